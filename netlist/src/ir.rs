@@ -1,0 +1,254 @@
+//! The word-level netlist.
+//!
+//! Every value is unsigned and 1 to 32 bits wide. Widths are exact: nothing is extended or cut
+//! except by [`Op::Concat`] and [`Op::Slice`]. There is one clock and one synchronous reset, and
+//! neither appears as a signal.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+/// The widest value, so that any signal fits one lane of a vector.
+pub const MAX_WIDTH: u32 = u32::BITS;
+
+/// A word whose low `width` bits are set.
+pub const fn mask(width: u32) -> u32 {
+    ((1u64 << width) - 1) as u32
+}
+
+/// The number of bits up to and including the highest set bit.
+pub const fn width_of(value: u32) -> u32 {
+    u32::BITS - value.leading_zeros()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub width: u32,
+    pub op: Op,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Const(u32),
+    Input(usize),
+    Register(usize),
+    /// The read register of a RAM.
+    RamData(usize),
+    ChildOutput {
+        child: usize,
+        output: usize,
+    },
+    Not(NodeId),
+    /// The exclusive-or of all bits.
+    Parity(NodeId),
+    Binary(BinaryOp, NodeId, NodeId),
+    Slice {
+        of: NodeId,
+        offset: u32,
+    },
+    /// Least significant part first.
+    Concat(Vec<NodeId>),
+    Mux {
+        condition: NodeId,
+        then: NodeId,
+        otherwise: NodeId,
+    },
+}
+
+/// Both operands have the result's width, except that comparisons yield one bit and a shift
+/// distance may have any width. Arithmetic wraps; a shift by the width or more gives zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    And,
+    Or,
+    Xor,
+    Add,
+    Sub,
+    Mul,
+    Shl,
+    Shr,
+    Eq,
+    Lt,
+}
+
+impl BinaryOp {
+    /// The result before it is cut to the node's width.
+    #[inline(always)]
+    pub fn apply(self, a: u32, b: u32) -> u32 {
+        match self {
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::Add => a.wrapping_add(b),
+            Self::Sub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::Shl => a.unbounded_shl(b),
+            Self::Shr => a.unbounded_shr(b),
+            Self::Eq => u32::from(a == b),
+            Self::Lt => u32::from(a < b),
+        }
+    }
+}
+
+impl Op {
+    pub fn operands(&self) -> Vec<NodeId> {
+        match *self {
+            Self::Const(_)
+            | Self::Input(_)
+            | Self::Register(_)
+            | Self::RamData(_)
+            | Self::ChildOutput { .. } => Vec::new(),
+            Self::Not(a) | Self::Parity(a) | Self::Slice { of: a, .. } => vec![a],
+            Self::Binary(_, a, b) => vec![a, b],
+            Self::Concat(ref parts) => parts.clone(),
+            Self::Mux {
+                condition,
+                then,
+                otherwise,
+            } => vec![condition, then, otherwise],
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Input {
+    pub name: String,
+    /// The low bits that the module uses; 0 if it uses none.
+    pub width: u32,
+    pub declared_width: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Output {
+    pub name: String,
+    /// Declared bits above this node's width are always zero.
+    pub value: NodeId,
+    pub declared_width: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Register {
+    pub name: String,
+    pub width: u32,
+    /// The value at power-on and after a reset.
+    pub reset: u32,
+    pub next: NodeId,
+    /// The name of each value, if the register holds an enum.
+    pub states: Vec<String>,
+}
+
+/// A RAM with one write port and one registered read port. Reading a word while it is written
+/// gives the old value. Reset affects neither the words nor the read register.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ram {
+    pub name: String,
+    pub width: u32,
+    /// The width of both addresses; at least 1.
+    pub address_bits: u32,
+    /// The first words at power-on. The rest are zero.
+    pub contents: Vec<u32>,
+    pub read: NodeId,
+    pub read_address: NodeId,
+    pub write: NodeId,
+    pub write_address: NodeId,
+    pub write_data: NodeId,
+}
+
+impl Ram {
+    pub fn words(&self) -> usize {
+        1 << self.address_bits
+    }
+
+    pub fn ports(&self) -> [NodeId; 5] {
+        [
+            self.read,
+            self.read_address,
+            self.write,
+            self.write_address,
+            self.write_data,
+        ]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Child {
+    pub name: String,
+    pub module: Arc<Module>,
+    /// The driver of each of the module's inputs; `None` where it uses no bit.
+    pub inputs: Vec<Option<NodeId>>,
+}
+
+/// One block. Two blocks are the same hardware exactly when their modules are equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Module {
+    /// The block's type in snake case, or its field's name if it has no `Origin`.
+    pub name: String,
+    /// Lines that say what the block does and where it is described.
+    pub about: Vec<String>,
+    /// Operands come before their users.
+    pub nodes: Vec<Node>,
+    pub inputs: Vec<Input>,
+    pub outputs: Vec<Output>,
+    pub registers: Vec<Register>,
+    pub rams: Vec<Ram>,
+    pub children: Vec<Child>,
+    /// The source's names for intermediate values.
+    pub names: Vec<(NodeId, String)>,
+}
+
+impl Index<NodeId> for Module {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+}
+
+impl Module {
+    pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// Every node that an output, a register, a RAM or a child reads, once for each use.
+    pub fn roots(&self) -> impl Iterator<Item = NodeId> {
+        let outputs = self.outputs.iter().map(|output| output.value);
+        let registers = self.registers.iter().map(|register| register.next);
+        let rams = self.rams.iter().flat_map(Ram::ports);
+        let children = self
+            .children
+            .iter()
+            .flat_map(|child| child.inputs.iter().flatten().copied());
+        outputs.chain(registers).chain(rams).chain(children)
+    }
+
+    pub(crate) fn roots_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
+        let outputs = self.outputs.iter_mut().map(|output| &mut output.value);
+        let registers = self.registers.iter_mut().map(|register| &mut register.next);
+        let rams = self.rams.iter_mut().flat_map(|ram| {
+            [
+                &mut ram.read,
+                &mut ram.read_address,
+                &mut ram.write,
+                &mut ram.write_address,
+                &mut ram.write_data,
+            ]
+        });
+        let children = self
+            .children
+            .iter_mut()
+            .flat_map(|child| child.inputs.iter_mut().flatten());
+        outputs.chain(registers).chain(rams).chain(children)
+    }
+
+    pub fn output_width(&self, output: usize) -> u32 {
+        self[self.outputs[output].value].width
+    }
+}

@@ -1,0 +1,36 @@
+//! Lowers rust-hdl blocks to one word-level netlist, with the meaning their Rust code has.
+//!
+//! A block is written against [`prelude`], keeping its state in [`prelude::Register`] and
+//! [`prelude::Ram`]. A [`Design`] is then some kinds of block, a number of instances of each,
+//! and the wires between them.
+
+mod builder;
+mod design;
+mod draft;
+mod error;
+mod flatten;
+#[doc(hidden)]
+pub mod ir;
+mod lower;
+mod model;
+mod optimise;
+mod pins;
+mod primitives;
+mod scope;
+
+#[doc(hidden)]
+pub use design::{Bundle, Driver, Kind, Place};
+pub use design::{Design, KindId, RamId, SignalId};
+pub use error::Error;
+#[doc(hidden)]
+pub use model::Model;
+pub use pins::Inputs;
+#[doc(hidden)]
+pub use pins::Pin;
+
+/// rust-hdl's prelude, with the primitives that can be lowered.
+pub mod prelude {
+    pub use crate::inputs;
+    pub use crate::primitives::{ClockReset, Origin, Ram, Register};
+    pub use rust_hdl::prelude::*;
+}
