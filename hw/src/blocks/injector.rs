@@ -1,0 +1,175 @@
+//! Cuts the processor's frames into packets, and holds its outgoing queue.
+//!
+//! A packet is assembled in RAM, its header last, and enters the switch only when it is whole, so
+//! a sender that stalls in mid-frame blocks nobody else. `tready` stays low while more than
+//! `source_queue` packets wait for an output. A short packet is sent at full length; its unused
+//! words are whatever the RAM held.
+
+use super::interfaces::{Head, StreamIn};
+use super::{Commit, PacketFifo, constant, counter};
+use crate::Network;
+use crate::packet::HEADER_WORDS;
+use ocube_netlist::ir::mask;
+use ocube_netlist::prelude::*;
+
+/// The part of the packet that is written next.
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Writing {
+    Payload,
+    Route,
+    Label,
+}
+
+#[derive(LogicBlock)]
+pub struct Injector {
+    pub clock: Signal<In, ClockReset>,
+    pub address: Signal<In, Bits<16>>,
+    pub s_axis: StreamIn,
+    pub head: Head,
+    fifo: PacketFifo,
+    state: Register<Writing>,
+    ready: Register<Bit>,
+    /// A frame has begun and not ended.
+    in_frame: Register<Bit>,
+    was_discarding: Register<Bit>,
+    dropped: Register<Bit>,
+    destination: Register<Bits<16>>,
+    tag: Register<Bits<16>>,
+    number: Register<Bits<8>>,
+    /// The index of the payload word being written, or of the last one written.
+    length: Register<Bits<8>>,
+    /// Whole packets that have not begun to leave.
+    waiting: Register<Bits<5>>,
+    discarding: Signal<Local, Bit>,
+    leaving: Signal<Local, Bit>,
+    last_node: Constant<Bits<16>>,
+    address_mask: Constant<Bits<16>>,
+    header_words: Constant<Bits<8>>,
+    last_word: Constant<Bits<8>>,
+    source_queue: Constant<Bits<5>>,
+    origin: Origin,
+}
+
+impl Injector {
+    pub fn new(network: &Network) -> Self {
+        let address_bits = network.cube().dimensions();
+        Self {
+            clock: Signal::default(),
+            address: Signal::default(),
+            s_axis: StreamIn::default(),
+            head: Head::default(),
+            // Beside the queued packets, one is being assembled and one is leaving.
+            fifo: PacketFifo::new(
+                network.source_queue + 2,
+                network.frame_words(),
+                Commit::Packet,
+            ),
+            state: Register::default(),
+            ready: Register::default(),
+            in_frame: Register::default(),
+            was_discarding: Register::default(),
+            dropped: Register::default(),
+            destination: Register::narrow(address_bits, 0),
+            tag: Register::default(),
+            number: Register::narrow(network.number_bits(), 0),
+            length: counter(network.payload_words() - 1),
+            waiting: counter(network.source_queue + 1),
+            discarding: Signal::default(),
+            leaving: Signal::default(),
+            last_node: constant(network.nodes - 1),
+            address_mask: constant(mask(address_bits)),
+            header_words: constant(HEADER_WORDS),
+            last_word: constant(network.payload_words() - 1),
+            source_queue: constant(network.source_queue),
+            origin: Origin::of::<Self>(
+                "Cuts AXI4-Stream frames into packets and queues them. The header is written after
+                 the payload, when the length is known.",
+            ),
+        }
+    }
+}
+
+impl Logic for Injector {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            state,
+            ready,
+            in_frame,
+            was_discarding,
+            dropped,
+            destination,
+            tag,
+            number,
+            length,
+            waiting
+        );
+        clock!(self, clock, fifo);
+        Head::link(&mut self.head, &mut self.fifo.head);
+        self.s_axis.tready.next = self.ready.q.val();
+        self.s_axis.dropped.next = self.dropped.q.val();
+
+        self.discarding.next = self.s_axis.tdest.val() > self.last_node.val();
+        if self.in_frame.q.val() {
+            self.discarding.next = self.was_discarding.q.val();
+        }
+
+        self.dropped.d.next = false;
+        self.fifo.commit.next = self.state.q.val() == Writing::Label;
+        match self.state.q.val() {
+            Writing::Payload => {
+                self.fifo.write.next = false;
+                self.fifo.write_offset.next = self.length.q.val() + self.header_words.val();
+                self.fifo.write_data.next = self.s_axis.tdata.val();
+                if self.ready.q.val() && self.s_axis.tvalid.val() {
+                    self.in_frame.d.next = !self.s_axis.tlast.val();
+                    if !self.in_frame.q.val() {
+                        self.was_discarding.d.next = self.discarding.val();
+                        self.destination.d.next = self.s_axis.tdest.val();
+                        self.tag.d.next = self.s_axis.tuser.val();
+                        self.number.d.next = 0.into();
+                    }
+                    self.fifo.write.next = !self.discarding.val();
+                    if self.discarding.val() {
+                        self.dropped.d.next = self.s_axis.tlast.val();
+                    } else if self.s_axis.tlast.val() || self.length.q.val() == self.last_word.val()
+                    {
+                        self.state.d.next = Writing::Route;
+                    } else {
+                        self.length.d.next = self.length.q.val() + 1;
+                    }
+                }
+            }
+            Writing::Route => {
+                self.fifo.write.next = true;
+                self.fifo.write_offset.next = 0.into();
+                self.fifo.write_data.next =
+                    (bit_cast::<32, 16>(self.address.val() & self.address_mask.val()) << 16)
+                        | bit_cast::<32, 16>(self.destination.q.val());
+                self.state.d.next = Writing::Label;
+            }
+            Writing::Label => {
+                self.fifo.write.next = true;
+                self.fifo.write_offset.next = 1.into();
+                self.fifo.write_data.next = ((bit_cast::<32, 8>(self.length.q.val()) << 24)
+                    | (bit_cast::<32, 8>(self.number.q.val()) << 16)
+                    | bit_cast::<32, 16>(self.tag.q.val()))
+                .replace_bit(31, !self.in_frame.q.val());
+                self.length.d.next = 0.into();
+                self.number.d.next = self.number.q.val() + 1;
+                self.state.d.next = Writing::Payload;
+            }
+        }
+
+        self.leaving.next = self.head.pop.val() && self.fifo.head.first.val();
+        if self.fifo.commit.val() && !self.leaving.val() {
+            self.waiting.d.next = self.waiting.q.val() + 1;
+        } else if self.leaving.val() && !self.fifo.commit.val() {
+            self.waiting.d.next = self.waiting.q.val() - 1;
+        }
+        self.ready.d.next = self.state.d.val() == Writing::Payload
+            && self.waiting.d.val() <= self.source_queue.val();
+    }
+}
