@@ -1,0 +1,76 @@
+//! Clocks any [`Design`] behind one trait, whatever evaluates it.
+
+mod reference;
+
+use ocube_netlist::{Design, RamId, SignalId};
+
+/// A design's state in one cycle, and the means to advance it.
+///
+/// A new engine holds the power-on state, with every external input at zero. Outputs come from
+/// registers, so driving an input changes none of them until the next [`Engine::clock`]. Methods
+/// panic if a signal, instance or address is not of the engine's design.
+pub trait Engine {
+    /// Gives every instance one clock edge.
+    fn clock(&mut self) -> Result<(), Error>;
+
+    /// Gives every instance one clock edge with the synchronous reset held.
+    fn reset(&mut self) -> Result<(), Error>;
+
+    /// Sets an external input of one instance, cut to the signal's width, until it is set again.
+    fn drive(&mut self, input: SignalId, instance: u32, value: u32);
+
+    fn read(&self, signal: SignalId, instance: u32) -> u32;
+
+    /// Reads a one-bit output of every instance: instance `i` is bit `i % 64` of `bits[i / 64]`.
+    /// `bits` has just enough words, and bits beyond the last instance become zero.
+    fn read_all(&self, output: SignalId, bits: &mut [u64]);
+
+    fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32;
+
+    /// Stores `value`, which must fit the RAM's width.
+    fn write_ram(&mut self, ram: RamId, instance: u32, address: u32, value: u32);
+}
+
+/// What evaluates the design. All give the same values in every cycle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Every instance of a kind at once, with SIMD.
+    #[default]
+    Lanes,
+    /// The blocks' own Rust code: the reference, and slow.
+    RustHdl,
+    /// The generated Verilog, built by Verilator.
+    Verilator,
+}
+
+impl EngineKind {
+    pub fn start(self, design: &Design) -> Result<Box<dyn Engine>, Error> {
+        Ok(match self {
+            Self::Lanes => unimplemented!(),
+            Self::RustHdl => Box::new(reference::Reference::new(design)),
+            Self::Verilator => unimplemented!(),
+        })
+    }
+
+    /// About how many bytes the engine would need, found without allocating them.
+    pub fn memory_needed(self, design: &Design) -> u64 {
+        let per_signal = match self {
+            Self::Lanes => 4,
+            Self::Verilator => 16,
+            Self::RustHdl => reference::BYTES_PER_SIGNAL,
+        };
+        let bytes = design.kinds().map(|(id, kind)| {
+            let ram_words: usize = kind.flat.rams.iter().map(|ram| ram.words()).sum();
+            u64::from(kind.count) * (ram_words * 4 + design.signals(id).count() * per_signal) as u64
+        });
+        bytes.sum()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("OCUBE_SIMD is `{asked}`, but this processor offers {offered}")]
+    InstructionSet { asked: String, offered: String },
+}
