@@ -1,6 +1,13 @@
 //! Clocks any [`Design`] behind one trait, whatever evaluates it.
 
+mod lanes;
 mod reference;
+mod stillness;
+
+#[doc(hidden)]
+pub use lanes::{InstructionSet, Lanes};
+#[doc(hidden)]
+pub use stillness::Stillness;
 
 use ocube_netlist::{Design, RamId, SignalId};
 
@@ -15,6 +22,9 @@ pub trait Engine {
 
     /// Gives every instance one clock edge with the synchronous reset held.
     fn reset(&mut self) -> Result<(), Error>;
+
+    /// Notes that the host has jumped over cycles in which nothing could change.
+    fn skip(&mut self, _cycles: u64) {}
 
     /// Sets an external input of one instance, cut to the signal's width, until it is set again.
     fn drive(&mut self, input: SignalId, instance: u32, value: u32);
@@ -47,7 +57,7 @@ pub enum EngineKind {
 impl EngineKind {
     pub fn start(self, design: &Design) -> Result<Box<dyn Engine>, Error> {
         Ok(match self {
-            Self::Lanes => unimplemented!(),
+            Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?)),
             Self::RustHdl => Box::new(reference::Reference::new(design)),
             Self::Verilator => unimplemented!(),
         })
