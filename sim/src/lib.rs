@@ -1,9 +1,21 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
 
+mod delays;
+mod error;
 mod experiment;
+mod ledger;
+mod node_set;
+mod observer;
 mod report;
+mod run;
+mod senders;
+mod statistics;
+mod workload;
 
+pub use error::Error;
 pub use experiment::{
     ClosedLoop, Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pattern, Traffic,
 };
+pub use observer::{Delivery, Observer};
 pub use report::{Bin, Delay, DistanceDelay, Messages, Outcome, Report};
+pub use run::run;

@@ -1,0 +1,226 @@
+//! Knows every message in the network, and checks each word that comes out against it.
+
+use crate::Delivery;
+use crate::workload::Message;
+use ocube_hw::Network;
+use ocube_hw::packet::TAG_BITS;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+
+/// Word `index` of a message. Every word differs, so that a misplaced one shows.
+pub(crate) fn payload(message: &Message, index: u32) -> u32 {
+    xxh3_64_with_seed(&index.to_le_bytes(), message.id) as u32
+}
+
+/// One transfer on a node's outgoing stream.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Beat {
+    pub node: u32,
+    pub source: u32,
+    pub user: u32,
+    pub data: u32,
+    pub last: bool,
+}
+
+/// What a beat has completed.
+pub(crate) struct Arrival {
+    pub created: u64,
+    pub words: u32,
+    /// Present with the message's final packet.
+    pub whole: Option<(Delivery, Verdict)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Verdict {
+    pub corrupt: bool,
+    pub overtaken: bool,
+}
+
+struct InFlight {
+    message: Message,
+    offered: u64,
+    /// The first packet that has not arrived, and the later ones that have.
+    missing: u32,
+    early: Vec<u32>,
+    verdict: Verdict,
+}
+
+/// The messages in flight from one node to another.
+#[derive(Default)]
+struct Stream {
+    messages: u32,
+    /// The latest packet to have arrived, as the cycle its message was offered and its index.
+    latest: (u64, u32),
+}
+
+/// The packet that a node is receiving. A packet's words are never interleaved with another's.
+#[derive(Clone, Copy)]
+struct Incoming {
+    message: Message,
+    user: u32,
+    packet: u32,
+    next_word: u32,
+    intact: bool,
+    content: u64,
+}
+
+pub(crate) struct Ledger {
+    packet_words: u32,
+    number_mask: u32,
+    next_tag: Vec<u16>,
+    /// By source and tag.
+    in_flight: FxHashMap<(u32, u16), InFlight>,
+    /// By source and destination.
+    streams: FxHashMap<(u32, u32), Stream>,
+    incoming: Vec<Option<Incoming>>,
+    digest: Xxh3,
+}
+
+impl Ledger {
+    pub fn new(network: &Network) -> Self {
+        Self {
+            packet_words: network.payload_words(),
+            number_mask: (1 << network.number_bits()) - 1,
+            next_tag: vec![0; network.nodes as usize],
+            in_flight: FxHashMap::default(),
+            streams: FxHashMap::default(),
+            incoming: vec![None; network.nodes as usize],
+            digest: Xxh3::new(),
+        }
+    }
+
+    pub fn digest(&self) -> u64 {
+        self.digest.digest()
+    }
+
+    /// Records a message that is about to be offered, and returns its tag.
+    pub fn enter(&mut self, message: Message, cycle: u64) -> u32 {
+        let next = &mut self.next_tag[message.source as usize];
+        let mut tags = (0..=u16::MAX).map(|skipped| next.wrapping_add(skipped));
+        let tag = tags.find(|&tag| !self.in_flight.contains_key(&(message.source, tag)));
+        let tag = tag.expect("one sender's packets cannot fill that many buffers");
+        *next = tag.wrapping_add(1);
+        let entry = InFlight {
+            message,
+            offered: cycle,
+            missing: 0,
+            early: Vec::new(),
+            verdict: Verdict::default(),
+        };
+        self.in_flight.insert((message.source, tag), entry);
+        self.streams
+            .entry((message.source, message.destination))
+            .or_default()
+            .messages += 1;
+        tag.into()
+    }
+
+    /// Checks one beat. The error describes a word that belongs to no packet in flight.
+    pub fn receive(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
+        let mut incoming = match self.incoming[beat.node as usize].take() {
+            Some(incoming) => incoming,
+            None => self.identify(beat).ok_or_else(|| {
+                let Beat { node, source, user, .. } = beat;
+                format!("in cycle {cycle}, node {node} received a packet that was not on its way there (tid {source}, tuser {user:#x})")
+            })?,
+        };
+        let message = &incoming.message;
+        let expected = (
+            message.source,
+            incoming.user,
+            payload(message, incoming.next_word),
+            incoming.next_word + 1 == message.words,
+        );
+        incoming.intact &= (beat.source, beat.user, beat.data, beat.last) == expected;
+        incoming.content = xxh3_64_with_seed(&beat.data.to_le_bytes(), incoming.content);
+        incoming.next_word += 1;
+        if incoming.next_word == message.words
+            || incoming.next_word.is_multiple_of(self.packet_words)
+        {
+            return Ok(Some(self.complete(&incoming, cycle)));
+        }
+        self.incoming[beat.node as usize] = Some(incoming);
+        Ok(None)
+    }
+
+    /// Finds the packet that a beat begins.
+    fn identify(&self, beat: Beat) -> Option<Incoming> {
+        let entry = self.in_flight.get(&(beat.source, beat.user as u16))?;
+        let message = Some(entry.message).filter(|message| message.destination == beat.node)?;
+        let mut candidates =
+            (entry.missing..message.words.div_ceil(self.packet_words)).filter(|packet| {
+                packet & self.number_mask == beat.user >> TAG_BITS && !entry.early.contains(packet)
+            });
+        // Packet numbers wrap, so the payload has the last word.
+        let oldest = candidates.clone().next()?;
+        let packet = candidates
+            .find(|packet| payload(&message, packet * self.packet_words) == beat.data)
+            .unwrap_or(oldest);
+        Some(Incoming {
+            message,
+            user: beat.user,
+            packet,
+            next_word: packet * self.packet_words,
+            intact: true,
+            content: 0,
+        })
+    }
+
+    fn complete(&mut self, incoming: &Incoming, cycle: u64) -> Arrival {
+        let Message {
+            id,
+            source,
+            destination,
+            words,
+            created,
+        } = incoming.message;
+        let facts = [
+            cycle,
+            destination.into(),
+            source.into(),
+            incoming.user.into(),
+            incoming.content,
+        ];
+        self.digest
+            .update(facts.map(u64::to_le_bytes).as_flattened());
+
+        let (key, ends) = ((source, incoming.user as u16), (source, destination));
+        let entry = self.in_flight.get_mut(&key).expect("it was identified");
+        let stream = self.streams.get_mut(&ends).expect("it was entered");
+        entry.verdict.corrupt |= !incoming.intact;
+        entry.verdict.overtaken |= (entry.offered, incoming.packet) < stream.latest;
+        stream.latest = stream.latest.max((entry.offered, incoming.packet));
+        if incoming.packet != entry.missing {
+            entry.early.push(incoming.packet);
+        } else {
+            entry.missing += 1;
+            while let Some(place) = entry.early.iter().position(|&early| early == entry.missing) {
+                entry.early.swap_remove(place);
+                entry.missing += 1;
+            }
+        }
+
+        let delivery = Delivery {
+            id,
+            source,
+            destination,
+            created,
+            offered: entry.offered,
+            arrived: cycle,
+        };
+        let whole = (entry.missing == words.div_ceil(self.packet_words))
+            .then_some((delivery, entry.verdict));
+        if whole.is_some() {
+            self.in_flight.remove(&key);
+            stream.messages -= 1;
+            if stream.messages == 0 {
+                self.streams.remove(&ends);
+            }
+        }
+        Arrival {
+            created,
+            words: incoming.next_word - incoming.packet * self.packet_words,
+            whole,
+        }
+    }
+}

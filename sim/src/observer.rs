@@ -1,0 +1,35 @@
+//! A view of a run in progress, for waves and progress bars.
+
+use ocube_engine::Engine;
+use std::io;
+
+/// Watches a run without changing it. `()` watches nothing.
+pub trait Observer {
+    /// Called in each cycle, after the inputs are driven and before the edge. Where nothing can
+    /// change the run jumps ahead, and only the last cycle of the jump is observed.
+    fn observe(&mut self, _cycle: u64, _engine: &dyn Engine) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called now and then with the share of the traffic that has been created, from 0 to 1.
+    fn progress(&mut self, _fraction: f64) {}
+
+    fn delivered(&mut self, _delivery: &Delivery) {}
+}
+
+impl Observer for () {}
+
+/// A message that has arrived whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Delivery {
+    /// The record's id in a trace; otherwise a count of the messages created before it.
+    pub id: u64,
+    pub source: u32,
+    pub destination: u32,
+    pub created: u64,
+    /// The cycle in which its first word was offered to the network.
+    pub offered: u64,
+    /// The cycle in which its last word was taken from the network.
+    pub arrived: u64,
+}

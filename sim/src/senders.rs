@@ -1,0 +1,136 @@
+//! Offers each node's messages on its stream port, one word at a time.
+
+use crate::ledger::{Ledger, payload};
+use crate::node_set::NodeSet;
+use crate::workload::{Message, Workload};
+use ocube_engine::Engine;
+use ocube_hw::StreamPort;
+use std::collections::VecDeque;
+
+#[derive(Clone, Default)]
+struct Sender {
+    /// The first is the one being handed over.
+    messages: VecDeque<Message>,
+    accepted_words: u32,
+}
+
+pub(crate) struct Senders {
+    port: StreamPort,
+    nodes: Vec<Sender>,
+    /// Nodes with a message that they have not handed over.
+    waiting: NodeSet,
+    waiting_count: u32,
+    /// Those of them whose `tready` is high in this cycle.
+    ready: NodeSet,
+    /// Nodes whose word is taken at the coming edge.
+    transferring: Vec<u32>,
+}
+
+impl Senders {
+    pub fn new(port: StreamPort, nodes: u32) -> Self {
+        Self {
+            port,
+            nodes: vec![Sender::default(); nodes as usize],
+            waiting: NodeSet::empty(nodes),
+            waiting_count: 0,
+            ready: NodeSet::empty(nodes),
+            transferring: Vec::new(),
+        }
+    }
+
+    /// The processors that are held up by the network.
+    pub fn waiting(&self) -> u32 {
+        self.waiting_count
+    }
+
+    pub fn is_transferring(&self) -> bool {
+        !self.transferring.is_empty()
+    }
+
+    /// Starts a cycle: follows each word that was taken with the next, and looks at `tready`.
+    pub fn advance(
+        &mut self,
+        engine: &mut dyn Engine,
+        ledger: &mut Ledger,
+        workload: &mut dyn Workload,
+        cycle: u64,
+    ) {
+        for node in self.transferring.drain(..) {
+            let sender = &mut self.nodes[node as usize];
+            sender.accepted_words += 1;
+            sender.offer_word(engine, &self.port);
+        }
+        if self.waiting_count == 0 {
+            return;
+        }
+        self.ready
+            .sample(engine, self.port.s_ready)
+            .intersect(&self.waiting);
+        for node in self.ready.iter() {
+            let sender = &mut self.nodes[node as usize];
+            // `tready` returns after the last word once the last packet has its place in a queue.
+            if sender.accepted_words == sender.messages[0].words {
+                sender.messages.pop_front();
+                workload.handed_over(node, cycle);
+                if sender.messages.is_empty() {
+                    self.waiting.set(node, false);
+                    self.waiting_count -= 1;
+                    continue;
+                }
+                sender.begin(engine, &self.port, ledger, cycle);
+            }
+            self.transferring.push(node);
+        }
+    }
+
+    /// Adds a message that is created in this cycle, after [`Self::advance`].
+    pub fn push(
+        &mut self,
+        message: Message,
+        engine: &mut dyn Engine,
+        ledger: &mut Ledger,
+        cycle: u64,
+    ) {
+        let sender = &mut self.nodes[message.source as usize];
+        sender.messages.push_back(message);
+        if sender.messages.len() == 1 {
+            sender.begin(engine, &self.port, ledger, cycle);
+            self.waiting.set(message.source, true);
+            self.waiting_count += 1;
+            if engine.read(self.port.s_ready, message.source) == 1 {
+                self.transferring.push(message.source);
+            }
+        }
+    }
+}
+
+impl Sender {
+    fn begin(
+        &mut self,
+        engine: &mut dyn Engine,
+        port: &StreamPort,
+        ledger: &mut Ledger,
+        cycle: u64,
+    ) {
+        let message = self.messages[0];
+        self.accepted_words = 0;
+        engine.drive(port.s_destination, message.source, message.destination);
+        engine.drive(port.s_user, message.source, ledger.enter(message, cycle));
+        engine.drive(port.s_valid, message.source, 1);
+        self.offer_word(engine, port);
+    }
+
+    fn offer_word(&self, engine: &mut dyn Engine, port: &StreamPort) {
+        let (message, index) = (&self.messages[0], self.accepted_words);
+        if index == message.words {
+            engine.drive(port.s_valid, message.source, 0);
+        } else {
+            engine.drive(port.s_data, message.source, payload(message, index));
+            engine.drive(
+                port.s_last,
+                message.source,
+                (index + 1 == message.words).into(),
+            );
+        }
+    }
+}

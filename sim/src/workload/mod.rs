@@ -1,0 +1,47 @@
+//! Decides which messages are created, and when.
+
+mod closed_loop;
+mod destination;
+mod netrace;
+mod replay;
+
+use crate::{Error, Experiment, Traffic};
+use ocube_hw::Cube;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Message {
+    pub id: u64,
+    pub source: u32,
+    pub destination: u32,
+    /// At least one.
+    pub words: u32,
+    pub created: u64,
+}
+
+pub(crate) trait Workload {
+    /// The cycles that are measured.
+    fn window(&self) -> Range<u64>;
+
+    /// The earliest cycle in which there may be more to do, as far as is known now.
+    fn next_due(&self) -> Option<u64>;
+
+    /// The next message that exists by `cycle`.
+    fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error>;
+
+    /// Every packet of a message from `node` has found a place in a queue.
+    fn handed_over(&mut self, _node: u32, _cycle: u64) {}
+
+    fn delivered(&mut self, _id: u64, _cycle: u64) {}
+
+    fn progress(&self, cycle: u64) -> f64;
+}
+
+pub(crate) fn start(experiment: &Experiment, cube: Cube) -> Result<Box<dyn Workload>, Error> {
+    Ok(match &experiment.traffic {
+        Traffic::ClosedLoop(traffic) => {
+            Box::new(closed_loop::Processors::new(traffic, experiment.seed, cube))
+        }
+        Traffic::Trace(path) => Box::new(replay::Replay::open(path, cube.nodes())?),
+    })
+}
