@@ -1,1 +1,11 @@
+//! Writes a [`Design`](ocube_netlist::Design) as Verilog-2005, and builds it with Verilator.
 
+mod error;
+#[doc(hidden)]
+pub mod verilator;
+mod verilog;
+
+pub use error::Error;
+#[doc(hidden)]
+pub use verilog::GENERATED;
+pub use verilog::{DEFAULT_PREFIX, File, Verilog};

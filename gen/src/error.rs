@@ -1,0 +1,48 @@
+use crate::verilog::MAX_PREFIX;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why Verilog cannot be written or built.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error(
+        "the prefix `{prefix}` is not a plain Verilog identifier: use up to {MAX_PREFIX} letters, \
+         digits and underscores that neither start with a digit nor spell a keyword"
+    )]
+    Prefix { prefix: String },
+    /// A directory does not hold what `ocube gen` writes for the design.
+    #[error("{}: {reason}", path.display())]
+    Directory { path: PathBuf, reason: String },
+    #[error("cannot run `{tool}`: {cause}; {remedy}")]
+    MissingTool {
+        tool: String,
+        cause: io::Error,
+        remedy: &'static str,
+    },
+    #[error("`{tool}` failed; {remedy}\n{output}")]
+    Tool {
+        tool: String,
+        remedy: &'static str,
+        output: String,
+    },
+    #[error(
+        "cannot use {}: {cause}; set OCUBE_CACHE to a directory that can be written",
+        path.display()
+    )]
+    Cache { path: PathBuf, cause: io::Error },
+}
+
+impl Error {
+    /// Whether the caller's arguments are at fault, rather than a tool or the file system.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(self, Self::Prefix { .. } | Self::Directory { .. })
+    }
+
+    pub(crate) fn cache(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Cache {
+            path: path.into(),
+            cause,
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Writes one block as one Verilog module.
+
+mod expression;
+mod plan;
+mod procedure;
+mod statement;
+mod unfold;
+
+use super::File;
+use super::library::{Block, Library};
+use super::text::{Doc, Port, Text, doc, hanging, literal, range};
+use expression::Expressions;
+use ocube_netlist::ir::{NodeId, Op};
+use plan::Plan;
+
+pub(super) fn file(library: &Library, block: &Block) -> File {
+    let mut plan = Plan::new(block);
+    let writer = Writer {
+        library,
+        block,
+        sink: plan.namespace.claim("unused"),
+        counter: plan.namespace.claim("index"),
+        plan: &plan,
+        expressions: Expressions::new(block.module, &plan),
+    };
+    // A first pass finds the states that are mentioned, since they are declared at the top.
+    writer.body(&mut Text::default());
+    Text::module(&block.name, &block.module.about, &writer.ports(), |text| {
+        writer.body(text)
+    })
+}
+
+struct Writer<'a> {
+    library: &'a Library<'a>,
+    block: &'a Block<'a>,
+    plan: &'a Plan,
+    expressions: Expressions<'a>,
+    sink: String,
+    counter: String,
+}
+
+impl Writer<'_> {
+    fn ports(&self) -> Vec<Port> {
+        let (block, module) = (self.block, self.block.module);
+        let controls = (block.controls.iter()).map(|name| Port::new(Port::INPUT, 1, name));
+        let inputs = self
+            .inputs()
+            .map(|(name, width)| Port::new(Port::INPUT, width, name));
+        let outputs = (module.outputs.iter().zip(&block.outputs)).map(|(output, name)| {
+            let kind = match self.plan.wires.get(&output.value) {
+                Some(Some(_)) if self.plan.names[&output.value] == *name => Port::OUTPUT_REG,
+                _ => Port::OUTPUT,
+            };
+            Port::new(kind, module[output.value].width, name)
+        });
+        controls.chain(inputs).chain(outputs).collect()
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = (&String, u32)> {
+        let widths = self.block.module.inputs.iter().map(|input| input.width);
+        (self.block.inputs.iter().zip(widths)).filter(|&(_, width)| width > 0)
+    }
+
+    /// The wires on children's outputs, except those that are outputs of this block too.
+    fn child_wires(&self) -> impl Iterator<Item = (&String, u32)> {
+        let children = self.block.module.children.iter();
+        (children.zip(&self.plan.child_outputs))
+            .flat_map(|(child, wires)| {
+                let widths = (0..wires.len()).map(|output| child.module.output_width(output));
+                wires.iter().zip(widths)
+            })
+            .filter(|(name, _)| !self.block.outputs.contains(name))
+    }
+
+    fn body(&self, text: &mut Text) {
+        let sections = [
+            Self::states,
+            Self::declarations,
+            Self::wires,
+            Self::outputs,
+            Self::children,
+            Self::registers,
+            Self::rams,
+            Self::unused,
+        ];
+        for section in sections {
+            text.gap();
+            section(self, text);
+        }
+    }
+
+    fn states(&self, text: &mut Text) {
+        for (register, value) in self.expressions.states_used() {
+            let width = self.block.module.registers[register].width;
+            let name = &self.plan.states[register][value as usize];
+            let value = literal(width, value);
+            text.line(format!("localparam {}{name} = {value};", range(width)));
+        }
+    }
+
+    fn declarations(&self, text: &mut Text) {
+        let (block, module) = (self.block, self.block.module);
+        for (index, register) in module.registers.iter().enumerate() {
+            let (name, reset) = (&block.registers[index], self.reset_value(index));
+            text.line(format!("reg {}{name} = {reset};", range(register.width)));
+        }
+        for (index, ram) in module.rams.iter().enumerate() {
+            let (range, zero) = (range(ram.width), literal(ram.width, 0));
+            let last = ram.words() - 1;
+            text.line(format!("reg {range}{} [0:{last}];", block.rams[index]));
+            text.line(format!("reg {range}{} = {zero};", block.ram_data[index]));
+        }
+        text.gap();
+        for (name, width) in self.child_wires() {
+            text.line(format!("wire {}{name};", range(width)));
+        }
+    }
+
+    fn reset_value(&self, index: usize) -> String {
+        let register = &self.block.module.registers[index];
+        (self.expressions).constant(register.width, register.reset, Some(index))
+    }
+
+    fn wires(&self, text: &mut Text) {
+        for (&id, procedure) in &self.plan.wires {
+            let (name, range) = (&self.plan.names[&id], range(self.block.module[id].width));
+            let is_output = self.block.outputs.contains(name);
+            let Some(statements) = procedure else {
+                let head = match is_output {
+                    true => format!("assign {name} ="),
+                    false => format!("wire {range}{name} ="),
+                };
+                let value = self.expressions.definition(id).append(";");
+                text.wrapped(hanging(doc(head), value));
+                continue;
+            };
+            text.gap();
+            if !is_output {
+                text.line(format!("reg {range}{name};"));
+            }
+            text.line("always @* begin");
+            self.statements(text, statements);
+            text.line("end");
+            text.gap();
+        }
+    }
+
+    /// The outputs that only repeat another signal.
+    fn outputs(&self, text: &mut Text) {
+        for (output, name) in self.block.module.outputs.iter().zip(&self.block.outputs) {
+            if self.plan.names.get(&output.value) != Some(name) {
+                let value = self.value(output.value).append(";");
+                text.wrapped(hanging(doc(format!("assign {name} =")), value));
+            }
+        }
+    }
+
+    fn children(&self, text: &mut Text) {
+        for (index, child) in self.block.module.children.iter().enumerate() {
+            let block = self.library.block(&child.module);
+            let controls = block.controls.iter().map(|&name| (name, doc(name)));
+            let inputs = (block.inputs.iter().zip(&child.inputs))
+                .filter_map(|(port, &driver)| Some((port.as_str(), self.value(driver?))));
+            let outputs = (block.outputs.iter().zip(&self.plan.child_outputs[index]))
+                .map(|(port, wire)| (port.as_str(), doc(wire)));
+            let pins = controls.chain(inputs).chain(outputs).collect();
+            text.instance(&block.name, &self.block.children[index], pins);
+        }
+    }
+
+    fn registers(&self, text: &mut Text) {
+        if self.block.registers.is_empty() {
+            return;
+        }
+        text.line("always @(posedge clock) begin");
+        text.indented(|text| {
+            text.line("if (reset) begin");
+            text.indented(|text| {
+                for (index, name) in self.block.registers.iter().enumerate() {
+                    text.line(format!("{name} <= {};", self.reset_value(index)));
+                }
+            });
+            text.line("end else begin");
+            self.statements(text, &self.plan.clocked);
+            text.line("end");
+        });
+        text.line("end");
+    }
+
+    fn rams(&self, text: &mut Text) {
+        if self.block.rams.is_empty() {
+            return;
+        }
+        self.ram_contents(text);
+        for (index, ram) in self.block.module.rams.iter().enumerate() {
+            let word = |address| {
+                let open = doc(format!("{}[", self.block.rams[index]));
+                open.append(self.value(address)).append("]")
+            };
+            let port = |enable: NodeId, target: Doc, value: Doc| {
+                let transfer = hanging(target.append(" <="), value.append(";"));
+                match self.block.module[enable].op {
+                    Op::Const(1) => transfer,
+                    _ => (doc("if (").append(self.value(enable).nest(4)).append(")"))
+                        .append(Doc::line().append(transfer).nest(2).group()),
+                }
+            };
+            let write = port(
+                ram.write,
+                word(ram.write_address),
+                self.value(ram.write_data),
+            );
+            let read_data = doc(&self.block.ram_data[index]);
+            text.gap();
+            text.line("always @(posedge clock) begin");
+            text.indented(|text| {
+                text.wrapped(write);
+                text.wrapped(port(ram.read, read_data, word(ram.read_address)));
+            });
+            text.line("end");
+        }
+    }
+
+    fn ram_contents(&self, text: &mut Text) {
+        let i = &self.counter;
+        text.line(format!("integer {i};"));
+        text.line("initial begin");
+        text.indented(|text| {
+            for (ram, name) in self.block.module.rams.iter().zip(&self.block.rams) {
+                let (words, zero) = (ram.words(), literal(ram.width, 0));
+                text.line(format!(
+                    "for ({i} = 0; {i} < {words}; {i} = {i} + 1) {name}[{i}] = {zero};"
+                ));
+                for (address, &word) in ram.contents.iter().enumerate() {
+                    if word != 0 {
+                        text.line(format!("{name}[{address}] = {};", literal(ram.width, word)));
+                    }
+                }
+            }
+        });
+        text.line("end");
+    }
+
+    fn unused(&self, text: &mut Text) {
+        let (block, module) = (self.block, self.block.module);
+        let registers = (block.registers.iter()).zip(module.registers.iter().map(|it| it.width));
+        let ram_data = (block.ram_data.iter()).zip(module.rams.iter().map(|ram| ram.width));
+        let wires = (self.plan.wires.keys())
+            .map(|id| (&self.plan.names[id], module[*id].width))
+            .filter(|(name, _)| !block.outputs.contains(name));
+        let signals = (self.inputs().chain(registers).chain(ram_data))
+            .chain(self.child_wires())
+            .chain(wires);
+        let unread = signals.flat_map(|(name, width)| self.expressions.unread(name, width));
+        text.sink(&self.sink, unread.collect());
+    }
+
+    fn value(&self, id: NodeId) -> Doc {
+        self.expressions.value(id, None)
+    }
+}

@@ -1,0 +1,112 @@
+//! The distinct blocks of a design, with the Verilog names by which they are seen from outside.
+
+use super::names::Namespace;
+use super::{File, TOP, block};
+use ocube_netlist::Design;
+use ocube_netlist::ir::Module;
+use std::collections::HashMap;
+
+/// Each list of names runs parallel to the module's list.
+pub(crate) struct Block<'a> {
+    pub module: &'a Module,
+    pub name: String,
+    /// Those of `clock` and `reset` that the block needs.
+    pub controls: &'static [&'static str],
+    pub inputs: Vec<String>,
+    pub outputs: Vec<String>,
+    pub registers: Vec<String>,
+    pub rams: Vec<String>,
+    pub ram_data: Vec<String>,
+    pub children: Vec<String>,
+    pub(super) namespace: Namespace,
+}
+
+pub(super) const CONTROLS: &[&str] = &["clock", "reset"];
+
+impl<'a> Block<'a> {
+    fn new(module: &'a Module, name: String) -> Self {
+        let mut names = Namespace::reserving(CONTROLS);
+        Self {
+            module,
+            name,
+            controls: &CONTROLS[..controls_needed(module)],
+            inputs: (module.inputs.iter().map(|it| names.claim(&it.name))).collect(),
+            outputs: (module.outputs.iter().map(|it| names.claim(&it.name))).collect(),
+            registers: (module.registers.iter().map(|it| names.claim(&it.name))).collect(),
+            rams: (module.rams.iter().map(|it| names.claim(&it.name))).collect(),
+            children: (module.children.iter().map(|it| names.claim(&it.name))).collect(),
+            ram_data: (module.rams.iter())
+                .map(|ram| names.claim(&format!("{}_read_data", ram.name)))
+                .collect(),
+            namespace: names,
+        }
+    }
+}
+
+/// A RAM needs the clock, and a register the reset as well.
+fn controls_needed(module: &Module) -> usize {
+    let own = match module.registers.is_empty() {
+        true => usize::from(!module.rams.is_empty()),
+        false => CONTROLS.len(),
+    };
+    (module.children.iter())
+        .map(|child| controls_needed(&child.module))
+        .fold(own, usize::max)
+}
+
+pub(crate) struct Library<'a> {
+    /// Children come before their parents.
+    blocks: Vec<Block<'a>>,
+    positions: HashMap<&'a Module, usize>,
+}
+
+impl<'a> Library<'a> {
+    pub fn new(design: &'a Design, prefix: &str) -> Self {
+        let (mut modules, mut positions) = (Vec::new(), HashMap::new());
+        for (_, kind) in design.kinds() {
+            gather(&kind.module, &mut modules, &mut positions);
+        }
+        let top = format!("{prefix}{TOP}");
+        let mut names = Namespace::reserving(&[&top, &format!("{top}_tb")]);
+        let blocks = modules.iter().enumerate().map(|(position, module)| {
+            let namesakes = |among: &[&Module]| {
+                let same = among.iter().filter(|other| other.name == module.name);
+                same.count()
+            };
+            let suffix = match namesakes(&modules) {
+                1 => String::new(),
+                _ => format!("_{}", namesakes(&modules[..position])),
+            };
+            let name = names.claim(&format!("{prefix}_{}{suffix}", module.name));
+            Block::new(module, name)
+        });
+        Self {
+            blocks: blocks.collect(),
+            positions,
+        }
+    }
+
+    pub fn block(&self, module: &Module) -> &Block<'a> {
+        &self.blocks[self.positions[module]]
+    }
+
+    pub fn files(&self) -> Vec<File> {
+        (self.blocks.iter())
+            .map(|block| block::file(self, block))
+            .collect()
+    }
+}
+
+fn gather<'a>(
+    module: &'a Module,
+    modules: &mut Vec<&'a Module>,
+    positions: &mut HashMap<&'a Module, usize>,
+) {
+    if !positions.contains_key(module) {
+        for child in &module.children {
+            gather(&child.module, modules, positions);
+        }
+        positions.insert(module, modules.len());
+        modules.push(module);
+    }
+}
