@@ -1,9 +1,12 @@
 //! Clocks any [`Design`] behind one trait, whatever evaluates it.
 
+mod cosim;
 mod lanes;
 mod reference;
 mod stillness;
+mod verilator;
 
+pub use cosim::Cosim;
 #[doc(hidden)]
 pub use lanes::{InstructionSet, Lanes};
 #[doc(hidden)]
@@ -59,7 +62,7 @@ impl EngineKind {
         Ok(match self {
             Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?)),
             Self::RustHdl => Box::new(reference::Reference::new(design)),
-            Self::Verilator => unimplemented!(),
+            Self::Verilator => Box::new(verilator::Verilator::new(design, None)?),
         })
     }
 
@@ -67,7 +70,7 @@ impl EngineKind {
     pub fn memory_needed(self, design: &Design) -> u64 {
         let per_signal = match self {
             Self::Lanes => 4,
-            Self::Verilator => 16,
+            Self::Verilator => verilator::BYTES_PER_SIGNAL,
             Self::RustHdl => reference::BYTES_PER_SIGNAL,
         };
         let bytes = design.kinds().map(|(id, kind)| {
@@ -83,4 +86,21 @@ impl EngineKind {
 pub enum Error {
     #[error("OCUBE_SIMD is `{asked}`, but this processor offers {offered}")]
     InstructionSet { asked: String, offered: String },
+    #[error(transparent)]
+    Verilog(#[from] ocube_gen::Error),
+    #[error("cannot load {}: {cause}; delete it to have it built again", path.display())]
+    Load {
+        path: std::path::PathBuf,
+        cause: String,
+    },
+    /// Edited Verilog has lost a register, has stopped itself or does not settle.
+    #[error("the Verilog cannot run: {reason}")]
+    Model { reason: String },
+    #[error("in cycle {cycle}, `{signal}` is {lanes:#x} in lanes but {verilator:#x} in Verilator")]
+    Mismatch {
+        cycle: u64,
+        signal: String,
+        lanes: u32,
+        verilator: u32,
+    },
 }

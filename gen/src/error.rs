@@ -1,6 +1,7 @@
 use crate::verilog::MAX_PREFIX;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 
 /// Why Verilog cannot be written or built.
 #[derive(Debug, thiserror::Error)]
@@ -20,10 +21,12 @@ pub enum Error {
         cause: io::Error,
         remedy: &'static str,
     },
-    #[error("`{tool}` failed; {remedy}\n{output}")]
+    #[error("{version} is too old; install Verilator 5 or later")]
+    OldVerilator { version: String },
+    #[error("`{tool}` failed ({status}):\n{output}")]
     Tool {
         tool: String,
-        remedy: &'static str,
+        status: ExitStatus,
         output: String,
     },
     #[error(
@@ -31,6 +34,8 @@ pub enum Error {
         path.display()
     )]
     Cache { path: PathBuf, cause: io::Error },
+    #[error("this user has no cache directory; set OCUBE_CACHE to one that can be written")]
+    NoCache,
 }
 
 impl Error {

@@ -1,0 +1,160 @@
+//! Runs Verilator and the C++ compiler.
+
+use crate::{Error, File};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const VERILATOR_FLAGS: &str = "--cc -O3 --x-assign fast --x-initial fast --no-timing -Wno-fatal \
+    -Wno-lint -Wno-style --prefix Vkind --top-module kind --Mdir verilated";
+
+/// Hidden symbols keep apart the models that one process loads, whose classes share their names.
+const COMPILER_FLAGS: &str = "-std=gnu++17 -march=native -fPIC -fvisibility=hidden -pthread -w \
+    -DVL_USER_FATAL -DVL_USER_FINISH -DVL_TIME_CONTEXT";
+
+const MODEL_OPTIMISATION: &str = "-O3";
+
+/// Next to nothing of the runtime is used once the models are made.
+const RUNTIME_OPTIMISATION: &str = "-O1";
+
+const RUNTIME: &str = "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n";
+
+/// The end of a tool's output is dropped beyond this, since the first error is the telling one.
+const LINES_SHOWN: usize = 20;
+
+struct Tool {
+    program: OsString,
+    remedy: &'static str,
+}
+
+impl Tool {
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.stdin(Stdio::null());
+        command
+    }
+
+    /// What `command` prints.
+    fn run(&self, command: &mut Command) -> Result<String, Error> {
+        let (tool, remedy) = (self.program.to_string_lossy().into_owned(), self.remedy);
+        match command.output() {
+            Ok(output) if output.status.success() => {
+                Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+            }
+            Ok(output) => {
+                let errors = String::from_utf8_lossy(&output.stderr);
+                let lines: Vec<_> = errors.lines().take(LINES_SHOWN).collect();
+                Err(Error::Tool {
+                    tool,
+                    status: output.status,
+                    output: lines.join("\n"),
+                })
+            }
+            Err(cause) => Err(Error::MissingTool {
+                tool,
+                cause,
+                remedy,
+            }),
+        }
+    }
+}
+
+pub(super) struct Toolchain {
+    verilator: Tool,
+    compiler: Tool,
+    include: PathBuf,
+    /// Changes with either tool, their flags, and the processor's instruction set.
+    pub identity: String,
+}
+
+impl Toolchain {
+    pub fn find() -> Result<Self, Error> {
+        let verilator = Tool {
+            program: "verilator".into(),
+            remedy: "install Verilator 5 (on Debian or Ubuntu, `apt install verilator`)",
+        };
+        let compiler = Tool {
+            program: (std::env::var_os("CXX").filter(|name| !name.is_empty()))
+                .unwrap_or("c++".into()),
+            remedy: "install a C++ compiler (on Debian or Ubuntu, `apt install g++`) \
+                     or name one in CXX",
+        };
+        let version = verilator.run(verilator.command().arg("--version"))?;
+        if version.starts_with("Verilator 3.") || version.starts_with("Verilator 4.") {
+            return Err(Error::OldVerilator { version });
+        }
+        let root = verilator.run(verilator.command().args(["--getenv", "VERILATOR_ROOT"]))?;
+        let macros = ["-march=native", "-dM", "-E", "-x", "c++", "-"];
+        let macros = compiler.run(compiler.command().args(macros))?;
+        let flags = [
+            VERILATOR_FLAGS,
+            COMPILER_FLAGS,
+            MODEL_OPTIMISATION,
+            RUNTIME_OPTIMISATION,
+        ];
+        Ok(Self {
+            verilator,
+            compiler,
+            include: Path::new(&root).join("include"),
+            identity: [version, root, macros, flags.join(" ")].join("\n"),
+        })
+    }
+
+    /// Verilator's support code as one object file, which every model links.
+    pub fn compile_runtime(&self, folder: &Path) -> Result<PathBuf, Error> {
+        fs::write(folder.join("runtime.cpp"), RUNTIME).map_err(Error::cache(folder))?;
+        let arguments = [RUNTIME_OPTIMISATION, "-c", "runtime.cpp", "-o", "runtime.o"];
+        self.compiler.run(self.compile(folder).args(arguments))?;
+        Ok(folder.join("runtime.o"))
+    }
+
+    /// `sources` are in `folder` already.
+    pub fn build_model(
+        &self,
+        folder: &Path,
+        sources: &[File],
+        runtime: &Path,
+    ) -> Result<PathBuf, Error> {
+        // Verilator's configuration applies only to the files that follow it.
+        let paths = || sources.iter().map(|file| file.path.as_path());
+        let inputs = ["vlt", "v"].map(|wanted| paths().filter(move |path| has_type(path, wanted)));
+        let mut verilate = self.verilator.command();
+        (verilate.current_dir(folder))
+            .args(VERILATOR_FLAGS.split(' '))
+            .args(inputs.into_iter().flatten());
+        self.verilator.run(&mut verilate)?;
+
+        write_unit(folder).map_err(Error::cache(folder))?;
+        let arguments = [MODEL_OPTIMISATION, "-shared", "unit.cpp", "-o", "model.so"];
+        (self.compiler).run(self.compile(folder).args(arguments).arg(runtime))?;
+        Ok(folder.join("model.so"))
+    }
+
+    fn compile(&self, folder: &Path) -> Command {
+        let mut command = self.compiler.command();
+        command.current_dir(folder).args(COMPILER_FLAGS.split(' '));
+        for include in [&self.include, &self.include.join("vltstd")] {
+            command.arg("-I").arg(include);
+        }
+        command
+    }
+}
+
+fn has_type(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|its| its == extension)
+}
+
+/// One translation unit reads the headers once, and lets the model be inlined into the harness.
+fn write_unit(folder: &Path) -> std::io::Result<()> {
+    let mut includes = Vec::new();
+    for entry in fs::read_dir(folder.join("verilated"))? {
+        let name = PathBuf::from(entry?.file_name());
+        if has_type(&name, "cpp") {
+            includes.push(format!("#include \"verilated/{}\"\n", name.display()));
+        }
+    }
+    includes.sort();
+    includes.push("#include \"harness.cpp\"\n".into());
+    fs::write(folder.join("unit.cpp"), includes.concat())
+}
