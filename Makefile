@@ -1,0 +1,42 @@
+VENV := target/venv
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+# The Debian packages whose commands are missing, written as command:package.
+NEEDS := verilator:verilator iverilog:iverilog yosys:yosys g++:g++ python3:python3
+MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :, ,$(need)))),,$(lastword $(subst :, ,$(need))))) \
+	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
+	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
+
+.PHONY: test soak bench lint tools packages
+
+test: tools
+	cargo test --workspace --locked
+
+soak: tools
+	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist -- random
+
+bench: packages
+	cargo bench --locked -p ocube-testbenches --bench engines
+
+lint: tools
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	$(VENV)/bin/ruff check --no-cache .
+	$(VENV)/bin/ruff format --no-cache --check .
+
+tools: $(VENV)/installed
+
+packages:
+	@missing="$(strip $(MISSING))"; \
+	if [ -z "$$missing" ]; then :; \
+	elif command -v apt-get >/dev/null; then \
+		echo "Installing $$missing"; \
+		$(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $$missing; \
+	else \
+		echo "Install these with your package manager, then run make again: $$missing" >&2; exit 1; \
+	fi
+
+$(VENV)/installed: testbenches/requirements.txt | packages
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
