@@ -90,11 +90,14 @@ impl Run<'_> {
             );
             match self.workload.next_due() {
                 None if empty => break,
-                Some(due) if empty && quiet >= SETTLED_AFTER && due > self.cycle + WORTH_A_JUMP => {
-                    if stillness.holds(self.machine.design(), self.engine, self.cycle) {
-                        self.engine.skip(due - 1 - self.cycle);
-                        self.cycle = due - 1;
-                    }
+                Some(due)
+                    if empty
+                        && quiet >= SETTLED_AFTER
+                        && due > self.cycle + WORTH_A_JUMP
+                        && stillness.holds(self.machine.design(), self.engine, self.cycle) =>
+                {
+                    self.engine.skip(due - 1 - self.cycle);
+                    self.cycle = due - 1;
                 }
                 _ if empty || quiet < STUCK_AFTER => {}
                 _ if stillness.holds(self.machine.design(), self.engine, self.cycle) => {

@@ -1,1 +1,94 @@
+//! What the tests and benchmarks share.
 
+use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
+use ocube_hw::{Machine, Network};
+use ocube_netlist::Design;
+use ocube_sim::{ClosedLoop, Experiment, Normal, Pattern, Report, Traffic};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The thesis's ECUBE with some parameters changed.
+pub fn network(change: impl FnOnce(&mut Network)) -> Network {
+    let mut network = Network::default();
+    change(&mut network);
+    network
+}
+
+/// The thesis's traffic for 2 ms and 8 ms, on links of 20 Mbit/s.
+pub fn thesis_traffic(network: &Network, pattern: Pattern, seed: u64) -> Experiment {
+    let clock_hz = 20e6 * f64::from(network.frame_cycles()) / f64::from(network.packet_bits);
+    let cycles = |microseconds: f64| microseconds * clock_hz / 1e6;
+    let traffic = ClosedLoop {
+        pattern,
+        message_bits: Normal {
+            mean: 768.0,
+            sd: 256.0,
+        },
+        interval: Normal {
+            mean: cycles(30.0),
+            sd: cycles(15.0),
+        },
+        warmup: cycles(2e3) as u64,
+        measure: cycles(8e3) as u64,
+    };
+    Experiment {
+        clock_hz,
+        seed,
+        traffic: Traffic::ClosedLoop(traffic),
+    }
+}
+
+/// Uniform traffic that keeps every processor sending for `frames` packet times.
+pub fn heavy_traffic(network: &Network, frames: u64, seed: u64) -> Experiment {
+    let bits = f64::from(network.packet_bits);
+    let traffic = ClosedLoop {
+        pattern: Pattern::Uniform,
+        message_bits: Normal {
+            mean: 2.0 * bits,
+            sd: bits,
+        },
+        interval: Normal { mean: 4.0, sd: 4.0 },
+        warmup: 0,
+        measure: frames * u64::from(network.frame_cycles()),
+    };
+    Experiment {
+        clock_hz: 1e6,
+        seed,
+        traffic: Traffic::ClosedLoop(traffic),
+    }
+}
+
+pub fn run_on(engine: EngineKind, machine: &Machine, experiment: &Experiment) -> Report {
+    let mut engine = engine.start(machine.design()).unwrap();
+    ocube_sim::run(machine, experiment, engine.as_mut(), &mut ()).unwrap()
+}
+
+pub fn run(network: &Network, experiment: &Experiment) -> Report {
+    run_on(EngineKind::Lanes, &network.build().unwrap(), experiment)
+}
+
+/// The reference first, then Verilator and the lanes on each instruction set of this processor.
+pub fn all_engines(design: &Design) -> Vec<(&'static str, Box<dyn Engine>)> {
+    let mut engines = vec![
+        ("rust-hdl", EngineKind::RustHdl.start(design).unwrap()),
+        ("verilator", EngineKind::Verilator.start(design).unwrap()),
+    ];
+    for instructions in InstructionSet::offered() {
+        engines.push((
+            instructions.name(),
+            Box::new(Lanes::new(design, instructions)),
+        ));
+    }
+    engines
+}
+
+/// A fixed seed and `cases` cases, unless `PROPTEST_CASES` asks for a soak.
+pub fn seeded(cases: u32) -> Config {
+    let soak = std::env::var_os("PROPTEST_CASES").is_some();
+    let defaults = Config::default();
+    Config {
+        cases: if soak { defaults.cases } else { cases },
+        rng_seed: RngSeed::Fixed(1982),
+        failure_persistence: None,
+        ..defaults
+    }
+}

@@ -59,7 +59,7 @@ impl Wires {
                     match to.size {
                         Size::Bit => {
                             let bits = exchange_bits(
-                                groups[from_kind].lanes(from, block ^ distance / LANES)[0],
+                                groups[from_kind].lanes(from, block ^ (distance / LANES))[0],
                                 distance % LANES,
                             );
                             let input = &mut groups[to_kind].lanes_mut::<u64>(to, block)[0];
@@ -76,7 +76,7 @@ impl Wires {
 
     fn exchange<T: Pod>(&self, groups: &mut [Group], block: usize, distance: usize, reached: u64) {
         let outputs: [T; LANES] = groups[self.from.0]
-            .lanes(self.from.1, block ^ distance / LANES)
+            .lanes(self.from.1, block ^ (distance / LANES))
             .try_into()
             .expect("a slot has 64 lanes");
         for (lane, input) in groups[self.to.0]
