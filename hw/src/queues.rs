@@ -58,6 +58,16 @@ impl Queue {
         }
     }
 
+    /// [`Self::state`] changes only when one of these does.
+    pub fn registers(&self) -> [SignalId; 4] {
+        [self.tail, self.fetched, self.head_valid, self.position]
+    }
+
+    /// No state has more packets than this.
+    pub fn packets_bound(&self) -> u32 {
+        (self.address_mask + 1).div_ceil(self.frame_words)
+    }
+
     /// `read` and `read_ram` give the values in one node.
     pub fn state(
         &self,
