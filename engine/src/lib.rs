@@ -5,6 +5,8 @@ mod lanes;
 mod reference;
 mod stillness;
 mod verilator;
+#[doc(hidden)]
+pub mod waves;
 
 pub use cosim::Cosim;
 #[doc(hidden)]
@@ -33,6 +35,14 @@ pub trait Engine {
     fn drive(&mut self, input: SignalId, instance: u32, value: u32);
 
     fn read(&self, signal: SignalId, instance: u32) -> u32;
+
+    /// Reads a signal in as many instances as `values` holds, starting with `first`.
+    #[doc(hidden)]
+    fn read_range(&self, signal: SignalId, first: u32, values: &mut [u32]) {
+        for (value, instance) in values.iter_mut().zip(first..) {
+            *value = self.read(signal, instance);
+        }
+    }
 
     /// Reads a one-bit output of every instance: instance `i` is bit `i % 64` of `bits[i / 64]`.
     /// `bits` has just enough words, and bits beyond the last instance become zero.

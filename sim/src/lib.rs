@@ -6,6 +6,7 @@ mod experiment;
 mod ledger;
 mod node_set;
 mod observer;
+mod probes;
 mod report;
 mod run;
 mod senders;
@@ -17,5 +18,7 @@ pub use experiment::{
     ClosedLoop, Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pattern, Traffic,
 };
 pub use observer::{Delivery, Observer};
+#[doc(hidden)]
+pub use probes::probes;
 pub use report::{Bin, Delay, DistanceDelay, Messages, Outcome, Report};
 pub use run::run;
