@@ -1,1 +1,24 @@
-fn main() {}
+//! The `ocube` command: arguments and files in, reports, waves and Verilog out.
+
+mod arguments;
+mod commands;
+mod config;
+mod diagnostic;
+mod memory;
+mod output;
+mod readable;
+mod run;
+mod waves;
+
+use arguments::Command;
+use clap::Parser;
+use diagnostic::Diagnostic;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Sim(arguments) => commands::sim(&arguments),
+        Command::Show(arguments) => commands::show(&arguments),
+    };
+    result.map_or_else(Diagnostic::fail, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,119 @@
+//! The command line. Doc comments here are the text of `--help`.
+
+use crate::config::Config;
+use crate::config::quantity::Time;
+use crate::diagnostic::Result;
+use clap::{ArgGroup, Args, Parser, ValueEnum};
+use ocube_engine::EngineKind;
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+const OVERVIEW: &str = "\
+Examples:
+  ocube sim ncube                          The thesis's 64-node adaptive cube
+  ocube sim ecube --set network.nodes=256  A preset with one key changed
+  ocube show ecube > machine.yaml          A file to edit, with every key
+
+Exit status:
+  0  Done
+  1  An outside tool or the file system failed
+  2  Bad input
+  3  The machine misbehaved: deadlock, mismatch, or lost or corrupt data";
+
+const SIM_EXAMPLES: &str = "\
+Examples:
+  ocube sim ncube --set traffic.alpha=3 --json
+  ocube sim ecube --vcd run.vcd --to 200us && gtkwave run.gtkw
+  ocube sim ecube --fst run.fst --probe 'node_5.sender_*.credits'
+
+Environment:
+  OCUBE_SIMD  Instruction set for `lanes`: avx512, avx2 or portable";
+
+/// Cycle-level model and Verilog generator for Lang's object-oriented multicomputer
+#[derive(Parser)]
+#[command(name = "ocube", version, after_help = OVERVIEW)]
+pub enum Command {
+    /// Run traffic on a machine and report delay and activity
+    #[command(after_help = SIM_EXAMPLES)]
+    Sim(Sim),
+    /// Print the complete configuration as YAML, which is itself a valid MACHINE
+    Show(Common),
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// A YAML file, or a preset: ecube (ordered routing) or ncube (adaptive routing)
+    machine: PathBuf,
+    /// Override a key, as in network.nodes=16; `ocube show ecube` lists keys (repeatable)
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Print one JSON object in place of the readable output
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn load(&self) -> Result<Config> {
+        Config::load(&self.machine, &self.set)
+    }
+}
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub common: Common,
+    /// What clocks the design; all give the same report
+    #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
+    pub engine: EngineName,
+    /// Use at most N threads; every engine currently uses one
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroU32>,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum EngineName {
+    /// Every node at once, with SIMD; needs no outside tool
+    Lanes,
+    /// The design's own Rust code: the reference, and slow
+    RustHdl,
+    /// The generated Verilog; needs Verilator and a C++ compiler
+    Verilator,
+}
+
+impl From<EngineName> for EngineKind {
+    fn from(name: EngineName) -> Self {
+        match name {
+            EngineName::Lanes => Self::Lanes,
+            EngineName::RustHdl => Self::RustHdl,
+            EngineName::Verilator => Self::Verilator,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Waves", group(ArgGroup::new("wave_file").multiple(true)))]
+pub struct Waves {
+    /// Write waves as VCD, and a GTKWave view (.gtkw) beside them
+    #[arg(long, value_name = "FILE", group = "wave_file")]
+    pub vcd: Option<PathBuf>,
+    /// Write waves as FST, which is far smaller, and a view beside them
+    #[arg(long, value_name = "FILE", group = "wave_file")]
+    pub fst: Option<PathBuf>,
+    /// Record these signals or scopes, as in 'node_5.sender_*.credits' (repeatable)
+    /// [default: each node's port and queues]
+    #[arg(long, value_name = "GLOB", requires = "wave_file")]
+    pub probe: Vec<String>,
+    /// Start recording at this time, as in 2ms or 500cycles
+    #[arg(long, value_name = "TIME", requires = "wave_file", value_parser = time, allow_hyphen_values = true)]
+    pub from: Option<Time>,
+    /// Stop recording at this time; the run goes on
+    #[arg(long, value_name = "TIME", requires = "wave_file", value_parser = time, allow_hyphen_values = true)]
+    pub to: Option<Time>,
+}
+
+fn time(text: &str) -> std::result::Result<Time, String> {
+    text.parse()
+        .map_err(|expected| format!("must be {expected}"))
+}

@@ -1,0 +1,245 @@
+//! The value of each key: defaults, then a preset or a file, then each `--set`.
+
+use super::keys::{ALL, Key};
+use super::paths;
+use super::quantity::Time;
+use super::value::{self, Value};
+use super::yaml::{self, Content, Node};
+use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
+use serde_json::json;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Preset,
+    User,
+}
+
+#[derive(Clone)]
+struct Setting {
+    value: Value,
+    /// The key and the value as they were written, and where.
+    name: String,
+    text: String,
+    place: Place,
+    author: Author,
+}
+
+#[derive(Clone)]
+pub struct Settings {
+    by_path: HashMap<&'static str, Setting>,
+}
+
+impl Settings {
+    pub fn defaults() -> Result<Self> {
+        let mut settings = Self {
+            by_path: HashMap::new(),
+        };
+        for key in ALL {
+            if let Some(default) = key.default {
+                settings.assign(
+                    "the default ",
+                    &format!("{}={default}", key.path),
+                    Author::Preset,
+                )?;
+            }
+        }
+        Ok(settings)
+    }
+
+    /// Applies the argument of one `--set`.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        self.assign("--set ", assignment, Author::User)
+    }
+
+    fn assign(&mut self, origin: &str, assignment: &str, author: Author) -> Result<()> {
+        let argument = Place::whole(None, format!("{origin}{assignment}"));
+        let argument = argument.part(origin.len()..usize::MAX);
+        let Some((typed, text)) = assignment.split_once('=') else {
+            return Err(Diagnostic::bad_input("`--set` takes KEY=VALUE")
+                .at(&argument, "write it like `network.nodes=16`"));
+        };
+        let path = paths::find("", typed, &argument.part(0..typed.len()))?;
+        let place = argument.part(typed.len() + 1..usize::MAX);
+        // Only what looks like YAML is read as YAML, so that a file's name may hold `#` or `: `.
+        let content = match text.trim() {
+            "" => Content::Empty,
+            text if text.starts_with(['{', '[', '"', '\'']) => yaml::parse(&place)?.content,
+            text => Content::Text(text.into()),
+        };
+        self.apply(&path, &Node { place, content }, author)
+    }
+
+    /// Sets the key at `path`, or the keys that `node` names in the section at `path`.
+    pub fn apply(&mut self, path: &str, node: &Node, author: Author) -> Result<()> {
+        let place = &node.place;
+        if let Some(key) = paths::key(path) {
+            let title = match node.content {
+                Content::Text(ref text) => return self.store(key, path, text, place, author),
+                Content::Empty => format!("`{path}` has no value"),
+                Content::List => format!("`{path}` takes one value, not a list"),
+                Content::Map(_) => format!("`{path}` takes one value, not keys"),
+            };
+            let example = key.default.map(|default| format!(", such as `{default}`"));
+            let label = format!("write one here{}", example.unwrap_or_default());
+            return Err(Diagnostic::bad_input(title).at(place, label));
+        }
+        let distribution = ["mean", "sd"].map(|part| paths::key(&format!("{path}.{part}")));
+        match (&node.content, distribution) {
+            (Content::Map(entries), _) => entries.iter().try_for_each(|entry| {
+                let path = paths::find(path, &entry.key, &entry.place)?;
+                self.apply(&path, &entry.value, author)
+            }),
+            (Content::Text(text), [Some(mean), Some(sd)]) => {
+                self.store(mean, path, text, place, author)?;
+                self.store(sd, path, "0", place, author)
+            }
+            // A section of a file may have all its keys commented out.
+            (Content::Empty, [None, None]) if place.source.file.is_some() => Ok(()),
+            _ => Err(not_a_section(path, node)),
+        }
+    }
+
+    fn store(
+        &mut self,
+        key: &'static Key,
+        name: &str,
+        text: &str,
+        place: &Place,
+        author: Author,
+    ) -> Result<()> {
+        let value = key.kind.read(name, text, place)?;
+        if let Some(earlier) = self.by_path.get(key.path)
+            && Rc::ptr_eq(&earlier.place.source, &place.source)
+        {
+            return Err(Diagnostic::bad_input(format!("`{name}` is set twice"))
+                .at(&earlier.place, "first here")
+                .at(place, "and again here"));
+        }
+        let replaces = |a: &Key, b: &Key| a.replaces.is_some_and(|other| other.path == b.path);
+        for other in ALL
+            .iter()
+            .filter(|other| replaces(key, other) || replaces(other, key))
+        {
+            if let Some(earlier) = self.by_path.remove(other.path)
+                && earlier.author == Author::User
+            {
+                let title = format!("`{}` and `{name}` are both set", earlier.name);
+                return Err(Diagnostic::bad_input(title)
+                    .at(&earlier.place, "one here")
+                    .at(place, "and the other here")
+                    .help("they are alternatives, so remove one"));
+            }
+        }
+        let setting = Setting {
+            value,
+            name: name.into(),
+            text: text.into(),
+            place: place.clone(),
+            author,
+        };
+        self.by_path.insert(key.path, setting);
+        Ok(())
+    }
+
+    /// One for each key that the user set and that the chosen mode ignores.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let mut ignored: Vec<_> = (ALL.iter())
+            .filter(|key| !self.has_effect(key))
+            .filter_map(|key| Some((self.by_path.get(key.path)?, key.needs?)))
+            .filter(|(setting, _)| setting.author == Author::User)
+            .collect();
+        ignored.dedup_by_key(|(setting, _)| setting.name.clone());
+        let warning = |(setting, (mode, words)): (&Setting, (&Key, &[&'static str]))| {
+            let (name, word) = (&setting.name, self.word(mode));
+            Diagnostic::bad_input(format!(
+                "`{name}` has no effect with `{}: {word}`",
+                mode.path
+            ))
+            .at(
+                &setting.place,
+                format!("used only by {}", one_of(words.iter().copied())),
+            )
+        };
+        ignored.into_iter().map(warning).collect()
+    }
+
+    /// Every key that has an effect, in its section.
+    pub fn to_json(&self) -> serde_json::Value {
+        let mut root = json!({});
+        for key in ALL.iter().filter(|key| self.has_effect(key)) {
+            if let Some(value) = self.get(key) {
+                *key.path
+                    .split('.')
+                    .fold(&mut root, |section, name| &mut section[name]) = value.to_json();
+            }
+        }
+        root
+    }
+
+    fn has_effect(&self, key: &Key) -> bool {
+        key.needs
+            .is_none_or(|(mode, words)| words.contains(&self.word(mode)))
+    }
+
+    /// An error at the place where `key` got its value.
+    pub fn refuse(&self, key: &Key, expected: &str) -> Diagnostic {
+        let setting = &self.by_path[key.path];
+        value::refusal(&setting.name, &setting.text, &setting.place, expected)
+    }
+
+    pub fn place(&self, key: &Key) -> &Place {
+        &self.by_path[key.path].place
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.by_path.get(key.path).map(|setting| &setting.value)
+    }
+
+    pub fn word(&self, key: &Key) -> &'static str {
+        match self.get(key) {
+            Some(Value::Word(word)) => word,
+            _ => panic!("`{}` holds no word", key.path),
+        }
+    }
+
+    pub fn whole(&self, key: &Key) -> u64 {
+        match self.get(key) {
+            Some(&Value::Whole(whole)) => whole,
+            _ => panic!("`{}` holds no whole number", key.path),
+        }
+    }
+
+    pub fn number(&self, key: &Key) -> f64 {
+        match self.get(key) {
+            Some(&Value::Number(number) | &Value::Rate(number, _)) => number,
+            _ => panic!("`{}` holds no number", key.path),
+        }
+    }
+
+    pub fn time(&self, key: &Key) -> Time {
+        match self.get(key) {
+            Some(&Value::Time(time)) => time,
+            _ => panic!("`{}` holds no time", key.path),
+        }
+    }
+}
+
+fn not_a_section(path: &str, node: &Node) -> Diagnostic {
+    let section = match path {
+        "" => "a machine".into(),
+        _ => quoted(path),
+    };
+    let found = match &node.content {
+        Content::Text(text) => quoted(text),
+        Content::List => "a list".into(),
+        _ => "nothing".into(),
+    };
+    Diagnostic::bad_input(format!("{section} must hold keys, but holds {found}"))
+        .at(
+            &node.place,
+            format!("expected {}", one_of(paths::names_in(path))),
+        )
+        .help("write `key: value`, with a space after the colon")
+}

@@ -1,0 +1,153 @@
+//! Errors and warnings, shown with the text that caused them.
+
+use annotate_snippets::renderer::DecorStyle;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+/// The exit statuses of failure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// An outside tool or the file system failed.
+    Outside = 1,
+    BadInput = 2,
+    Misbehaved = 3,
+}
+
+/// Text that the user wrote.
+#[derive(Debug)]
+pub struct Source {
+    /// `None` for an argument of the command.
+    pub file: Option<PathBuf>,
+    pub text: String,
+}
+
+/// A range of bytes in a source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub source: Rc<Source>,
+    pub span: Range<usize>,
+}
+
+impl Place {
+    pub fn whole(file: Option<PathBuf>, text: String) -> Self {
+        let span = 0..text.len();
+        let source = Rc::new(Source { file, text });
+        Self { source, span }
+    }
+
+    /// `span` counts from the start of this place, and is cut to fit it.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        let inside = |offset: usize| {
+            let offset = self.span.start.saturating_add(offset).min(self.span.end);
+            self.source.text.floor_char_boundary(offset)
+        };
+        Self {
+            source: self.source.clone(),
+            span: inside(span.start)..inside(span.end),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.span.clone()]
+    }
+}
+
+/// What ends a command or, through [`Diagnostic::warn`], merely deserves a mention.
+#[derive(Debug)]
+pub struct Diagnostic {
+    status: Status,
+    title: String,
+    labels: Vec<(Place, String)>,
+    help: Option<String>,
+}
+
+pub type Result<T> = std::result::Result<T, Diagnostic>;
+
+impl Diagnostic {
+    pub fn new(status: Status, title: impl Display) -> Self {
+        Self {
+            status,
+            title: title.to_string(),
+            labels: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub fn bad_input(title: impl Display) -> Self {
+        Self::new(Status::BadInput, title)
+    }
+
+    /// `action` is a verb, such as "write".
+    pub fn file_system(action: &str, path: &Path, error: io::Error) -> Self {
+        let title = format!("cannot {action} `{}`: {error}", path.display());
+        let remedy = match error.kind() {
+            io::ErrorKind::NotFound => "create its directory first, or choose another path",
+            io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
+                "free some space, or choose another disk"
+            }
+            _ => "check the path and its permissions",
+        };
+        Self::new(Status::Outside, title).help(remedy)
+    }
+
+    pub fn at(mut self, place: &Place, label: impl Display) -> Self {
+        self.labels.push((place.clone(), label.to_string()));
+        self
+    }
+
+    pub fn help(mut self, help: impl Display) -> Self {
+        self.help = Some(help.to_string());
+        self
+    }
+
+    pub fn warn(self) {
+        self.print(Level::WARNING);
+    }
+
+    pub fn fail(self) -> ExitCode {
+        self.print(Level::ERROR);
+        ExitCode::from(self.status as u8)
+    }
+
+    fn print(&self, level: Level) {
+        let snippets = self.labels.iter().map(|(place, label)| {
+            let Source { file, text } = &*place.source;
+            Snippet::source(text)
+                .path(file.as_ref().map(|file| file.to_string_lossy()))
+                .line_numbering(file.is_some())
+                .annotation(
+                    AnnotationKind::Primary
+                        .span(place.span.clone())
+                        .label(label),
+                )
+        });
+        let group = Group::with_title(level.primary_title(&self.title))
+            .elements(snippets)
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        let renderer = Renderer::styled().decor_style(DecorStyle::Ascii);
+        // If stderr is gone, there is nobody left to tell.
+        let _ = writeln!(anstream::stderr(), "{}", renderer.render(&[group]));
+    }
+}
+
+/// The user's text in backticks, cut to a length that suits a message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("`{}...`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// "`a`, `b` or `c`".
+pub fn one_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<_> = names.into_iter().map(quoted).collect();
+    match names.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,97 @@
+//! What `sim` and `cosim` share: a run with its progress bar and its waves.
+
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result, Status};
+use crate::readable;
+use crate::waves::Recording;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ocube_engine::Engine;
+use ocube_hw::Machine;
+use ocube_sim::{Error, Observer, Report};
+use std::io;
+use std::time::Duration;
+
+const PROGRESS_STEPS: u64 = 1_000;
+
+/// Starts an engine behind a spinner, since Verilator may have to build first.
+pub fn start<E>(start: impl FnOnce() -> std::result::Result<E, ocube_engine::Error>) -> Result<E> {
+    let _spinner = progress_bar("{spinner} starting the engine, {elapsed}");
+    start().map_err(explain)
+}
+
+/// The inner error is the engine's own, which the caller may treat as a result.
+pub fn run(
+    config: &Config,
+    machine: &Machine,
+    engine: &mut dyn Engine,
+    waves: Option<Recording>,
+) -> Result<std::result::Result<Report, ocube_engine::Error>> {
+    let bar = progress_bar("[{bar:40}] {percent:>3}%, {eta} left");
+    let mut watcher = Watcher { bar, waves };
+    let result = ocube_sim::run(machine, &config.experiment, engine, &mut watcher);
+    let Watcher { bar, waves } = watcher;
+    drop(bar);
+    let ending = match (result, &waves) {
+        (Ok(report), _) => Ok(report),
+        (Err(Error::Engine(error)), _) => Err(error),
+        (Err(Error::Observer(error)), Some(waves)) => return Err(waves.failed(error)),
+        (Err(error @ Error::Trace { .. }), _) => return Err(Diagnostic::bad_input(error)),
+        (Err(error), _) => return Err(Diagnostic::new(Status::Outside, error)),
+    };
+    // Waves matter most when the machine misbehaves.
+    let is_informative = |error| engine_status(error) == Status::Misbehaved;
+    if ending.as_ref().err().is_none_or(is_informative) {
+        waves.map_or(Ok(()), Recording::keep)?;
+    }
+    Ok(ending)
+}
+
+/// Fails if the report tells of a machine that misbehaved.
+pub fn conclude(report: &Report) -> Result<()> {
+    match &report.problem {
+        None => Ok(()),
+        Some(problem) => Err(Diagnostic::new(
+            Status::Misbehaved,
+            format!("{}: {problem}", readable::outcome(report.outcome)),
+        )),
+    }
+}
+
+pub fn explain(error: ocube_engine::Error) -> Diagnostic {
+    Diagnostic::new(engine_status(&error), error)
+}
+
+fn engine_status(error: &ocube_engine::Error) -> Status {
+    match error {
+        ocube_engine::Error::InstructionSet { .. } => Status::BadInput,
+        _ => Status::Outside,
+    }
+}
+
+/// Draws only on a terminal, and clears its line when dropped.
+fn progress_bar(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = ProgressBar::new(PROGRESS_STEPS)
+        .with_style(style.progress_chars("=> "))
+        .with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
+}
+
+struct Watcher {
+    bar: ProgressBar,
+    waves: Option<Recording>,
+}
+
+impl Observer for Watcher {
+    fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> io::Result<()> {
+        self.waves
+            .as_mut()
+            .map_or(Ok(()), |waves| waves.record(cycle, engine))
+    }
+
+    fn progress(&mut self, fraction: f64) {
+        self.bar
+            .set_position((fraction * PROGRESS_STEPS as f64) as u64);
+    }
+}
