@@ -53,6 +53,8 @@ impl Plan {
         });
         let mut must_name: Vec<NodeId> = module.outputs.iter().map(|output| output.value).collect();
         must_name.extend(module.names.iter().map(|&(id, _)| id));
+        let addresses = (module.rams.iter()).flat_map(|ram| [ram.read_address, ram.write_address]);
+        must_name.extend(addresses.filter(|&id| widens_as_index(module, id)));
 
         for id in module.node_ids().rev() {
             let mut operands = module[id].op.operands();
@@ -69,6 +71,7 @@ impl Plan {
                 operands = variable_select(module, id).map_or(operands, Vec::from);
                 // Verilog selects bits only from a name.
                 must_name.push(operands[0]);
+                must_name.extend(operands.get(1).filter(|&&id| widens_as_index(module, id)));
             }
             let is_wire = must_name.contains(&id) || (times > 1 && !is_trivial(module, id));
             if is_wire {
@@ -220,6 +223,11 @@ fn source_name(module: &Module, id: NodeId) -> Option<String> {
         .chain(next_values)
         .chain(destinations(module))
         .find_map(|(named, name)| (named == id).then_some(name))
+}
+
+/// Icarus works out an index at more than its own width, so that a sum there would not wrap.
+fn widens_as_index(module: &Module, id: NodeId) -> bool {
+    matches!(module[id].op, Op::Binary(..) | Op::Not(_) | Op::Mux { .. })
 }
 
 /// Whether a node reads better repeated than named.
