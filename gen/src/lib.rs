@@ -6,6 +6,6 @@ pub mod verilator;
 mod verilog;
 
 pub use error::Error;
-#[doc(hidden)]
-pub use verilog::GENERATED;
 pub use verilog::{DEFAULT_PREFIX, File, Verilog};
+#[doc(hidden)]
+pub use verilog::{GENERATED, top_module};

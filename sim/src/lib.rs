@@ -1,5 +1,6 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
 
+mod bench;
 mod delays;
 mod error;
 mod experiment;
@@ -13,6 +14,7 @@ mod senders;
 mod statistics;
 mod workload;
 
+pub use bench::bench_files;
 pub use error::Error;
 pub use experiment::{
     ClosedLoop, Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pattern, Traffic,

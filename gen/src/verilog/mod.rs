@@ -28,6 +28,16 @@ pub(crate) const TOP: &str = "_machine";
 /// What introduces the hash by which a top module is matched to its design.
 pub(crate) const FINGERPRINT: &str = "Design fingerprint:";
 
+/// The name of the top module under `prefix`.
+pub fn top_module(prefix: &str) -> Result<String, Error> {
+    match prefix.len() <= MAX_PREFIX && names::is_identifier(prefix) {
+        true => Ok(format!("{prefix}{TOP}")),
+        false => Err(Error::Prefix {
+            prefix: prefix.into(),
+        }),
+    }
+}
+
 /// A generated file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct File {
@@ -46,14 +56,10 @@ pub struct Verilog {
 impl Verilog {
     /// Every module's name starts with `prefix`, and the top module is `<prefix>_machine`.
     pub fn new(design: &Design, prefix: &str) -> Result<Self, Error> {
-        if prefix.len() > MAX_PREFIX || !names::is_identifier(prefix) {
-            return Err(Error::Prefix {
-                prefix: prefix.into(),
-            });
-        }
+        let name = top_module(prefix)?;
         let library = Library::new(design, prefix);
         let mut files = library.files();
-        let top = top::Top::new(design, &library, format!("{prefix}{TOP}"));
+        let top = top::Top::new(design, &library, name.clone());
         files.push(top.file(&files));
 
         let mut list = Text::generated();
@@ -61,7 +67,7 @@ impl Verilog {
             list.line(file.path.display());
         }
         let position = files.len() - 1;
-        files.push(list.into_file(format!("{prefix}{TOP}.f")));
+        files.push(list.into_file(format!("{name}.f")));
         files.push(top.template());
         Ok(Self {
             files,
