@@ -163,6 +163,35 @@ impl Group {
             [..slot.size.bytes() as usize / size_of::<T>()]
     }
 
+    pub fn read_range(&self, slot: Slot, mut first: usize, mut values: &mut [u32]) {
+        fn widen<T: Copy + Into<u32>>(lanes: &[T], values: &mut [u32]) {
+            values
+                .iter_mut()
+                .zip(lanes)
+                .for_each(|(value, &lane)| *value = lane.into());
+        }
+        assert!(
+            first + values.len() <= self.count,
+            "there are only {} instances",
+            self.count
+        );
+        while !values.is_empty() {
+            let (block, lane) = (first / LANES, first % LANES);
+            let (part, rest) = values.split_at_mut(values.len().min(LANES - lane));
+            match slot.size {
+                Size::Bit => {
+                    let bits = self.lanes::<u64>(slot, block)[0] >> lane;
+                    (part.iter_mut().enumerate())
+                        .for_each(|(index, value)| *value = (bits >> index) as u32 & 1);
+                }
+                Size::U8 => widen(&self.lanes::<u8>(slot, block)[lane..], part),
+                Size::U16 => widen(&self.lanes::<u16>(slot, block)[lane..], part),
+                Size::U32 => widen(&self.lanes::<u32>(slot, block)[lane..], part),
+            }
+            (first, values) = (first + part.len(), rest);
+        }
+    }
+
     pub fn read_bits(&self, slot: Slot, bits: &mut [u64]) {
         assert!(
             slot.size == Size::Bit && bits.len() == self.count.div_ceil(LANES),

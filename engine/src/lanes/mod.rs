@@ -86,6 +86,11 @@ impl Engine for Lanes {
         group.get(group.slot(signal.place), instance as usize)
     }
 
+    fn read_range(&self, signal: SignalId, first: u32, values: &mut [u32]) {
+        let group = &self.groups[signal.kind.0];
+        group.read_range(group.slot(signal.place), first as usize, values);
+    }
+
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
         let group = &self.groups[output.kind.0];
         group.read_bits(group.slot(output.place), bits);
