@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 use crate::trace::{netrace, study};
 use std::collections::BTreeMap;
 
-/// Each change of a signal: the time in picoseconds, and the value unless it is `x`.
+/// Each change of a signal: the time in picoseconds, and the value unless it is `x` or `z`.
 type Changes = Vec<(u64, Option<u32>)>;
 
 /// In picoseconds, on the machines of these tests.
@@ -109,12 +109,25 @@ fn a_packet_can_be_followed_through_the_queues() {
 }
 
 #[test]
-fn both_formats_and_both_engines_give_the_same_waves() {
+fn both_formats_give_the_same_waves() {
     let sandbox = Sandbox::new();
     let waves = record(&sandbox, "small.yaml --probe * --fst run.fst");
     assert!(waves.len() > record(&sandbox, "small.yaml").len());
     assert!(read(&sandbox, "run.fst") == waves);
-    assert!(record(&sandbox, "small.yaml --engine rust-hdl") == record(&sandbox, "small.yaml"));
+}
+
+#[test]
+fn lanes_are_read_across_the_edge_of_a_block() {
+    let sandbox = Sandbox::new();
+    let waves = |engine| {
+        let machine =
+            "small.yaml --set network.nodes=66 --set run.warmup=0 --set run.measure=60cycles";
+        record(
+            &sandbox,
+            &format!("{machine} --probe node_6[2-5] --engine {engine}"),
+        )
+    };
+    assert!(waves("lanes") == waves("rust-hdl"));
 }
 
 #[test]
@@ -193,7 +206,7 @@ fn probes_choose_signals_and_scopes() {
 fn the_view_lists_the_signals_of_its_file() {
     let sandbox = Sandbox::new();
     let (waves, view) = (record(&sandbox, "small.yaml"), sandbox.read("run.gtkw"));
-    assert!(view.contains("[dumpfile] \"run.vcd\""));
+    assert!(view.contains("[dumpfile] \"./run.vcd\"\n[savefile] \"./"));
     let traces = view
         .lines()
         .filter_map(|line| line.strip_prefix("ocube_machine."));

@@ -24,7 +24,7 @@ pub enum Format {
 pub(super) trait Dump {
     /// Times must increase.
     fn advance(&mut self, time: u64) -> io::Result<()>;
-    /// `bits` holds a `0`, `1` or `x` for every bit, highest first.
+    /// `bits` holds a `0`, `1`, `x` or `z` for every bit, highest first.
     fn change(&mut self, signal: usize, bits: &[u8]) -> io::Result<()>;
     fn finish(self: Box<Self>) -> io::Result<()>;
 }

@@ -34,7 +34,8 @@ pub(super) fn view(
     let zoom = (visible as f64 / FRAMES).log2().max(0.0);
     let mut lines = vec![
         VIEW_HEADING.into(),
-        format!("[dumpfile] \"{dump}\""),
+        // From the directories of these two, GTKWave finds the dump wherever the pair has moved.
+        format!("[dumpfile] \"./{dump}\"\n[savefile] \"./view.gtkw\""),
         format!("[timestart] {}", scale.rise(cycles.start)),
         WINDOW.into(),
         // The zoom, then the primary marker and the 26 named ones.

@@ -61,13 +61,15 @@ impl Probe {
             .map_or(&self.path, |(_, name)| name)
     }
 
+    pub(super) fn scope_paths(&self) -> impl Iterator<Item = &str> {
+        self.path
+            .match_indices('.')
+            .map(|(end, _)| &self.path[..end])
+    }
+
     /// The path of each scope around it, and then its own.
     pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
-        let scopes = self
-            .path
-            .match_indices('.')
-            .map(|(end, _)| &self.path[..end]);
-        scopes.chain([self.path.as_str()])
+        self.scope_paths().chain([self.path.as_str()])
     }
 
     /// What follows the name of a vector in a wave file.

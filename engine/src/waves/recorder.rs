@@ -104,7 +104,8 @@ impl Recorder {
                 Some(value) => {
                     std::array::from_fn(|index| b'0' + (value >> (31 - index) & 1) as u8)
                 }
-                None => [b'x'; 32],
+                // Viewers draw `z` as an idle bus, and `x` as a fault.
+                None => [b'z'; 32],
             };
             for dump in &mut self.dumps {
                 dump.change(change.variable + 1, &bits[32 - change.width as usize..])?;

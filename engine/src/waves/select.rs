@@ -6,7 +6,7 @@
 use super::{CLOCK, Probe, TOP};
 use globset::{Glob, GlobMatcher};
 use ocube_netlist::{Design, KindId};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// More than this make a file that no viewer opens in reasonable time.
 pub const MAX_SIGNALS: usize = 250_000;
@@ -44,17 +44,22 @@ pub struct Selection {
 
 impl Selection {
     /// What any of `globs` names or, without any, the probes that are recorded by default.
-    pub fn new(
-        design: &Design,
-        mut probes: Vec<Probe>,
-        globs: &[String],
-    ) -> Result<Self, SelectError> {
-        probes.sort_by_cached_key(|probe| probe.scopes().map(natural_order).collect::<Vec<_>>());
+    pub fn new(design: &Design, probes: Vec<Probe>, globs: &[String]) -> Result<Self, SelectError> {
+        // A file declares each scope once, so its probes go where the first of them stands.
+        let mut ranks = HashMap::new();
+        let mut rank = |scope: &str| {
+            let next = ranks.len();
+            *ranks.entry(scope.to_owned()).or_insert(next)
+        };
+        let mut ranked: Vec<(Vec<_>, _)> = (probes.into_iter())
+            .map(|probe| (probe.scope_paths().map(&mut rank).collect(), probe))
+            .collect();
+        ranked.sort_by(|a, b| a.0.cmp(&b.0));
         let kinds = design
             .kinds()
             .map(|(_, kind)| (kind.name.clone(), kind.count));
         let mut selection = Self {
-            probes,
+            probes: ranked.into_iter().map(|(_, probe)| probe).collect(),
             variables: BTreeSet::new(),
             kinds: kinds.collect(),
         };
@@ -138,9 +143,9 @@ impl Selection {
             let exists = |glob: GlobMatcher| {
                 (0..*count).any(|index| glob.is_match(self.instance_name(kind, index)))
             };
-            let instance = match (matcher(first).is_ok_and(exists), natural_order(first)) {
+            let instance = match (matcher(first).is_ok_and(exists), stem_and_index(first)) {
                 (true, _) => first.into(),
-                (_, (stem, Some(index))) if strsim::jaro(&stem, kind_name) > 0.8 => {
+                (_, (stem, Some(index))) if strsim::jaro(stem, kind_name) > 0.8 => {
                     self.instance_name(kind, index.min(count - 1))
                 }
                 _ => format!("{kind_name}_*"),
@@ -198,8 +203,8 @@ fn halves(glob: &str) -> Vec<(&str, &str)> {
     halves
 }
 
-/// Puts `sender_2` before `sender_10`.
-fn natural_order(name: &str) -> (String, Option<u32>) {
+/// Splits `node_12` into `node_` and 12.
+fn stem_and_index(name: &str) -> (&str, Option<u32>) {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem.into(), name[stem.len()..].parse().ok())
+    (stem, name[stem.len()..].parse().ok())
 }
