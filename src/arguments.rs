@@ -13,6 +13,7 @@ Examples:
   ocube sim ncube                          The thesis's 64-node adaptive cube
   ocube sim ecube --set network.nodes=256  A preset with one key changed
   ocube show ecube > machine.yaml          A file to edit, with every key
+  ocube gen machine.yaml -o rtl            Its Verilog
 
 Exit status:
   0  Done
@@ -27,7 +28,8 @@ Examples:
   ocube sim ecube --fst run.fst --probe 'node_5.sender_*.credits'
 
 Environment:
-  OCUBE_SIMD  Instruction set for `lanes`: avx512, avx2 or portable";
+  OCUBE_SIMD   Instruction set for `lanes`: avx512, avx2 or portable
+  OCUBE_CACHE  Directory for Verilator's builds";
 
 /// Cycle-level model and Verilog generator for Lang's object-oriented multicomputer
 #[derive(Parser)]
@@ -38,6 +40,10 @@ pub enum Command {
     Sim(Sim),
     /// Print the complete configuration as YAML, which is itself a valid MACHINE
     Show(Common),
+    /// Write the machine as Verilog, with a file list, a template and a self-checking bench
+    Gen(Gen),
+    /// Clock the lane engine and Verilator together, comparing every output in every cycle
+    Cosim(Cosim),
 }
 
 #[derive(Args)]
@@ -68,6 +74,29 @@ pub struct Sim {
     /// Use at most N threads; every engine currently uses one
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroU32>,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Args)]
+pub struct Gen {
+    #[command(flatten)]
+    pub common: Common,
+    /// Where the files go; created if need be
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    /// What every module's name starts with; the top module is NAME_machine
+    #[arg(long, value_name = "NAME", default_value = ocube_gen::DEFAULT_PREFIX)]
+    pub prefix: String,
+}
+
+#[derive(Args)]
+pub struct Cosim {
+    #[command(flatten)]
+    pub common: Common,
+    /// Check the blocks that `ocube gen` wrote to DIR for this machine, with any edits
+    #[arg(long, value_name = "DIR")]
+    pub verilog: Option<PathBuf>,
     #[command(flatten)]
     pub waves: Waves,
 }

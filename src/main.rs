@@ -19,6 +19,8 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Sim(arguments) => commands::sim(&arguments),
         Command::Show(arguments) => commands::show(&arguments),
+        Command::Gen(arguments) => commands::generate(&arguments),
+        Command::Cosim(arguments) => commands::cosim(&arguments),
     };
     result.map_or_else(Diagnostic::fail, |()| ExitCode::SUCCESS)
 }

@@ -14,9 +14,9 @@ use std::time::Duration;
 const PROGRESS_STEPS: u64 = 1_000;
 
 /// Starts an engine behind a spinner, since Verilator may have to build first.
-pub fn start<E>(start: impl FnOnce() -> std::result::Result<E, ocube_engine::Error>) -> Result<E> {
+pub fn start<T>(start: impl FnOnce() -> T) -> T {
     let _spinner = progress_bar("{spinner} starting the engine, {elapsed}");
-    start().map_err(explain)
+    start()
 }
 
 /// The inner error is the engine's own, which the caller may treat as a result.
@@ -64,6 +64,10 @@ pub fn explain(error: ocube_engine::Error) -> Diagnostic {
 fn engine_status(error: &ocube_engine::Error) -> Status {
     match error {
         ocube_engine::Error::InstructionSet { .. } => Status::BadInput,
+        ocube_engine::Error::Verilog(error) if error.is_bad_input() => Status::BadInput,
+        ocube_engine::Error::Mismatch { .. } | ocube_engine::Error::Model { .. } => {
+            Status::Misbehaved
+        }
         _ => Status::Outside,
     }
 }

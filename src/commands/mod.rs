@@ -1,7 +1,11 @@
 //! One file for each command.
 
+mod cosim;
+mod generate;
 mod show;
 mod sim;
 
+pub use cosim::cosim;
+pub use generate::generate;
 pub use show::show;
 pub use sim::sim;

@@ -17,7 +17,7 @@ pub fn sim(arguments: &Sim) -> Result<()> {
     let kind = EngineKind::from(arguments.engine);
     memory::require(&[kind], &machine)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
-    let mut engine = run::start(|| kind.start(machine.design()))?;
+    let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
     let report = run::run(&config, &machine, engine.as_mut(), waves)?.map_err(run::explain)?;
     match arguments.common.json {
         true => stdout::report(&config, &report)?,

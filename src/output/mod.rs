@@ -1,5 +1,6 @@
 //! Everything that the command writes, other than diagnostics.
 
+pub mod directory;
 mod file;
 pub mod stdout;
 

@@ -2,7 +2,9 @@
 
 mod bad_input;
 mod configuration;
+mod cosim;
 mod examples;
+mod generate;
 mod sandbox;
 mod sim;
 mod trace;

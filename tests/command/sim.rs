@@ -94,7 +94,13 @@ fn the_seed_alone_decides_the_output() {
             .succeeds()
     };
     let first = output("");
-    for options in ["", "--engine rust-hdl", "--threads 1", "--vcd run.vcd"] {
+    for options in [
+        "",
+        "--engine rust-hdl",
+        "--engine verilator",
+        "--threads 1",
+        "--vcd run.vcd",
+    ] {
         assert_eq!(output(options).stdout, first.stdout, "{options}");
     }
     assert_ne!(

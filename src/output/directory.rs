@@ -1,0 +1,69 @@
+//! A directory of generated files, which the user's own files may share.
+
+use super::OutputFile;
+use crate::diagnostic::{Diagnostic, Result};
+use ocube_gen::{File, GENERATED};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Writes `files`, and removes the modules that their file list used to name and now does not.
+/// Only generated files are replaced or removed, and none until every new one is on the disk.
+pub fn write(directory: &Path, files: &[File], inputs: &[PathBuf]) -> Result<()> {
+    if directory.exists() && !directory.is_dir() {
+        let title = format!("`{}` is not a directory", directory.display());
+        return Err(Diagnostic::bad_input(title).help("choose another name"));
+    }
+    let paths: Vec<_> = files
+        .iter()
+        .map(|file| directory.join(&file.path))
+        .collect();
+    if let Some(path) = paths
+        .iter()
+        .find(|path| path.exists() && generated_text(path).is_none())
+    {
+        let title = format!(
+            "`{}` is in the way, and ocube did not write it",
+            path.display()
+        );
+        return Err(Diagnostic::bad_input(title).help("move it, or choose another directory"));
+    }
+    let stale = stale_modules(directory, &paths);
+    let mut outputs = Vec::new();
+    for path in &paths {
+        let parent = path.parent().unwrap_or(directory);
+        fs::create_dir_all(parent)
+            .map_err(|error| Diagnostic::file_system("create", parent, error))?;
+        outputs.push(OutputFile::claim(path, inputs)?);
+    }
+    let staged = outputs
+        .iter()
+        .zip(files)
+        .map(|(output, file)| output.stage(file.text.as_bytes()));
+    for file in staged.collect::<Result<Vec<_>>>()? {
+        file.commit()?;
+    }
+    stale.iter().try_for_each(|path| {
+        fs::remove_file(path).map_err(|error| Diagnostic::file_system("remove", path, error))
+    })
+}
+
+/// Going by the file list spares a design with another prefix, and a copy that the user made.
+fn stale_modules(directory: &Path, wanted: &[PathBuf]) -> Vec<PathBuf> {
+    let lists = wanted
+        .iter()
+        .filter(|path| path.extension() == Some("f".as_ref()));
+    let lists: String = lists.filter_map(|list| generated_text(list)).collect();
+    let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+    let listed = entries.filter(|entry| lists.lines().any(|line| entry.file_name() == line));
+    listed
+        .map(|entry| entry.path())
+        .filter(|path| !wanted.contains(path) && generated_text(path).is_some())
+        .collect()
+}
+
+/// The text of a file whose first line says that ocube wrote it.
+fn generated_text(path: &Path) -> Option<String> {
+    // Reading a pipe could wait for ever.
+    let text = path.is_file().then(|| fs::read_to_string(path))?.ok()?;
+    text.lines().next()?.contains(GENERATED).then_some(text)
+}
