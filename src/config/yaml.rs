@@ -52,7 +52,9 @@ pub fn read(path: &Path) -> Result<Node> {
     if text.contains('\0') {
         return Err(refuse("is binary data, not YAML text").help("save it as UTF-8"));
     }
-    parse(&Place::whole(Some(path.into()), text.into_owned()))
+    // YAML ends a line at a lone carriage return too, and messages must count lines as it does.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    parse(&Place::whole(Some(path.into()), text))
 }
 
 pub fn parse(place: &Place) -> Result<Node> {
@@ -69,8 +71,12 @@ pub fn parse(place: &Place) -> Result<Node> {
 
 fn explain(error: &Error, document: &Place) -> Diagnostic {
     let place = locate(error.location().unwrap_or(Location::UNKNOWN), document);
+    let reason = UserMessageFormatter.format_message(error);
+    // The scanner reads ahead, and may reach a limit of its own before the budget's.
+    let is_too_deep = matches!(error.budget_breach(), Some(BudgetBreach::Depth { .. }))
+        || reason.contains("recursion limit");
     let (title, label) = match (error.budget_breach(), error) {
-        (Some(BudgetBreach::Depth { .. }), _) => (
+        _ if is_too_deep => (
             "the YAML is nested too deeply".into(),
             format!("the limit is {MAX_DEPTH} levels"),
         ),
@@ -86,28 +92,25 @@ fn explain(error: &Error, document: &Place) -> Diagnostic {
             "there are several YAML documents, but a machine is one".into(),
             "the second one is here".into(),
         ),
-        _ => {
-            let reason = UserMessageFormatter.format_message(error);
-            (
-                format!("this is not valid YAML: {reason}"),
-                syntax_hint(&place),
-            )
-        }
+        _ => (
+            format!("this is not valid YAML: {reason}"),
+            syntax_hint(&reason, &place),
+        ),
     };
     Diagnostic::bad_input(title).at(&place, label)
 }
 
 /// The parser stops where the text can no longer be YAML, which may be a line after the cause.
-fn syntax_hint(place: &Place) -> String {
+fn syntax_hint(reason: &str, place: &Place) -> String {
+    if reason.split(' ').any(|word| matches!(word, "tab" | "tabs")) {
+        return "indent with spaces, never tabs, here and below".into();
+    }
     let (text, at) = (&place.source.text, place.span.start);
-    let line_end = text[at..]
-        .find(['\n', '\r'])
-        .map_or(text.len(), |end| at + end);
+    let line_end = text[at..].find('\n').map_or(text.len(), |end| at + end);
     let lines = text[..line_end]
-        .rsplit(['\n', '\r'])
+        .rsplit('\n')
         .map(|line| line.split('#').next().unwrap_or(line));
     let hint = |line: &str| match line.trim() {
-        _ if line.contains('\t') => Some("YAML takes spaces, never tabs".into()),
         _ if line.contains('\u{a0}') => Some("replace the no-break space with a plain one".into()),
         line if !line.contains(':')
             && !line.starts_with(['-', '}'])

@@ -97,6 +97,8 @@ fn a_misshapen_file_is_told_the_cause() {
         ("network:\n  nodes:64\n", "a space after the colon"),
         ("network:\n  nodes:\n", "`network.nodes` has no value"),
         ("network:\n  nodes: [16, 64]\n", "one value, not a list"),
+        ("network:\n  queue: 2\n\tnodes: 4\n", "never tabs"),
+        ("network:\r  nodes: 4\r  queue: 22\r", "machine.yaml:3:10"),
         ("network:\n\tnodes: 4\n", "never tabs"),
         (
             "My machine\n\nnetwork:\n  nodes: 4\n",
@@ -133,6 +135,7 @@ fn input_past_a_limit_is_refused() {
         "{a: ".repeat(100) + &"}".repeat(100),
         &["nested too deeply", "16 levels"],
     );
+    refused("[".repeat(100_000), &["nested too deeply"]);
     let doubling = (1..40).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1));
     refused(
         format!("a0: &a0 x\n{}", doubling.collect::<String>()),
