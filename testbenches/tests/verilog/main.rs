@@ -1,0 +1,10 @@
+//! The generated Verilog, as Verilator, Icarus, Yosys and cocotb see it.
+
+mod axi;
+mod bench;
+mod cosim;
+mod engine;
+mod files;
+mod oddments;
+mod support;
+mod tools;

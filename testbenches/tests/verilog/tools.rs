@@ -1,0 +1,88 @@
+//! Lint, compilation and synthesis.
+
+use crate::oddments;
+use crate::support::{Folder, machine};
+use ocube_hw::Routing::{Adaptive, Ordered};
+use ocube_netlist::Design;
+
+fn designs() -> Vec<Design> {
+    let machines = [
+        (1, Ordered, 1, 1),
+        (2, Adaptive, 32, 1),
+        (3, Ordered, 2, 16),
+        (5, Adaptive, 1, 3),
+        (8, Ordered, 32, 16),
+        (16, Adaptive, 8, 4),
+    ];
+    let design =
+        |(nodes, routing, width, queue)| machine(nodes, routing, width, queue).design().clone();
+    let oddments = [7, 1030].map(oddments::design);
+    machines.into_iter().map(design).chain(oddments).collect()
+}
+
+const LINT: [&str; 5] = ["verilator", "--lint-only", "-Wall", "-f", "ocube_machine.f"];
+
+#[test]
+fn verilator_has_no_warning_and_the_files_no_waiver() {
+    for design in designs() {
+        let verilog = ocube_gen::Verilog::new(&design, "ocube").unwrap();
+        assert!(
+            !verilog
+                .files()
+                .iter()
+                .any(|it| it.text.contains("lint_off"))
+        );
+        let log = Folder::of_design(&design, "ocube").run(&LINT);
+        assert!(!log.contains("%Warning"), "{log}");
+    }
+}
+
+#[test]
+fn the_node_of_the_largest_machine_passes_lint() {
+    let machine = machine(65_536, Adaptive, 1, 4);
+    let node = machine.design().kind(machine.stream_port().m_data.kind);
+    let top = format!("ocube_{}", node.module.name);
+    let log = Folder::of(&machine).run(&[&LINT[..], &["--top-module", &top]].concat());
+    assert!(!log.contains("%Warning"), "{log}");
+}
+
+#[test]
+fn icarus_compiles_it_as_verilog_2005_without_a_warning() {
+    for design in designs() {
+        let command = ["iverilog", "-g2005", "-Wall", "-f", "ocube_machine.f"];
+        assert_eq!(Folder::of_design(&design, "ocube").run(&command), "");
+    }
+}
+
+#[test]
+fn two_prefixes_can_share_a_project() {
+    let folder = Folder::of_design(machine(2, Ordered, 1, 1).design(), "left");
+    let right = ocube_gen::Verilog::new(machine(4, Ordered, 8, 2).design(), "right").unwrap();
+    folder.write(right.files());
+    let command = ["iverilog", "-f", "left_machine.f", "-f", "right_machine.f"];
+    assert_eq!(folder.run(&command), "");
+}
+
+#[test]
+fn yosys_infers_every_ram_and_no_latch() {
+    for design in [machine(4, Adaptive, 4, 4).design(), &oddments::design(7)] {
+        let kinds = design.kinds().map(|(_, kind)| kind);
+        let rams: usize = kinds.map(|it| it.count as usize * it.flat.rams.len()).sum();
+        assert!(rams > 0);
+        let script = format!(
+            "read_verilog *.v; synth -flatten -top ocube_machine -run :fine; check -assert; \
+             select -assert-none t:$*latch* t:$sr; \
+             select -assert-count {rams} t:$mem_v2 r:RD_CLK_ENABLE=1'1 %i"
+        );
+        let log = Folder::of_design(design, "ocube").run(&["yosys", "-q", "-p", &script]);
+        assert_eq!(log, "");
+    }
+}
+
+#[test]
+fn yosys_puts_the_queues_in_block_ram() {
+    let script = "read_verilog *.v; synth_ice40 -top ocube_machine; check -assert; \
+                  select -assert-min 4 t:SB_RAM40_4K";
+    let log = Folder::of(&machine(2, Ordered, 1, 4)).run(&["yosys", "-q", "-p", script]);
+    assert_eq!(log, "");
+}
