@@ -19,13 +19,22 @@ pub(super) fn files(library: &Library, kind: &Kind) -> Vec<File> {
 }
 
 /// The block with numbered ports, since a port's own name may be a keyword of C++.
+///
+/// Inputs are taken in at the falling edge, because Verilator works out whatever depends on a
+/// top-level input in every evaluation, changed or not.
 fn wrapper(library: &Library, kind: &Kind) -> File {
     let (block, module) = (library.block(&kind.module), &kind.module);
     let mut ports = vec!["input wire clock".into(), "input wire reset".into()];
     let mut pins: Vec<_> = (block.controls.iter().map(|name| format!(".{name}({name})"))).collect();
+    let mut body = Vec::new();
     for (index, (input, name)) in module.inputs.iter().zip(&block.inputs).enumerate() {
-        ports.push(format!("input wire {}in{index}", range(input.width.max(1))));
-        pins.extend((input.width > 0).then(|| format!(".{name}(in{index})")));
+        let range = range(input.width.max(1));
+        ports.push(format!("input wire {range}in{index}"));
+        if input.width > 0 {
+            body.push(format!("reg {range}held{index} = 0;"));
+            body.push(format!("always @(negedge clock) held{index} <= in{index};"));
+            pins.push(format!(".{name}(held{index})"));
+        }
     }
     for (index, name) in block.outputs.iter().enumerate() {
         let range = range(module.output_width(index));
@@ -34,6 +43,7 @@ fn wrapper(library: &Library, kind: &Kind) -> File {
     }
     let mut text = Text::default();
     text.line(format!("module kind ({});", ports.join(", ")));
+    body.iter().for_each(|line| text.line(line));
     text.line(format!("{} block ({});", block.name, pins.join(", ")));
     text.line("endmodule");
     text.into_file("kind.v".into())

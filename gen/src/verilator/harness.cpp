@@ -109,7 +109,8 @@ EXPORT const char* ocube_start(Instances* self, uint32_t count, uint32_t* output
             const std::string name = "i" + std::to_string(index);
             self->models.push_back(std::make_unique<Vkind>(&self->context, name.c_str()));
             Vkind& model = *self->models.back();
-            model.clock = model.reset = 0;
+            model.clock = 1;
+            model.reset = 0;
             each_input(*model.rootp, [](auto& input) { input = 0; });
             model.eval();
             publish(*model.rootp, outputs + index * OUTPUTS);
