@@ -2,8 +2,8 @@
 
 use super::names::Namespace;
 use super::{File, TOP, block};
-use ocube_netlist::Design;
 use ocube_netlist::ir::Module;
+use ocube_netlist::{Design, Kind};
 use std::collections::HashMap;
 
 /// Each list of names runs parallel to the module's list.
@@ -24,8 +24,9 @@ pub(crate) struct Block<'a> {
 pub(super) const CONTROLS: &[&str] = &["clock", "reset"];
 
 impl<'a> Block<'a> {
-    fn new(module: &'a Module, name: String) -> Self {
-        let mut names = Namespace::reserving(CONTROLS);
+    /// Lint objects to a signal that has the name of one of its module's `instances`.
+    fn new(module: &'a Module, name: String, instances: &[&str]) -> Self {
+        let mut names = Namespace::reserving(&[CONTROLS, instances].concat());
         Self {
             module,
             name,
@@ -40,6 +41,14 @@ impl<'a> Block<'a> {
                 .collect(),
             namespace: names,
         }
+    }
+}
+
+/// What the top module calls the block within the generate loop that has the kind's name.
+pub(super) fn instance_name(kind: &Kind) -> &str {
+    match kind.module.name == kind.name {
+        true => "block",
+        false => &kind.module.name,
     }
 }
 
@@ -78,7 +87,13 @@ impl<'a> Library<'a> {
                 _ => format!("_{}", namesakes(&modules[..position])),
             };
             let name = names.claim(&format!("{prefix}_{}{suffix}", module.name));
-            Block::new(module, name)
+            let children = (modules.iter().flat_map(|parent| &parent.children))
+                .filter(|child| positions[&*child.module] == position)
+                .map(|child| child.name.as_str());
+            let kinds = (design.kinds().map(|(_, kind)| kind))
+                .filter(|kind| positions[&*kind.module] == position)
+                .map(instance_name);
+            Block::new(module, name, &children.chain(kinds).collect::<Vec<_>>())
         });
         Self {
             blocks: blocks.collect(),

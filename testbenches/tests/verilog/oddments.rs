@@ -39,16 +39,17 @@ struct Relay {
     pub clock: Signal<In, ClockReset>,
     pub given: Signal<In, Bits<12>>,
     pub passed: Signal<Out, Bits<12>>,
-    held: Register<Bits<12>>,
+    /// The name that the top module gives to the instance.
+    block: Register<Bits<12>>,
 }
 inputs!(Relay: clock, given);
 
 impl Logic for Relay {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, held);
-        self.held.d.next = !self.given.val();
-        self.passed.next = self.held.q.val();
+        dff_setup!(self, clock, block);
+        self.block.d.next = !self.given.val();
+        self.passed.next = self.block.q.val();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Top;
 use super::table::Table;
-use crate::verilog::library::Block;
+use crate::verilog::library::{Block, instance_name};
 use crate::verilog::names::Namespace;
 use crate::verilog::text::{Doc, Text, doc, literal, select};
 use ocube_netlist::ir::{mask, width_of};
@@ -40,10 +40,8 @@ impl<'a> Instances<'a> {
             kind,
             block,
             label: names.claim(&kind.name),
-            instance: names.claim(match kind.module.name == kind.name {
-                true => "block",
-                false => &kind.module.name,
-            }),
+            // Each loop is a scope of its own, so several can use this name.
+            instance: names.clone().claim(instance_name(kind)),
             banks: (kind.count > LONGEST_LOOP).then(|| (names.claim("bank"), names.claim("b"))),
             sink: names.claim(&format!("{}_unused", kind.name)),
             tables: Vec::new(),
