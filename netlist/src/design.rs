@@ -232,7 +232,21 @@ impl Design {
         Ok(())
     }
 
-    /// The port or register at `path`, such as `sender_0.credits`, unless it was optimised away.
+    /// Of the ports of the machine, leaves only those that `keep` names. The other inputs see zero.
+    pub fn keep_only_ports(&mut self, keep: impl Fn(&str) -> bool) {
+        for kind in &mut self.kinds {
+            for (driver, input) in kind.drivers.iter_mut().zip(&kind.flat.inputs) {
+                if matches!(driver, Driver::External) && !keep(&input.name) {
+                    *driver = Driver::Wires(Vec::new());
+                }
+            }
+            for (internal, output) in kind.internal_outputs.iter_mut().zip(&kind.flat.outputs) {
+                *internal |= !keep(&output.name);
+            }
+        }
+    }
+
+    /// The port or register at `path`, such as `queue_0.credits`, unless it was optimised away.
     pub fn signal(&self, kind: KindId, path: &str) -> Option<SignalId> {
         self.signals(kind).find(|&signal| self.path(signal) == path)
     }

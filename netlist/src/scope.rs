@@ -68,8 +68,9 @@ impl Scope {
     }
 }
 
+/// rust-hdl has no optional fields. A list whose name ends in `_` stands for one, and has no index.
 pub(crate) fn identifier(key: &str) -> String {
-    key.replace('$', "_")
+    key.replace("_$0", "").replace('$', "_")
 }
 
 /// The value of a literal, unless it needs more than 127 bits. rust-hdl gives only its text.

@@ -57,6 +57,12 @@ impl Lowering<'_> {
                     .map_err(|reason| blame(self, reason))?;
                 self.arms(&conditions, &choice.cases)
             }
+            // The syntax tree drops `self.`, so it cannot tell such a variable from the signal.
+            Statement::Loop(repeat) if self.by_key.contains_key(&repeat.index) => Err(self
+                .unsupported(
+                    &repeat.index,
+                    "a loop variable has the same name; rename one",
+                )),
             Statement::Loop(repeat) => {
                 let bound = |bound| literal_value(bound).unwrap_or_default().max(0) as usize;
                 for value in bound(&repeat.from)..bound(&repeat.to) {

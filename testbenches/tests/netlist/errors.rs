@@ -78,6 +78,23 @@ fn a_value_too_wide_for_a_lane_is_unsupported() {
 }
 
 #[test]
+fn a_loop_variable_cannot_hide_a_signal() {
+    let message = refusal! {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.y.next = 0.into();
+            for a in 0..2 {
+                self.x.next = self.a.val().replace_bit(a, true);
+            }
+        }
+    };
+    assert_eq!(
+        message,
+        "cannot lower `top.a`: a loop variable has the same name; rename one"
+    );
+}
+
+#[test]
 fn an_output_must_come_from_a_register() {
     let message = refusal! {
         #[hdl_gen]
