@@ -87,6 +87,7 @@ fn percentiles(report: &Report) -> Vec<String> {
             p50,
             p99,
             max,
+            ..
         } = delay?;
         Some(line(name, [mean, min, p50, p99, max].map(figure)))
     });
@@ -159,7 +160,7 @@ pub fn outcome(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Ok => "ok",
         Outcome::Deadlock => "deadlock",
-        Outcome::Fault => "fault",
+        _ => "fault",
     }
 }
 

@@ -1,27 +1,38 @@
-//! The machine: a Boolean N-cube of communication processors, described in rust-hdl.
+//! The machine: a network of communication processors, described in rust-hdl.
 //!
 //! ```
 //! let mut network = ocube_hw::Network::default();
-//! network.nodes = 5;
+//! network.topology = ocube_hw::Topology::Torus { shape: None };
+//! assert!(network.plan()?.check()?.is_deadlock_free());
 //! let machine = network.build()?;
-//! assert_eq!(machine.cube().distance(3, 4), 3);
 //! # Ok::<(), ocube_hw::Error>(())
 //! ```
 
 #[doc(hidden)]
 pub mod blocks;
-mod cube;
+mod check;
+mod error;
+mod layout;
 mod machine;
 mod network;
 #[doc(hidden)]
 pub mod packet;
+mod plan;
 mod queues;
+mod routing;
+mod topology;
+mod wiring;
 
-#[doc(hidden)]
-pub use cube::Cube;
+pub use check::{Analysis, Dependency, Verdict};
+pub use error::Error;
 pub use machine::Machine;
 #[doc(hidden)]
-pub use machine::StreamPort;
-pub use network::{Error, Network, Routing};
+pub use machine::{LinkWire, StreamPort};
+pub use network::{Network, Priority, Routing, Switching};
+pub use plan::Plan;
 #[doc(hidden)]
-pub use queues::{Queue, QueueState};
+pub use queues::{Queue, QueueState, Role};
+pub use routing::{Channel, Channels, RoutingRelation};
+pub use topology::{EAST, NORTH, SOUTH, Topology, WEST};
+#[doc(hidden)]
+pub use topology::{End, Graph};

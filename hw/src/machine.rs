@@ -1,18 +1,19 @@
-//! Routers wired into a cube, and the signals through which a host meets them.
+//! Routers wired into a network, and the signals through which a host meets them.
 
-use crate::blocks::Router;
-use crate::{Cube, Network, Queue};
-use ocube_netlist::{Design, Error, KindId, SignalId};
+use crate::layout::Layout;
+use crate::{Channel, Error, Graph, Network, Plan, Queue, Role, Switching, wiring};
+use ocube_netlist::{Design, KindId, SignalId};
+use std::sync::Arc;
 
 /// An elaborated network.
 #[derive(Clone)]
 pub struct Machine {
-    network: Network,
     design: Design,
-    node: KindId,
+    /// One for each kind of the design.
+    pub(crate) layouts: Vec<Arc<Layout>>,
 }
 
-/// The AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
+/// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
 #[derive(Clone, Copy)]
 pub struct StreamPort {
     pub s_data: SignalId,
@@ -30,92 +31,163 @@ pub struct StreamPort {
     pub m_user: SignalId,
 }
 
+/// One output channel of every router of a kind.
+#[derive(Clone, Copy)]
+pub struct LinkWire {
+    pub class: u32,
+    pub channel: Channel,
+    /// High while the link's data wires hold a phit of this channel.
+    pub valid: SignalId,
+    pub data: SignalId,
+    /// With circuits: high while the link is reserved or completed.
+    pub hold: Option<SignalId>,
+}
+
 impl Machine {
-    pub(crate) fn new(network: &Network) -> Result<Self, Error> {
-        let (cube, parameters) = (network.cube(), network.clone());
-        let mut design = Design::default();
-        let node = design.add_kind("node", network.nodes, move || Router::new(&parameters))?;
-        design.tie(node, "address", |address| address)?;
-        design.tie(node, "links", |address| cube.links(address))?;
-        for dimension in 0..cube.dimensions() {
-            for (from, to, wire) in [
-                ("tx", "rx", "data"),
-                ("tx", "rx", "valid"),
-                ("rx", "tx", "credit"),
-            ] {
-                let (from, to) = (
-                    format!("{from}_{dimension}_{wire}"),
-                    format!("{to}_{dimension}_{wire}"),
-                );
-                design.connect((node, &from), (node, &to), |address| {
-                    cube.neighbour(address, dimension)
-                })?;
-            }
-        }
+    pub(crate) fn new(plan: &Plan) -> Result<Self, Error> {
+        let layouts: Vec<_> = Layout::of(plan)?.into_iter().map(Arc::new).collect();
         Ok(Self {
-            network: network.clone(),
-            design,
-            node,
+            design: wiring::design(&layouts)?,
+            layouts,
         })
     }
 
+    pub fn plan(&self) -> &Plan {
+        &self.layouts[0].plan
+    }
+
     pub fn network(&self) -> &Network {
-        &self.network
+        self.plan().network()
     }
 
     pub fn design(&self) -> &Design {
         &self.design
     }
 
-    #[doc(hidden)]
-    pub fn cube(&self) -> Cube {
-        self.network.cube()
+    /// Whether what one node sends to another, in one class, always arrives in order.
+    pub fn keeps_order(&self) -> bool {
+        self.layouts[0].keeps_order
     }
 
     #[doc(hidden)]
-    pub fn stream_port(&self) -> StreamPort {
-        StreamPort {
-            s_data: self.signal("s_axis_tdata"),
-            s_valid: self.signal("s_axis_tvalid"),
-            s_ready: self.signal("s_axis_tready"),
-            s_last: self.signal("s_axis_tlast"),
-            s_destination: self.signal("s_axis_tdest"),
-            s_user: self.signal("s_axis_tuser"),
-            s_dropped: self.signal("s_axis_dropped"),
-            m_data: self.signal("m_axis_tdata"),
-            m_valid: self.signal("m_axis_tvalid"),
-            m_ready: self.signal("m_axis_tready"),
-            m_last: self.signal("m_axis_tlast"),
-            m_source: self.signal("m_axis_tid"),
-            m_user: self.signal("m_axis_tuser"),
+    pub fn graph(&self) -> &dyn Graph {
+        &**self.plan().graph()
+    }
+
+    /// The payload words that arrive together, under one number. A circuit's are a whole message.
+    #[doc(hidden)]
+    pub fn packet_words(&self) -> u32 {
+        match self.network().switching {
+            Switching::Circuit => u32::MAX,
+            _ => self.network().payload_words(),
         }
     }
 
-    /// For each dimension, the wire that is high while a node sends on that link.
+    /// The bits of `tuser`, above the tag, that number a packet.
     #[doc(hidden)]
-    pub fn link_activity(&self) -> Vec<SignalId> {
-        (0..self.cube().dimensions())
-            .map(|dimension| self.signal(&format!("tx_{dimension}_valid")))
-            .collect()
+    pub fn number_bits(&self) -> u32 {
+        self.layouts[0].number_bits()
     }
 
-    /// The queues of every node: the processor's, then the output FIFOs, then the input buffers.
+    /// The kind and instance that a router is.
+    #[doc(hidden)]
+    pub fn instance(&self, router: u32) -> (KindId, u32) {
+        let kind = usize::from(router >= self.network().nodes);
+        (KindId(kind), router - self.layouts[kind].routers.start)
+    }
+
+    /// The inverse of [`Self::instance`].
+    #[doc(hidden)]
+    pub fn router(&self, kind: KindId, instance: u32) -> u32 {
+        self.layouts[kind.0].routers.start + instance
+    }
+
+    /// Class 0 is requests, and class 1 replies.
+    #[doc(hidden)]
+    pub fn stream_port(&self, class: u32) -> StreamPort {
+        let name = ["axis", "reply"][class as usize];
+        let into = |wire| self.signal(KindId(0), &format!("s_{name}_{wire}"));
+        let out_of = |wire| self.signal(KindId(0), &format!("m_{name}_{wire}"));
+        StreamPort {
+            s_data: into("tdata"),
+            s_valid: into("tvalid"),
+            s_ready: into("tready"),
+            s_last: into("tlast"),
+            s_destination: into("tdest"),
+            s_user: into("tuser"),
+            s_dropped: into("dropped"),
+            m_data: out_of("tdata"),
+            m_valid: out_of("tvalid"),
+            m_ready: out_of("tready"),
+            m_last: out_of("tlast"),
+            m_source: out_of("tid"),
+            m_user: out_of("tuser"),
+        }
+    }
+
+    /// Every output channel that can carry anything.
+    #[doc(hidden)]
+    pub fn link_wires(&self) -> Vec<LinkWire> {
+        let mut wires = Vec::new();
+        for (kind, layout, class) in self.planes() {
+            for port in crate::routing::ones(layout.used()) {
+                let (channel, index) = (
+                    layout.channels().channel(port),
+                    class * layout.channels().count() + port,
+                );
+                wires.push(LinkWire {
+                    class,
+                    channel,
+                    valid: self.signal(kind, &format!("tx_{index}_valid")),
+                    data: self.signal(kind, &format!("tx_data_{}", channel.link)),
+                    hold: self.design.signal(kind, &format!("tx_{index}_hold")),
+                });
+            }
+        }
+        wires
+    }
+
+    /// Every FIFO that has been built. Circuits have none.
     #[doc(hidden)]
     pub fn queues(&self) -> Vec<Queue> {
-        let queue = |block: String, dimension| Queue::new(self, self.node, block, dimension);
-        let of_links = |block| {
-            (0..self.cube().dimensions()).map(move |d| queue(format!("{block}_{d}"), Some(d)))
-        };
-        [queue("injector".into(), None)]
-            .into_iter()
-            .chain(of_links("sender"))
-            .chain(of_links("receiver"))
+        let mut queues = Vec::new();
+        for (kind, layout, class) in self.planes() {
+            let channels =
+                || (0..layout.channels().count()).map(|port| layout.channels().channel(port));
+            let roles = [Role::Source]
+                .into_iter()
+                .chain(channels().map(Role::Output))
+                .chain(channels().map(Role::Input));
+            queues.extend(roles.filter_map(|role| Queue::find(self, kind, class, role)));
+        }
+        queues
+    }
+
+    /// The state and owner of each output of an S-cube's crossbar, and the circuit at each input.
+    #[doc(hidden)]
+    pub fn circuit_signals(&self) -> Vec<SignalId> {
+        let shows_circuit =
+            |&signal: &SignalId| match *self.design.path(signal).split('.').collect::<Vec<_>>() {
+                [_, block, "state" | "owner"] => block.starts_with("outlet_"),
+                [_, block, "stage" | "source" | "destination"] => block.starts_with("path_"),
+                _ => false,
+            };
+        self.design
+            .signals(KindId(0))
+            .filter(shows_circuit)
             .collect()
     }
 
-    pub(crate) fn signal(&self, path: &str) -> SignalId {
+    fn planes(&self) -> impl Iterator<Item = (KindId, &Layout, u32)> {
+        let kinds = self.layouts.iter().enumerate();
+        kinds.flat_map(|(kind, layout)| {
+            (0..layout.network().classes).map(move |class| (KindId(kind), &**layout, class))
+        })
+    }
+
+    pub(crate) fn signal(&self, kind: KindId, path: &str) -> SignalId {
         self.design
-            .signal(self.node, path)
+            .signal(kind, path)
             .unwrap_or_else(|| panic!("every router has `{path}`"))
     }
 }

@@ -10,6 +10,8 @@ pub enum Error {
     Trace { path: PathBuf, problem: String },
     #[error("cannot read `{}`: {cause}", .path.display())]
     Read { path: PathBuf, cause: io::Error },
+    #[error("this traffic needs {needs}")]
+    Misfit { needs: String },
     #[error(transparent)]
     Engine(#[from] ocube_engine::Error),
     #[error(transparent)]

@@ -2,7 +2,7 @@
 
 use crate::Delivery;
 use crate::workload::Message;
-use ocube_hw::Network;
+use ocube_hw::Machine;
 use ocube_hw::packet::TAG_BITS;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
@@ -25,6 +25,8 @@ pub(crate) struct Beat {
 /// What a beat has completed.
 pub(crate) struct Arrival {
     pub created: u64,
+    /// The cycle of its first word.
+    pub began: u64,
     pub words: u32,
     /// Present with the message's final packet.
     pub whole: Option<(Delivery, Verdict)>,
@@ -57,6 +59,7 @@ struct Stream {
 #[derive(Clone, Copy)]
 struct Incoming {
     message: Message,
+    began: u64,
     user: u32,
     packet: u32,
     next_word: u32,
@@ -64,7 +67,9 @@ struct Incoming {
     content: u64,
 }
 
+/// For one message class.
 pub(crate) struct Ledger {
+    is_reply: bool,
     packet_words: u32,
     number_mask: u32,
     next_tag: Vec<u16>,
@@ -77,10 +82,12 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub fn new(network: &Network) -> Self {
+    pub fn new(machine: &Machine, class: u32) -> Self {
+        let network = machine.network();
         Self {
-            packet_words: network.payload_words(),
-            number_mask: (1 << network.number_bits()) - 1,
+            is_reply: class == 1,
+            packet_words: machine.packet_words(),
+            number_mask: (1 << machine.number_bits()) - 1,
             next_tag: vec![0; network.nodes as usize],
             in_flight: FxHashMap::default(),
             streams: FxHashMap::default(),
@@ -115,11 +122,21 @@ impl Ledger {
         tag.into()
     }
 
+    /// If the latest message from `source` is `id`: its tag, and the cycle in which it was offered.
+    pub fn find(&self, source: u32, id: u64) -> Option<(u32, u64)> {
+        let latest = self.next_tag[source as usize].wrapping_sub(1);
+        let entry = self
+            .in_flight
+            .get(&(source, latest))
+            .filter(|entry| entry.message.id == id)?;
+        Some((latest.into(), entry.offered))
+    }
+
     /// Checks one beat. The error describes a word that belongs to no packet in flight.
     pub fn receive(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
         let mut incoming = match self.incoming[beat.node as usize].take() {
             Some(incoming) => incoming,
-            None => self.identify(beat).ok_or_else(|| {
+            None => self.identify(beat, cycle).ok_or_else(|| {
                 let Beat { node, source, user, .. } = beat;
                 format!("in cycle {cycle}, node {node} received a packet that was not on its way there (tid {source}, tuser {user:#x})")
             })?,
@@ -144,7 +161,7 @@ impl Ledger {
     }
 
     /// Finds the packet that a beat begins.
-    fn identify(&self, beat: Beat) -> Option<Incoming> {
+    fn identify(&self, beat: Beat, cycle: u64) -> Option<Incoming> {
         let entry = self.in_flight.get(&(beat.source, beat.user as u16))?;
         let message = Some(entry.message).filter(|message| message.destination == beat.node)?;
         let mut candidates =
@@ -158,6 +175,7 @@ impl Ledger {
             .unwrap_or(oldest);
         Some(Incoming {
             message,
+            began: cycle,
             user: beat.user,
             packet,
             next_word: packet * self.packet_words,
@@ -202,6 +220,7 @@ impl Ledger {
 
         let delivery = Delivery {
             id,
+            is_reply: self.is_reply,
             source,
             destination,
             created,
@@ -219,6 +238,7 @@ impl Ledger {
         }
         Arrival {
             created,
+            began: incoming.began,
             words: incoming.next_word - incoming.packet * self.packet_words,
             whole,
         }

@@ -1,26 +1,37 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
 
 mod bench;
+mod deadlock;
 mod delays;
 mod error;
 mod experiment;
+mod follow;
 mod ledger;
+mod links;
 mod node_set;
 mod observer;
+mod ports;
 mod probes;
+mod receivers;
 mod report;
 mod run;
 mod senders;
+mod snooper;
 mod statistics;
+mod watchdog;
 mod workload;
 
 pub use bench::bench_files;
 pub use error::Error;
 pub use experiment::{
-    ClosedLoop, Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pattern, Traffic,
+    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pace, Pattern, Stall, Synthetic, Traffic,
 };
 pub use observer::{Delivery, Observer};
 #[doc(hidden)]
 pub use probes::probes;
-pub use report::{Bin, Delay, DistanceDelay, Messages, Outcome, Report};
+pub use report::{
+    Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report, StuckQueue,
+};
 pub use run::run;
+#[doc(hidden)]
+pub use snooper::{Crossing, Snooper};

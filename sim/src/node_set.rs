@@ -28,6 +28,17 @@ impl NodeSet {
             .for_each(|(word, other)| *word &= other);
     }
 
+    pub fn remove_all(&mut self, other: &Self) {
+        self.words
+            .iter_mut()
+            .zip(&other.words)
+            .for_each(|(word, other)| *word &= !other);
+    }
+
+    pub fn contains(&self, node: u32) -> bool {
+        self.words[(node / u64::BITS) as usize] >> (node % u64::BITS) & 1 == 1
+    }
+
     pub fn set(&mut self, node: u32, member: bool) {
         let (word, bit) = (
             &mut self.words[(node / u64::BITS) as usize],

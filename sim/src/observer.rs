@@ -25,6 +25,8 @@ impl Observer for () {}
 pub struct Delivery {
     /// The record's id in a trace; otherwise a count of the messages created before it.
     pub id: u64,
+    /// It is the answer to the message with this id.
+    pub is_reply: bool,
     pub source: u32,
     pub destination: u32,
     pub created: u64,

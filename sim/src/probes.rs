@@ -9,32 +9,34 @@ use std::rc::Rc;
 /// Every port and register, and what each queue holds.
 pub fn probes(machine: &Machine) -> Vec<Probe> {
     let (design, queues) = (machine.design(), machine.queues());
-    let port = machine.stream_port();
-    let into_network = [
-        port.s_valid,
-        port.s_ready,
-        port.s_destination,
-        port.s_data,
-        port.s_last,
-        port.s_user,
-        port.s_dropped,
-    ];
-    let out_of_network = [
-        port.m_valid,
-        port.m_ready,
-        port.m_source,
-        port.m_data,
-        port.m_last,
-        port.m_user,
-    ];
+    let ports = (0..machine.network().classes).flat_map(|class| {
+        let port = machine.stream_port(class);
+        let into_network = [
+            port.s_valid,
+            port.s_ready,
+            port.s_destination,
+            port.s_data,
+            port.s_last,
+            port.s_user,
+            port.s_dropped,
+        ];
+        let out_of_network = [
+            port.m_valid,
+            port.m_ready,
+            port.m_source,
+            port.m_data,
+            port.m_last,
+            port.m_user,
+        ];
+        into_network.into_iter().chain(out_of_network)
+    });
     let counters = queues
         .iter()
         .flat_map(|queue| [queue.occupancy, queue.credits])
         .flatten();
-    let usual: Vec<_> = into_network
-        .into_iter()
-        .chain(out_of_network)
+    let usual: Vec<_> = ports
         .chain(counters)
+        .chain(machine.circuit_signals())
         .collect();
     let mut signals: Vec<_> = design
         .kinds()

@@ -4,9 +4,14 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Outcome {
     Ok,
-    /// Packets are queued and no state changes any more.
+    /// Open loop: the network delivered less than 98% of the payload that it was offered.
+    Saturated,
+    /// A receiver has stopped, and what is left cannot pass it.
+    Blocked,
+    /// Some packets can never move again, or never arrive.
     Deadlock,
     /// Data was lost or corrupted, or ordered routing delivered it out of order.
     Fault,
@@ -16,6 +21,7 @@ pub enum Outcome {
 /// the measured window; a message belongs to it if it was created there. A figure is `None`
 /// when there is nothing to average.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     pub outcome: Outcome,
     pub cycles: u64,
@@ -33,14 +39,24 @@ pub struct Report {
     pub port_active_pct: Option<f64>,
     /// Payload delivered for each node, as a fraction of one link's rate.
     pub throughput: Option<f64>,
+    /// Payload created in the window, likewise.
+    pub offered: Option<f64>,
+    /// Senders that waited for half the window and got nothing through, while others did.
+    pub starved: Vec<u32>,
     /// Sixteen hexadecimal digits.
     pub digest: String,
     /// What went wrong, in words, unless the outcome is `Ok`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadlock: Option<Deadlock>,
+    /// Present if a message was to be followed, and it was offered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow: Option<Journey>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Messages {
     pub sent: u64,
     pub delivered: u64,
@@ -51,6 +67,7 @@ pub struct Messages {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Delay {
     pub mean: f64,
     pub min: f64,
@@ -60,6 +77,7 @@ pub struct Delay {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct DistanceDelay {
     pub distance: u32,
     pub messages: u64,
@@ -68,8 +86,64 @@ pub struct DistanceDelay {
 
 /// Messages whose delay is at least `from_us` and less than `to_us`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Bin {
     pub from_us: f64,
     pub to_us: f64,
     pub messages: u64,
+}
+
+/// A cycle of queues, each of which waits for the next.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Deadlock {
+    /// The last cycle in which one of them sent anything.
+    pub frozen_at: u64,
+    pub queues: Vec<StuckQueue>,
+    /// A cycle from which waves show them fill.
+    pub watch_from: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct StuckQueue {
+    /// Its scope in waves, such as `node_5.queue_2`.
+    pub scope: String,
+    pub link: u32,
+    pub virtual_channel: u32,
+    /// The oldest packet's, unless a worm's header has gone on and been overwritten.
+    pub source: Option<u32>,
+    pub destination: Option<u32>,
+}
+
+/// One message's way through the network. Times are cycles.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Journey {
+    pub id: u64,
+    pub source: u32,
+    pub destination: u32,
+    pub bits: u32,
+    pub created: u64,
+    pub offered: u64,
+    pub arrived: Option<u64>,
+    /// By packet, and then in order.
+    pub hops: Vec<Hop>,
+}
+
+/// A packet's time on a link, or a circuit's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Hop {
+    /// For a circuit, the attempt.
+    pub packet: u32,
+    pub from: String,
+    pub to: String,
+    pub virtual_channel: u32,
+    pub start: u64,
+    pub end: u64,
+    /// From when it could first have been routed here, or from when the message was offered.
+    pub waited: u64,
+    /// The circuit was broken before it carried data.
+    pub broken: bool,
 }

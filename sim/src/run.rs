@@ -1,18 +1,15 @@
 //! The loop that clocks a machine under its traffic.
 
-use crate::ledger::{Beat, Ledger};
-use crate::node_set::NodeSet;
-use crate::senders::Senders;
+use crate::follow::Follower;
+use crate::links::Links;
+use crate::ports::Ports;
 use crate::statistics::Statistics;
-use crate::workload::{self, Workload};
-use crate::{Error, Experiment, Observer, Outcome, Report};
+use crate::watchdog::{Ending, Situation, Watchdog};
+use crate::workload::{self, Message, Workload};
+use crate::{Error, Experiment, Observer, Outcome, Pace, Report, Traffic};
 use ocube_engine::{Engine, Stillness};
-use ocube_hw::{Machine, Routing, StreamPort};
-use ocube_netlist::SignalId;
-
-/// A healthy network that holds a packet shows it on a link or a port well within this many
-/// cycles: the longest silence is a packet's 130 words crossing a switch a few times.
-const STUCK_AFTER: u64 = 1024;
+use ocube_hw::Machine;
+use ocube_hw::packet::WORD_BITS;
 
 /// Proving that an empty network is still costs about as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
@@ -30,51 +27,59 @@ pub fn run(
     engine: &mut dyn Engine,
     observer: &mut dyn Observer,
 ) -> Result<Report, Error> {
-    let (network, port) = (machine.network(), machine.stream_port());
-    let workload = workload::start(experiment, machine.cube())?;
-    (0..network.nodes).for_each(|node| engine.drive(port.m_ready, node, 1));
+    let workload = workload::start(experiment, machine.plan())?;
     let mut run = Run {
         machine,
+        classes: Ports::of(machine, experiment, engine)?,
         engine,
         observer,
-        port,
-        links: machine.link_activity(),
-        senders: Senders::new(port, network.nodes),
-        ledger: Ledger::new(network),
+        links: Links::new(machine),
         statistics: Statistics::new(machine, workload.window()),
         workload,
-        sampled: NodeSet::empty(network.nodes),
+        reply_words: experiment
+            .reply_bits
+            .map(|bits| bits.div_ceil(WORD_BITS).max(1)),
+        replies: Vec::new(),
+        watchdog: Watchdog::new(machine),
+        follower: experiment.follow.map(|id| Follower::new(machine, id)),
         cycle: 0,
-        quiet_since: 0,
-        problem: None,
+        ending: None,
     };
     run.until_drained()?;
+    let digest = run
+        .classes
+        .iter()
+        .fold(0, |digest, class| digest ^ class.ledger.digest());
     let mut report = run
         .statistics
-        .report(run.cycle, experiment.clock_hz, run.ledger.digest());
-    if let Some((outcome, problem)) = run.damage().or(run.problem) {
-        (report.outcome, report.problem) = (outcome, Some(problem));
+        .report(run.cycle, experiment.clock_hz, digest);
+    let is_open_loop = matches!(&experiment.traffic, Traffic::Synthetic(traffic) if matches!(traffic.pace, Pace::Load(_)));
+    if let Some(ending) = run.damage().or(run.ending) {
+        (report.outcome, report.problem, report.deadlock) =
+            (ending.outcome, Some(ending.problem), ending.deadlock);
+    } else if is_open_loop && run.statistics.is_saturated() {
+        report.outcome = Outcome::Saturated;
     }
+    report.follow = run.follower.and_then(Follower::journey);
     Ok(report)
 }
-
-type Problem = (Outcome, String);
 
 struct Run<'a> {
     machine: &'a Machine,
     engine: &'a mut dyn Engine,
     observer: &'a mut dyn Observer,
-    port: StreamPort,
-    links: Vec<SignalId>,
+    /// Requests, and then replies if there are any.
+    classes: Vec<Ports>,
+    links: Links,
     workload: Box<dyn Workload>,
-    senders: Senders,
-    ledger: Ledger,
-    statistics: Statistics,
-    sampled: NodeSet,
+    reply_words: Option<u32>,
+    /// The answers to what arrived in the last cycle.
+    replies: Vec<Message>,
+    statistics: Statistics<'a>,
+    watchdog: Watchdog<'a>,
+    follower: Option<Follower<'a>>,
     cycle: u64,
-    /// The first of the latest cycles in which no link or port was active.
-    quiet_since: u64,
-    problem: Option<Problem>,
+    ending: Option<Ending>,
 }
 
 impl Run<'_> {
@@ -83,36 +88,28 @@ impl Run<'_> {
             .div_ceil(self.machine.network().nodes.into())
             .next_power_of_two();
         let mut stillness = Stillness::default();
-        while self.problem.is_none() {
-            let (quiet, empty) = (
-                self.cycle - self.quiet_since,
-                self.statistics.undelivered() == 0,
-            );
-            match self.workload.next_due() {
-                None if empty => break,
-                Some(due)
-                    if empty
-                        && quiet >= SETTLED_AFTER
-                        && due > self.cycle + WORTH_A_JUMP
-                        && stillness.holds(self.machine.design(), self.engine, self.cycle) =>
+        while self.ending.is_none() {
+            if self.statistics.undelivered() == 0 {
+                let Some(due) = self.workload.next_due() else {
+                    break;
+                };
+                if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
+                    && due > self.cycle + WORTH_A_JUMP
+                    && stillness.holds(self.machine.design(), self.engine, self.cycle)
                 {
                     self.engine.skip(due - 1 - self.cycle);
                     self.cycle = due - 1;
                 }
-                _ if empty || quiet < STUCK_AFTER => {}
-                _ if stillness.holds(self.machine.design(), self.engine, self.cycle) => {
-                    self.problem = Some(self.frozen())
-                }
-                _ if quiet > 2 * STUCK_AFTER => {
-                    self.problem = Some((
-                        Outcome::Fault,
-                        format!(
-                            "no packet has moved since cycle {}, yet state keeps changing",
-                            self.quiet_since
-                        ),
-                    ));
-                }
-                _ => {}
+                self.watchdog.fruitless_since = self.cycle;
+            } else {
+                let situation = || Situation {
+                    undelivered: self.statistics.undelivered(),
+                    next_due: self.workload.next_due(),
+                    stopped_receiver: self.classes[0].receivers.stopped,
+                };
+                self.ending =
+                    self.watchdog
+                        .examine(self.engine, &self.links, situation, self.cycle);
             }
             if self.cycle & (progress_period - 1) == 0 {
                 self.observer.progress(self.workload.progress(self.cycle));
@@ -124,107 +121,119 @@ impl Run<'_> {
 
     fn step(&mut self) -> Result<(), Error> {
         let cycle = self.cycle;
-        self.senders
-            .advance(self.engine, &mut self.ledger, self.workload.as_mut(), cycle);
-        while let Some(message) = self.workload.create(cycle)? {
-            self.statistics.messages.sent += 1;
-            self.senders
-                .push(message, self.engine, &mut self.ledger, cycle);
-        }
-        let received = self.receive();
-        let busy_links = self
-            .links
-            .iter()
-            .map(|&link| self.sampled.sample(self.engine, link).len())
-            .sum();
+        self.send()?;
+        let received =
+            (0..self.classes.len()).fold(false, |received, class| self.receive(class) | received);
+        let busy_links = self.links.sample(self.engine, cycle);
         self.statistics
-            .count_activity(cycle, self.senders.waiting(), busy_links);
+            .count_activity(cycle, self.classes[0].senders.held_up(), busy_links);
+        if let Some(follower) = &mut self.follower {
+            follower.observe(self.engine, &self.classes[0].ledger, cycle);
+        }
         self.observer
             .observe(cycle, self.engine)
             .map_err(Error::Observer)?;
         self.engine.clock()?;
         self.cycle += 1;
-        if received || busy_links > 0 || self.senders.is_transferring() {
-            self.quiet_since = self.cycle;
+        if received {
+            self.watchdog.fruitless_since = self.cycle;
+        }
+        if received
+            || busy_links > 0
+            || self
+                .classes
+                .iter()
+                .any(|class| class.senders.is_transferring())
+        {
+            self.watchdog.quiet_since = self.cycle;
         }
         Ok(())
     }
 
-    /// Takes every word on offer, and tells whether there was one.
-    fn receive(&mut self) -> bool {
-        let mut received = false;
-        for node in self.sampled.sample(self.engine, self.port.m_valid).iter() {
-            received = true;
-            let read = |signal| self.engine.read(signal, node);
-            let port = &self.port;
-            let beat = Beat {
-                node,
-                source: read(port.m_source),
-                user: read(port.m_user),
-                data: read(port.m_data),
-                last: read(port.m_last) == 1,
-            };
-            match self.ledger.receive(beat, self.cycle) {
-                Ok(None) => {}
-                Ok(Some(arrival)) => {
-                    self.statistics.count_packet(self.cycle, &arrival);
-                    if let Some((delivery, verdict)) = arrival.whole {
-                        self.statistics.count_message(&delivery, verdict);
-                        self.workload.delivered(delivery.id, self.cycle);
-                        self.observer.delivered(&delivery);
-                    }
-                }
-                Err(stray) => self.problem = Some((Outcome::Fault, stray)),
+    fn send(&mut self) -> Result<(), Error> {
+        let (
+            cycle,
+            Ports {
+                senders, ledger, ..
+            },
+        ) = (self.cycle, &mut self.classes[0]);
+        senders.advance(self.engine, ledger, cycle, |node| {
+            self.workload.handed_over(node, cycle)
+        });
+        while let Some(message) = self.workload.create(cycle)? {
+            self.statistics.count_sent(&message);
+            self.follower
+                .iter_mut()
+                .for_each(|follower| follower.created(&message));
+            if senders.push(message, self.engine, ledger, cycle) {
+                self.workload.handed_over(message.source, cycle);
             }
         }
-        received
+        if let Some(Ports {
+            senders, ledger, ..
+        }) = self.classes.get_mut(1)
+        {
+            senders.advance(self.engine, ledger, cycle, |_| {});
+            for reply in self.replies.drain(..) {
+                senders.push(reply, self.engine, ledger, cycle);
+            }
+        }
+        Ok(())
     }
 
-    /// Explains a machine that has undelivered messages and will never change again.
-    fn frozen(&self) -> Problem {
-        let (engine, messages, since) = (
-            &*self.engine,
-            self.statistics.undelivered(),
-            self.quiet_since,
-        );
-        let held = self.machine.queues().into_iter().flat_map(|queue| {
-            (0..self.machine.network().nodes).map(move |node| {
-                queue
-                    .state(
-                        |signal| engine.read(signal, node),
-                        |ram, address| engine.read_ram(ram, node, address),
-                    )
-                    .packets
-            })
-        });
-        match held.fold((0, 0), |(packets, queues), held| {
-            (packets + held, queues + u32::from(held > 0))
-        }) {
-            (0, _) => (
-                Outcome::Fault,
-                format!("every queue is empty, but {messages} messages have not arrived"),
-            ),
-            (packets, queues) => (
-                Outcome::Deadlock,
-                format!(
-                    "nothing has moved since cycle {since}: {packets} packets of {messages} messages are stuck in {queues} queues"
-                ),
-            ),
+    /// Takes the words on offer, and tells whether a receiver that has not stopped saw one.
+    fn receive(&mut self, class: usize) -> bool {
+        let (
+            cycle,
+            Ports {
+                receivers, ledger, ..
+            },
+        ) = (self.cycle, &mut self.classes[class]);
+        receivers.take(self.engine, cycle);
+        for &beat in &receivers.beats {
+            let arrival = match ledger.receive(beat, cycle) {
+                Ok(None) => continue,
+                Ok(Some(arrival)) => arrival,
+                Err(stray) => {
+                    self.ending = Some(Ending::new(Outcome::Fault, stray));
+                    continue;
+                }
+            };
+            self.statistics.count_packet(cycle, &arrival);
+            let Some((delivery, verdict)) = arrival.whole else {
+                continue;
+            };
+            self.statistics.count_message(&delivery, verdict);
+            self.observer.delivered(&delivery);
+            self.follower
+                .iter_mut()
+                .for_each(|follower| follower.delivered(&delivery));
+            if !delivery.is_reply {
+                self.workload.delivered(delivery.id, cycle);
+                if let Some(words) = self.reply_words {
+                    let reply = Message {
+                        id: delivery.id,
+                        source: delivery.destination,
+                        destination: delivery.source,
+                        words,
+                        created: cycle + 1,
+                    };
+                    self.statistics.count_sent(&reply);
+                    self.replies.push(reply);
+                }
+            }
         }
+        receivers.is_lingering || !receivers.beats.is_empty()
     }
 
-    fn damage(&self) -> Option<Problem> {
-        let promises_order = self.machine.network().routing == Routing::Ordered;
-        match (self.statistics.messages.corrupt, self.statistics.overtaken) {
-            (corrupt @ 1.., _) => Some((
-                Outcome::Fault,
-                format!("{corrupt} messages arrived corrupt"),
-            )),
-            (_, overtaken @ 1..) if promises_order => Some((
-                Outcome::Fault,
-                format!("{overtaken} messages arrived out of order under ordered routing"),
-            )),
-            _ => None,
-        }
+    fn damage(&self) -> Option<Ending> {
+        let problem = match (self.statistics.messages.corrupt, self.statistics.overtaken) {
+            (corrupt @ 1.., _) => format!("{corrupt} messages arrived corrupt"),
+            (_, overtaken @ 1..) if self.machine.keeps_order() => {
+                format!("{overtaken} messages arrived out of order on a network that keeps order")
+            }
+            _ => return None,
+        };
+        Some(Ending::new(Outcome::Fault, problem))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::ledger::{Ledger, payload};
 use crate::node_set::NodeSet;
-use crate::workload::{Message, Workload};
+use crate::workload::Message;
 use ocube_engine::Engine;
 use ocube_hw::StreamPort;
 use std::collections::VecDeque;
@@ -17,9 +17,12 @@ struct Sender {
 pub(crate) struct Senders {
     port: StreamPort,
     nodes: Vec<Sender>,
-    /// Nodes with a message that they have not handed over.
+    /// The messages that a processor can leave behind its port and go on computing.
+    depth: usize,
+    /// Nodes with a message that the network has not taken.
     waiting: NodeSet,
     waiting_count: u32,
+    held_up: u32,
     /// Those of them whose `tready` is high in this cycle.
     ready: NodeSet,
     /// Nodes whose word is taken at the coming edge.
@@ -27,20 +30,22 @@ pub(crate) struct Senders {
 }
 
 impl Senders {
-    pub fn new(port: StreamPort, nodes: u32) -> Self {
+    pub fn new(port: StreamPort, nodes: u32, depth: u32) -> Self {
         Self {
             port,
             nodes: vec![Sender::default(); nodes as usize],
             waiting: NodeSet::empty(nodes),
+            depth: depth as usize,
             waiting_count: 0,
+            held_up: 0,
             ready: NodeSet::empty(nodes),
             transferring: Vec::new(),
         }
     }
 
     /// The processors that are held up by the network.
-    pub fn waiting(&self) -> u32 {
-        self.waiting_count
+    pub fn held_up(&self) -> u32 {
+        self.held_up
     }
 
     pub fn is_transferring(&self) -> bool {
@@ -52,8 +57,8 @@ impl Senders {
         &mut self,
         engine: &mut dyn Engine,
         ledger: &mut Ledger,
-        workload: &mut dyn Workload,
         cycle: u64,
+        mut handed_over: impl FnMut(u32),
     ) {
         for node in self.transferring.drain(..) {
             let sender = &mut self.nodes[node as usize];
@@ -71,7 +76,10 @@ impl Senders {
             // `tready` returns after the last word once the last packet has its place in a queue.
             if sender.accepted_words == sender.messages[0].words {
                 sender.messages.pop_front();
-                workload.handed_over(node, cycle);
+                if sender.messages.len() >= self.depth {
+                    handed_over(node);
+                    self.held_up -= u32::from(sender.messages.len() == self.depth);
+                }
                 if sender.messages.is_empty() {
                     self.waiting.set(node, false);
                     self.waiting_count -= 1;
@@ -83,14 +91,15 @@ impl Senders {
         }
     }
 
-    /// Adds a message that is created in this cycle, after [`Self::advance`].
+    /// Adds a message that is created in this cycle, after [`Self::advance`]. Tells whether its
+    /// processor is free of it at once.
     pub fn push(
         &mut self,
         message: Message,
         engine: &mut dyn Engine,
         ledger: &mut Ledger,
         cycle: u64,
-    ) {
+    ) -> bool {
         let sender = &mut self.nodes[message.source as usize];
         sender.messages.push_back(message);
         if sender.messages.len() == 1 {
@@ -101,6 +110,8 @@ impl Senders {
                 self.transferring.push(message.source);
             }
         }
+        self.held_up += u32::from(sender.messages.len() == self.depth + 1);
+        sender.messages.len() <= self.depth
     }
 }
 

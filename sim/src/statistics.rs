@@ -2,13 +2,26 @@
 
 use crate::delays::Delays;
 use crate::ledger::{Arrival, Verdict};
+use crate::workload::Message;
 use crate::{Delivery, DistanceDelay, Messages, Outcome, Report};
-use ocube_hw::{Cube, Machine};
+use ocube_hw::packet::WORD_BITS;
+use ocube_hw::{Graph, Machine, Switching};
 use std::ops::Range;
 
-pub(crate) struct Statistics {
+/// An open-loop run is saturated if it delivers less than this share of what it is offered.
+const SUSTAINED: f64 = 0.98;
+
+#[derive(Clone, Copy, Default)]
+struct Sender {
+    got_through: bool,
+    waited_long: bool,
+}
+
+pub(crate) struct Statistics<'a> {
     window: Range<u64>,
-    cube: Cube,
+    graph: &'a dyn Graph,
+    /// A circuit has no packets, so the packet delay is that of its first word.
+    times_first_word: bool,
     /// The payload words that one link can carry in a cycle.
     link_words_per_cycle: f64,
     pub messages: Messages,
@@ -18,25 +31,35 @@ pub(crate) struct Statistics {
     packet_delays: Delays,
     /// Messages and their total delay at each distance.
     by_distance: Vec<(u64, u128)>,
+    offered_words: u64,
     delivered_words: u64,
+    /// Messages that were on their way as the window opened, and those that arrived in it.
+    carried_in: u64,
+    arrivals: u64,
+    senders: Vec<Sender>,
     waiting_node_cycles: u64,
     busy_link_cycles: u64,
 }
 
-impl Statistics {
-    pub fn new(machine: &Machine, window: Range<u64>) -> Self {
-        let (network, cube) = (machine.network(), machine.cube());
+impl<'a> Statistics<'a> {
+    pub fn new(machine: &'a Machine, window: Range<u64>) -> Self {
+        let (network, graph) = (machine.network(), machine.graph());
         Self {
             window,
-            cube,
-            link_words_per_cycle: f64::from(network.payload_words())
+            graph,
+            times_first_word: network.switching == Switching::Circuit,
+            link_words_per_cycle: f64::from(network.frame_bits() / WORD_BITS)
                 / f64::from(network.frame_cycles()),
             messages: Messages::default(),
             overtaken: 0,
             message_delays: Delays::default(),
             packet_delays: Delays::default(),
-            by_distance: vec![(0, 0); cube.dimensions() as usize + 1],
+            by_distance: vec![(0, 0); graph.diameter() as usize + 1],
+            offered_words: 0,
             delivered_words: 0,
+            carried_in: 0,
+            arrivals: 0,
+            senders: vec![Sender::default(); network.nodes as usize],
             waiting_node_cycles: 0,
             busy_link_cycles: 0,
         }
@@ -44,6 +67,13 @@ impl Statistics {
 
     pub fn undelivered(&self) -> u64 {
         self.messages.sent - self.messages.delivered
+    }
+
+    pub fn count_sent(&mut self, message: &Message) {
+        self.messages.sent += 1;
+        if self.window.contains(&message.created) {
+            self.offered_words += u64::from(message.words);
+        }
     }
 
     pub fn count_activity(&mut self, cycle: u64, waiting_nodes: u32, busy_links: u64) {
@@ -58,7 +88,12 @@ impl Statistics {
             self.delivered_words += u64::from(arrival.words);
         }
         if self.window.contains(&arrival.created) {
-            self.packet_delays.record(cycle - arrival.created);
+            let arrived = if self.times_first_word {
+                arrival.began
+            } else {
+                cycle
+            };
+            self.packet_delays.record(arrived - arrival.created);
         }
     }
 
@@ -66,16 +101,48 @@ impl Statistics {
         self.messages.delivered += 1;
         self.messages.corrupt += u64::from(verdict.corrupt);
         self.overtaken += u64::from(verdict.overtaken);
+        let Range { start, end } = self.window;
+        self.carried_in += u64::from(delivery.created < start && start <= delivery.arrived);
+        if !delivery.is_reply {
+            let sender = &mut self.senders[delivery.source as usize];
+            let in_window = delivery
+                .arrived
+                .min(end)
+                .saturating_sub(delivery.created.max(start));
+            sender.waited_long |= in_window > (end - start) / 2;
+            sender.got_through |= self.window.contains(&delivery.arrived);
+            self.arrivals += u64::from(self.window.contains(&delivery.arrived));
+        }
         if self.window.contains(&delivery.created) {
             let delay = delivery.arrived - delivery.created;
             self.messages.measured += 1;
             self.messages.out_of_order += u64::from(verdict.overtaken);
             self.message_delays.record(delay);
             let (messages, total) = &mut self.by_distance
-                [self.cube.distance(delivery.source, delivery.destination) as usize];
+                [self.graph.distance(delivery.source, delivery.destination) as usize];
             *messages += 1;
             *total += u128::from(delay);
         }
+    }
+
+    /// The messages in flight vary by about the root of their number, so a shortfall within a few
+    /// times that says only that the window was short.
+    pub fn is_saturated(&self) -> bool {
+        let (offered, delivered) = (self.offered_words as f64, self.delivered_words as f64);
+        let chance = 4.0 * (self.carried_in as f64 + 1.0).sqrt() * offered
+            / self.messages.measured.max(1) as f64;
+        delivered < SUSTAINED * offered && offered - delivered > chance
+    }
+
+    /// Nobody is starved by a window too short to give each sender a turn.
+    fn starved(&self) -> Vec<u32> {
+        let had_turns = self.arrivals >= self.senders.len() as u64;
+        let is_starved = |sender: &Sender| had_turns && sender.waited_long && !sender.got_through;
+        (0..)
+            .zip(&self.senders)
+            .filter(|(_, sender)| is_starved(sender))
+            .map(|(node, _)| node)
+            .collect()
     }
 
     /// The report of a run that lasted `cycles`, as if nothing had gone wrong.
@@ -87,9 +154,9 @@ impl Statistics {
             .end
             .min(cycles)
             .saturating_sub(self.window.start) as f64;
-        let node_cycles = f64::from(self.cube.nodes()) * measured_cycles;
-        let links: u32 = (0..self.cube.nodes())
-            .map(|node| self.cube.links(node).count_ones())
+        let node_cycles = f64::from(self.graph.nodes()) * measured_cycles;
+        let links: u32 = (0..self.graph.routers())
+            .map(|router| self.graph.existing_links(router).count_ones())
             .sum();
         let distances = (0..)
             .zip(&self.by_distance)
@@ -126,8 +193,15 @@ impl Statistics {
                 self.delivered_words as f64,
                 node_cycles * self.link_words_per_cycle,
             ),
+            offered: ratio(
+                self.offered_words as f64,
+                node_cycles * self.link_words_per_cycle,
+            ),
+            starved: self.starved(),
             digest: format!("{digest:016x}"),
             problem: None,
+            deadlock: None,
+            follow: None,
         }
     }
 }

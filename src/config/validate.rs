@@ -7,7 +7,9 @@ use super::settings::Settings;
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::{Network, Routing};
-use ocube_sim::{ClosedLoop, Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pattern, Traffic};
+use ocube_sim::{
+    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pace, Pattern, Synthetic, Traffic,
+};
 use std::ops::RangeInclusive;
 
 /// Within this range, a wave file can count the longest run in 63 bits.
@@ -28,7 +30,7 @@ pub fn network(settings: &Settings) -> Result<Network> {
     network.queue = count(&keys::QUEUE);
     network.input_buffer = count(&keys::INPUT_BUFFER);
     network.source_queue = count(&keys::SOURCE_QUEUE);
-    network.check().map_err(|error| {
+    network.plan().map_err(|error| {
         if let ocube_hw::Error::Parameter { name, expected, .. } = &error
             && let Some(key) = paths::key(&format!("network.{name}"))
         {
@@ -41,7 +43,7 @@ pub fn network(settings: &Settings) -> Result<Network> {
 
 pub fn experiment(settings: &Settings, network: &Network) -> Result<Experiment> {
     let clock_hz = clock_hz(settings, network)?;
-    let closed_loop = |pattern| closed_loop(settings, pattern, clock_hz).map(Traffic::ClosedLoop);
+    let closed_loop = |pattern| closed_loop(settings, pattern, clock_hz).map(Traffic::Synthetic);
     let traffic = match settings.word(&keys::PATTERN) {
         "trace" => match settings.get(&keys::FILE) {
             Some(Value::File(path)) => Traffic::Trace(path.into()),
@@ -61,11 +63,11 @@ pub fn experiment(settings: &Settings, network: &Network) -> Result<Experiment> 
         },
         other => unreachable!("the pattern `{other}` has no meaning"),
     };
-    Ok(Experiment {
+    Ok(Experiment::new(
         clock_hz,
-        seed: settings.whole(&keys::SEED),
+        settings.whole(&keys::SEED),
         traffic,
-    })
+    ))
 }
 
 fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {
@@ -76,7 +78,7 @@ fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {
             &keys::LINK_RATE,
             &BIT_RATE,
             network.frame_cycles(),
-            network.packet_bits,
+            network.frame_bits(),
         ),
     };
     let clock_hz = settings.number(key) * f64::from(cycles) / f64::from(bits);
@@ -92,7 +94,7 @@ fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {
     Ok(clock_hz)
 }
 
-fn closed_loop(settings: &Settings, pattern: Pattern, clock_hz: f64) -> Result<ClosedLoop> {
+fn closed_loop(settings: &Settings, pattern: Pattern, clock_hz: f64) -> Result<Synthetic> {
     let bits = |key: &Key, least: u32| match settings.number(key) {
         bits if (least.into()..=MAX_MESSAGE_BITS.into()).contains(&bits) => Ok(bits),
         _ => Err(settings.refuse(key, &format!("from {least} to {MAX_MESSAGE_BITS}"))),
@@ -114,16 +116,16 @@ fn closed_loop(settings: &Settings, pattern: Pattern, clock_hz: f64) -> Result<C
             &format!("at least one cycle of the {clock} clock"),
         ));
     }
-    Ok(ClosedLoop {
+    Ok(Synthetic {
         pattern,
         message_bits: Normal {
             mean: bits(&keys::BITS_MEAN, 1)?,
             sd: bits(&keys::BITS_SD, 0)?,
         },
-        interval: Normal {
+        pace: Pace::Interval(Normal {
             mean: cycles(&keys::INTERVAL_MEAN, MAX_CYCLES)?,
             sd: cycles(&keys::INTERVAL_SD, MAX_CYCLES)?,
-        },
+        }),
         warmup,
         measure,
     })

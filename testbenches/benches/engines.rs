@@ -33,7 +33,7 @@ fn main() {
         let network = network(|network| network.nodes = nodes);
         let machine = network.build().unwrap();
         let mut experiment = thesis_traffic(&network, Pattern::Locality { alpha: 8.0 }, 1);
-        if let Traffic::ClosedLoop(traffic) = &mut experiment.traffic {
+        if let Traffic::Synthetic(traffic) = &mut experiment.traffic {
             (traffic.warmup, traffic.measure) = (0, cycles);
         }
         let (mut best, mut clocked) = ([Duration::MAX; 2], 0);

@@ -1,9 +1,14 @@
 //! What the tests and benchmarks share.
 
+mod hops;
+pub mod networks;
+
+pub use hops::run_audited;
+
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
 use ocube_hw::{Machine, Network};
 use ocube_netlist::Design;
-use ocube_sim::{ClosedLoop, Experiment, Normal, Pattern, Report, Traffic};
+use ocube_sim::{Experiment, Normal, Pace, Pattern, Report, Synthetic, Traffic};
 use proptest::test_runner::{Config, RngSeed};
 
 /// The thesis's ECUBE with some parameters changed.
@@ -15,46 +20,43 @@ pub fn network(change: impl FnOnce(&mut Network)) -> Network {
 
 /// The thesis's traffic for 2 ms and 8 ms, on links of 20 Mbit/s.
 pub fn thesis_traffic(network: &Network, pattern: Pattern, seed: u64) -> Experiment {
-    let clock_hz = 20e6 * f64::from(network.frame_cycles()) / f64::from(network.packet_bits);
+    let clock_hz = 20e6 * f64::from(network.frame_cycles()) / f64::from(network.frame_bits());
     let cycles = |microseconds: f64| microseconds * clock_hz / 1e6;
-    let traffic = ClosedLoop {
+    let traffic = Synthetic {
         pattern,
         message_bits: Normal {
             mean: 768.0,
             sd: 256.0,
         },
-        interval: Normal {
+        pace: Pace::Interval(Normal {
             mean: cycles(30.0),
             sd: cycles(15.0),
-        },
+        }),
         warmup: cycles(2e3) as u64,
         measure: cycles(8e3) as u64,
     };
-    Experiment {
-        clock_hz,
-        seed,
-        traffic: Traffic::ClosedLoop(traffic),
-    }
+    Experiment::new(clock_hz, seed, Traffic::Synthetic(traffic))
+}
+
+/// The time that `packet_bits` take on a link, whatever the switching.
+pub fn packet_cycles(network: &Network) -> u64 {
+    (network.frame_cycles() * network.packet_bits / network.frame_bits()).into()
 }
 
 /// Uniform traffic that keeps every processor sending for `frames` packet times.
 pub fn heavy_traffic(network: &Network, frames: u64, seed: u64) -> Experiment {
     let bits = f64::from(network.packet_bits);
-    let traffic = ClosedLoop {
+    let traffic = Synthetic {
         pattern: Pattern::Uniform,
         message_bits: Normal {
             mean: 2.0 * bits,
             sd: bits,
         },
-        interval: Normal { mean: 4.0, sd: 4.0 },
+        pace: Pace::Interval(Normal { mean: 4.0, sd: 4.0 }),
         warmup: 0,
-        measure: frames * u64::from(network.frame_cycles()),
+        measure: frames * packet_cycles(network),
     };
-    Experiment {
-        clock_hz: 1e6,
-        seed,
-        traffic: Traffic::ClosedLoop(traffic),
-    }
+    Experiment::new(1e6, seed, Traffic::Synthetic(traffic))
 }
 
 pub fn run_on(engine: EngineKind, machine: &Machine, experiment: &Experiment) -> Report {

@@ -3,49 +3,59 @@
 //! The winner owns the output from the cycle after `grant` until `finish`. A new grant can come
 //! in the same cycle as `finish`. An input that keeps asking waits for each rival at most once.
 
-use super::{constant, counter};
+use super::{constants, counter, signals};
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock)]
 pub struct Arbiter {
     pub clock: Signal<In, ClockReset>,
     /// One bit for each input.
-    pub requests: Signal<In, Bits<32>>,
+    pub requests: Vec<Signal<In, Bits<32>>>,
     /// The output can take another packet.
     pub room: Signal<In, Bit>,
     pub finish: Signal<In, Bit>,
     pub grant: Signal<Out, Bit>,
     /// One bit, or none while the output is idle.
-    pub owner: Signal<Out, Bits<32>>,
-    winner: Register<Bits<32>>,
+    pub owner: Vec<Signal<Out, Bits<32>>>,
+    winner: Vec<Register<Bits<32>>>,
     /// The inputs above the last winner, which go first.
-    favoured: Register<Bits<32>>,
-    pending: Signal<Local, Bits<32>>,
+    favoured: Vec<Register<Bits<32>>>,
+    pending: Vec<Signal<Local, Bits<32>>>,
+    any_pending: Signal<Local, Bit>,
+    any_favoured: Signal<Local, Bit>,
+    owned: Signal<Local, Bit>,
     contenders: Signal<Local, Bits<32>>,
     /// Equal to `contenders` up to the lowest set bit, and inverted above it.
     negated: Signal<Local, Bits<32>>,
-    candidates: Constant<Bits<32>>,
+    /// An earlier word holds the winner.
+    decided: Signal<Local, Bit>,
+    candidates: Vec<Constant<Bits<32>>>,
     origin: Origin,
 }
 
 impl Arbiter {
     /// Only the inputs in the mask `candidates` are ever heard.
-    pub fn new(candidates: u32) -> Self {
+    pub fn new(candidates: &[u32]) -> Self {
+        let registers = || candidates.iter().copied().map(counter).collect();
         Self {
             clock: Signal::default(),
-            requests: Signal::default(),
+            requests: signals(candidates.len()),
             room: Signal::default(),
             finish: Signal::default(),
             grant: Signal::default(),
-            owner: Signal::default(),
-            winner: counter(candidates),
-            favoured: counter(candidates),
-            pending: Signal::default(),
+            owner: signals(candidates.len()),
+            winner: registers(),
+            favoured: registers(),
+            pending: signals(candidates.len()),
+            any_pending: Signal::default(),
+            any_favoured: Signal::default(),
+            owned: Signal::default(),
             contenders: Signal::default(),
             negated: Signal::default(),
-            candidates: constant(candidates),
+            decided: Signal::default(),
+            candidates: constants(candidates),
             origin: Origin::of::<Self>(
-                "Round-robin arbiter. The winner owns the output until its packet has passed.",
+                "Round-robin arbiter. The winner is the owner until it finishes.",
             ),
         }
     }
@@ -54,24 +64,42 @@ impl Arbiter {
 impl Logic for Arbiter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, winner, favoured);
-        self.owner.next = self.winner.q.val();
-
-        self.pending.next = self.requests.val() & self.candidates.val();
-        self.contenders.next = self.pending.val() & self.favoured.q.val();
-        if self.contenders.val() == 0 {
-            self.contenders.next = self.pending.val();
+        self.any_pending.next = false;
+        self.any_favoured.next = false;
+        self.owned.next = false;
+        for w in 0..self.candidates.len() {
+            self.owner[w].next = self.winner[w].q.val();
+            self.pending[w].next = self.requests[w].val() & self.candidates[w].val();
+            self.any_pending.next = self.any_pending.val() || self.pending[w].val().any();
+            self.any_favoured.next =
+                self.any_favoured.val() || (self.pending[w].val() & self.favoured[w].q.val()).any();
+            self.owned.next = self.owned.val() || self.winner[w].q.val().any();
         }
-        self.negated.next = 0 - self.contenders.val();
+        self.grant.next =
+            self.room.val() && self.any_pending.val() && (!self.owned.val() || self.finish.val());
 
-        self.grant.next = self.room.val()
-            && self.pending.val().any()
-            && (self.winner.q.val() == 0 || self.finish.val());
-        if self.grant.val() {
-            self.winner.d.next = self.contenders.val() & self.negated.val();
-            self.favoured.d.next = self.contenders.val() ^ self.negated.val();
-        } else if self.finish.val() {
-            self.winner.d.next = 0.into();
+        self.decided.next = false;
+        for w in 0..self.candidates.len() {
+            self.contenders.next = self.pending[w].val();
+            if self.any_favoured.val() {
+                self.contenders.next = self.pending[w].val() & self.favoured[w].q.val();
+            }
+            self.negated.next = 0 - self.contenders.val();
+
+            self.winner[w].clock.next = self.clock.val();
+            self.favoured[w].clock.next = self.clock.val();
+            self.winner[w].d.next = self.winner[w].q.val();
+            self.favoured[w].d.next = self.favoured[w].q.val();
+            if self.grant.val() && self.decided.val() {
+                self.winner[w].d.next = 0.into();
+                self.favoured[w].d.next = self.candidates[w].val();
+            } else if self.grant.val() {
+                self.winner[w].d.next = self.contenders.val() & self.negated.val();
+                self.favoured[w].d.next = self.contenders.val() ^ self.negated.val();
+            } else if self.finish.val() {
+                self.winner[w].d.next = 0.into();
+            }
+            self.decided.next = self.decided.val() || self.contenders.val().any();
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::counter;
 use super::interfaces::{FeedReader, StreamOut};
-use crate::Network;
+use crate::layout::Layout;
 use crate::packet::TAG_BITS;
 use ocube_netlist::prelude::*;
 
@@ -36,14 +36,15 @@ pub struct Ejector {
 }
 
 impl Ejector {
-    pub fn new(network: &Network) -> Self {
+    pub fn new(layout: &Layout) -> Self {
+        let network = layout.network();
         Self {
             clock: Signal::default(),
             feed: FeedReader::default(),
             m_axis: StreamOut::default(),
             state: Register::default(),
             source: counter(network.nodes - 1),
-            number_and_tag: Register::narrow(network.number_bits() + TAG_BITS, 0),
+            number_and_tag: Register::narrow(layout.number_bits() + TAG_BITS, 0),
             remaining: counter(network.payload_words() - 1),
             ends_message: Register::default(),
             data: Register::default(),

@@ -2,7 +2,7 @@
 //!
 //! The writer stores words at an offset from the tail, in any order, and then commits them. A
 //! committed word reaches `head` two cycles later if the FIFO was empty, and words leave at one
-//! a cycle. The writer must not overfill it: a packet holds its place until its last word is popped.
+//! a cycle. The writer must not overfill it: a word holds its place until it is popped.
 
 use super::interfaces::Head;
 use super::{constant, counter};
@@ -43,9 +43,9 @@ pub struct PacketFifo {
 }
 
 impl PacketFifo {
-    pub fn new(packets: u32, frame_words: u32, commit: Commit) -> Self {
+    pub fn new(capacity_words: u32, frame_words: u32, commit: Commit) -> Self {
         // The RAM is never quite full, so equal addresses always mean empty.
-        let address_bits = width_of(packets * frame_words);
+        let address_bits = width_of(capacity_words);
         let (committed_words, offset_mask) = match commit {
             Commit::Word => (1, 0),
             Commit::Packet => (frame_words, (1 << width_of(frame_words - 1)) - 1),

@@ -6,10 +6,11 @@
 //! words are whatever the RAM held.
 
 use super::interfaces::{Head, StreamIn};
+use super::locator::Locator;
 use super::{Commit, PacketFifo, constant, counter};
-use crate::Network;
+use crate::layout::Layout;
 use crate::packet::HEADER_WORDS;
-use ocube_netlist::ir::mask;
+use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
 /// The part of the packet that is written next.
@@ -27,6 +28,9 @@ pub struct Injector {
     pub s_axis: StreamIn,
     pub head: Head,
     fifo: PacketFifo,
+    locator_: Vec<Locator>,
+    /// How headers name `tdest`.
+    position: Signal<Local, Bits<16>>,
     state: Register<Writing>,
     ready: Register<Bit>,
     /// A frame has begun and not ended.
@@ -51,8 +55,8 @@ pub struct Injector {
 }
 
 impl Injector {
-    pub fn new(network: &Network) -> Self {
-        let address_bits = network.cube().dimensions();
+    pub fn new(layout: &Layout) -> Self {
+        let network = layout.network();
         Self {
             clock: Signal::default(),
             address: Signal::default(),
@@ -60,24 +64,26 @@ impl Injector {
             head: Head::default(),
             // Beside the queued packets, one is being assembled and one is leaving.
             fifo: PacketFifo::new(
-                network.source_queue + 2,
+                (network.source_queue + 2) * network.frame_words(),
                 network.frame_words(),
                 Commit::Packet,
             ),
+            locator_: Locator::needed_by(layout).into_iter().collect(),
+            position: Signal::default(),
             state: Register::default(),
             ready: Register::default(),
             in_frame: Register::default(),
             was_discarding: Register::default(),
             dropped: Register::default(),
-            destination: Register::narrow(address_bits, 0),
+            destination: Register::narrow(layout.position_bits(), 0),
             tag: Register::default(),
-            number: Register::narrow(network.number_bits(), 0),
+            number: Register::narrow(layout.number_bits(), 0),
             length: counter(network.payload_words() - 1),
             waiting: counter(network.source_queue + 1),
             discarding: Signal::default(),
             leaving: Signal::default(),
             last_node: constant(network.nodes - 1),
-            address_mask: constant(mask(address_bits)),
+            address_mask: constant(mask(width_of(network.nodes - 1))),
             header_words: constant(HEADER_WORDS),
             last_word: constant(network.payload_words() - 1),
             source_queue: constant(network.source_queue),
@@ -111,6 +117,11 @@ impl Logic for Injector {
         self.s_axis.tready.next = self.ready.q.val();
         self.s_axis.dropped.next = self.dropped.q.val();
 
+        self.position.next = self.s_axis.tdest.val();
+        for i in 0..self.locator_.len() {
+            self.locator_[i].node.next = self.s_axis.tdest.val();
+            self.position.next = self.locator_[i].position.val();
+        }
         self.discarding.next = self.s_axis.tdest.val() > self.last_node.val();
         if self.in_frame.q.val() {
             self.discarding.next = self.was_discarding.q.val();
@@ -127,7 +138,7 @@ impl Logic for Injector {
                     self.in_frame.d.next = !self.s_axis.tlast.val();
                     if !self.in_frame.q.val() {
                         self.was_discarding.d.next = self.discarding.val();
-                        self.destination.d.next = self.s_axis.tdest.val();
+                        self.destination.d.next = self.position.val();
                         self.tag.d.next = self.s_axis.tuser.val();
                         self.number.d.next = 0.into();
                     }

@@ -27,9 +27,9 @@ pub struct HeadReader {
 #[derive(Default, LogicInterface)]
 #[join = "FeedReader"]
 pub struct Feed {
-    /// The reader has a place for one more packet.
+    /// The reader can be given another packet.
     pub room: Signal<In, Bit>,
-    /// That place is taken; the packet's words follow from the next cycle on.
+    /// It is given one; the packet's words follow from the next cycle on.
     pub reserve: Signal<Out, Bit>,
     /// The reader can take a word in this cycle.
     pub ready: Signal<In, Bit>,
@@ -48,24 +48,46 @@ pub struct FeedReader {
     pub last: Signal<In, Bit>,
 }
 
-/// The sending end of one direction of a link.
+/// The next word of an output FIFO.
 #[derive(Default, LogicInterface)]
-pub struct LinkOut {
-    /// One phit of a word, least significant first, in the low `link_width` bits.
-    pub data: Signal<Out, Bits<32>>,
+#[join = "OfferReader"]
+pub struct Offer {
+    pub word: Signal<Out, Bits<32>>,
+    /// There is a word, and the far end has room for it.
     pub valid: Signal<Out, Bit>,
-    /// High for one cycle for each packet that has left the far end's buffer.
-    pub credit: Signal<In, Bit>,
+    /// The word is not the first of its packet.
+    pub continues: Signal<Out, Bit>,
+    /// The word's first phit leaves in this cycle.
+    pub start: Signal<In, Bit>,
+    /// Its last phit does.
+    pub pop: Signal<In, Bit>,
 }
-inputs!(LinkOut: credit);
 
 #[derive(Default, LogicInterface)]
-pub struct LinkIn {
-    pub data: Signal<In, Bits<32>>,
+pub struct OfferReader {
+    pub word: Signal<In, Bits<32>>,
+    pub valid: Signal<In, Bit>,
+    pub continues: Signal<In, Bit>,
+    pub start: Signal<Out, Bit>,
+    pub pop: Signal<Out, Bit>,
+}
+
+/// The sending end of one channel. The channels of a link share its data wires.
+#[derive(Default, LogicInterface)]
+pub struct ChannelOut {
+    /// The data wires hold a phit of this channel.
+    pub valid: Signal<Out, Bit>,
+    /// High for one cycle for each place that comes free in the far end's buffer.
+    pub credit: Signal<In, Bit>,
+}
+inputs!(ChannelOut: credit);
+
+#[derive(Default, LogicInterface)]
+pub struct ChannelIn {
     pub valid: Signal<In, Bit>,
     pub credit: Signal<Out, Bit>,
 }
-inputs!(LinkIn: data, valid);
+inputs!(ChannelIn: valid);
 
 /// AXI4-Stream into the network. A frame is one message.
 #[derive(Default, LogicInterface)]

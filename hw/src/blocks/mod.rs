@@ -1,19 +1,25 @@
 //! The communication processor, one rust-hdl block to a file.
 //!
 //! ```text
-//! s_axis -> injector --+               +-> ejector -> m_axis
-//!                      +-> switch -----+
-//! rx[d] -> receiver[d] +      ^        +-> sender[d] -> tx[d]
-//!                          route[i]
+//! s_axis -> injector -------------+            +-> ejector -> m_axis
+//!                                 +-> switch --+
+//! rx -> receiver[l] -> buffer[c] -+     ^      +-> queue[c] -> sender[l] -> tx
+//!                                    route[p]
 //! ```
 //!
-//! Signals are declared at the widest size that any machine needs; the netlist trims them.
+//! Signals are declared at the widest size that any machine needs; the netlist trims them. A mask
+//! of ports is a list of 32-bit words. An array index can hold only loop variables, so a loop of
+//! one turn gives a name to a size that an index needs.
 
 mod arbiter;
+mod buffer;
+mod circuit;
 mod ejector;
 mod fifo;
 mod injector;
 mod interfaces;
+mod locator;
+mod queue;
 mod receiver;
 mod route;
 mod router;
@@ -21,8 +27,8 @@ mod sender;
 mod switch;
 
 pub use arbiter::Arbiter;
+pub(crate) use circuit::CircuitRouter;
 pub use fifo::{Commit, PacketFifo};
-pub use interfaces::Head;
 pub(crate) use router::Router;
 
 use ocube_netlist::ir::width_of;
@@ -39,4 +45,19 @@ fn counter<const N: usize>(largest: u32) -> Register<Bits<N>> {
 
 fn repeated<T>(count: usize, make: impl FnMut() -> T) -> Vec<T> {
     std::iter::repeat_with(make).take(count).collect()
+}
+
+fn signals<T: Default>(count: usize) -> Vec<T> {
+    repeated(count, T::default)
+}
+
+/// A mask of `ports` bits, as words.
+fn mask_of(ports: usize, member: impl Fn(usize) -> bool) -> Vec<u32> {
+    let mut words = vec![0; ports.div_ceil(32)];
+    (0..ports).for_each(|port| words[port / 32] |= u32::from(member(port)) << (port % 32));
+    words
+}
+
+fn constants(words: &[u32]) -> Vec<Constant<Bits<32>>> {
+    words.iter().copied().map(constant).collect()
 }

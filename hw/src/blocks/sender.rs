@@ -1,62 +1,60 @@
-//! The output FIFO and serialiser of one link.
+//! The serialiser of one link, which its channels share a word at a time.
 //!
-//! A place is claimed by `reserve` and freed when the packet's last phit leaves, so the packet on
-//! the wire still counts against the depth. A packet starts only against a credit, which stands
-//! for a whole place in the far end's buffer. Packets follow each other without a gap.
+//! A packet keeps the link for as long as it has a word that can go. Otherwise the channels take
+//! turns. Words follow each other without a gap.
 
-use super::interfaces::{FeedReader, LinkOut};
-use super::{Commit, PacketFifo, constant, counter};
+use super::interfaces::OfferReader;
+use super::{constant, counter, signals};
 use crate::Network;
-use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock)]
 pub struct Sender {
     pub clock: Signal<In, ClockReset>,
-    pub feed: FeedReader,
-    pub tx: LinkOut,
-    /// Places taken in the FIFO.
-    pub packets: Signal<Out, Bits<5>>,
-    fifo: PacketFifo,
-    occupancy: Register<Bits<5>>,
-    credits: Register<Bits<5>>,
-    /// Which phit of the head word goes next.
+    pub offer: Vec<OfferReader>,
+    /// One phit of a word, least significant first, in the low `link_width` bits.
+    pub tx_data: Signal<Out, Bits<32>>,
+    pub tx_valid: Vec<Signal<Out, Bit>>,
+    /// Which phit of the word goes next.
     phit: Register<Bits<5>>,
     data: Register<Bits<32>>,
-    valid: Register<Bit>,
-    between_packets: Signal<Local, Bit>,
+    valid: Vec<Register<Bit>>,
+    /// These are masks of channels. This one sent the last phit.
+    previous: Register<Bits<16>>,
+    offering: Signal<Local, Bits<16>>,
+    continuing: Signal<Local, Bits<16>>,
+    contenders: Signal<Local, Bits<16>>,
+    active: Signal<Local, Bits<16>>,
+    word: Signal<Local, Bits<32>>,
     send: Signal<Local, Bit>,
-    started: Signal<Local, Bit>,
-    finished: Signal<Local, Bit>,
-    depth: Constant<Bits<5>>,
+    shared: Constant<Bit>,
     last_phit: Constant<Bits<5>>,
     log_width: Constant<Bits<3>>,
     origin: Origin,
 }
 
 impl Sender {
-    pub fn new(network: &Network) -> Self {
+    pub fn new(network: &Network, channels: usize) -> Self {
         Self {
             clock: Signal::default(),
-            feed: FeedReader::default(),
-            tx: LinkOut::default(),
-            packets: Signal::default(),
-            fifo: PacketFifo::new(network.queue, network.frame_words(), Commit::Word),
-            occupancy: counter(network.queue),
-            credits: Register::narrow(width_of(network.input_buffer), network.input_buffer),
+            offer: signals(channels),
+            tx_data: Signal::default(),
+            tx_valid: signals(channels),
             phit: counter(network.phits_per_word() - 1),
             data: Register::narrow(network.link_width, 0),
-            valid: Register::default(),
-            between_packets: Signal::default(),
+            valid: signals(channels),
+            previous: Register::narrow(channels as u32, 0),
+            offering: Signal::default(),
+            continuing: Signal::default(),
+            contenders: Signal::default(),
+            active: Signal::default(),
+            word: Signal::default(),
             send: Signal::default(),
-            started: Signal::default(),
-            finished: Signal::default(),
-            depth: constant(network.queue),
+            shared: Constant::new(channels > 1),
             last_phit: constant(network.phits_per_word() - 1),
             log_width: constant(network.link_width.ilog2()),
             origin: Origin::of::<Self>(
-                "Output FIFO and serialiser of one link. A packet starts only against a credit, and
-                 holds its place until its last phit has left.",
+                "Serialiser of one link. A packet keeps the link while it has a word that can go.",
             ),
         }
     }
@@ -65,42 +63,50 @@ impl Sender {
 impl Logic for Sender {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, occupancy, credits, phit, data, valid);
-        clock!(self, clock, fifo);
+        dff_setup!(self, clock, phit, data, previous);
 
-        self.feed.room.next = self.occupancy.q.val() != self.depth.val();
-        self.feed.ready.next = true;
-        self.packets.next = self.occupancy.q.val();
-        self.fifo.write.next = self.feed.write.val();
-        self.fifo.write_offset.next = 0.into();
-        self.fifo.write_data.next = self.feed.word.val();
-        self.fifo.commit.next = self.feed.write.val();
+        self.offering.next = 0.into();
+        self.continuing.next = 0.into();
+        for c in 0..self.offer.len() {
+            self.offering.next = self
+                .offering
+                .val()
+                .replace_bit(c, self.offer[c].valid.val());
+            self.continuing.next = self.continuing.val().replace_bit(
+                c,
+                self.offer[c].valid.val() && self.offer[c].continues.val(),
+            );
+        }
+        self.contenders.next = self.offering.val() & (0 - (self.previous.q.val() << 1));
+        if self.contenders.val() == 0 {
+            self.contenders.next = self.offering.val();
+        }
+        self.active.next = self.contenders.val() & (0 - self.contenders.val());
+        if self.phit.q.val().any() || (self.continuing.val() & self.previous.q.val()).any() {
+            self.active.next = self.previous.q.val();
+        }
+        if !self.shared.val() {
+            self.active.next = 1.into();
+        }
+        self.send.next = self.phit.q.val().any() || self.offering.val().any();
 
-        self.between_packets.next = self.fifo.head.first.val() && self.phit.q.val() == 0;
-        self.send.next = self.fifo.head.valid.val()
-            && (!self.between_packets.val() || self.credits.q.val().any());
-        self.fifo.head.pop.next = self.send.val() && self.phit.q.val() == self.last_phit.val();
-        self.valid.d.next = self.send.val();
+        self.word.next = self.offer[0].word.val();
+        for c in 0..self.offer.len() {
+            if self.active.val().get_bit(c) {
+                self.word.next = self.offer[c].word.val();
+            }
+            self.valid[c].clock.next = self.clock.val();
+            self.valid[c].d.next = self.send.val() && self.active.val().get_bit(c);
+            self.offer[c].start.next = self.valid[c].d.val() && self.phit.q.val() == 0;
+            self.offer[c].pop.next =
+                self.valid[c].d.val() && self.phit.q.val() == self.last_phit.val();
+            self.tx_valid[c].next = self.valid[c].q.val();
+        }
         if self.send.val() {
-            self.data.d.next =
-                self.fifo.head.word.val() >> (self.phit.q.val() << self.log_width.val());
+            self.data.d.next = self.word.val() >> (self.phit.q.val() << self.log_width.val());
             self.phit.d.next = self.phit.q.val() + 1;
+            self.previous.d.next = self.active.val();
         }
-        self.tx.data.next = self.data.q.val();
-        self.tx.valid.next = self.valid.q.val();
-
-        self.started.next = self.send.val() && self.between_packets.val();
-        if self.tx.credit.val() && !self.started.val() {
-            self.credits.d.next = self.credits.q.val() + 1;
-        } else if self.started.val() && !self.tx.credit.val() {
-            self.credits.d.next = self.credits.q.val() - 1;
-        }
-
-        self.finished.next = self.fifo.head.pop.val() && self.fifo.head.last.val();
-        if self.feed.reserve.val() && !self.finished.val() {
-            self.occupancy.d.next = self.occupancy.q.val() + 1;
-        } else if self.finished.val() && !self.feed.reserve.val() {
-            self.occupancy.d.next = self.occupancy.q.val() - 1;
-        }
+        self.tx_data.next = self.data.q.val();
     }
 }

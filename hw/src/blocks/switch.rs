@@ -4,47 +4,54 @@
 //! at one word a cycle. An input rests for one cycle between packets.
 
 use super::interfaces::{Feed, HeadReader};
-use super::{Arbiter, constant, repeated};
+use super::{Arbiter, constants, mask_of, signals};
+use crate::layout::Layout;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock)]
 pub struct Switch {
     pub clock: Signal<In, ClockReset>,
     pub head: Vec<HeadReader>,
-    /// The output, as one bit, that each input's head would take if it starts a packet.
+    /// For each input, a mask of the one output that its head would take if it starts a packet.
     pub choice: Vec<Signal<In, Bits<32>>>,
     pub feed: Vec<Feed>,
     arbiter: Vec<Arbiter>,
-    /// Masks of inputs: those that own an output, those whose output takes a word, and those
-    /// with a packet that has no output yet.
-    connected: Signal<Local, Bits<32>>,
-    flowing: Signal<Local, Bits<32>>,
-    waiting: Signal<Local, Bits<32>>,
+    /// Masks of inputs: those that own an output, and those whose output takes a word.
+    connected: Vec<Signal<Local, Bits<32>>>,
+    flowing: Vec<Signal<Local, Bits<32>>>,
+    /// The input has a packet that has no output yet.
+    waiting: Vec<Signal<Local, Bit>>,
+    /// For each output, masks of the inputs that ask for it and of those that ever can.
     chosen_by: Vec<Signal<Local, Bits<32>>>,
     reaches: Vec<Constant<Bits<32>>>,
-    _ports: usize,
+    /// No input before this one reaches the output.
+    first: Signal<Local, Bit>,
+    _words: usize,
     origin: Origin,
 }
 
 impl Switch {
-    /// `reaches` gives, for each output, the mask of inputs that can ask for it.
-    pub fn new(reaches: &[u32]) -> Self {
-        let ports = reaches.len();
+    pub fn new(layout: &Layout) -> Self {
+        let (ports, words) = (layout.ports(), layout.port_words());
+        let reaches: Vec<_> = (0..ports)
+            .map(|output| mask_of(ports, |input| layout.joins(input, output)))
+            .collect();
         Self {
             clock: Signal::default(),
-            head: repeated(ports, HeadReader::default),
-            choice: repeated(ports, Signal::default),
-            feed: repeated(ports, Feed::default),
-            arbiter: reaches.iter().copied().map(Arbiter::new).collect(),
-            connected: Signal::default(),
-            flowing: Signal::default(),
-            waiting: Signal::default(),
-            chosen_by: repeated(ports, Signal::default),
-            reaches: reaches.iter().copied().map(constant).collect(),
-            _ports: ports,
+            head: signals(ports),
+            choice: signals(ports * words),
+            feed: signals(ports),
+            arbiter: reaches.iter().map(|inputs| Arbiter::new(inputs)).collect(),
+            connected: signals(words),
+            flowing: signals(words),
+            waiting: signals(ports),
+            chosen_by: signals(ports * words),
+            reaches: constants(&reaches.concat()),
+            first: Signal::default(),
+            _words: words,
             origin: Origin::of::<Self>(
-                "Crossbar with one arbiter for each output. Port 0 is the processor's, and port
-                 d + 1 is the link in dimension d.",
+                "Crossbar with one arbiter for each output. Its ports are the links' channels and
+                 then, in a node, the processor's.",
             ),
         }
     }
@@ -53,51 +60,61 @@ impl Switch {
 impl Logic for Switch {
     #[hdl_gen]
     fn update(&mut self) {
-        self.connected.next = 0.into();
-        self.flowing.next = 0.into();
-        for o in 0..self._ports {
-            self.connected.next = self.connected.val() | self.arbiter[o].owner.val();
-            if self.feed[o].ready.val() {
-                self.flowing.next = self.flowing.val() | self.arbiter[o].owner.val();
-            }
-        }
-
-        self.waiting.next = 0.into();
-        for i in 0..self._ports {
-            self.head[i].pop.next = self.head[i].valid.val() && self.flowing.val().get_bit(i);
-            self.waiting.next = self.waiting.val().replace_bit(
-                i,
-                self.head[i].valid.val()
-                    && self.head[i].first.val()
-                    && !self.connected.val().get_bit(i),
-            );
-        }
-
-        for o in 0..self._ports {
-            self.chosen_by[o].next = 0.into();
-            self.feed[o].write.next = false;
-            self.feed[o].word.next = self.head[0].word.val();
-            self.feed[o].last.next = self.head[0].last.val();
-            for i in 0..self._ports {
-                if self.reaches[o].val().get_bit(i) {
-                    self.chosen_by[o].next = self.chosen_by[o].val().replace_bit(
-                        i,
-                        self.waiting.val().get_bit(i) && self.choice[i].val().get_bit(o),
-                    );
-                    if self.arbiter[o].owner.val().get_bit(i) {
-                        self.feed[o].write.next = self.head[i].valid.val();
-                        self.feed[o].word.next = self.head[i].word.val();
-                        self.feed[o].last.next = self.head[i].last.val();
-                    }
+        for w in 0..self._words {
+            self.connected[w].next = 0.into();
+            self.flowing[w].next = 0.into();
+            for o in 0..self.feed.len() {
+                self.connected[w].next = self.connected[w].val() | self.arbiter[o].owner[w].val();
+                if self.feed[o].ready.val() {
+                    self.flowing[w].next = self.flowing[w].val() | self.arbiter[o].owner[w].val();
                 }
             }
-            self.feed[o].write.next = self.feed[o].write.val() && self.feed[o].ready.val();
+        }
+        for i in 0..self.head.len() {
+            self.head[i].pop.next =
+                self.head[i].valid.val() && self.flowing[i / 32].val().get_bit(i & 31);
+            self.waiting[i].next = self.head[i].valid.val()
+                && self.head[i].first.val()
+                && !self.connected[i / 32].val().get_bit(i & 31);
+        }
 
-            self.arbiter[o].clock.next = self.clock.val();
-            self.arbiter[o].requests.next = self.chosen_by[o].val();
-            self.arbiter[o].room.next = self.feed[o].room.val();
-            self.arbiter[o].finish.next = self.feed[o].write.val() && self.feed[o].last.val();
-            self.feed[o].reserve.next = self.arbiter[o].grant.val();
+        for words in self._words..(self._words + 1) {
+            for o in 0..self.feed.len() {
+                for w in 0..self._words {
+                    self.chosen_by[o * words + w].next = 0.into();
+                }
+                self.feed[o].write.next = false;
+                self.feed[o].word.next = 0.into();
+                self.feed[o].last.next = false;
+                self.first.next = true;
+                for i in 0..self.head.len() {
+                    if self.reaches[o * words + i / 32].val().get_bit(i & 31) {
+                        self.chosen_by[o * words + i / 32].next =
+                            self.chosen_by[o * words + i / 32].val().replace_bit(
+                                i & 31,
+                                self.waiting[i].val()
+                                    && self.choice[i * words + o / 32].val().get_bit(o & 31),
+                            );
+                        if self.arbiter[o].owner[i / 32].val().get_bit(i & 31) {
+                            self.feed[o].write.next = self.head[i].valid.val();
+                        }
+                        if self.first.val() || self.arbiter[o].owner[i / 32].val().get_bit(i & 31) {
+                            self.feed[o].word.next = self.head[i].word.val();
+                            self.feed[o].last.next = self.head[i].last.val();
+                        }
+                        self.first.next = false;
+                    }
+                }
+                self.feed[o].write.next = self.feed[o].write.val() && self.feed[o].ready.val();
+
+                self.arbiter[o].clock.next = self.clock.val();
+                for w in 0..self._words {
+                    self.arbiter[o].requests[w].next = self.chosen_by[o * words + w].val();
+                }
+                self.arbiter[o].room.next = self.feed[o].room.val();
+                self.arbiter[o].finish.next = self.feed[o].write.val() && self.feed[o].last.val();
+                self.feed[o].reserve.next = self.arbiter[o].grant.val();
+            }
         }
     }
 }

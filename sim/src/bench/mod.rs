@@ -1,16 +1,19 @@
 //! A self-checking Verilog bench that runs without ocube.
 
 use ocube_gen::{Error, File, GENERATED, top_module};
+use ocube_hw::Machine;
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS};
-use ocube_hw::{Machine, Routing};
 
 /// The bench and its Makefile, under `tb/`, for the [`ocube_gen::Verilog`] with the same `prefix`.
 pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> {
     let (top, network) = (top_module(prefix)?, machine.network());
     let numbers = [
         ("NODES", network.nodes),
-        ("ORDERED", (network.routing == Routing::Ordered).into()),
-        ("PAYLOAD_WORDS", network.payload_words()),
+        ("ORDERED", machine.keeps_order().into()),
+        (
+            "PAYLOAD_WORDS",
+            network.packet_bits / ocube_hw::packet::WORD_BITS,
+        ),
         ("FRAME_CYCLES", network.frame_cycles()),
         ("ADDRESS_BITS", ADDRESS_BITS),
         ("TAG_BITS", TAG_BITS),

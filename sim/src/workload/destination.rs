@@ -1,28 +1,78 @@
 //! Draws the destination of a message.
 
 use crate::Pattern;
-use ocube_hw::Cube;
+use ocube_hw::{Graph, Plan};
 use rand::{Rng, RngExt};
 
-/// Never the sender, unless it is the only node.
-pub(super) fn draw(pattern: Pattern, cube: Cube, source: u32, random: &mut impl Rng) -> u32 {
-    let others = cube.nodes() - 1;
-    match pattern {
-        _ if others == 0 => source,
-        Pattern::Uniform => (source + 1 + random.random_range(0..others)) % cube.nodes(),
-        Pattern::Locality { alpha } => {
-            let mut rank = rank(alpha, others, random.random());
-            let mut distance = 1;
-            while rank > cube.count_at(source, distance) {
-                rank -= cube.count_at(source, distance);
-                distance += 1;
+impl Pattern {
+    /// What the network would have to be for this pattern, unless it is.
+    pub fn misfit(&self, plan: &Plan) -> Option<String> {
+        let (nodes, shape) = (plan.network().nodes, plan.graph().shape());
+        let (side, power) = (nodes.isqrt(), 1 << nodes.ilog2());
+        match self {
+            Self::Transpose if shape.is_some_and(|[columns, rows]| columns != rows) => {
+                Some("as many rows as columns".into())
             }
-            cube.nth_at(
-                source,
-                distance,
-                random.random_range(0..cube.count_at(source, distance)),
-            )
+            Self::Transpose if side * side != nodes => Some(format!(
+                "a square number of nodes, such as {} or {}, not {nodes}",
+                side.pow(2),
+                (side + 1).pow(2)
+            )),
+            Self::BitComplement | Self::BitReverse | Self::Shuffle if power != nodes => {
+                Some(format!(
+                    "a number of nodes that is a power of two, such as {power} or {}, not {nodes}",
+                    2 * power
+                ))
+            }
+            Self::Hotspot { nodes: spots, .. }
+                if spots.is_empty() || spots.iter().any(|&spot| spot >= nodes) =>
+            {
+                Some(format!(
+                    "one or more hot spots among the nodes 0 to {}",
+                    nodes - 1
+                ))
+            }
+            _ => None,
         }
+    }
+}
+
+pub(super) fn draw(
+    pattern: &Pattern,
+    graph: &dyn Graph,
+    source: u32,
+    random: &mut impl Rng,
+) -> u32 {
+    let (nodes, bits) = (graph.nodes(), graph.nodes().ilog2());
+    let along_each_axis = |steps: fn(u32) -> u32| {
+        let [columns, rows] = graph.shape().unwrap_or([nodes, 1]);
+        (source + steps(columns)) % columns + (source / columns + steps(rows)) % rows * columns
+    };
+    match *pattern {
+        _ if nodes == 1 => source,
+        Pattern::Uniform => (source + 1 + random.random_range(0..nodes - 1)) % nodes,
+        Pattern::Locality { alpha } => {
+            let (mut rank, mut distance) = (rank(alpha, nodes - 1, random.random()), 1);
+            loop {
+                match graph.count_at(source, distance) {
+                    count if rank > count => (rank, distance) = (rank - count, distance + 1),
+                    count => break graph.nth_at(source, distance, random.random_range(0..count)),
+                }
+            }
+        }
+        Pattern::Transpose => source / nodes.isqrt() + source % nodes.isqrt() * nodes.isqrt(),
+        Pattern::BitComplement => nodes - 1 - source,
+        Pattern::BitReverse => source.reverse_bits() >> (u32::BITS - bits),
+        Pattern::Shuffle => (source << 1 | source >> (bits - 1)) % nodes,
+        Pattern::Tornado => along_each_axis(|size| size.div_ceil(2) - 1),
+        Pattern::Neighbor => along_each_axis(|_| 1),
+        Pattern::Hotspot {
+            nodes: ref spots,
+            share,
+        } => match spots[random.random_range(0..spots.len() as u32) as usize] {
+            spot if spot != source && random.random::<f64>() < share => spot,
+            _ => draw(&Pattern::Uniform, graph, source, random),
+        },
     }
 }
 
@@ -43,23 +93,24 @@ mod tests {
     const DRAWS: usize = 200_000;
 
     /// The share of draws that goes to each node.
-    fn shares(pattern: Pattern, nodes: u32, source: u32) -> Vec<f64> {
+    fn shares(pattern: &Pattern, nodes: u32, source: u32) -> Vec<f64> {
         let mut network = Network::default();
         network.nodes = nodes;
-        let (cube, mut random) = (
-            network.build().unwrap().cube(),
+        let (plan, mut random) = (
+            network.plan().unwrap(),
             rand_pcg::Pcg64Mcg::seed_from_u64(1),
         );
         let mut shares = vec![0.0; nodes as usize];
         for _ in 0..DRAWS {
-            shares[draw(pattern, cube, source, &mut random) as usize] += 1.0 / DRAWS as f64;
+            shares[draw(pattern, &**plan.graph(), source, &mut random) as usize] +=
+                1.0 / DRAWS as f64;
         }
         shares
     }
 
     #[test]
     fn locality_follows_the_truncated_exponential() {
-        let shares = shares(Pattern::Locality { alpha: 8.0 }, 64, 0);
+        let shares = shares(&Pattern::Locality { alpha: 8.0 }, 64, 0);
         let within = |rank: f64| (1.0 - (-rank / 8.0).exp()) / (1.0 - (-63.0f64 / 8.0).exp());
         assert_eq!(shares[0], 0.0);
         for (node, ranks) in [
@@ -81,7 +132,7 @@ mod tests {
     #[test]
     fn uniform_and_a_vast_alpha_reach_every_other_node_equally() {
         for pattern in [Pattern::Uniform, Pattern::Locality { alpha: 1e300 }] {
-            for (node, share) in shares(pattern, 5, 3).into_iter().enumerate() {
+            for (node, share) in shares(&pattern, 5, 3).into_iter().enumerate() {
                 let expected = if node == 3 { 0.0 } else { 0.25 };
                 assert!(
                     (share - expected).abs() < 0.005,
@@ -92,8 +143,35 @@ mod tests {
     }
 
     #[test]
+    fn permutations_send_to_one_node() {
+        for (pattern, expected) in [
+            (Pattern::Transpose, 0b011_100),
+            (Pattern::BitComplement, 0b011_100),
+            (Pattern::BitReverse, 0b110_001),
+            (Pattern::Shuffle, 0b000_111),
+            (Pattern::Tornado, 2),
+            (Pattern::Neighbor, 36),
+        ] {
+            assert!(
+                shares(&pattern, 64, 0b100_011)[expected] > 0.999,
+                "{pattern:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_hot_spot_gets_its_share_on_top_of_uniform_traffic() {
+        let pattern = Pattern::Hotspot {
+            nodes: vec![2],
+            share: 0.6,
+        };
+        assert!((shares(&pattern, 5, 0)[2] - 0.7).abs() < 0.005);
+        assert_eq!(shares(&pattern, 5, 2)[2], 0.0);
+    }
+
+    #[test]
     fn a_tiny_alpha_reaches_only_neighbours() {
-        let shares = shares(Pattern::Locality { alpha: 1e-300 }, 5, 4);
+        let shares = shares(&Pattern::Locality { alpha: 1e-300 }, 5, 4);
         assert_eq!(shares[1..], [0.0; 4]);
     }
 }

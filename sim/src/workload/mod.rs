@@ -1,12 +1,12 @@
 //! Decides which messages are created, and when.
 
-mod closed_loop;
 mod destination;
 mod netrace;
 mod replay;
+mod synthetic;
 
 use crate::{Error, Experiment, Traffic};
-use ocube_hw::Cube;
+use ocube_hw::Plan;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub(crate) trait Workload {
     /// The next message that exists by `cycle`.
     fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error>;
 
-    /// Every packet of a message from `node` has found a place in a queue.
+    /// All of a message from `node` has found a place in a queue.
     fn handed_over(&mut self, _node: u32, _cycle: u64) {}
 
     fn delivered(&mut self, _id: u64, _cycle: u64) {}
@@ -37,11 +37,11 @@ pub(crate) trait Workload {
     fn progress(&self, cycle: u64) -> f64;
 }
 
-pub(crate) fn start(experiment: &Experiment, cube: Cube) -> Result<Box<dyn Workload>, Error> {
+pub(crate) fn start(experiment: &Experiment, plan: &Plan) -> Result<Box<dyn Workload>, Error> {
     Ok(match &experiment.traffic {
-        Traffic::ClosedLoop(traffic) => {
-            Box::new(closed_loop::Processors::new(traffic, experiment.seed, cube))
+        Traffic::Synthetic(traffic) => {
+            Box::new(synthetic::Processors::new(traffic, experiment.seed, plan)?)
         }
-        Traffic::Trace(path) => Box::new(replay::Replay::open(path, cube.nodes())?),
+        Traffic::Trace(path) => Box::new(replay::Replay::open(path, plan.network().nodes)?),
     })
 }

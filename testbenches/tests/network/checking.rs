@@ -55,7 +55,7 @@ fn run(signal: fn(StreamPort) -> SignalId, distort: fn(u32) -> u32) -> Report {
     let engine = EngineKind::Lanes.start(machine.design()).unwrap();
     let mut engine = Distorted {
         engine,
-        signal: signal(machine.stream_port()),
+        signal: signal(machine.stream_port(0)),
         distort,
     };
     ocube_sim::run(

@@ -77,7 +77,7 @@ proptest! {
     ) {
         let commit = if whole_packets { Commit::Packet } else { Commit::Word };
         let mut design = Design::default();
-        let kind = design.add_kind("harness", 1, move || harness(PacketFifo::new(depth, frame, commit))).unwrap();
+        let kind = design.add_kind("harness", 1, move || harness(PacketFifo::new(depth * frame, frame, commit))).unwrap();
         let mut engine = EngineKind::Lanes.start(&design).unwrap();
         let signal = |path| design.signal(kind, path).unwrap();
         // Each word with the cycle of its commit.

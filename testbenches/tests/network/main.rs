@@ -6,4 +6,5 @@ mod deadlock;
 mod fifo;
 mod netrace;
 mod port;
+mod properties;
 mod thesis;

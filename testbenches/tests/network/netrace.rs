@@ -60,11 +60,7 @@ fn replay(file: &[u8]) -> Result<(Report, Deliveries), Error> {
     let machine = network(|network| (network.nodes, network.link_width) = (8, 32))
         .build()
         .unwrap();
-    let experiment = Experiment {
-        clock_hz: 1e9,
-        seed: 1,
-        traffic: Traffic::Trace(trace.path().into()),
-    };
+    let experiment = Experiment::new(1e9, 1, Traffic::Trace(trace.path().into()));
     let (mut engine, mut deliveries) = (
         EngineKind::Lanes.start(machine.design())?,
         Deliveries::default(),

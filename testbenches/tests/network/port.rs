@@ -38,7 +38,7 @@ impl Host {
         let nodes = machine.network().nodes as usize;
         Self {
             engine: EngineKind::Lanes.start(machine.design()).unwrap(),
-            port: machine.stream_port(),
+            port: machine.stream_port(0),
             outbox: vec![VecDeque::new(); nodes],
             offering: vec![false; nodes],
             refused: vec![None; nodes],

@@ -37,7 +37,7 @@ fn assert_agrees_with_the_event_model(routing: Routing, expected: [(f64, f64); 3
         Pattern::Uniform,
     ];
     for (pattern, (delay, active)) in patterns.into_iter().zip(expected) {
-        let reports = [1, 2, 3].map(|seed| report(routing, pattern, seed));
+        let reports = [1, 2, 3].map(|seed| report(routing.clone(), pattern.clone(), seed));
         let mean = |figure: fn(&Report) -> f64| reports.iter().map(figure).sum::<f64>() / 3.0;
         assert_near(
             mean(|report| report.message_delay_us.unwrap().mean),

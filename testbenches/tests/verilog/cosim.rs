@@ -5,7 +5,7 @@ use ocube_engine::{Cosim, Engine, EngineKind, Error};
 use ocube_hw::Machine;
 use ocube_hw::Routing::{Adaptive, Ordered};
 use ocube_netlist::Place;
-use ocube_sim::{ClosedLoop, Experiment, Normal, Observer, Outcome, Pattern, Report, Traffic};
+use ocube_sim::{Experiment, Normal, Observer, Outcome, Pace, Pattern, Report, Synthetic, Traffic};
 
 /// Enough load to fill queues, whatever the width of the links.
 fn run(
@@ -18,17 +18,17 @@ fn run(
         mean: mean.into(),
         sd: f64::from(mean) / 3.0,
     };
-    let experiment = Experiment {
-        clock_hz: 25e6,
-        seed: 1,
-        traffic: Traffic::ClosedLoop(ClosedLoop {
+    let experiment = Experiment::new(
+        25e6,
+        1,
+        Traffic::Synthetic(Synthetic {
             pattern: Pattern::Uniform,
             message_bits: around(768),
-            interval: around(2 * frame),
+            pace: Pace::Interval(around(2 * frame)),
             warmup: 0,
             measure: (40 * frame).into(),
         }),
-    };
+    );
     ocube_sim::run(machine, &experiment, engine, observer)
 }
 
@@ -83,7 +83,7 @@ struct FirstEnd<'a>(&'a Machine, Option<(u64, u32)>);
 
 impl Observer for FirstEnd<'_> {
     fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> std::io::Result<()> {
-        let last = self.0.stream_port().m_last;
+        let last = self.0.stream_port(0).m_last;
         let node = (0..self.0.network().nodes).find(|&node| engine.read(last, node) == 1);
         self.1 = self.1.or(node.map(|node| (cycle, node)));
         Ok(())

@@ -58,7 +58,7 @@ impl Folder {
 
     /// Plants a fault in a node: its `output` becomes `faulty`, an expression of the `sound` value.
     pub fn plant(&self, machine: &Machine, output: &str, width: u32, faulty: &str) {
-        let node = machine.design().kind(machine.stream_port().m_data.kind);
+        let node = machine.design().kind(machine.stream_port(0).m_data.kind);
         let file = format!("{DEFAULT_PREFIX}_{}.v", node.module.name);
         self.edit(&file, |text| {
             let (ports, body) = text.split_once("\n);\n").unwrap();

@@ -40,7 +40,7 @@ fn verilator_has_no_warning_and_the_files_no_waiver() {
 #[test]
 fn the_node_of_the_largest_machine_passes_lint() {
     let machine = machine(65_536, Adaptive, 1, 4);
-    let node = machine.design().kind(machine.stream_port().m_data.kind);
+    let node = machine.design().kind(machine.stream_port(0).m_data.kind);
     let top = format!("ocube_{}", node.module.name);
     let log = Folder::of(&machine).run(&[&LINT[..], &["--top-module", &top]].concat());
     assert!(!log.contains("%Warning"), "{log}");

@@ -1,0 +1,105 @@
+//! The bundles of signals that carry a circuit.
+
+use ocube_netlist::prelude::*;
+
+/// The sending end of one class's share of a link.
+#[derive(Default, LogicInterface)]
+#[join = "CircuitIn"]
+pub struct CircuitOut {
+    /// The link belongs to a circuit. Once low, it stays low until `busy` is.
+    pub hold: Signal<Out, Bit>,
+    /// The data wires hold a phit of that circuit.
+    pub valid: Signal<Out, Bit>,
+    pub credit: Signal<In, Bit>,
+    /// The far end has seen `hold`, and has not finished with the circuit.
+    pub busy: Signal<In, Bit>,
+    /// High for one cycle for each link that the circuit gains further on.
+    pub grown: Signal<In, Bit>,
+    pub completed: Signal<In, Bit>,
+    /// The circuit has lost a link further on.
+    pub broken: Signal<In, Bit>,
+}
+inputs!(CircuitOut: credit, busy, grown, completed, broken);
+
+#[derive(Default, LogicInterface)]
+pub struct CircuitIn {
+    pub hold: Signal<In, Bit>,
+    pub valid: Signal<In, Bit>,
+    pub credit: Signal<Out, Bit>,
+    pub busy: Signal<Out, Bit>,
+    pub grown: Signal<Out, Bit>,
+    pub completed: Signal<Out, Bit>,
+    pub broken: Signal<Out, Bit>,
+}
+inputs!(CircuitIn: hold, valid);
+
+/// The phits of a circuit, inside a router. The reader raises `pop` only while `valid` is high.
+#[derive(Default, LogicInterface)]
+#[join = "FlowReader"]
+pub struct Flow {
+    /// There is a circuit, or the last of its phits.
+    pub open: Signal<Out, Bit>,
+    pub valid: Signal<Out, Bit>,
+    pub phit: Signal<Out, Bits<32>>,
+    pub pop: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct FlowReader {
+    pub open: Signal<In, Bit>,
+    pub valid: Signal<In, Bit>,
+    pub phit: Signal<In, Bits<32>>,
+    pub pop: Signal<Out, Bit>,
+}
+
+/// What the allocator knows of the circuit at one input.
+#[derive(Default, LogicInterface)]
+#[join = "ClaimReader"]
+pub struct Claim {
+    /// The circuit ends here and needs an output.
+    pub seeking: Signal<Out, Bit>,
+    /// Every link of the circuit knows its rank, so it may take one from another.
+    pub settled: Signal<Out, Bit>,
+    pub wanted: Signal<Out, Bits<32>>,
+    /// Its length or age. The higher rank wins, and then the higher source.
+    pub rank: Signal<Out, Bits<32>>,
+    pub source: Signal<Out, Bits<16>>,
+    pub granted: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct ClaimReader {
+    pub seeking: Signal<In, Bit>,
+    pub settled: Signal<In, Bit>,
+    pub wanted: Signal<In, Bits<32>>,
+    pub rank: Signal<In, Bits<32>>,
+    pub source: Signal<In, Bits<16>>,
+    pub granted: Signal<Out, Bit>,
+}
+
+/// What the allocator knows of one output, and does to it.
+#[derive(Default, LogicInterface)]
+#[join = "TenureReader"]
+pub struct Tenure {
+    pub unreserved: Signal<Out, Bit>,
+    pub reserved: Signal<Out, Bit>,
+    pub dissolving: Signal<Out, Bit>,
+    /// The mask of the input that has it, or of none.
+    pub owner: Signal<Out, Bits<32>>,
+    /// An unreserved output goes to the input in the mask `taker`.
+    pub take: Signal<In, Bit>,
+    pub taker: Signal<In, Bits<32>>,
+    /// A reserved one is taken from its owner.
+    pub revoke: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct TenureReader {
+    pub unreserved: Signal<In, Bit>,
+    pub reserved: Signal<In, Bit>,
+    pub dissolving: Signal<In, Bit>,
+    pub owner: Signal<In, Bits<32>>,
+    pub take: Signal<Out, Bit>,
+    pub taker: Signal<Out, Bits<32>>,
+    pub revoke: Signal<Out, Bit>,
+}

@@ -1,0 +1,36 @@
+//! The S-cube's communication processor: a crossbar through which whole circuits are reserved.
+//!
+//! ```text
+//! s_axis -> source --+             +-> crossbar -> outlet[n] -> sink -> m_axis
+//!                    +-> path[p] --+
+//! rx -> inlet[l] ----+      |      +-> crossbar -> outlet[l] -> tx
+//!                       allocator
+//! ```
+//!
+//! A circuit grows by sending a probe of two words down each link that it reserves: its rank, then
+//! its origin and destination. News of growth, completion and breakage goes back on wires of its
+//! own. Once the source hears of completion it sends its tag and the message, and lets go.
+
+mod allocator;
+mod crossbar;
+mod inlet;
+mod interfaces;
+mod outlet;
+mod path;
+mod plane;
+mod register_queue;
+mod router;
+mod sink;
+mod source;
+
+pub(crate) use router::CircuitRouter;
+
+use crate::Network;
+use ocube_netlist::ir::width_of;
+
+/// A credit comes back four cycles after it is spent, so this many keep a link busy.
+const INLET_PHITS: u32 = 4;
+
+fn dimensions(network: &Network) -> u32 {
+    width_of(network.nodes - 1)
+}

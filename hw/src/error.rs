@@ -1,0 +1,59 @@
+//! Why a network cannot be built.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// `name` is a field of [`Network`](crate::Network) or of its topology.
+    #[error("`{name}` is {value}, but must be {expected}")]
+    Parameter {
+        name: &'static str,
+        value: String,
+        expected: String,
+    },
+    /// `edge` is the index of the edge to blame, if one is.
+    #[error("{problem}")]
+    Edges {
+        edge: Option<usize>,
+        problem: String,
+    },
+    #[error("at {router}, for a packet to node {destination}, the routing {problem}")]
+    Routing {
+        router: String,
+        destination: u32,
+        problem: String,
+    },
+    #[error(transparent)]
+    Netlist(#[from] ocube_netlist::Error),
+}
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    value: impl Display,
+    expected: impl Display,
+) -> Result<(), Error> {
+    match holds {
+        true => Ok(()),
+        false => Err(Error::Parameter {
+            name,
+            value: value.to_string(),
+            expected: expected.to_string(),
+        }),
+    }
+}
+
+pub(crate) fn within(
+    range: RangeInclusive<u32>,
+    name: &'static str,
+    value: u32,
+) -> Result<(), Error> {
+    require(
+        range.contains(&value),
+        name,
+        value,
+        format_args!("from {} to {}", range.start(), range.end()),
+    )
+}

@@ -1,0 +1,100 @@
+//! Takes the words that each node's stream port offers, unless the node stalls.
+
+use crate::Stall;
+use crate::ledger::Beat;
+use crate::node_set::NodeSet;
+use ocube_engine::Engine;
+use ocube_hw::StreamPort;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+struct Slow {
+    nodes: NodeSet,
+    fraction: f64,
+    from: u64,
+    seed: u64,
+}
+
+impl Slow {
+    fn stalls(&self, node: u32, cycle: u64) -> bool {
+        let draw = xxh3_64_with_seed(
+            [node.into(), cycle].map(u64::to_le_bytes).as_flattened(),
+            self.seed,
+        );
+        f64::from(draw as u32) < self.fraction * (f64::from(u32::MAX) + 1.0)
+    }
+}
+
+pub(crate) struct Receivers {
+    port: StreamPort,
+    offering: NodeSet,
+    slow: Option<Slow>,
+    /// The words taken in this cycle.
+    pub beats: Vec<Beat>,
+    /// A word waits at a receiver that will take it sooner or later.
+    pub is_lingering: bool,
+    /// The first receiver that was offered a word after it had stopped.
+    pub stopped: Option<u32>,
+}
+
+impl Receivers {
+    pub fn new(
+        port: StreamPort,
+        nodes: u32,
+        stall: Option<&Stall>,
+        seed: u64,
+        engine: &mut dyn Engine,
+    ) -> Self {
+        (0..nodes).for_each(|node| engine.drive(port.m_ready, node, 1));
+        let slow = stall.map(|stall| {
+            let mut slow = NodeSet::empty(nodes);
+            match &stall.nodes {
+                Some(listed) => listed.iter().for_each(|&node| slow.set(node, true)),
+                None => (0..nodes).for_each(|node| slow.set(node, true)),
+            }
+            Slow {
+                nodes: slow,
+                fraction: stall.fraction,
+                from: stall.from,
+                seed,
+            }
+        });
+        Self {
+            port,
+            offering: NodeSet::empty(nodes),
+            slow,
+            beats: Vec::new(),
+            is_lingering: false,
+            stopped: None,
+        }
+    }
+
+    /// `tready` matters only beside `tvalid`, so it is drawn only then.
+    pub fn take(&mut self, engine: &mut dyn Engine, cycle: u64) {
+        self.beats.clear();
+        self.is_lingering = false;
+        let port = &self.port;
+        for node in self.offering.sample(engine, port.m_valid).iter() {
+            if let Some(slow) = self
+                .slow
+                .as_ref()
+                .filter(|slow| cycle >= slow.from && slow.nodes.contains(node))
+            {
+                let stalls = slow.stalls(node, cycle);
+                engine.drive(port.m_ready, node, (!stalls).into());
+                if stalls {
+                    self.is_lingering |= slow.fraction < 1.0;
+                    self.stopped = self.stopped.or((slow.fraction >= 1.0).then_some(node));
+                    continue;
+                }
+            }
+            let read = |signal| engine.read(signal, node);
+            self.beats.push(Beat {
+                node,
+                source: read(port.m_source),
+                user: read(port.m_user),
+                data: read(port.m_data),
+                last: read(port.m_last) == 1,
+            });
+        }
+    }
+}

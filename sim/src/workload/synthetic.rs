@@ -1,0 +1,141 @@
+//! Processors that send at random, in a closed loop as the thesis's do, or in an open one.
+//!
+//! In the open loop a node's next arrival is drawn only once its last has been handed over, and may
+//! then lie in the past. So the source queue is unbounded, yet takes no memory.
+
+use super::{Message, Workload, destination};
+use crate::{Error, MAX_MESSAGE_BITS, Normal, Pace, Synthetic};
+use ocube_hw::packet::WORD_BITS;
+use ocube_hw::{Graph, Plan};
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Exp1, StandardNormal};
+use rand_pcg::Pcg64Mcg;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::f64::consts::SQRT_2;
+use std::ops::Range;
+use std::sync::Arc;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+struct Processor {
+    /// Its own stream, so that what a node sends does not depend on the others.
+    random: Pcg64Mcg,
+    /// The time of its latest arrival, in the open loop.
+    arrival: f64,
+}
+
+pub(super) struct Processors {
+    traffic: Synthetic,
+    graph: Arc<dyn Graph>,
+    /// The cycles that the mean message's payload takes on a link.
+    message_cycles: f64,
+    processors: Vec<Processor>,
+    /// The cycle of each next message that is known.
+    due: BinaryHeap<Reverse<(u64, u32)>>,
+    created: u64,
+    stopped: bool,
+}
+
+impl Processors {
+    pub fn new(traffic: &Synthetic, seed: u64, plan: &Plan) -> Result<Self, Error> {
+        if let Some(needs) = traffic.pattern.misfit(plan) {
+            return Err(Error::Misfit { needs });
+        }
+        let network = plan.network();
+        let processor = |node: u32| Processor {
+            random: Pcg64Mcg::from_seed(
+                xxh3_128_with_seed(&node.to_le_bytes(), seed).to_le_bytes(),
+            ),
+            arrival: 0.0,
+        };
+        let word_cycles =
+            f64::from(network.frame_cycles()) / f64::from(network.frame_bits() / WORD_BITS);
+        let mut processors = Self {
+            traffic: traffic.clone(),
+            graph: plan.graph().clone(),
+            message_cycles: mean_words(traffic.message_bits) * word_cycles,
+            processors: (0..network.nodes).map(processor).collect(),
+            due: BinaryHeap::new(),
+            created: 0,
+            stopped: false,
+        };
+        (0..network.nodes).for_each(|node| processors.handed_over(node, 0));
+        Ok(processors)
+    }
+}
+
+/// Negative draws become zero.
+fn draw(normal: Normal, random: &mut Pcg64Mcg) -> f64 {
+    (normal.mean + normal.sd * random.sample::<f64, _>(StandardNormal)).max(0.0)
+}
+
+/// The mean length once it is rounded up to words and kept within the limits.
+fn mean_words(bits: Normal) -> f64 {
+    let exceeds = |words: u32| match f64::from(words * WORD_BITS) - bits.mean {
+        above if bits.sd == 0.0 => f64::from(above < 0.0),
+        above => libm::erfc(above / bits.sd / SQRT_2) / 2.0,
+    };
+    1.0 + (1..MAX_MESSAGE_BITS / WORD_BITS).map(exceeds).sum::<f64>()
+}
+
+impl Workload for Processors {
+    fn window(&self) -> Range<u64> {
+        self.traffic.warmup..self.traffic.warmup.saturating_add(self.traffic.measure)
+    }
+
+    fn next_due(&self) -> Option<u64> {
+        // The run lasts to the end of the window even if no message is left to create.
+        let last_cycle = (!self.stopped).then(|| self.window().end.saturating_sub(1));
+        self.due
+            .peek()
+            .map(|&Reverse((cycle, _))| cycle)
+            .or(last_cycle)
+    }
+
+    fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error> {
+        self.stopped = cycle + 1 >= self.window().end;
+        let Some(&Reverse((created, source))) = self.due.peek().filter(|next| next.0.0 <= cycle)
+        else {
+            return Ok(None);
+        };
+        self.due.pop();
+        let random = &mut self.processors[source as usize].random;
+        let bits =
+            (draw(self.traffic.message_bits, random).ceil() as u32).clamp(1, MAX_MESSAGE_BITS);
+        let destination = destination::draw(&self.traffic.pattern, &*self.graph, source, random);
+        self.created += 1;
+        Ok(Some(Message {
+            id: self.created - 1,
+            source,
+            destination,
+            words: bits.div_ceil(WORD_BITS),
+            created,
+        }))
+    }
+
+    fn handed_over(&mut self, node: u32, cycle: u64) {
+        let Processor { random, arrival } = &mut self.processors[node as usize];
+        let due = match self.traffic.pace {
+            Pace::Interval(interval) => cycle.saturating_add(draw(interval, random).round() as u64),
+            Pace::Load(load) => {
+                *arrival += self.message_cycles / load * random.sample::<f64, _>(Exp1);
+                *arrival as u64
+            }
+        };
+        if due < self.window().end {
+            self.due.push(Reverse((due, node)));
+        }
+    }
+
+    fn progress(&self, cycle: u64) -> f64 {
+        let elapsed = match self.traffic.pace {
+            Pace::Interval(_) => cycle as f64,
+            // Past saturation the sources fall behind the clock.
+            Pace::Load(load) => {
+                (self.created as f64 * self.message_cycles / load / self.processors.len() as f64)
+                    .min(cycle as f64)
+            }
+        };
+        (elapsed / self.window().end as f64).min(1.0)
+    }
+}

@@ -1,0 +1,74 @@
+//! Checks each hop seen on the wires against the routing relation.
+
+use ocube_engine::{Engine, EngineKind};
+use ocube_hw::{Channel, Machine};
+use ocube_sim::{Experiment, Observer, Report, Snooper};
+use std::collections::{HashMap, VecDeque};
+
+struct Auditor<'a> {
+    machine: &'a Machine,
+    snooper: Snooper<'a>,
+    /// By router, class, source, tag and number: the inputs by which such packets have come.
+    arrivals: HashMap<[u32; 5], VecDeque<Channel>>,
+    hops: u64,
+}
+
+impl Observer for Auditor<'_> {
+    fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> std::io::Result<()> {
+        self.snooper.observe(engine, cycle, |crossing| {
+            let at = |router| {
+                [
+                    router,
+                    crossing.class,
+                    crossing.source,
+                    crossing.tag.unwrap_or(u32::MAX),
+                    crossing.number,
+                ]
+            };
+            let input = self
+                .arrivals
+                .get_mut(&at(crossing.router))
+                .and_then(VecDeque::pop_front);
+            let is_accounted_for =
+                input.is_some() || crossing.router == crossing.source || crossing.tag.is_none();
+            assert!(is_accounted_for, "{crossing:?} came from nowhere");
+            let is_allowed = self.machine.plan().allows(
+                crossing.router,
+                crossing.destination,
+                input,
+                crossing.channel,
+            );
+            assert!(is_allowed, "{crossing:?} is not allowed after {input:?}");
+            let end = self
+                .machine
+                .graph()
+                .far_end(crossing.router, crossing.channel.link)
+                .unwrap();
+            self.arrivals
+                .entry(at(end.router))
+                .or_default()
+                .push_back(Channel {
+                    link: end.link,
+                    ..crossing.channel
+                });
+            self.hops += 1;
+        });
+        Ok(())
+    }
+}
+
+/// Runs on the lanes, and also gives the number of hops.
+///
+/// # Panics
+/// If the hardware takes a hop that the relation does not allow.
+pub fn run_audited(machine: &Machine, experiment: &Experiment) -> (Report, u64) {
+    let mut auditor = Auditor {
+        machine,
+        snooper: Snooper::new(machine),
+        arrivals: HashMap::new(),
+        hops: 0,
+    };
+    let mut engine = EngineKind::Lanes.start(machine.design()).unwrap();
+    let report = ocube_sim::run(machine, experiment, engine.as_mut(), &mut auditor).unwrap();
+    (report, auditor.hops)
+}
