@@ -77,16 +77,17 @@ impl<'a> Library<'a> {
         }
         let top = format!("{prefix}{TOP}");
         let mut names = Namespace::reserving(&[&top, &format!("{top}_tb")]);
+        let stems: Vec<_> = (modules.iter())
+            .map(|module| stem(design, &modules, module))
+            .collect();
         let blocks = modules.iter().enumerate().map(|(position, module)| {
-            let namesakes = |among: &[&Module]| {
-                let same = among.iter().filter(|other| other.name == module.name);
-                same.count()
-            };
-            let suffix = match namesakes(&modules) {
+            let stem = &stems[position];
+            let namesakes = |among: &[String]| among.iter().filter(|&it| it == stem).count();
+            let suffix = match namesakes(&stems) {
                 1 => String::new(),
-                _ => format!("_{}", namesakes(&modules[..position])),
+                _ => format!("_{}", namesakes(&stems[..position])),
             };
-            let name = names.claim(&format!("{prefix}_{}{suffix}", module.name));
+            let name = names.claim(&format!("{prefix}_{stem}{suffix}"));
             let children = (modules.iter().flat_map(|parent| &parent.children))
                 .filter(|child| positions[&*child.module] == position)
                 .map(|child| child.name.as_str());
@@ -110,6 +111,26 @@ impl<'a> Library<'a> {
             .map(|block| block::file(self, block))
             .collect()
     }
+}
+
+/// The block's name, after its kind's where that tells it from a namesake.
+fn stem(design: &Design, modules: &[&Module], module: &Module) -> String {
+    let users = |module: &Module| -> Vec<&str> {
+        (design.kinds().map(|(_, kind)| kind))
+            .filter(|kind| contains(&kind.module, module))
+            .map(|kind| kind.name.as_str())
+            .collect()
+    };
+    let own = users(module);
+    let mut namesakes = modules.iter().filter(|other| other.name == module.name);
+    match own[..] {
+        [kind] if namesakes.any(|other| users(other) != own) => format!("{kind}_{}", module.name),
+        _ => module.name.clone(),
+    }
+}
+
+fn contains(whole: &Module, part: &Module) -> bool {
+    whole == part || (whole.children.iter()).any(|child| contains(&child.module, part))
 }
 
 fn gather<'a>(

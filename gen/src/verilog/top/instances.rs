@@ -145,7 +145,8 @@ impl<'a> Instances<'a> {
     /// What one bundle gives to an input of `width` bits.
     fn wire(&mut self, input: &str, width: u32, bundle: &Bundle, names: &mut Namespace) -> String {
         let array = &self.top.nets[bundle.kind.0].outputs[bundle.output];
-        let wire = format!("{array}[{}]", self.source(input, bundle, names));
+        let source = self.source(&format!("{input}_from_{array}"), bundle, names);
+        let wire = format!("{array}[{source}]");
         let sender = &self.top.design.kind(bundle.kind).module;
         match sender.output_width(bundle.output) {
             sent if sent < width => format!("{{{}, {wire}}}", literal(width - sent, 0)),
@@ -155,7 +156,7 @@ impl<'a> Instances<'a> {
     }
 
     /// The instance that drives instance `i`, or one past the last if none does.
-    fn source(&mut self, input: &str, bundle: &Bundle, names: &mut Namespace) -> String {
+    fn source(&mut self, name: &str, bundle: &Bundle, names: &mut Namespace) -> String {
         let senders = self.top.design.kind(bundle.kind).count;
         let complete = bundle.sources.iter().all(Option::is_some);
         if !complete {
@@ -174,11 +175,10 @@ impl<'a> Instances<'a> {
             ),
             None => {
                 let values = bundle.sources.iter().map(|from| from.unwrap_or(senders));
-                let name = format!("{input}_sources");
-                let entry = self.table(&name, width_of(senders), values.collect(), names);
+                let table = format!("all_{name}");
+                let entry = self.table(&table, width_of(senders), values.collect(), names);
                 let padding = literal(u32::BITS - width_of(senders), 0);
-                let name = format!("{}_SOURCE", input.to_uppercase());
-                (name, format!("{{{padding}, {entry}}}"))
+                (name.to_uppercase(), format!("{{{padding}, {entry}}}"))
             }
         };
         if let Some((name, _)) = self.sources.iter().find(|(_, known)| *known == value) {
