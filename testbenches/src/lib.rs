@@ -1,8 +1,10 @@
 //! What the tests and benchmarks share.
 
+mod folder;
 mod hops;
 pub mod networks;
 
+pub use folder::Folder;
 pub use hops::run_audited;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};

@@ -1,20 +1,24 @@
 //! A self-checking Verilog bench that runs without ocube.
 
 use ocube_gen::{Error, File, GENERATED, top_module};
-use ocube_hw::Machine;
-use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS};
+use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
+use ocube_hw::{Machine, Plan, Switching, Verdict};
+
+/// Beyond this, looking for the shortest cycle of channels would take longer than generating.
+const MOST_CHECKED_NODES: u32 = 1024;
 
 /// The bench and its Makefile, under `tb/`, for the [`ocube_gen::Verilog`] with the same `prefix`.
 pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> {
     let (top, network) = (top_module(prefix)?, machine.network());
+    let frames_in_packet = network.packet_bits / network.frame_bits();
     let numbers = [
         ("NODES", network.nodes),
+        ("ROUTERS", machine.graph().routers()),
+        ("CLASSES", network.classes),
         ("ORDERED", machine.keeps_order().into()),
-        (
-            "PAYLOAD_WORDS",
-            network.packet_bits / ocube_hw::packet::WORD_BITS,
-        ),
-        ("FRAME_CYCLES", network.frame_cycles()),
+        ("PAYLOAD_WORDS", network.packet_bits / WORD_BITS),
+        ("PACKET_CYCLES", frames_in_packet * network.frame_cycles()),
+        ("DEADLOCK_PACKETS", deadlock_packets(machine.plan())),
         ("ADDRESS_BITS", ADDRESS_BITS),
         ("TAG_BITS", TAG_BITS),
         ("NUMBER_BITS", NUMBER_BITS),
@@ -22,7 +26,8 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
     let fill = |path: String, template: &str| {
         let text = template
             .replace("@GENERATED@", GENERATED)
-            .replace("@TOP@", &top);
+            .replace("@TOP@", &top)
+            .replace("@PINS@", &pins(machine));
         let text = numbers.iter().fold(text, |text, (name, value)| {
             text.replace(&format!("@{name}@"), &value.to_string())
         });
@@ -33,4 +38,52 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         fill(format!("tb/{top}_tb.v"), include_str!("bench.v.in")),
         fill("tb/Makefile".into(), include_str!("Makefile.in")),
     ])
+}
+
+/// Joins each class's ports to their share of the bench's wires, which are named after class 0's.
+fn pins(machine: &Machine) -> String {
+    let wires = [
+        ("s", "tdata", "*32"),
+        ("s", "tvalid", ""),
+        ("s", "tready", ""),
+        ("s", "tlast", ""),
+        ("s", "tdest", "*ADDRESS_BITS"),
+        ("s", "tuser", "*TAG_BITS"),
+        ("s", "dropped", ""),
+        ("m", "tdata", "*32"),
+        ("m", "tvalid", ""),
+        ("m", "tready", ""),
+        ("m", "tlast", ""),
+        ("m", "tid", "*ADDRESS_BITS"),
+        ("m", "tuser", "*USER_BITS"),
+    ];
+    let classes = &["axis", "reply"][..machine.network().classes as usize];
+    let pins = classes.iter().enumerate().flat_map(|(index, class)| {
+        wires.map(|(side, wire, times_width)| {
+            let share = format!("NODES{times_width}");
+            let start = if index == 0 { "0" } else { &share };
+            format!("    .{side}_{class}_{wire}({side}_axis_{wire}[{start} +: {share}])")
+        })
+    });
+    pins.collect::<Vec<_>>().join(",\n")
+}
+
+/// A lower bound on the packets of one class in a deadlock, or 0 if there can be none.
+fn deadlock_packets(plan: &Plan) -> u32 {
+    if plan.is_safe_by_design() {
+        return 0;
+    }
+    let network = plan.network();
+    let analysis = (network.nodes <= MOST_CHECKED_NODES).then(|| plan.check());
+    let channels = match analysis.and_then(Result::ok).map(|it| it.verdict) {
+        Some(Verdict::Cycle(cycle)) => cycle.len() as u32,
+        Some(_) => return 0,
+        None => 2,
+    };
+    match network.switching {
+        // One worm can fill many channels.
+        Switching::Wormhole => 2,
+        // Each channel of the cycle is full at both ends.
+        _ => channels * (network.queue + network.input_buffer),
+    }
 }

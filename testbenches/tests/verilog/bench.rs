@@ -1,7 +1,10 @@
 //! The self-checking bench, run as its header says.
 
+use crate::networks::{self, test_every_network};
 use crate::support::{Folder, machine, small_machine};
 use ocube_hw::Routing::{Adaptive, Ordered};
+use ocube_hw::{Machine, Switching, Topology};
+use ocube_testbenches::network;
 
 fn make(folder: &Folder, simulator: &str) -> Result<String, String> {
     folder.try_run(&["make", "-C", "tb", simulator, "MESSAGES=8"])
@@ -36,12 +39,56 @@ fn machines_of_every_shape_pass_in_icarus() {
     }
 }
 
+fn passes_in_icarus(machine: &Machine) {
+    verdict(make(&Folder::of(machine), "icarus"));
+}
+
+test_every_network!(icarus_passes, passes_in_icarus);
+
 #[test]
-fn the_bench_follows_the_prefix() {
-    let machine = small_machine();
-    let folder = Folder::of_design(machine.design(), "left");
-    folder.write(&ocube_sim::bench_files(&machine, "left").unwrap());
-    verdict(make(&folder, "icarus"));
+fn a_machine_that_can_deadlock_is_never_loaded_enough_to() {
+    for switching in [Switching::StoreForward, Switching::Wormhole] {
+        let ring = network(|it| {
+            (it.topology, it.nodes) = (Topology::Ring { chord: Some(0) }, 8);
+            (it.switching, it.virtual_channels) = (switching, Some(1));
+            (it.queue, it.input_buffer, it.queue_words) = (1, 1, 1);
+            (it.link_width, it.packet_bits) = (32, 32);
+        });
+        let folder = Folder::of(&ring.build().unwrap());
+        let command = ["make", "-C", "tb", "icarus", "MESSAGES=32"];
+        verdict(folder.try_run(&command));
+        folder.edit("tb/ocube_machine_tb.v", |bench| {
+            bench.replace("DEADLOCK_PACKETS > 0", "0")
+        });
+        let log = folder.try_run(&command).unwrap_err();
+        assert!(log.contains("lost or stuck"), "{log}");
+    }
+}
+
+#[test]
+fn each_of_two_prefixes_in_one_folder_has_its_bench_run() {
+    let [left, right] = [small_machine(), machine(2, Ordered, 32, 1)];
+    let folder = Folder::of_design(left.design(), "left");
+    folder.write(
+        ocube_gen::Verilog::new(right.design(), "right")
+            .unwrap()
+            .files(),
+    );
+    folder.write(&ocube_sim::bench_files(&left, "left").unwrap());
+    folder.write(&ocube_sim::bench_files(&right, "right").unwrap());
+    let log = make(&folder, "icarus").unwrap();
+    for verdict in ["PASS: 22 messages", "PASS: 15 messages"] {
+        assert!(log.contains(verdict), "{log}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_reply_port_is_found() {
+    let machine = networks::scube_by_age_with_replies();
+    let folder = Folder::of(&machine);
+    folder.plant(&machine, "m_reply_tdata", 32, "sound | 32'd1");
+    let log = make(&folder, "icarus").unwrap_err();
+    assert!(log.contains("class 1: wrong tdata"), "{log}");
 }
 
 #[test]
@@ -65,9 +112,10 @@ fn icarus_fails_on_each_planted_fault() {
 
 #[test]
 fn verilator_fails_on_a_planted_fault() {
-    let machine = machine(1, Ordered, 1, 1);
+    let machine = network(|it| (it.nodes, it.classes) = (1, 2));
+    let machine = machine.build().unwrap();
     let folder = Folder::of(&machine);
-    folder.plant(&machine, "m_axis_tdata", 32, "sound | 32'd1");
+    folder.plant(&machine, "m_reply_tdata", 32, "sound | 32'd1");
     let log = make(&folder, "verilator").unwrap_err();
     assert!(log.contains("wrong tdata"), "{log}");
 }

@@ -1,5 +1,6 @@
 //! The lane engine and Verilator, clocked together under traffic.
 
+use crate::networks::test_every_network;
 use crate::support::{Folder, machine, small_machine};
 use ocube_engine::{Cosim, Engine, EngineKind, Error};
 use ocube_hw::Machine;
@@ -13,12 +14,12 @@ fn run(
     engine: &mut dyn Engine,
     observer: &mut dyn Observer,
 ) -> Result<Report, ocube_sim::Error> {
-    let frame = machine.network().frame_cycles();
+    let frame = ocube_testbenches::packet_cycles(machine.network()) as u32;
     let around = |mean: u32| Normal {
         mean: mean.into(),
         sd: f64::from(mean) / 3.0,
     };
-    let experiment = Experiment::new(
+    let mut experiment = Experiment::new(
         25e6,
         1,
         Traffic::Synthetic(Synthetic {
@@ -29,6 +30,7 @@ fn run(
             measure: (40 * frame).into(),
         }),
     );
+    experiment.reply_bits = (machine.network().classes == 2).then_some(48);
     ocube_sim::run(machine, &experiment, engine, observer)
 }
 
@@ -77,6 +79,8 @@ no_difference! {
     sixteen_nodes_with_the_widest_links_and_longest_queues: machine(16, Adaptive, 32, 16),
     sixty_four_nodes: machine(64, Ordered, 1, 4),
 }
+
+test_every_network!(no_difference_on, finds_no_difference);
 
 /// Finds the first cycle, and in it the first node, in which a message's last word is on offer.
 struct FirstEnd<'a>(&'a Machine, Option<(u64, u32)>);

@@ -2,7 +2,8 @@
 
 use crate::support::{machine, small_machine};
 use ocube_gen::{File, Verilog};
-use ocube_hw::{Machine, Routing};
+use ocube_hw::{Machine, Routing, Topology};
+use ocube_testbenches::network;
 use std::collections::HashSet;
 
 fn files(machine: &Machine, prefix: &str) -> Vec<File> {
@@ -13,8 +14,17 @@ fn files(machine: &Machine, prefix: &str) -> Vec<File> {
 
 #[test]
 fn even_the_largest_machines_are_under_two_megabytes() {
-    for nodes in [1024, 65_535, 65_536] {
-        let files = files(&machine(nodes, Routing::Adaptive, 1, 4), "ocube");
+    let cubes = [1024, 65_535, 65_536].map(|nodes| machine(nodes, Routing::Adaptive, 1, 4));
+    let others = [
+        Topology::Torus { shape: None },
+        Topology::Tree { branching: 4 },
+    ];
+    let others = others.map(|topology| network(|it| (it.topology, it.nodes) = (topology, 1024)));
+    for machine in cubes
+        .into_iter()
+        .chain(others.map(|it| it.build().unwrap()))
+    {
+        let (files, nodes) = (files(&machine, "ocube"), machine.network().nodes);
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
         assert!(bytes < 2_000_000, "{nodes} nodes take {bytes} bytes");
     }
@@ -41,6 +51,18 @@ fn each_distinct_block_is_one_module_in_a_file_of_its_name() {
         }
     }
     assert!(bodies.len() > 3);
+}
+
+#[test]
+fn names_tell_a_node_from_a_switch() {
+    let files = files(&crate::networks::tree(), "ocube");
+    for name in [
+        "ocube_node_router.v",
+        "ocube_switch_router.v",
+        "ocube_sender.v",
+    ] {
+        assert!(files.iter().any(|file| file.path.ends_with(name)), "{name}");
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod bench;
 mod cosim;
 mod engine;
 mod files;
+mod networks;
 mod oddments;
 mod support;
 mod tools;

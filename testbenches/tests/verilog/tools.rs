@@ -1,7 +1,9 @@
 //! Lint, compilation and synthesis.
 
+use crate::networks::{self, test_every_network};
 use crate::oddments;
 use crate::support::{Folder, machine};
+use ocube_hw::Machine;
 use ocube_hw::Routing::{Adaptive, Ordered};
 use ocube_netlist::Design;
 
@@ -22,20 +24,28 @@ fn designs() -> Vec<Design> {
 
 const LINT: [&str; 5] = ["verilator", "--lint-only", "-Wall", "-f", "ocube_machine.f"];
 
-#[test]
-fn verilator_has_no_warning_and_the_files_no_waiver() {
-    for design in designs() {
-        let verilog = ocube_gen::Verilog::new(&design, "ocube").unwrap();
-        assert!(
-            !verilog
-                .files()
-                .iter()
-                .any(|it| it.text.contains("lint_off"))
-        );
-        let log = Folder::of_design(&design, "ocube").run(&LINT);
-        assert!(!log.contains("%Warning"), "{log}");
-    }
+/// In Verilator, without a waiver, and in Icarus as Verilog-2005.
+fn draws_no_warning(design: &Design) {
+    let verilog = ocube_gen::Verilog::new(design, "ocube").unwrap();
+    let mut texts = verilog.files().iter().map(|file| &file.text);
+    assert!(!texts.any(|text| text.contains("lint_off")));
+    let folder = Folder::of_design(design, "ocube");
+    let log = folder.run(&LINT);
+    assert!(!log.contains("%Warning"), "{log}");
+    let icarus = ["iverilog", "-g2005", "-Wall", "-f", "ocube_machine.f"];
+    assert_eq!(folder.run(&icarus), "");
 }
+
+#[test]
+fn cubes_and_oddments_draw_no_warning() {
+    designs().iter().for_each(draws_no_warning);
+}
+
+fn machine_draws_no_warning(machine: &Machine) {
+    draws_no_warning(machine.design());
+}
+
+test_every_network!(no_warning_on, machine_draws_no_warning);
 
 #[test]
 fn the_node_of_the_largest_machine_passes_lint() {
@@ -44,14 +54,6 @@ fn the_node_of_the_largest_machine_passes_lint() {
     let top = format!("ocube_{}", node.module.name);
     let log = Folder::of(&machine).run(&[&LINT[..], &["--top-module", &top]].concat());
     assert!(!log.contains("%Warning"), "{log}");
-}
-
-#[test]
-fn icarus_compiles_it_as_verilog_2005_without_a_warning() {
-    for design in designs() {
-        let command = ["iverilog", "-g2005", "-Wall", "-f", "ocube_machine.f"];
-        assert_eq!(Folder::of_design(&design, "ocube").run(&command), "");
-    }
 }
 
 #[test]
@@ -76,6 +78,15 @@ fn yosys_infers_every_ram_and_no_latch() {
         );
         let log = Folder::of_design(design, "ocube").run(&["yosys", "-q", "-p", &script]);
         assert_eq!(log, "");
+    }
+}
+
+#[test]
+fn yosys_synthesises_an_s_cube_and_a_tree_without_a_latch() {
+    let script = "read_verilog *.v; synth -top ocube_machine; check -assert; \
+                  select -assert-none t:*LATCH* t:$_SR_*; select -assert-min 1 t:*DFF*";
+    for machine in [networks::scube(), networks::tree()] {
+        assert_eq!(Folder::of(&machine).run(&["yosys", "-q", "-p", script]), "");
     }
 }
 
