@@ -7,22 +7,20 @@ use super::select::{Operation, Program, Value, ValueId};
 use super::slot::{Allocator, Size, Slot};
 use super::tape::{Opcode, RamPorts, Run, Step, Tape};
 use ocube_netlist::ir::{Module, mask};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+type Sort = (Opcode, Size);
 
 pub(super) fn schedule(program: Program, module: &Module, allocator: &mut Allocator) -> Tape {
     let mut scheduler = Scheduler::new(program, module, allocator);
     let mut sort = None;
-    while !scheduler.pending.is_empty() {
-        let ready = |&id: &ValueId| scheduler.has_operands(id) && scheduler.may_overwrite(id);
-        let mut candidates = scheduler.pending.iter().copied();
-        let next = candidates
-            .clone()
-            .find(|id| Some(scheduler.sort(*id)) == sort && ready(id));
-        match next.or_else(|| candidates.find(ready)) {
-            Some(id) => {
+    while scheduler.pending > 0 {
+        match scheduler.next(sort) {
+            Some(id) if scheduler.may_overwrite(id) => {
                 sort = Some(scheduler.sort(id));
                 scheduler.emit(id);
             }
+            Some(id) => scheduler.hold_back(id),
             None => scheduler.break_cycle(),
         }
     }
@@ -36,7 +34,14 @@ struct Scheduler<'a> {
     program: Program,
     module: &'a Module,
     allocator: &'a mut Allocator,
-    pending: Vec<ValueId>,
+    /// The operations still to be emitted.
+    pending: usize,
+    /// Those whose operands exist.
+    ready: HashMap<Sort, BTreeSet<ValueId>>,
+    /// Ready ones that would overwrite a value too soon, by that value.
+    held_back: BTreeMap<ValueId, ValueId>,
+    /// For a value that does not exist yet, the operations that use it.
+    waiting: HashMap<ValueId, Vec<ValueId>>,
     /// For each value: where it is once it exists, its uses still to come, and the state it replaces.
     offsets: Vec<Option<u32>>,
     uses: Vec<usize>,
@@ -54,12 +59,16 @@ impl<'a> Scheduler<'a> {
             std::mem::take(&mut program.stores),
             std::mem::take(&mut program.values),
         );
-        let (pending, offsets, uses, targets, old_values, free, tape) = Default::default();
+        let (pending, ready, held_back, waiting, offsets, uses, targets, old_values, free, tape) =
+            Default::default();
         let mut scheduler = Self {
             program,
             module,
             allocator,
             pending,
+            ready,
+            held_back,
+            waiting,
             offsets,
             uses,
             targets,
@@ -98,17 +107,41 @@ impl<'a> Scheduler<'a> {
                 Some(slot.offset)
             }
             Value::Computed(ref operation) => {
-                operation
-                    .operands
-                    .iter()
-                    .for_each(|&operand| self.uses[operand] += 1);
-                self.pending.push(id);
+                for &operand in &operation.operands {
+                    self.uses[operand] += 1;
+                    self.waiting.entry(operand).or_default().push(id);
+                }
+                self.pending += 1;
                 None
             }
         });
         self.program.values.push(value);
         self.uses.push(0);
         self.targets.push(target);
+        if self.offsets[id].is_none() {
+            self.consider(id);
+        }
+    }
+
+    fn consider(&mut self, id: ValueId) {
+        if self.has_operands(id) {
+            self.ready.entry(self.sort(id)).or_default().insert(id);
+        }
+    }
+
+    /// Takes the first ready operation of the `preferred` sort, or else the first of any.
+    fn next(&mut self, preferred: Option<Sort>) -> Option<ValueId> {
+        let firsts = self
+            .ready
+            .iter()
+            .filter_map(|(&sort, ids)| Some((sort, *ids.first()?)));
+        let (sort, _) = firsts.min_by_key(|&(sort, id)| (Some(sort) != preferred, id))?;
+        self.ready.get_mut(&sort)?.pop_first()
+    }
+
+    fn hold_back(&mut self, id: ValueId) {
+        let slot = self.targets[id].expect("it would overwrite something");
+        self.held_back.insert(self.old_values[&slot], id);
     }
 
     fn store_copy(&mut self, value: ValueId, slot: Slot) {
@@ -122,7 +155,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn sort(&self, id: ValueId) -> (Opcode, Size) {
+    fn sort(&self, id: ValueId) -> Sort {
         (self.operation(id).opcode, self.operation(id).size)
     }
 
@@ -154,21 +187,24 @@ impl<'a> Scheduler<'a> {
 
     /// Every ready operation waits for a reader that cannot run yet. Sends one through a temporary.
     fn break_cycle(&mut self) {
+        // The copies that this makes come last, so each original gets its turn first.
         let stuck = self
-            .pending
+            .held_back
             .iter()
-            .copied()
-            .find(|&id| self.has_operands(id) && self.operation(id).opcode != Opcode::Ram);
-        let id =
+            .filter(|&(_, &id)| self.operation(id).opcode != Opcode::Ram)
+            .min_by_key(|&(_, &id)| id);
+        let (&old, &id) =
             stuck.expect("RAMs use copies of read registers, so they never wait for each other");
         let slot = self.targets[id]
             .take()
             .expect("it waits to overwrite something");
+        self.held_back.remove(&old);
+        self.consider(id);
         self.store_copy(id, slot);
     }
 
     fn emit(&mut self, id: ValueId) {
-        self.pending.retain(|&pending| pending != id);
+        self.pending -= 1;
         let (
             Operation {
                 opcode,
@@ -221,8 +257,14 @@ impl<'a> Scheduler<'a> {
                 steps: 1,
             }),
         }
+        for user in self.waiting.remove(&id).unwrap_or_default() {
+            self.consider(user);
+        }
         for operand in operands {
             self.uses[operand] -= 1;
+            if let Some(overwriter) = self.held_back.remove(&operand) {
+                self.consider(overwriter);
+            }
             if self.uses[operand] == 0
                 && self.targets[operand].is_none()
                 && matches!(self.program.values[operand], Value::Computed(_))

@@ -4,6 +4,7 @@ use super::group::Group;
 use super::slot::{LANES, Size, Slot};
 use bytemuck::Pod;
 use ocube_netlist::{Bundle, Design, Place};
+use std::collections::BTreeMap;
 
 /// One bundle. Its ends are a kind and a slot.
 pub(super) struct Wires {
@@ -15,8 +16,27 @@ pub(super) struct Wires {
 enum Pattern {
     /// Lane `i` takes lane `i ^ distance`, wherever its bit is set in its block's word of `reached`.
     Exchange { distance: usize, reached: Vec<u64> },
-    /// The receiving and the driving instance of each wire.
+    /// One-bit wires, in groups that keep their distance.
+    Rotations(Vec<Rotation>),
+    /// Wider ones, in runs of neighbouring lanes.
+    Runs(Vec<Run>),
+    /// The receiving and the driving instance of each wire, where the ends differ in size.
     Listed(Vec<(usize, usize)>),
+}
+
+/// The lanes `reached` of one block take those of another, turned left by `turn`.
+struct Rotation {
+    to_block: usize,
+    from_block: usize,
+    turn: u32,
+    reached: u64,
+}
+
+/// It crosses no edge of a block at either end.
+struct Run {
+    receiver: usize,
+    driver: usize,
+    lanes: usize,
 }
 
 impl Wires {
@@ -24,7 +44,8 @@ impl Wires {
         let mut wires = Vec::new();
         for (id, kind) in design.kinds() {
             for (input, driver) in kind.drivers.iter().enumerate() {
-                wires.extend(driver.bundles().iter().map(|bundle| {
+                let is_read = kind.flat.inputs[input].width > 0;
+                wires.extend(driver.bundles().iter().filter(|_| is_read).map(|bundle| {
                     let from = (
                         bundle.kind.0,
                         groups[bundle.kind.0].slot(Place::Output(bundle.output)),
@@ -48,6 +69,28 @@ impl Wires {
                 for &(receiver, driver) in wires {
                     let value = groups[from_kind].get(from, driver);
                     groups[to_kind].set(to, receiver, value);
+                }
+            }
+            Pattern::Rotations(rotations) => {
+                for rotation in rotations {
+                    let bits = groups[from_kind].lanes::<u64>(from, rotation.from_block)[0]
+                        .rotate_left(rotation.turn);
+                    let input = &mut groups[to_kind].lanes_mut::<u64>(to, rotation.to_block)[0];
+                    *input ^= (*input ^ bits) & rotation.reached;
+                }
+            }
+            Pattern::Runs(runs) => {
+                let (bytes, mut moving) =
+                    (to.size.bits() as usize / 8, [0u8; LANES * size_of::<u32>()]);
+                for run in runs {
+                    let moving = &mut moving[..run.lanes * bytes];
+                    moving.copy_from_slice(
+                        &groups[from_kind].lanes(from, run.driver / LANES)
+                            [run.driver % LANES * bytes..][..moving.len()],
+                    );
+                    groups[to_kind].lanes_mut(to, run.receiver / LANES)
+                        [run.receiver % LANES * bytes..][..moving.len()]
+                        .copy_from_slice(moving);
                 }
             }
             Pattern::Exchange { distance, reached } => {
@@ -94,7 +137,10 @@ impl Wires {
 impl Pattern {
     fn of(bundle: &Bundle, from: Slot, to: Slot) -> Self {
         match bundle.xor_distance() {
-            Some(distance) if from.size == to.size && from.width <= to.width => {
+            _ if from.size != to.size || from.width > to.width => {
+                Self::Listed(bundle.wires().collect())
+            }
+            Some(distance) => {
                 let mut reached = vec![0; bundle.sources.len().div_ceil(LANES)];
                 bundle
                     .wires()
@@ -104,9 +150,48 @@ impl Pattern {
                     reached,
                 }
             }
-            _ => Self::Listed(bundle.wires().collect()),
+            None if to.size == Size::Bit => Self::Rotations(rotations(bundle)),
+            None => Self::Runs(runs(bundle)),
         }
     }
+}
+
+fn rotations(bundle: &Bundle) -> Vec<Rotation> {
+    let mut groups = BTreeMap::<_, u64>::new();
+    for (receiver, driver) in bundle.wires() {
+        let turn = (receiver.wrapping_sub(driver) % LANES) as u32;
+        *groups
+            .entry((receiver / LANES, driver / LANES, turn))
+            .or_default() |= 1 << (receiver % LANES);
+    }
+    let rotation = |((to_block, from_block, turn), reached)| Rotation {
+        to_block,
+        from_block,
+        turn,
+        reached,
+    };
+    groups.into_iter().map(rotation).collect()
+}
+
+fn runs(bundle: &Bundle) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    for (receiver, driver) in bundle.wires() {
+        let starts_block = receiver.is_multiple_of(LANES) || driver.is_multiple_of(LANES);
+        match runs.last_mut() {
+            Some(run)
+                if !starts_block
+                    && (run.receiver + run.lanes, run.driver + run.lanes) == (receiver, driver) =>
+            {
+                run.lanes += 1
+            }
+            _ => runs.push(Run {
+                receiver,
+                driver,
+                lanes: 1,
+            }),
+        }
+    }
+    runs
 }
 
 /// Moves each bit `i` to `i ^ distance`.
