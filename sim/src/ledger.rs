@@ -2,8 +2,8 @@
 
 use crate::Delivery;
 use crate::workload::Message;
-use ocube_hw::Machine;
 use ocube_hw::packet::TAG_BITS;
+use ocube_hw::{Machine, Switching};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
@@ -55,7 +55,7 @@ struct Stream {
     latest: (u64, u32),
 }
 
-/// The packet that a node is receiving. A packet's words are never interleaved with another's.
+/// A packet that a node is receiving.
 #[derive(Clone, Copy)]
 struct Incoming {
     message: Message,
@@ -77,7 +77,9 @@ pub(crate) struct Ledger {
     in_flight: FxHashMap<(u32, u16), InFlight>,
     /// By source and destination.
     streams: FxHashMap<(u32, u32), Stream>,
-    incoming: Vec<Option<Incoming>>,
+    /// Only circuits interleave their words, so with packets each node has one at most.
+    incoming: Vec<Vec<Incoming>>,
+    interleaves: bool,
     digest: Xxh3,
 }
 
@@ -91,7 +93,8 @@ impl Ledger {
             next_tag: vec![0; network.nodes as usize],
             in_flight: FxHashMap::default(),
             streams: FxHashMap::default(),
-            incoming: vec![None; network.nodes as usize],
+            incoming: vec![Vec::new(); network.nodes as usize],
+            interleaves: network.switching == Switching::Circuit,
             digest: Xxh3::new(),
         }
     }
@@ -134,8 +137,12 @@ impl Ledger {
 
     /// Checks one beat. The error describes a word that belongs to no packet in flight.
     pub fn receive(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
-        let mut incoming = match self.incoming[beat.node as usize].take() {
-            Some(incoming) => incoming,
+        let begun = &mut self.incoming[beat.node as usize];
+        let continued = begun
+            .iter()
+            .position(|incoming| !self.interleaves || incoming.message.source == beat.source);
+        let mut incoming = match continued {
+            Some(place) => begun.swap_remove(place),
             None => self.identify(beat, cycle).ok_or_else(|| {
                 let Beat { node, source, user, .. } = beat;
                 format!("in cycle {cycle}, node {node} received a packet that was not on its way there (tid {source}, tuser {user:#x})")
@@ -156,7 +163,7 @@ impl Ledger {
         {
             return Ok(Some(self.complete(&incoming, cycle)));
         }
-        self.incoming[beat.node as usize] = Some(incoming);
+        self.incoming[beat.node as usize].push(incoming);
         Ok(None)
     }
 

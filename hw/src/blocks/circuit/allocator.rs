@@ -1,8 +1,9 @@
 //! Gives outputs to the circuits that seek one, and takes reserved outputs from lower circuits.
 //!
 //! The seekers take turns, one a cycle, so that there is one comparator for each input and not for
-//! each pair. A seeker leaves alone every output that a higher one wants. It takes a free output
+//! each pair. A seeker leaves alone every output that a higher one wants. It takes the highest free one
 //! if it can, and otherwise breaks a lower circuit, unless an output is about to come free.
+//! A circuit that has arrived waits only for the end of its own source's last message.
 
 use super::interfaces::{ClaimReader, TenureReader};
 use crate::blocks::{Arbiter, signals};
@@ -14,9 +15,10 @@ pub struct Allocator {
     pub clock: Signal<In, ClockReset>,
     pub claim: Vec<ClaimReader>,
     pub tenure: Vec<TenureReader>,
-    /// The source of the circuit whose turn it is.
-    pub source: Signal<Out, Bits<16>>,
     turns: Arbiter,
+    /// These four are of the circuit whose turn it is.
+    source: Signal<Local, Bits<16>>,
+    may_deliver: Signal<Local, Bit>,
     rank: Signal<Local, Bits<32>>,
     settled: Signal<Local, Bit>,
     /// Masks of inputs.
@@ -36,7 +38,8 @@ impl Allocator {
         Self {
             clock: Signal::default(),
             claim: signals(ports),
-            tenure: signals(ports),
+            tenure: signals(ports - 1),
+            may_deliver: Signal::default(),
             source: Signal::default(),
             turns: Arbiter::new(&[mask(ports as u32)]),
             rank: Signal::default(),
@@ -75,12 +78,14 @@ impl Logic for Allocator {
         self.rank.next = self.claim[0].rank.val();
         self.source.next = self.claim[0].source.val();
         self.settled.next = false;
+        self.may_deliver.next = false;
         self.wanted.next = 0.into();
         for i in 0..self.claim.len() {
             if self.candidate.val().get_bit(i) {
                 self.rank.next = self.claim[i].rank.val();
                 self.source.next = self.claim[i].source.val();
                 self.settled.next = self.claim[i].settled.val();
+                self.may_deliver.next = self.claim[i].arrived.val();
                 self.wanted.next = self.claim[i].wanted.val();
             }
         }
@@ -93,6 +98,9 @@ impl Logic for Allocator {
                     || (self.claim[i].rank.val() == self.rank.val()
                         && self.claim[i].source.val() < self.source.val()),
             );
+            if self.claim[i].delivering.val() && self.claim[i].source.val() == self.source.val() {
+                self.may_deliver.next = false;
+            }
             if self.claim[i].seeking.val()
                 && !self.lower.val().get_bit(i)
                 && (self.claim[i].rank.val() != self.rank.val()
@@ -127,10 +135,13 @@ impl Logic for Allocator {
         }
 
         for p in 0..self.tenure.len() {
-            self.tenure[p].take.next = (self.free.val() & (0 - self.free.val())).get_bit(p);
-            self.tenure[p].revoke.next = (self.weak.val() & (0 - self.weak.val())).get_bit(p);
+            self.tenure[p].take.next = self.free.val().get_bits::<16>(p) == 1;
+            self.tenure[p].revoke.next = self.weak.val().get_bits::<16>(p) == 1;
             self.tenure[p].taker.next = self.candidate.val();
-            self.claim[p].granted.next = self.candidate.val().get_bit(p) && self.free.val().any();
+        }
+        for i in 0..self.claim.len() {
+            self.claim[i].granted.next = self.candidate.val().get_bit(i)
+                && (self.free.val().any() || self.may_deliver.val());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Joins each output to the input that owns it: phits go forward, and news goes back. It has no state.
+//! Joins each link to the input that owns it: phits go forward, and news goes back. It has no state.
 
 use super::interfaces::{Flow, FlowReader};
 use crate::blocks::signals;
@@ -26,9 +26,9 @@ pub struct Crossbar {
 impl Crossbar {
     pub fn new(ports: usize) -> Self {
         Self {
-            owner: signals(ports),
+            owner: signals(ports - 1),
             from: signals(ports),
-            to: signals(ports),
+            to: signals(ports - 1),
             outputs_grown: Signal::default(),
             outputs_completed: Signal::default(),
             owning: Signal::default(),
@@ -38,7 +38,7 @@ impl Crossbar {
             open: Signal::default(),
             valid: Signal::default(),
             origin: Origin::of::<Self>(
-                "The S-cube's crossbar. Port d is the link in dimension d, and the last is the processor's.",
+                "The S-cube's crossbar. Port d is the link in dimension d, and the last input is the processor's.",
             ),
         }
     }

@@ -4,7 +4,6 @@ use ocube_netlist::prelude::*;
 
 /// The sending end of one class's share of a link.
 #[derive(Default, LogicInterface)]
-#[join = "CircuitIn"]
 pub struct CircuitOut {
     /// The link belongs to a circuit. Once low, it stays low until `busy` is.
     pub hold: Signal<Out, Bit>,
@@ -52,14 +51,41 @@ pub struct FlowReader {
     pub pop: Signal<Out, Bit>,
 }
 
+/// A word for the processor.
+#[derive(Default, LogicInterface)]
+#[join = "BeatReader"]
+pub struct Beat {
+    pub valid: Signal<Out, Bit>,
+    pub word: Signal<Out, Bits<32>>,
+    pub last: Signal<Out, Bit>,
+    pub source: Signal<Out, Bits<16>>,
+    pub tag: Signal<Out, Bits<16>>,
+    pub taken: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct BeatReader {
+    pub valid: Signal<In, Bit>,
+    pub word: Signal<In, Bits<32>>,
+    pub last: Signal<In, Bit>,
+    pub source: Signal<In, Bits<16>>,
+    pub tag: Signal<In, Bits<16>>,
+    pub taken: Signal<Out, Bit>,
+}
+
 /// What the allocator knows of the circuit at one input.
 #[derive(Default, LogicInterface)]
 #[join = "ClaimReader"]
 pub struct Claim {
-    /// The circuit ends here and needs an output.
+    /// The circuit has got this far and needs an output.
     pub seeking: Signal<Out, Bit>,
+    /// This is its destination.
+    pub arrived: Signal<Out, Bit>,
+    /// It has been given the processor's output.
+    pub delivering: Signal<Out, Bit>,
     /// Every link of the circuit knows its rank, so it may take one from another.
     pub settled: Signal<Out, Bit>,
+    /// A mask of links.
     pub wanted: Signal<Out, Bits<32>>,
     /// Its length or age. The higher rank wins, and then the higher source.
     pub rank: Signal<Out, Bits<32>>,
@@ -70,6 +96,8 @@ pub struct Claim {
 #[derive(Default, LogicInterface)]
 pub struct ClaimReader {
     pub seeking: Signal<In, Bit>,
+    pub arrived: Signal<In, Bit>,
+    pub delivering: Signal<In, Bit>,
     pub settled: Signal<In, Bit>,
     pub wanted: Signal<In, Bits<32>>,
     pub rank: Signal<In, Bits<32>>,
@@ -77,7 +105,7 @@ pub struct ClaimReader {
     pub granted: Signal<Out, Bit>,
 }
 
-/// What the allocator knows of one output, and does to it.
+/// What the allocator knows of one link, and does to it.
 #[derive(Default, LogicInterface)]
 #[join = "TenureReader"]
 pub struct Tenure {

@@ -1,7 +1,7 @@
 //! The S-cube's communication processor: a crossbar through which whole circuits are reserved.
 //!
 //! ```text
-//! s_axis -> source --+             +-> crossbar -> outlet[n] -> sink -> m_axis
+//! s_axis -> source --+             +-> sink -> m_axis
 //!                    +-> path[p] --+
 //! rx -> inlet[l] ----+      |      +-> crossbar -> outlet[l] -> tx
 //!                       allocator
@@ -13,6 +13,7 @@
 
 mod allocator;
 mod crossbar;
+mod gatherer;
 mod inlet;
 mod interfaces;
 mod outlet;

@@ -6,7 +6,8 @@
 //! `settled`. An age needs no wait: each router counts on from the value that it was sent.
 
 use super::dimensions;
-use super::interfaces::{Claim, Flow, FlowReader};
+use super::gatherer::Gatherer;
+use super::interfaces::{Beat, Claim, Flow, FlowReader};
 use crate::blocks::route::CubeWays;
 use crate::blocks::{constant, counter};
 use crate::packet::WORD_BITS;
@@ -24,6 +25,8 @@ enum Stage {
     Probing,
     Linked,
     Completed,
+    /// Completed, and at its destination.
+    Delivering,
     Broken,
 }
 
@@ -37,6 +40,7 @@ pub struct Path {
     pub incoming: FlowReader,
     pub outgoing: Flow,
     pub claim: Claim,
+    pub beat: Beat,
     /// These three are about the output that it was granted.
     pub owns: Signal<In, Bit>,
     pub next_grown: Signal<In, Bit>,
@@ -46,11 +50,12 @@ pub struct Path {
     pub completed: Signal<Out, Bit>,
     pub broken: Signal<Out, Bit>,
     ways: CubeWays,
+    gatherer: Gatherer,
     stage: Register<Stage>,
     rank: Register<Bits<32>>,
     source: Register<Bits<16>>,
     destination: Register<Bits<16>>,
-    /// Phits of the probe enter at the top and leave at the bottom.
+    /// Phits enter at the top and leave at the bottom.
     word: Register<Bits<32>>,
     phit: Register<Bits<5>>,
     second_word: Register<Bit>,
@@ -59,7 +64,7 @@ pub struct Path {
     has_grown: Register<Bit>,
     is_completed: Register<Bit>,
     is_broken: Register<Bit>,
-    arrived: Signal<Local, Bit>,
+
     shifts: Signal<Local, Bit>,
     shifted: Signal<Local, Bits<32>>,
     word_ends: Signal<Local, Bit>,
@@ -68,7 +73,7 @@ pub struct Path {
     ages: Constant<Bit>,
     adapts: Constant<Bit>,
     patience: Constant<Bits<6>>,
-    processor: Constant<Bits<32>>,
+
     address_mask: Constant<Bits<16>>,
     phit_mask: Constant<Bits<32>>,
     rank_mask: Constant<Bits<32>>,
@@ -96,6 +101,8 @@ impl Path {
             incoming: FlowReader::default(),
             outgoing: Flow::default(),
             claim: Claim::default(),
+ beat: Beat::default(),
+ gatherer: Gatherer::default(),
             owns: Signal::default(),
             next_grown: Signal::default(),
             next_completed: Signal::default(),
@@ -116,7 +123,7 @@ impl Path {
             has_grown: Register::default(),
             is_completed: Register::default(),
             is_broken: Register::default(),
-            arrived: Signal::default(),
+
             shifts: Signal::default(),
             shifted: Signal::default(),
             word_ends: Signal::default(),
@@ -125,7 +132,7 @@ impl Path {
             ages: Constant::new(ages),
             adapts: Constant::new(matches!(network.routing, Routing::Adaptive)),
             patience: constant(patience),
-            processor: constant(1 << dimensions),
+
             address_mask: constant(mask(dimensions)),
             phit_mask: constant(mask(network.link_width)),
             rank_mask: constant(mask(ocube_netlist::ir::width_of(highest_rank))),
@@ -163,24 +170,23 @@ impl Logic for Path {
         self.ways.destination.next = self.destination.q.val();
         self.ways.position.next = self.address.val();
         self.ways.links.next = self.links.val();
-        self.arrived.next =
+        self.claim.arrived.next =
             self.destination.q.val() == self.address.val() & self.address_mask.val();
-        if self.arrived.val() {
-            self.claim.wanted.next = self.processor.val();
-        } else if self.adapts.val() {
+        if self.adapts.val() {
             self.claim.wanted.next = self.ways.nearer.val();
         } else {
             self.claim.wanted.next = self.ways.ordered.val();
         }
         self.claim.seeking.next = self.stage.q.val() == Stage::Seeking;
+        self.claim.delivering.next = self.stage.q.val() == Stage::Delivering;
         self.claim.settled.next = self.waited.q.val() == self.patience.val();
         self.claim.rank.next = self.rank.q.val();
         self.claim.source.next = self.source.q.val();
 
         self.outgoing.open.next = self.stage.q.val() == Stage::Probing
             || self.stage.q.val() == Stage::Linked
-            || self.is_completed.q.val();
-        if self.is_completed.q.val() {
+            || self.stage.q.val() == Stage::Completed;
+        if self.stage.q.val() == Stage::Completed {
             self.outgoing.valid.next = self.incoming.valid.val();
             self.outgoing.phit.next = self.incoming.phit.val() & self.phit_mask.val();
             self.incoming.pop.next = self.outgoing.pop.val();
@@ -188,8 +194,9 @@ impl Logic for Path {
         } else {
             self.outgoing.valid.next = self.stage.q.val() == Stage::Probing;
             self.outgoing.phit.next = self.word.q.val() & self.phit_mask.val();
-            self.incoming.pop.next =
-                self.stage.q.val() == Stage::Listening && self.incoming.valid.val();
+            self.incoming.pop.next = self.incoming.valid.val()
+                && (self.stage.q.val() == Stage::Listening
+                    || (self.claim.delivering.val() && self.gatherer.has_room.val()));
             self.shifts.next = self.incoming.pop.val() || self.outgoing.pop.val();
         }
         self.shifted.next = (self.word.q.val() >> self.width.val())
@@ -201,8 +208,16 @@ impl Logic for Path {
         }
         self.second_word.d.next = self.second_word.q.val() ^ self.word_ends.val();
 
+        clock!(self, clock, gatherer);
+        self.gatherer.word.next = self.word.q.val();
+        self.gatherer.word_ends.next = self.claim.delivering.val() && self.word_ends.val();
+        self.gatherer.source.next = self.source.q.val();
+        self.gatherer.phit_waits.next = self.incoming.valid.val();
+        self.gatherer.open.next = self.incoming.open.val();
+        Beat::link(&mut self.beat, &mut self.gatherer.beat);
+
         self.has_grown.d.next = !self.ages.val()
-            && (self.next_grown.val() || (self.claim.granted.val() && !self.arrived.val()));
+            && (self.next_grown.val() || (self.claim.granted.val() && !self.claim.arrived.val()));
         self.ranked.next = self.rank.q.val();
         if self.has_grown.d.val() || (self.ages.val() && !self.is_completed.q.val()) {
             self.ranked.next = (self.rank.q.val() + 1) & self.rank_mask.val();
@@ -240,8 +255,8 @@ impl Logic for Path {
                 if self.claim.granted.val() {
                     self.word.d.next = self.ranked.val();
                     self.stage.d.next = Stage::Probing;
-                    if self.arrived.val() {
-                        self.stage.d.next = Stage::Linked;
+                    if self.claim.arrived.val() {
+                        self.stage.d.next = Stage::Delivering;
                     }
                 }
             }
@@ -264,6 +279,7 @@ impl Logic for Path {
                 }
             }
             Stage::Completed => {}
+            Stage::Delivering => {}
             Stage::Broken => {
                 if self.at_source.val() {
                     self.phit.d.next = 0.into();
@@ -275,12 +291,13 @@ impl Logic for Path {
                 }
             }
         }
-        if !self.incoming.open.val() {
+        self.is_busy.d.next = self.incoming.open.val() || self.gatherer.holds_word.val();
+        if !self.is_busy.d.val() {
             self.stage.d.next = Stage::Idle;
         }
 
-        self.is_busy.d.next = self.incoming.open.val();
-        self.is_completed.d.next = self.stage.d.val() == Stage::Completed;
+        self.is_completed.d.next =
+            self.stage.d.val() == Stage::Completed || self.stage.d.val() == Stage::Delivering;
         self.is_broken.d.next = self.stage.d.val() == Stage::Broken;
         self.busy.next = self.is_busy.q.val();
         self.grown.next = self.has_grown.q.val();

@@ -4,7 +4,7 @@ use super::allocator::Allocator;
 use super::crossbar::Crossbar;
 use super::dimensions;
 use super::inlet::Inlet;
-use super::interfaces::{CircuitIn, CircuitOut, Claim, Flow, Tenure};
+use super::interfaces::{Beat, CircuitIn, CircuitOut, Claim, Flow, Tenure};
 use super::outlet::Outlet;
 use super::path::Path;
 use super::sink::Sink;
@@ -62,7 +62,7 @@ impl Plane {
                 .collect(),
             allocator: Allocator::new(links + 1),
             crossbar: Crossbar::new(links + 1),
-            outlet: repeated(links + 1, || Outlet::new(network)),
+            outlet: repeated(links, || Outlet::new(network)),
             sink: Sink::new(network),
             grown: Signal::default(),
             completed: Signal::default(),
@@ -100,12 +100,8 @@ impl Logic for Plane {
         }
 
         for processor in self.inlet.len()..self.path.len() {
+            self.source.busy.next = self.path[processor].busy.val();
             Flow::join(&mut self.source.flow, &mut self.path[processor].incoming);
-            CircuitOut::join(&mut self.outlet[processor].tx, &mut self.sink.rx);
-            self.outlet[processor].turn.next = true;
-            self.sink.phit_ahead.next = self.outlet[processor].phit.val();
-            self.sink.taken.next = self.allocator.tenure[processor].take.val();
-            self.sink.source.next = self.allocator.source.val();
         }
 
         for p in 0..self.path.len() {
@@ -119,6 +115,9 @@ impl Logic for Plane {
             Claim::join(&mut self.path[p].claim, &mut self.allocator.claim[p]);
             Flow::join(&mut self.path[p].outgoing, &mut self.crossbar.from[p]);
 
+            Beat::join(&mut self.path[p].beat, &mut self.sink.beat[p]);
+        }
+        for p in 0..self.outlet.len() {
             self.outlet[p].clock.next = self.clock.val();
             Tenure::join(&mut self.outlet[p].tenure, &mut self.allocator.tenure[p]);
             Flow::join(&mut self.crossbar.to[p], &mut self.outlet[p].flow);

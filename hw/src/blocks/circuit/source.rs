@@ -17,6 +17,8 @@ pub struct Source {
     pub clock: Signal<In, ClockReset>,
     pub s_axis: StreamIn,
     pub flow: Flow,
+    /// The last circuit has not finished with this input.
+    pub busy: Signal<In, Bit>,
     pub destination: Signal<Out, Bits<16>>,
     words: RegisterQueue,
     ready: Register<Bit>,
@@ -45,6 +47,7 @@ impl Source {
             clock: Signal::default(),
             s_axis: StreamIn::default(),
             flow: Flow::default(),
+            busy: Signal::default(),
             destination: Signal::default(),
             words: RegisterQueue::new(2, WORD_BITS),
             ready: Register::default(),
@@ -129,7 +132,7 @@ impl Logic for Source {
         self.dropped.d.next =
             self.accepts.val() && self.discarding.val() && self.s_axis.tlast.val();
 
-        self.ready.d.next = !self.open.d.val();
+        self.ready.d.next = !self.open.d.val() && !self.busy.val();
         if self.in_frame.d.val() {
             self.ready.d.next = !self.words.fills.val();
         }
