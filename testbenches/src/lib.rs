@@ -2,13 +2,15 @@
 
 mod folder;
 mod hops;
+mod host;
 pub mod networks;
 
 pub use folder::Folder;
 pub use hops::run_audited;
+pub use host::Host;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
-use ocube_hw::{Machine, Network};
+use ocube_hw::{Machine, Network, Routing, Switching};
 use ocube_netlist::Design;
 use ocube_sim::{Experiment, Normal, Pace, Pattern, Report, Synthetic, Traffic};
 use proptest::test_runner::{Config, RngSeed};
@@ -18,6 +20,15 @@ pub fn network(change: impl FnOnce(&mut Network)) -> Network {
     let mut network = Network::default();
     change(&mut network);
     network
+}
+
+/// The thesis's SCUBE, likewise.
+pub fn scube(change: impl FnOnce(&mut Network)) -> Network {
+    network(|network| {
+        (network.switching, network.routing) = (Switching::Circuit, Routing::Adaptive);
+        network.source_queue = 4;
+        change(network);
+    })
 }
 
 /// The thesis's traffic for 2 ms and 8 ms, on links of 20 Mbit/s.
@@ -59,6 +70,21 @@ pub fn heavy_traffic(network: &Network, frames: u64, seed: u64) -> Experiment {
         measure: frames * packet_cycles(network),
     };
     Experiment::new(1e6, seed, Traffic::Synthetic(traffic))
+}
+
+/// Messages of one packet, all measured after the first `frames` packet times, for four times that.
+pub fn open_loop(network: &Network, pattern: Pattern, load: f64, frames: u64) -> Experiment {
+    let traffic = Synthetic {
+        pattern,
+        message_bits: Normal {
+            mean: network.packet_bits.into(),
+            sd: 0.0,
+        },
+        pace: Pace::Load(load),
+        warmup: frames * packet_cycles(network),
+        measure: 4 * frames * packet_cycles(network),
+    };
+    Experiment::new(1e6, 1, Traffic::Synthetic(traffic))
 }
 
 pub fn run_on(engine: EngineKind, machine: &Machine, experiment: &Experiment) -> Report {

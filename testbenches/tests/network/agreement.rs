@@ -1,8 +1,11 @@
 //! Every engine and instruction set gives the same report, digest included.
 
+use ocube_engine::EngineKind;
 use ocube_hw::{Network, Routing};
 use ocube_sim::Outcome;
-use ocube_testbenches::{all_engines, heavy_traffic, network};
+use ocube_testbenches::networks::{loads, networks};
+use ocube_testbenches::{all_engines, heavy_traffic, network, run_on, seeded};
+use proptest::prelude::*;
 
 fn assert_engines_agree(network: &Network, frames: u64) {
     let (machine, experiment) = (network.build().unwrap(), heavy_traffic(network, frames, 7));
@@ -45,5 +48,19 @@ fn at_the_extremes_of_width_and_depth() {
             (network.link_width, network.queue) = (link_width, queue);
         });
         assert_engines_agree(&network, 2 * u64::from(link_width));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_lanes_agree_with_the_reference_on_any_network(mut network in networks(), load in loads(3)) {
+        // The reference is slow, so wide links keep the runs short.
+        network.link_width = network.link_width.max(16);
+        prop_assume!(network.nodes <= 9 && network.virtual_channels.is_none_or(|channels| channels <= 3));
+        let (machine, experiment) = (network.build().unwrap(), load.on(&network));
+        let lanes = run_on(EngineKind::Lanes, &machine, &experiment);
+        prop_assert_eq!(run_on(EngineKind::RustHdl, &machine, &experiment), lanes);
     }
 }

@@ -1,10 +1,14 @@
 //! The network, clocked under traffic.
 
 mod agreement;
+mod check;
 mod checking;
+mod circuits;
 mod deadlock;
 mod fifo;
+mod load;
 mod netrace;
 mod port;
 mod properties;
+mod switching;
 mod thesis;

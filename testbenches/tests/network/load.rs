@@ -1,0 +1,74 @@
+//! Open-loop traffic against the bounds that follow from counting paths.
+
+use ocube_hw::{Network, Topology};
+use ocube_sim::{Outcome, Pattern};
+use ocube_testbenches::{network, open_loop, run};
+
+const TORUS: Topology = Topology::Torus { shape: None };
+const MESH: Topology = Topology::Mesh { shape: None };
+
+fn deep_queues(topology: &Topology, link_width: u32) -> Network {
+    network(|network| {
+        (network.topology, network.queue, network.link_width) = (topology.clone(), 8, link_width)
+    })
+}
+
+/// The mean distance, and the load at which the busiest link fills, on 64 nodes.
+#[test]
+fn distances_match_and_no_load_past_the_limit_is_sustained() {
+    for (topology, bounds) in [
+        (Topology::Cube, [(3.05, 1.97), (3.0, 0.25), (6.0, 1.0)]),
+        (TORUS, [(4.06, 1.0), (4.0, 0.286), (4.0, 0.5)]),
+        (MESH, [(5.33, 0.5), (5.25, 0.143), (8.0, 0.25)]),
+    ] {
+        let network = deep_queues(&topology, 8);
+        for (pattern, (distance, limit)) in
+            [Pattern::Uniform, Pattern::Transpose, Pattern::BitComplement]
+                .into_iter()
+                .zip(bounds)
+        {
+            let [below, above] = [0.4, 1.2].map(|share| {
+                run(
+                    &network,
+                    &open_loop(&network, pattern.clone(), share * limit, 400),
+                )
+            });
+            let name = format!("{topology:?}, {pattern:?}");
+            assert!(
+                (below.mean_distance.unwrap() / distance - 1.0).abs() < 0.02,
+                "{name}"
+            );
+            assert!(
+                (below.throughput.unwrap() / (0.4 * limit) - 1.0).abs() < 0.04,
+                "{name}"
+            );
+            assert_eq!(
+                [below.outcome, above.outcome],
+                [Outcome::Ok, Outcome::Saturated],
+                "{name}"
+            );
+            assert_eq!(above.messages.delivered, above.messages.sent, "{name}");
+        }
+    }
+}
+
+#[test]
+fn queues_of_eight_sustain_the_documented_loads_on_one_wire() {
+    for (topology, load) in [(Topology::Cube, 0.9), (TORUS, 0.55), (MESH, 0.38)] {
+        let network = deep_queues(&topology, 1);
+        let report = run(&network, &open_loop(&network, Pattern::Uniform, load, 156));
+        assert_eq!(report.outcome, Outcome::Ok, "{topology:?}");
+        assert!(report.throughput.unwrap() > 0.98 * load, "{topology:?}");
+    }
+}
+
+#[test]
+fn a_pattern_that_does_not_fit_says_what_would() {
+    let plan = network(|network| network.nodes = 100).plan().unwrap();
+    let needs = Pattern::BitReverse.misfit(&plan).unwrap();
+    assert_eq!(
+        needs,
+        "a number of nodes that is a power of two, such as 64 or 128, not 100"
+    );
+    assert_eq!(Pattern::Transpose.misfit(&plan), None);
+}
