@@ -13,19 +13,22 @@ Examples:
   ocube sim ncube                          The thesis's 64-node adaptive cube
   ocube sim ecube --set network.nodes=256  A preset with one key changed
   ocube show ecube > machine.yaml          A file to edit, with every key
+  ocube check machine.yaml                 Whether it can deadlock
   ocube gen machine.yaml -o rtl            Its Verilog
 
 Exit status:
   0  Done
   1  An outside tool or the file system failed
   2  Bad input
-  3  The machine misbehaved: deadlock, mismatch, or lost or corrupt data";
+  3  The machine misbehaved: deadlock, possible deadlock, mismatch, or lost or corrupt data";
 
 const SIM_EXAMPLES: &str = "\
 Examples:
   ocube sim ncube --set traffic.alpha=3 --json
+  ocube sim array --set network.routing=escape --set traffic.load=0.3
+  ocube sim scube --follow 100
   ocube sim ecube --vcd run.vcd --to 200us && gtkwave run.gtkw
-  ocube sim ecube --fst run.fst --probe 'node_5.sender_*.credits'
+  ocube sim ecube --fst run.fst --probe 'node_5.queue_*.credits'
 
 Environment:
   OCUBE_SIMD   Instruction set for `lanes`: avx512, avx2 or portable
@@ -42,13 +45,15 @@ pub enum Command {
     Show(Common),
     /// Write the machine as Verilog, with a file list, a template and a self-checking bench
     Gen(Gen),
+    /// Show that the routing cannot deadlock, or print a cycle by which it can
+    Check(Check),
     /// Clock the lane engine and Verilator together, comparing every output in every cycle
     Cosim(Cosim),
 }
 
 #[derive(Args)]
 pub struct Common {
-    /// A YAML file, or a preset: ecube (ordered routing) or ncube (adaptive routing)
+    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring or array
     machine: PathBuf,
     /// Override a key, as in network.nodes=16; `ocube show ecube` lists keys (repeatable)
     #[arg(long, value_name = "KEY=VALUE")]
@@ -74,6 +79,9 @@ pub struct Sim {
     /// Use at most N threads; every engine currently uses one
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroU32>,
+    /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
+    #[arg(long, value_name = "ID")]
+    pub follow: Option<u64>,
     #[command(flatten)]
     pub waves: Waves,
 }
@@ -88,6 +96,15 @@ pub struct Gen {
     /// What every module's name starts with; the top module is NAME_machine
     #[arg(long, value_name = "NAME", default_value = ocube_gen::DEFAULT_PREFIX)]
     pub prefix: String,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub common: Common,
+    /// Draw the cycle, or else the whole dependency graph, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    pub dot: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -130,7 +147,7 @@ pub struct Waves {
     /// Write waves as FST, which is far smaller, and a view beside them
     #[arg(long, value_name = "FILE", group = "wave_file")]
     pub fst: Option<PathBuf>,
-    /// Record these signals or scopes, as in 'node_5.sender_*.credits' (repeatable)
+    /// Record these signals or scopes, as in 'node_5.queue_*.credits' (repeatable)
     /// [default: each node's port and queues]
     #[arg(long, value_name = "GLOB", requires = "wave_file")]
     pub probe: Vec<String>,

@@ -3,9 +3,12 @@
 mod arguments;
 mod commands;
 mod config;
+mod cure;
 mod diagnostic;
+mod dot;
 mod memory;
 mod output;
+mod progress;
 mod readable;
 mod run;
 mod waves;
@@ -20,6 +23,7 @@ fn main() -> ExitCode {
         Command::Sim(arguments) => commands::sim(&arguments),
         Command::Show(arguments) => commands::show(&arguments),
         Command::Gen(arguments) => commands::generate(&arguments),
+        Command::Check(arguments) => commands::check(&arguments),
         Command::Cosim(arguments) => commands::cosim(&arguments),
     };
     result.map_or_else(Diagnostic::fail, |()| ExitCode::SUCCESS)

@@ -2,20 +2,18 @@
 
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Status};
+use crate::progress::Progress;
 use crate::readable;
-use crate::waves::Recording;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use crate::waves::{self, Recording};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
-use ocube_sim::{Error, Observer, Report};
+use ocube_sim::{Error, Observer, Outcome, Report};
+use serde_json::json;
 use std::io;
-use std::time::Duration;
-
-const PROGRESS_STEPS: u64 = 1_000;
 
 /// Starts an engine behind a spinner, since Verilator may have to build first.
 pub fn start<T>(start: impl FnOnce() -> T) -> T {
-    let _spinner = progress_bar("{spinner} starting the engine, {elapsed}");
+    let _spinner = Progress::spinner("starting the engine");
     start()
 }
 
@@ -26,7 +24,7 @@ pub fn run(
     engine: &mut dyn Engine,
     waves: Option<Recording>,
 ) -> Result<std::result::Result<Report, ocube_engine::Error>> {
-    let bar = progress_bar("[{bar:40}] {percent:>3}%, {eta} left");
+    let bar = Progress::bar();
     let mut watcher = Watcher { bar, waves };
     let result = ocube_sim::run(machine, &config.experiment, engine, &mut watcher);
     let Watcher { bar, waves } = watcher;
@@ -46,15 +44,25 @@ pub fn run(
     Ok(ending)
 }
 
-/// Fails if the report tells of a machine that misbehaved.
+/// Fails if the report tells of a machine that misbehaved. Saturation and a stopped receiver are
+/// what the traffic asked for.
 pub fn conclude(report: &Report) -> Result<()> {
-    match &report.problem {
-        None => Ok(()),
-        Some(problem) => Err(Diagnostic::new(
+    match (report.outcome, &report.problem) {
+        (Outcome::Blocked, _) | (_, None) => Ok(()),
+        (outcome, Some(problem)) => Err(Diagnostic::new(
             Status::Misbehaved,
-            format!("{}: {problem}", readable::outcome(report.outcome)),
+            format!("{}: {problem}", readable::outcome(outcome)),
         )),
     }
+}
+
+/// The body of the JSON report.
+pub fn to_json(report: &Report) -> serde_json::Value {
+    let mut body = json!(report);
+    if let Some(deadlock) = &report.deadlock {
+        body["deadlock"]["wave_arguments"] = json!(waves::showing(deadlock));
+    }
+    body
 }
 
 pub fn explain(error: ocube_engine::Error) -> Diagnostic {
@@ -72,18 +80,8 @@ fn engine_status(error: &ocube_engine::Error) -> Status {
     }
 }
 
-/// Draws only on a terminal, and clears its line when dropped.
-fn progress_bar(template: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(template).expect("the templates are valid");
-    let bar = ProgressBar::new(PROGRESS_STEPS)
-        .with_style(style.progress_chars("=> "))
-        .with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(100));
-    bar
-}
-
 struct Watcher {
-    bar: ProgressBar,
+    bar: Progress,
     waves: Option<Recording>,
 }
 
@@ -95,7 +93,6 @@ impl Observer for Watcher {
     }
 
     fn progress(&mut self, fraction: f64) {
-        self.bar
-            .set_position((fraction * PROGRESS_STEPS as f64) as u64);
+        self.bar.set(fraction);
     }
 }

@@ -8,9 +8,14 @@ use crate::output::OutputFile;
 use ocube_engine::Engine;
 use ocube_engine::waves::{Format, Recorder, SelectError, Selection, VIEW_HEADING};
 use ocube_hw::Machine;
+use ocube_sim::Deadlock;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::ops::Range;
+
+/// Of a longer cycle, the first so many are listed and probed.
+pub const MAX_SHOWN_QUEUES: usize = 64;
 
 pub struct Recording {
     recorder: Recorder,
@@ -110,6 +115,25 @@ impl Recording {
     }
 }
 
+/// The options that record the queues of a deadlock as they fill.
+pub fn showing(deadlock: &Deadlock) -> Vec<String> {
+    let mut routers = BTreeMap::<_, Vec<_>>::new();
+    for queue in deadlock.queues.iter().take(MAX_SHOWN_QUEUES) {
+        let (router, block) = queue.scope.split_once('.').expect("a queue is in a router");
+        routers.entry(block).or_default().push(router);
+    }
+    let probes = routers.iter().flat_map(|(block, routers)| {
+        let glob = match routers[..] {
+            [router] => format!("{router}.{block}"),
+            _ => format!("{{{}}}.{block}", routers.join(",")),
+        };
+        ["--probe".into(), glob]
+    });
+    let file = ["--vcd", "deadlock.vcd"].map(String::from);
+    let from = ["--from".into(), format!("{}cycles", deadlock.watch_from)];
+    file.into_iter().chain(probes).chain(from).collect()
+}
+
 /// The cycles that start at or after `--from` and before `--to`, each rounded to a cycle.
 fn window(options: &Waves, clock_hz: f64) -> Result<Range<u64>> {
     let cycle = |time: Time| time.cycles(clock_hz).round() as u64;
@@ -181,7 +205,7 @@ fn explain(error: SelectError) -> Diagnostic {
             )
         }
         SelectError::TooMany(_) => {
-            "choose fewer, as in `--probe node_5` or `--probe 'node_*.sender_0.occupancy'`".into()
+            "choose fewer, as in `--probe node_5` or `--probe 'node_*.queue_0.occupancy'`".into()
         }
     };
     Diagnostic::bad_input(error).help(help)

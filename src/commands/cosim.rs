@@ -22,7 +22,7 @@ pub fn cosim(arguments: &arguments::Cosim) -> Result<()> {
     };
     match (&ending, arguments.common.json) {
         (Ok((report, comparisons)), true) => {
-            let mut body = json!(report);
+            let mut body = run::to_json(report);
             body["comparisons"] = json!(comparisons);
             stdout::report(&config, &body)?;
         }

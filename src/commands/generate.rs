@@ -1,11 +1,15 @@
 //! `ocube gen`: the machine as Verilog.
 
 use crate::arguments::Gen;
-use crate::diagnostic::Result;
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::output::{directory, stdout};
-use crate::run;
+use crate::{cure, run};
 use ocube_gen::Verilog;
 use serde_json::json;
+
+/// The check's time grows with the square of the number of nodes.
+const MAX_CHECKED_NODES: u32 = 1024;
 
 pub fn generate(arguments: &Gen) -> Result<()> {
     let config = arguments.common.load()?;
@@ -18,6 +22,7 @@ pub fn generate(arguments: &Gen) -> Result<()> {
         .to_vec();
     files.extend(ocube_sim::bench_files(&machine, prefix).map_err(explain)?);
     directory::write(&arguments.output, &files, &config.inputs)?;
+    warn_of_deadlock(&config)?;
 
     let names: Vec<_> = files
         .iter()
@@ -32,4 +37,22 @@ pub fn generate(arguments: &Gen) -> Result<()> {
         arguments.output.display(),
         names.join("\n  "),
     ))
+}
+
+fn warn_of_deadlock(config: &Config) -> Result<()> {
+    let plan = &config.plan;
+    let title = match plan.network().nodes {
+        ..=MAX_CHECKED_NODES => {
+            let analysis = plan.check().map_err(Diagnostic::bad_input)?;
+            (!analysis.is_deadlock_free())
+                .then_some("this machine can deadlock, and `ocube check` shows how")
+        }
+        _ => (!plan.is_safe_by_design()).then_some(
+            "this machine's routing is one that can deadlock, and `ocube check` decides",
+        ),
+    };
+    if let Some(title) = title {
+        cure::offer(Diagnostic::bad_input(title), plan).warn();
+    }
+    Ok(())
 }

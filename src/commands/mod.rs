@@ -1,10 +1,12 @@
 //! One file for each command.
 
+mod check;
 mod cosim;
 mod generate;
 mod show;
 mod sim;
 
+pub use check::check;
 pub use cosim::cosim;
 pub use generate::generate;
 pub use show::show;

@@ -6,9 +6,11 @@ use crate::output::stdout;
 use crate::waves::Recording;
 use crate::{memory, readable, run};
 use ocube_engine::EngineKind;
+use ocube_sim::Traffic;
 
 pub fn sim(arguments: &Sim) -> Result<()> {
-    let config = arguments.common.load()?;
+    let mut config = arguments.common.load()?;
+    config.experiment.follow = arguments.follow;
     if let Some(threads) = arguments.threads.filter(|threads| threads.get() > 1) {
         let title = format!("`--threads {threads}` has no effect: every engine uses one thread");
         Diagnostic::bad_input(title).warn();
@@ -20,8 +22,17 @@ pub fn sim(arguments: &Sim) -> Result<()> {
     let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
     let report = run::run(&config, &machine, engine.as_mut(), waves)?.map_err(run::explain)?;
     match arguments.common.json {
-        true => stdout::report(&config, &report)?,
+        true => stdout::report(&config, &run::to_json(&report))?,
         false => stdout::text(&readable::report(&config, &report))?,
+    }
+    if let (Some(id), None) = (arguments.follow, &report.follow) {
+        let help = match config.experiment.traffic {
+            Traffic::Trace(_) => "a message's id is that of its record in the trace",
+            _ => "ids count from 0 in order of creation, and a reply has none of its own",
+        };
+        let sent = report.messages.sent;
+        let title = format!("no message {id} was offered to the network; the run sent {sent}");
+        Diagnostic::bad_input(title).help(help).warn();
     }
     run::conclude(&report)
 }

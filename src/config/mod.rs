@@ -1,24 +1,28 @@
 //! From `MACHINE` and `--set` to a validated network and experiment.
 
+mod edges;
+mod edges_csv;
+mod experiment;
 mod keys;
+mod network;
 mod paths;
 pub mod quantity;
 mod settings;
 mod spelling;
-mod validate;
+mod text_file;
 mod value;
 mod yaml;
 
-use crate::diagnostic::{Diagnostic, Place, Result, one_of};
+use crate::diagnostic::{Diagnostic, Result, one_of};
 use keys::PRESETS;
-use ocube_hw::{Machine, Network};
-use ocube_sim::{Experiment, Traffic};
-use settings::{Author, Settings};
+use ocube_hw::{Machine, Plan};
+use ocube_sim::Experiment;
+use settings::Settings;
 use std::path::{Path, PathBuf};
 use yaml::Content;
 
 pub struct Config {
-    pub network: Network,
+    pub plan: Plan,
     pub experiment: Experiment,
     /// Every key that has an effect. Read as a machine, it gives this configuration again.
     pub complete: serde_json::Value,
@@ -32,37 +36,41 @@ impl Config {
         let mut settings = Settings::defaults()?;
         let mut inputs = Vec::new();
         if let Some(preset) = preset(machine) {
-            let preset = yaml::parse(&Place::whole(None, preset.into()))?;
-            settings.apply("", &preset, Author::Preset)?;
+            settings.apply_preset(preset)?;
         } else {
-            settings.apply("", &read(machine)?, Author::User)?;
+            settings.apply_file(&read(machine)?)?;
             inputs.push(machine.into());
         }
         for assignment in assignments {
             settings.set(assignment)?;
         }
-        let network = validate::network(&settings)?;
-        let experiment = validate::experiment(&settings, &network)?;
-        if let Traffic::Trace(trace) = &experiment.traffic {
-            inputs.push(trace.clone());
-        }
-        settings.warnings().into_iter().for_each(Diagnostic::warn);
+        let plan = network::plan(&mut settings)?;
+        let experiment = experiment::experiment(&mut settings, &plan)?;
+        let files = [&keys::EDGES_FILE, &keys::FILE].map(|key| settings.file(key));
+        inputs.extend(files.into_iter().flatten().map(PathBuf::from));
+        let warnings = settings.warnings().into_iter();
+        (warnings.chain(network::warnings(&settings, &plan))).for_each(Diagnostic::warn);
         Ok(Self {
-            network,
+            plan,
             experiment,
             complete: settings.to_json(),
             inputs,
         })
     }
 
+    /// The word that a key such as `network.routing` holds.
+    pub fn word(&self, section: &str, key: &str) -> &str {
+        self.complete[section][key].as_str().unwrap_or_default()
+    }
+
     pub fn build(&self) -> Result<Machine> {
-        self.network.build().map_err(Diagnostic::bad_input)
+        self.plan.build().map_err(Diagnostic::bad_input)
     }
 }
 
-fn preset(machine: &Path) -> Option<&'static str> {
+fn preset(machine: &Path) -> Option<&'static [&'static str]> {
     let typed = machine.to_str()?;
-    let (name, yaml) = PRESETS
+    let (name, assignments) = PRESETS
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(typed))?;
     if machine.is_file() {
@@ -72,7 +80,7 @@ fn preset(machine: &Path) -> Option<&'static str> {
         .help(format!("write `./{typed}` for the file"))
         .warn();
     }
-    Some(yaml)
+    Some(assignments)
 }
 
 fn read(machine: &Path) -> Result<yaml::Node> {

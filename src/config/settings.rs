@@ -8,10 +8,12 @@ use super::yaml::{self, Content, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
 use serde_json::json;
 use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::Path;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Author {
+enum Author {
     Preset,
     User,
 }
@@ -48,6 +50,27 @@ impl Settings {
         Ok(settings)
     }
 
+    pub fn apply_preset(&mut self, assignments: &[&str]) -> Result<()> {
+        (assignments.iter())
+            .try_for_each(|assignment| self.assign("the preset's ", assignment, Author::Preset))
+    }
+
+    pub fn apply_file(&mut self, document: &Node) -> Result<()> {
+        self.apply("", document, Author::User)
+    }
+
+    /// Gives `key` a default that follows from other keys, unless the user has set it.
+    pub fn imply(&mut self, key: &Key, value: impl Display) -> Result<()> {
+        match self.is_users(key) {
+            true => Ok(()),
+            false => self.assign(
+                "the implied ",
+                &format!("{}={value}", key.path),
+                Author::Preset,
+            ),
+        }
+    }
+
     /// Applies the argument of one `--set`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         self.assign("--set ", assignment, Author::User)
@@ -72,44 +95,48 @@ impl Settings {
     }
 
     /// Sets the key at `path`, or the keys that `node` names in the section at `path`.
-    pub fn apply(&mut self, path: &str, node: &Node, author: Author) -> Result<()> {
+    fn apply(&mut self, path: &str, node: &Node, author: Author) -> Result<()> {
         let place = &node.place;
         if let Some(key) = paths::key(path) {
             let title = match node.content {
-                Content::Text(ref text) => return self.store(key, path, text, place, author),
+                Content::Text(_) => return self.store(key, path, node, author),
+                Content::List(_) | Content::Map(_) if key.kind.takes_list() => {
+                    return self.store(key, path, node, author);
+                }
                 Content::Empty => format!("`{path}` has no value"),
-                Content::List => format!("`{path}` takes one value, not a list"),
+                Content::List(_) => format!("`{path}` takes one value, not a list"),
                 Content::Map(_) => format!("`{path}` takes one value, not keys"),
             };
             let example = key.default.map(|default| format!(", such as `{default}`"));
             let label = format!("write one here{}", example.unwrap_or_default());
             return Err(Diagnostic::bad_input(title).at(place, label));
         }
-        let distribution = ["mean", "sd"].map(|part| paths::key(&format!("{path}.{part}")));
-        match (&node.content, distribution) {
+        // These two kinds of section may be written as one value.
+        let part = |name: &str| paths::key(&format!("{path}.{name}"));
+        match (
+            &node.content,
+            [part("mean").or(part("fraction")), part("sd")],
+        ) {
             (Content::Map(entries), _) => entries.iter().try_for_each(|entry| {
                 let path = paths::find(path, &entry.key, &entry.place)?;
                 self.apply(&path, &entry.value, author)
             }),
-            (Content::Text(text), [Some(mean), Some(sd)]) => {
-                self.store(mean, path, text, place, author)?;
-                self.store(sd, path, "0", place, author)
+            (Content::Text(_), [Some(main), sd]) => {
+                self.store(main, path, node, author)?;
+                let zero = Node {
+                    place: place.clone(),
+                    content: Content::Text("0".into()),
+                };
+                sd.map_or(Ok(()), |sd| self.store(sd, path, &zero, author))
             }
             // A section of a file may have all its keys commented out.
-            (Content::Empty, [None, None]) if place.source.file.is_some() => Ok(()),
+            (Content::Empty, [_, None]) if place.source.file.is_some() => Ok(()),
             _ => Err(not_a_section(path, node)),
         }
     }
 
-    fn store(
-        &mut self,
-        key: &'static Key,
-        name: &str,
-        text: &str,
-        place: &Place,
-        author: Author,
-    ) -> Result<()> {
-        let value = key.kind.read(name, text, place)?;
+    fn store(&mut self, key: &'static Key, name: &str, node: &Node, author: Author) -> Result<()> {
+        let (value, place) = (key.kind.read(name, node)?, &node.place);
         if let Some(earlier) = self.by_path.get(key.path)
             && Rc::ptr_eq(&earlier.place.source, &place.source)
         {
@@ -117,7 +144,7 @@ impl Settings {
                 .at(&earlier.place, "first here")
                 .at(place, "and again here"));
         }
-        let replaces = |a: &Key, b: &Key| a.replaces.is_some_and(|other| other.path == b.path);
+        let replaces = |a: &Key, b: &Key| a.replaces.iter().any(|other| other.path == b.path);
         for other in ALL
             .iter()
             .filter(|other| replaces(key, other) || replaces(other, key))
@@ -135,7 +162,7 @@ impl Settings {
         let setting = Setting {
             value,
             name: name.into(),
-            text: text.into(),
+            text: node.text(),
             place: place.clone(),
             author,
         };
@@ -178,7 +205,11 @@ impl Settings {
         root
     }
 
-    fn has_effect(&self, key: &Key) -> bool {
+    pub fn is_users(&self, key: &Key) -> bool {
+        (self.by_path.get(key.path)).is_some_and(|setting| setting.author == Author::User)
+    }
+
+    pub fn has_effect(&self, key: &Key) -> bool {
         key.needs
             .is_none_or(|(mode, words)| words.contains(&self.word(mode)))
     }
@@ -211,6 +242,27 @@ impl Settings {
         }
     }
 
+    /// Whatever overflows is beyond every limit, which the check that follows then names.
+    pub fn count(&self, key: &Key) -> u32 {
+        u32::try_from(self.whole(key)).unwrap_or(u32::MAX)
+    }
+
+    /// As [`Self::count`], for a list that need not be set.
+    pub fn counts(&self, key: &Key) -> Option<Vec<u32>> {
+        let count = |&whole: &u64| u32::try_from(whole).unwrap_or(u32::MAX);
+        match self.get(key)? {
+            Value::Wholes(wholes) => Some(wholes.iter().map(count).collect()),
+            _ => panic!("`{}` holds no list", key.path),
+        }
+    }
+
+    pub fn file(&self, key: &Key) -> Option<&Path> {
+        match self.get(key)? {
+            Value::File(path) => Some(path.as_ref()),
+            _ => panic!("`{}` holds no file", key.path),
+        }
+    }
+
     pub fn number(&self, key: &Key) -> f64 {
         match self.get(key) {
             Some(&Value::Number(number) | &Value::Rate(number, _)) => number,
@@ -233,7 +285,7 @@ fn not_a_section(path: &str, node: &Node) -> Diagnostic {
     };
     let found = match &node.content {
         Content::Text(text) => quoted(text),
-        Content::List => "a list".into(),
+        Content::List(_) => "a list".into(),
         _ => "nothing".into(),
     };
     Diagnostic::bad_input(format!("{section} must hold keys, but holds {found}"))

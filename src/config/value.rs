@@ -1,7 +1,9 @@
 //! The kinds of value that a key can take.
 
+use super::edges::Edge;
 use super::quantity::{self, Time, Units};
 use super::spelling;
+use super::yaml::{Content, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
 use serde_json::json;
 use std::io::ErrorKind;
@@ -11,12 +13,20 @@ pub enum Kind {
     /// One of these.
     Word(&'static [&'static str]),
     Whole,
+    WholeOrAuto,
     Number,
+    /// From 0 to 1.
+    Fraction,
     Bits,
     Time,
     Rate(&'static Units),
     /// Relative to the file that names it.
     File,
+    /// Columns and rows.
+    Shape,
+    /// A list of addresses, or just one.
+    Nodes,
+    Edges,
 }
 
 #[derive(Clone)]
@@ -28,19 +38,42 @@ pub enum Value {
     Rate(f64, &'static Units),
     /// Absolute, so that it means the same from every directory.
     File(String),
+    Wholes(Vec<u64>),
+    Edges(Vec<Edge>),
 }
 
 impl Kind {
-    /// Reads `text`, which the user gave for the key `name` at `place`.
-    pub fn read(&self, name: &str, text: &str, place: &Place) -> Result<Value> {
+    pub fn takes_list(&self) -> bool {
+        matches!(self, Self::Shape | Self::Nodes | Self::Edges)
+    }
+
+    /// Reads `node`, which the user gave for the key `name`.
+    pub fn read(&self, name: &str, node: &Node) -> Result<Value> {
+        let (text, place) = (&node.text(), &node.place);
         let value = match *self {
             Self::Word(words) => return word(name, text, place, words),
             Self::File => return file(name, text, place),
+            Self::Edges => return edges(name, node),
             Self::Whole => quantity::whole(text).map(Value::Whole),
+            Self::WholeOrAuto if spelling::same(text, "auto") => Ok(Value::Word("auto")),
+            Self::WholeOrAuto => (quantity::whole(text).map(Value::Whole))
+                .map_err(|_| "`auto` or a whole number".into()),
             Self::Number => quantity::number(text).map(Value::Number),
+            Self::Fraction => match quantity::number(text) {
+                Ok(fraction) if fraction <= 1.0 => Ok(Value::Number(fraction)),
+                _ => Err("from 0 to 1, such as `0.25`".into()),
+            },
             Self::Bits => quantity::amount(text).map(Value::Number),
             Self::Time => text.parse().map(Value::Time),
             Self::Rate(units) => units.parse(text).map(|rate| Value::Rate(rate, units)),
+            Self::Shape => match wholes(node) {
+                Some(sides) if sides.len() == 2 => Ok(Value::Wholes(sides)),
+                _ => Err("columns and rows, such as `[4, 8]`".into()),
+            },
+            Self::Nodes => match wholes(node) {
+                Some(nodes) if !nodes.is_empty() => Ok(Value::Wholes(nodes)),
+                _ => Err("one or more nodes, such as `[0, 5]`".into()),
+            },
         };
         value.map_err(|expected| refusal(name, text, place, &expected))
     }
@@ -50,15 +83,15 @@ impl Value {
     /// What [`Kind::read`] would turn into this value again.
     pub fn to_json(&self) -> serde_json::Value {
         match self {
-            Self::Word(word) => word
-                .parse::<u64>()
-                .map_or(json!(word), |count| json!(count)),
+            Self::Word(word) => json!(word),
             Self::Whole(whole) => json!(whole),
             Self::Number(number) if *number == f64::from(*number as u32) => json!(*number as u32),
             Self::Number(number) => json!(number),
             Self::Time(time) => json!(time.to_string()),
             Self::Rate(rate, units) => json!(units.format(*rate)),
             Self::File(path) => json!(path),
+            Self::Wholes(wholes) => json!(wholes),
+            Self::Edges(edges) => edges.iter().map(|edge| json!(edge.ends)).collect(),
         }
     }
 }
@@ -70,22 +103,45 @@ pub fn refusal(name: &str, text: &str, place: &Place, expected: &str) -> Diagnos
 
 fn word(name: &str, text: &str, place: &Place, words: &[&'static str]) -> Result<Value> {
     let words = words.iter().copied();
-    // A count is compared by its value: `-1` has the letters of `1`, and `1.0` has not.
-    let is_meant = |word: &&str| match word.parse::<u64>() {
-        Ok(count) => quantity::whole(text) == Ok(count),
-        Err(_) => spelling::same(text, word),
+    let meant = words.clone().find(|word| spelling::same(text, word));
+    meant.map(Value::Word).ok_or_else(|| {
+        let refusal = refusal(name, text, place, &one_of(words.clone()));
+        match spelling::nearest(text, words) {
+            Some(near) => refusal.help(format!("did you mean `{near}`?")),
+            None => refusal,
+        }
+    })
+}
+
+fn wholes(node: &Node) -> Option<Vec<u64>> {
+    let items = match &node.content {
+        Content::List(items) => items.as_slice(),
+        _ => std::slice::from_ref(node),
     };
-    words
-        .clone()
-        .find(is_meant)
-        .map(Value::Word)
-        .ok_or_else(|| {
-            let refusal = refusal(name, text, place, &one_of(words.clone()));
-            match spelling::nearest(text, words.filter(|word| word.parse::<u64>().is_err())) {
-                Some(near) => refusal.help(format!("did you mean `{near}`?")),
-                None => refusal,
-            }
-        })
+    items
+        .iter()
+        .map(|item| quantity::whole(&item.text()).ok())
+        .collect()
+}
+
+fn edges(name: &str, node: &Node) -> Result<Value> {
+    const EXPECTED: &str = "a list of pairs of nodes, such as `[[0, 1], [1, 2]]`";
+    let Content::List(items) = &node.content else {
+        let refusal = refusal(name, &node.text(), &node.place, EXPECTED);
+        return Err(refusal.help("a CSV file goes in `network.edges_file`"));
+    };
+    let edge = |item: &Node| match wholes(item).as_deref() {
+        Some(&[from, to]) => Edge::new([from, to], item.place.clone()),
+        _ => Err(
+            Diagnostic::bad_input(format!("{} is not an edge", quoted(&item.text())))
+                .at(&item.place, format!("`{name}` must be {EXPECTED}")),
+        ),
+    };
+    items
+        .iter()
+        .map(edge)
+        .collect::<Result<_>>()
+        .map(Value::Edges)
 }
 
 fn file(name: &str, text: &str, place: &Place) -> Result<Value> {

@@ -1,14 +1,13 @@
 //! Reads YAML into a tree that remembers where each key and value was written.
 
+use super::text_file;
 use crate::diagnostic::{Diagnostic, Place, Result, quoted};
-use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{
     Error, Location, MessageFormatter, NonFiniteFloatPolicy, Spanned, UserMessageFormatter,
 };
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -25,7 +24,7 @@ pub enum Content {
     Empty,
     /// Numbers too, since the key decides how a value is read.
     Text(String),
-    List,
+    List(Vec<Node>),
     Map(Vec<Entry>),
 }
 
@@ -35,26 +34,23 @@ pub struct Entry {
     pub value: Node,
 }
 
+impl Node {
+    /// The value on one line, for a message.
+    pub fn text(&self) -> String {
+        match &self.content {
+            Content::Empty => String::new(),
+            Content::Text(text) => text.clone(),
+            Content::List(items) => {
+                let items: Vec<_> = items.iter().map(Self::text).collect();
+                format!("[{}]", items.join(", "))
+            }
+            Content::Map(_) => "{...}".into(),
+        }
+    }
+}
+
 pub fn read(path: &Path) -> Result<Node> {
-    let refuse = |why: &str| Diagnostic::bad_input(format!("`{}` {why}", path.display()));
-    if path.is_dir() {
-        return Err(refuse("is a directory, not a YAML file"));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Diagnostic::file_system("read", path, error))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let limit = indicatif::HumanBytes(MAX_FILE_BYTES);
-        return Err(refuse(&format!("is over {limit}, the limit for a machine")));
-    }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        return Err(refuse("is binary data, not YAML text").help("save it as UTF-8"));
-    }
-    // YAML ends a line at a lone carriage return too, and messages must count lines as it does.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    parse(&Place::whole(Some(path.into()), text))
+    parse(&text_file::read(path, "YAML", MAX_FILE_BYTES)?)
 }
 
 pub fn parse(place: &Place) -> Result<Node> {
@@ -147,7 +143,7 @@ fn locate(location: Location, document: &Place) -> Place {
 }
 
 fn placed(parsed: Spanned<Parsed>, document: &Place) -> Node {
-    let place = locate(parsed.defined, document);
+    let mut place = locate(parsed.defined, document);
     let entry = |(key, value): (Spanned<String>, _)| Entry {
         place: locate(key.defined, document),
         key: key.value,
@@ -157,7 +153,18 @@ fn placed(parsed: Spanned<Parsed>, document: &Place) -> Node {
         Parsed::Null => Content::Empty,
         Parsed::Literal => Content::Text(place.text().into()),
         Parsed::String(text) => Content::Text(text),
-        Parsed::List => Content::List,
+        Parsed::List(items) => {
+            let items: Vec<_> = items
+                .into_iter()
+                .map(|item| placed(item, document))
+                .collect();
+            // The parser gives only where a list starts.
+            if let Some(end) = items.last().map(|last| last.place.span.end) {
+                let is_closed = place.source.text[end..].starts_with(']');
+                place.span.end = place.span.end.max(end + usize::from(is_closed));
+            }
+            Content::List(items)
+        }
         Parsed::Map(entries) => Content::Map(entries.into_iter().map(entry).collect()),
     };
     Node { place, content }
@@ -168,7 +175,7 @@ enum Parsed {
     /// A number or a boolean. Its spelling is taken from the source, so that no digit is lost.
     Literal,
     String(String),
-    List,
+    List(Vec<Spanned<Parsed>>),
     Map(Vec<(Spanned<String>, Spanned<Parsed>)>),
 }
 
@@ -208,8 +215,11 @@ impl<'de> Visitor<'de> for AnyValue {
         Ok(Parsed::String(text.into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Visited<A::Error> {
-        IgnoredAny.visit_seq(list).map(|_| Parsed::List)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Visited<A::Error> {
+        let items = std::iter::from_fn(|| list.next_element().transpose());
+        items
+            .collect::<std::result::Result<_, _>>()
+            .map(Parsed::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Visited<A::Error> {

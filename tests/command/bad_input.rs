@@ -59,8 +59,12 @@ fn each_bad_value_is_told_what_it_must_be() {
         ("network.nodes", "1.024", "a whole number"),
         ("network.nodes", "true", "a whole number"),
         ("network.routing", "adaptiv", "did you mean `adaptive`?"),
-        ("network.routing", "random", "`ordered` or `adaptive`"),
-        ("network.virtual_channels", "-1", "`auto` or `1`"),
+        (
+            "network.routing",
+            "random",
+            "`ordered`, `adaptive` or `escape`",
+        ),
+        ("network.virtual_channels", "-1", "`auto` or a whole number"),
         ("network.packet_bits", "100", "a multiple of 32"),
         ("network.queue", "17", "from 1 to 16"),
         ("network.link_rate", "20", "a rate such as `20 Mbit/s`"),
@@ -72,6 +76,18 @@ fn each_bad_value_is_told_what_it_must_be() {
         ("traffic.alpha", "2,5", "a point for decimals"),
         ("traffic.message_bits", "0", "from 1 to"),
         ("traffic.interval.mean", "30", "ns, us, ms, s or cycles"),
+        ("network.virtual_channels", "9", "from 1 to 8"),
+        ("network.classes", "3", "from 1 to 2"),
+        ("network.shape", "4x8", "columns and rows, such as `[4, 8]`"),
+        ("network.edges", "a.csv", "goes in `network.edges_file`"),
+        ("traffic.pattern", "neighbour", "did you mean `neighbor`?"),
+        ("traffic.load", "0", "more than 0 and at most 16"),
+        ("traffic.load", "30", "30% is `0.3`"),
+        ("traffic.hotspot.share", "25", "from 0 to 1"),
+        ("traffic.hotspot.nodes", "[]", "one or more nodes"),
+        ("traffic.stall", "1.5", "from 0 to 1"),
+        ("traffic.stall.nodes", "[64]", "among the nodes 0 to 63"),
+        ("traffic.reply_bits", "0", "from 1 to 1048576"),
         ("run.measure", "1ns", "at least one cycle"),
         ("run.measure", "1e9s", "a run is limited to"),
     ] {
@@ -160,7 +176,7 @@ fn a_missing_machine_names_the_presets() {
         .fails(2, &["no file or preset `ncub`", "did you mean `ncube`?"]);
     sandbox
         .run("sim absent.yaml")
-        .fails(2, &["`ecube` or `ncube`"]);
+        .fails(2, &["`ecube`, `ncube`, `scube`, `tree`, `ring` or `array`"]);
     sandbox.run("sim .").fails(2, &["is a directory"]);
 }
 

@@ -9,7 +9,7 @@ fn ecube_is_the_machine_of_the_thesis() {
         "network": {
             "topology": "cube", "nodes": 64, "routing": "ordered", "switching": "store-forward",
             "link_rate": "20 Mbit/s", "link_width": 1, "packet_bits": 256, "queue": 4,
-            "input_buffer": 2, "source_queue": 0, "virtual_channels": "auto",
+            "input_buffer": 2, "source_queue": 0, "virtual_channels": "auto", "classes": 1,
         },
         "node": {"kind": "port"},
         "traffic": {
@@ -54,10 +54,13 @@ fn what_show_prints_is_the_same_machine() {
 #[test]
 fn the_manual_lists_every_key() {
     let manual = include_str!("../../docs/configuration.md");
-    for (section, keys) in Sandbox::new().json("show ecube").as_object().unwrap() {
-        for key in keys.as_object().unwrap().keys() {
+    for section in ["network", "node", "traffic", "run"] {
+        // The message for an unknown key lists all the others.
+        let run = Sandbox::new().run(&format!("show ecube --set {section}.xyzzy=1"));
+        let (_, keys) = run.stderr.split_once("expected").unwrap();
+        for key in keys.split('`').skip(1).step_by(2) {
             assert!(
-                manual.contains(&format!("| `{section}.{key}` |")),
+                manual.contains(&format!("| `{section}.{key}")),
                 "{section}.{key}"
             );
         }

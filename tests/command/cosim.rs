@@ -45,7 +45,8 @@ fn a_planted_fault_is_named_with_its_cycle_and_signal() {
     assert_ne!(mismatch["lanes"], mismatch["verilator"]);
     let signal = mismatch["signal"].as_str().unwrap();
     assert!(
-        signal.starts_with("node_") && signal.ends_with("data"),
+        signal.starts_with("node_")
+            && (signal.contains(".tx_data_") || signal.ends_with(".m_axis_tdata")),
         "{signal}"
     );
     run.ends(3, &[&format!("in cycle {}, `{signal}`", mismatch["cycle"])]);

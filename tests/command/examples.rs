@@ -1,35 +1,91 @@
-//! Every file in `examples/` does what its comment says.
+//! Every machine in `examples/` does what its comment says.
 
-use crate::sandbox::{Run, Sandbox};
-use std::fs;
-use std::path::Path;
+use crate::sandbox::Sandbox;
+use serde_json::{Value, json};
+
+/// The report of an example that delivers all it sends and starves nobody.
+#[track_caller]
+fn healthy(arguments: &str) -> Value {
+    let report = Sandbox::with_examples().json(&format!("sim examples/{arguments}"));
+    let messages = &report["messages"];
+    assert_eq!(
+        (&report["outcome"], &report["starved"]),
+        (&json!("ok"), &json!([]))
+    );
+    assert!(messages["measured"].as_u64() > Some(50), "{messages}");
+    assert_eq!(messages["delivered"], messages["sent"]);
+    report
+}
 
 #[test]
-fn every_example_runs() {
-    let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
-    let paths = fs::read_dir(directory)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let machines: Vec<_> = paths
-        .filter(|path| path.extension() == Some("yaml".as_ref()))
-        .collect();
-    assert!(!machines.is_empty());
-    for machine in machines {
-        let sandbox = Sandbox::new();
-        let sim = |options| {
-            Run::of(
-                sandbox
-                    .command(&format!("sim --json {options}"))
-                    .arg(&machine),
-            )
-        };
-        let mut run = sim("");
-        if machine.ends_with("deadlock.yaml") {
-            assert_eq!(run.ends(3, &["stuck"]).json()["outcome"], "deadlock");
-            run = sim("--set network.routing=ordered");
-        }
-        let messages = &run.succeeds().json()["messages"];
-        assert!(messages["measured"].as_u64() > Some(100), "{machine:?}");
-        assert_eq!(messages["delivered"], messages["sent"], "{machine:?}");
+fn every_example_is_tested_here() {
+    let files = Sandbox::with_examples().files().into_keys();
+    for name in files.filter(|name| name.ends_with(".yaml")) {
+        let example = name.strip_prefix("examples/");
+        assert!(
+            example.is_none_or(|name| include_str!("examples.rs").contains(name)),
+            "{name}"
+        );
     }
+}
+
+#[test]
+fn the_ring_deadlocks_until_it_has_a_second_channel() {
+    let sandbox = Sandbox::with_examples();
+    for command in ["check", "sim"] {
+        sandbox
+            .run(&format!("{command} examples/ring-deadlock.yaml"))
+            .ends(3, &["needs 2 virtual channels", "deadlock: "]);
+    }
+    let cured = "ring-deadlock.yaml --set network.virtual_channels=2";
+    assert_eq!(
+        sandbox.json(&format!("check examples/{cured}"))["deadlock_free"],
+        true
+    );
+    healthy(cured);
+}
+
+#[test]
+fn the_s_cube_starves_a_sender_until_age_decides() {
+    let sandbox = Sandbox::with_examples();
+    let starved = &sandbox.json("sim examples/starvation.yaml")["starved"];
+    let first = starved[0].as_u64().unwrap();
+    let run = sandbox.run("sim examples/starvation.yaml").succeeds();
+    let line = run
+        .stdout
+        .lines()
+        .find(|line| line.starts_with("Starved: node"))
+        .unwrap();
+    assert!(line.contains(&format!(" {first}")), "{line}");
+    run.prints(&["--set network.priority=age"]);
+    healthy("starvation.yaml --set network.priority=age");
+}
+
+#[test]
+fn the_graph_is_petersens() {
+    let report = healthy("graph.yaml");
+    assert_eq!(report["config"]["network"]["nodes"], 10);
+    // Three nodes are one link away, and the other six are two.
+    assert!((report["mean_distance"].as_f64().unwrap() - 15.0 / 9.0).abs() < 0.06);
+}
+
+#[test]
+fn the_wormhole_mesh_carries_its_load_but_not_much_more() {
+    let report = healthy("wormhole-mesh.yaml");
+    assert!((report["throughput"].as_f64().unwrap() - 0.2).abs() < 0.01);
+    let heavy =
+        Sandbox::with_examples().json("sim examples/wormhole-mesh.yaml --set traffic.load=0.9");
+    assert_eq!(heavy["outcome"], "saturated");
+}
+
+#[test]
+fn escape_routing_carries_what_ordered_routing_cannot() {
+    let sandbox = Sandbox::with_examples();
+    assert_eq!(
+        sandbox.json("check examples/escape.yaml")["verdict"],
+        "escape"
+    );
+    healthy("escape.yaml");
+    let ordered = sandbox.json("sim examples/escape.yaml --set network.routing=ordered");
+    assert_eq!(ordered["outcome"], "saturated");
 }

@@ -1,12 +1,17 @@
 //! Drives the built command as a user would. All in one binary, since linking is slow.
 
 mod bad_input;
+mod check;
 mod configuration;
 mod cosim;
+mod edges;
 mod examples;
 mod generate;
+mod networks;
+mod outcomes;
 mod sandbox;
 mod sim;
 mod trace;
+mod traffic;
 mod wave_files;
 mod waves;

@@ -33,6 +33,19 @@ impl Sandbox {
         sandbox
     }
 
+    /// Also holds a copy of every file in `examples/`.
+    pub fn with_examples() -> Self {
+        let sandbox = Self::new();
+        for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap() {
+            let entry = entry.unwrap();
+            if entry.path().is_file() {
+                let name = format!("examples/{}", entry.file_name().display());
+                sandbox.write(&name, fs::read(entry.path()).unwrap());
+            }
+        }
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -146,6 +159,20 @@ impl Run {
                 self.stderr.contains(phrase),
                 "{phrase:?} is not in:\n{}",
                 self.stderr
+            );
+        }
+        self
+    }
+
+    /// Stdout has all of `phrases`, wherever its lines break.
+    #[track_caller]
+    pub fn prints(self, phrases: &[&str]) -> Self {
+        let words = self.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+        for phrase in phrases {
+            assert!(
+                words.contains(phrase),
+                "{phrase:?} is not in:\n{}",
+                self.stdout
             );
         }
         self

@@ -94,7 +94,7 @@ fn a_deadlock_keeps_its_waves() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "deadlock.yaml",
-        include_str!("../../examples/deadlock.yaml"),
+        include_str!("../../examples/ring-deadlock.yaml"),
     );
     sandbox
         .run("sim deadlock.yaml --fst run.fst")

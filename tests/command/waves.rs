@@ -11,7 +11,7 @@ type Changes = Vec<(u64, Option<u32>)>;
 const PERIOD: u64 = 10_000;
 
 /// Every signal, by its name below the top scope.
-fn read(sandbox: &Sandbox, name: &str) -> BTreeMap<String, Changes> {
+pub fn read(sandbox: &Sandbox, name: &str) -> BTreeMap<String, Changes> {
     let mut waves = wellen::simple::read(sandbox.path(name)).unwrap();
     let hierarchy = waves.hierarchy();
     let scale = hierarchy.timescale().unwrap();

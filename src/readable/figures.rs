@@ -1,57 +1,29 @@
-//! The report as a person reads it.
+//! The tables of a run's figures.
 
+use super::{figure, outcome, table};
 use crate::config::Config;
-use crate::config::quantity::FREQUENCY;
 use indicatif::HumanCount;
-use ocube_sim::{Bin, Delay, Outcome, Report};
+use ocube_hw::Switching;
+use ocube_sim::{Bin, Delay, Pace, Report, Synthetic, Traffic};
 
 const BAR_WIDTH: u64 = 40;
 
-pub fn report(config: &Config, report: &Report) -> String {
-    let sections = [
-        heading(config, report),
-        measures(report),
-        percentiles(report),
-        by_distance(report),
-        histogram(&report.delay_histogram),
-        totals(report),
-    ];
-    let sections = sections.iter().filter(|lines| !lines.is_empty());
-    sections
-        .map(|lines| lines.join("\n") + "\n")
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-fn heading(config: &Config, report: &Report) -> Vec<String> {
-    let word =
-        |section: &str, key: &str| config.complete[section][key].as_str().unwrap_or_default();
-    vec![format!(
-        "{}-node {}, {} routing, {}-wire links at {}, {} traffic",
-        HumanCount(config.network.nodes.into()),
-        word("network", "topology"),
-        word("network", "routing"),
-        config.network.link_width,
-        FREQUENCY.format(report.clock_hz.round()),
-        word("traffic", "pattern"),
-    )]
-}
-
 /// The thesis's five measures come first.
-fn measures(report: &Report) -> Vec<String> {
+pub fn measures(config: &Config, report: &Report) -> Vec<String> {
     let mean = |delay: Option<Delay>| delay.map(|delay| delay.mean);
     let neighbours = report
         .delay_by_distance
         .iter()
         .find(|row| row.distance == 1);
-    let rows = [
+    let packet_delay = format!("{} delay", packet_name(config));
+    let mut rows = vec![
         ("Message delay", mean(report.message_delay_us), "us"),
         (
             "Delay at distance 1",
             neighbours.map(|row| row.mean_delay_us),
             "us",
         ),
-        ("Packet delay", mean(report.packet_delay_us), "us"),
+        (&packet_delay, mean(report.packet_delay_us), "us"),
         ("Processor active", report.processor_active_pct, "%"),
         ("Port active", report.port_active_pct, "%"),
         ("Mean distance", report.mean_distance, "links"),
@@ -61,23 +33,31 @@ fn measures(report: &Report) -> Vec<String> {
             "of one link's rate, for each node",
         ),
     ];
+    if let Traffic::Synthetic(Synthetic {
+        pace: Pace::Load(_),
+        ..
+    }) = config.experiment.traffic
+    {
+        rows.push(("Offered load", report.offered, "likewise"));
+    }
     let line = |(name, value, unit): (&str, Option<f64>, &str)| match value {
         Some(value) => format!("{name:<20}{:>10} {unit}", figure(value)),
         None => format!("{name:<20}{:>10}", "-"),
     };
-    rows.map(line).into()
+    rows.into_iter().map(line).collect()
 }
 
-fn percentiles(report: &Report) -> Vec<String> {
+pub fn percentiles(config: &Config, report: &Report) -> Vec<String> {
     let line = |name: &str, cells: [String; 5]| {
         format!(
             "{name:<19}{}",
             cells.map(|cell| format!(" {cell:>10}")).concat()
         )
     };
+    let packets = format!("{}, us", packet_name(config));
     let rows = [
         ("Message, us", report.message_delay_us),
-        ("Packet, us", report.packet_delay_us),
+        (&packets, report.packet_delay_us),
         ("Message, cycles", report.message_delay_cycles),
     ];
     let rows = rows.into_iter().filter_map(|(name, delay)| {
@@ -100,7 +80,7 @@ fn percentiles(report: &Report) -> Vec<String> {
     )
 }
 
-fn by_distance(report: &Report) -> Vec<String> {
+pub fn by_distance(report: &Report) -> Vec<String> {
     let line = |distance: &str, messages: &str, delay: &str| {
         format!("{distance:>8} {messages:>10} {delay:>15}")
     };
@@ -114,7 +94,7 @@ fn by_distance(report: &Report) -> Vec<String> {
     table(line("Distance", "Messages", "Mean delay, us"), rows)
 }
 
-fn histogram(bins: &[Bin]) -> Vec<String> {
+pub fn histogram(bins: &[Bin]) -> Vec<String> {
     let tallest = bins
         .iter()
         .map(|bin| bin.messages)
@@ -138,7 +118,7 @@ fn histogram(bins: &[Bin]) -> Vec<String> {
     )
 }
 
-fn totals(report: &Report) -> Vec<String> {
+pub fn totals(report: &Report) -> Vec<String> {
     let messages = report.messages;
     let counts = [
         (messages.sent, "sent"),
@@ -156,29 +136,10 @@ fn totals(report: &Report) -> Vec<String> {
     ]
 }
 
-pub fn outcome(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Ok => "ok",
-        Outcome::Deadlock => "deadlock",
-        _ => "fault",
+/// A circuit has no packets, and reports the first word of each message in their place.
+fn packet_name(config: &Config) -> &'static str {
+    match config.plan.network().switching {
+        Switching::Circuit => "First word",
+        _ => "Packet",
     }
-}
-
-/// Nothing at all if there are no rows.
-fn table(heading: String, rows: impl Iterator<Item = String>) -> Vec<String> {
-    let mut lines: Vec<_> = rows.collect();
-    if !lines.is_empty() {
-        lines.insert(0, heading);
-    }
-    lines
-}
-
-/// Four significant digits, or all that come before the point.
-fn figure(value: f64) -> String {
-    let decimals = if value > 0.0 {
-        3.0 - value.log10().floor()
-    } else {
-        0.0
-    };
-    format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize)
 }

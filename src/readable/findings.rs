@@ -1,0 +1,111 @@
+//! What a run met that its figures do not show. A section is empty if the run did not meet it.
+
+use super::{figure, paragraph, table};
+use crate::config::Config;
+use crate::waves::{self, MAX_SHOWN_QUEUES};
+use indicatif::HumanCount;
+use ocube_hw::{Plan, Priority, Switching};
+use ocube_sim::{Outcome, Report, StuckQueue};
+
+const MAX_NAMED_SENDERS: usize = 16;
+
+pub fn saturation(report: &Report) -> Vec<String> {
+    let (Outcome::Saturated, Some(offered), Some(accepted)) =
+        (report.outcome, report.offered, report.throughput)
+    else {
+        return Vec::new();
+    };
+    vec![paragraph(&format!(
+        "Saturated: the network was offered a load of {} and accepted {}.\nDelay means little \
+         here: messages pile up at their sources, so it grows with the length of the run.",
+        figure(offered),
+        figure(accepted),
+    ))]
+}
+
+pub fn starvation(config: &Config, report: &Report) -> Vec<String> {
+    let named = report.starved.iter().take(MAX_NAMED_SENDERS);
+    let named = named.map(u32::to_string).collect::<Vec<_>>().join(", ");
+    let senders = match report.starved.len() {
+        0 => return Vec::new(),
+        1 => format!("node {named}"),
+        ..=MAX_NAMED_SENDERS => format!("nodes {named}"),
+        all => format!("nodes {named} and {} more", all - MAX_NAMED_SENDERS),
+    };
+    let mut lines = vec![paragraph(&format!(
+        "Starved: {senders} waited for half the window and got nothing through, while others did."
+    ))];
+    let network = config.plan.network();
+    // After a stop or a deadlock, the priority rule is not what held them up.
+    if (network.switching, network.priority) == (Switching::Circuit, Priority::Length)
+        && report.problem.is_none()
+    {
+        lines.extend(["Cure:", "  --set network.priority=age"].map(String::from));
+    }
+    lines
+}
+
+pub fn blockage(report: &Report) -> Vec<String> {
+    match (report.outcome, &report.problem) {
+        (Outcome::Blocked, Some(problem)) => vec![paragraph(&format!(
+            "Blocked: {problem}.\nThat follows from `traffic.stall`, and is not deadlock."
+        ))],
+        _ => Vec::new(),
+    }
+}
+
+pub fn deadlock(config: &Config, report: &Report) -> Vec<String> {
+    let Some(deadlock) = &report.deadlock else {
+        return Vec::new();
+    };
+    let mut lines = vec![paragraph(&format!(
+        "Deadlock: {} full queues froze in cycle {}, at {} us. Each waits for the next, and the \
+         last for the first.",
+        deadlock.queues.len(),
+        HumanCount(deadlock.frozen_at),
+        figure(deadlock.frozen_at as f64 * 1e6 / report.clock_hz),
+    ))];
+    lines.extend(queues(&deadlock.queues));
+    let for_shell = |argument: String| match argument.contains('{') {
+        true => format!("'{argument}'"),
+        false => argument,
+    };
+    let arguments: Vec<_> = waves::showing(deadlock)
+        .into_iter()
+        .map(for_shell)
+        .collect();
+    lines.push("To see them fill, run again with:".into());
+    lines.push(format!("  {}", arguments.join(" ")));
+    lines.extend(cures(&config.plan));
+    lines
+}
+
+pub fn cures(plan: &Plan) -> Vec<String> {
+    let cures = crate::cure::cures(plan);
+    let heading = if cures.len() > 1 {
+        "Cure, either of:"
+    } else {
+        "Cure:"
+    };
+    table(heading.into(), cures.iter().map(|cure| format!("  {cure}")))
+}
+
+fn queues(queues: &[StuckQueue]) -> Vec<String> {
+    let line = |[scope, link, channel, packet]: [&str; 4]| {
+        format!("  {scope:<22} {link:>4} {channel:>15}  {packet}")
+    };
+    let rows = queues.iter().take(MAX_SHOWN_QUEUES).map(|queue| {
+        let packet = match queue.source.zip(queue.destination) {
+            Some((source, destination)) => format!("{source} to {destination}"),
+            None => "its header has gone on".into(),
+        };
+        let [link, channel] = [queue.link, queue.virtual_channel].map(|n| n.to_string());
+        line([&queue.scope, &link, &channel, &packet])
+    });
+    let others = queues.len().saturating_sub(MAX_SHOWN_QUEUES);
+    let others = (others > 0).then(|| format!("  and {others} more, which --json lists"));
+    table(
+        line(["Queue", "Link", "Virtual channel", "Oldest packet"]),
+        rows.chain(others),
+    )
+}

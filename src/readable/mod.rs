@@ -1,0 +1,64 @@
+//! Results as a person reads them.
+
+mod figures;
+mod findings;
+mod heading;
+mod journey;
+pub mod verdict;
+
+use crate::config::Config;
+use ocube_sim::{Outcome, Report};
+
+/// The width of prose.
+const COLUMNS: usize = 92;
+
+pub fn report(config: &Config, report: &Report) -> String {
+    page(&[
+        vec![heading::network(config), heading::run(config)],
+        findings::saturation(report),
+        figures::measures(config, report),
+        figures::percentiles(config, report),
+        figures::by_distance(report),
+        figures::histogram(&report.delay_histogram),
+        figures::totals(report),
+        findings::starvation(config, report),
+        findings::blockage(report),
+        findings::deadlock(config, report),
+        journey::journey(config, report),
+    ])
+}
+
+pub fn outcome(outcome: Outcome) -> String {
+    let word = serde_json::json!(outcome);
+    word.as_str().expect("an outcome is a word").into()
+}
+
+/// Sections of lines, with a blank line between those that have any.
+fn page(sections: &[Vec<String>]) -> String {
+    let sections = sections.iter().filter(|lines| !lines.is_empty());
+    let sections: Vec<_> = sections.map(|lines| lines.join("\n") + "\n").collect();
+    sections.join("\n")
+}
+
+fn paragraph(text: &str) -> String {
+    textwrap::fill(text, COLUMNS)
+}
+
+/// Nothing at all if there are no rows.
+fn table(heading: String, rows: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<_> = rows.collect();
+    if !lines.is_empty() {
+        lines.insert(0, heading);
+    }
+    lines
+}
+
+/// Four significant digits, or all that come before the point.
+fn figure(value: f64) -> String {
+    let decimals = if value > 0.0 {
+        3.0 - value.log10().floor()
+    } else {
+        0.0
+    };
+    format!("{value:.*}", decimals.clamp(0.0, 9.0) as usize)
+}
