@@ -14,6 +14,7 @@ test: tools
 
 soak: tools
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist -- random
+	PROPTEST_CASES=1000 cargo test --locked -p ocube --example odd_even -- random
 
 bench: packages
 	cargo bench --locked -p ocube-testbenches --bench engines
