@@ -26,7 +26,7 @@ mod router;
 mod sender;
 mod switch;
 
-pub use arbiter::Arbiter;
+use arbiter::Arbiter;
 pub(crate) use circuit::CircuitRouter;
 pub use fifo::{Commit, PacketFifo};
 pub(crate) use router::Router;
