@@ -51,7 +51,7 @@ impl Ring {
         if self.chord == 0 { 2 } else { 4 }
     }
 
-    pub fn neighbour(self, node: u32, link: u32) -> u32 {
+    fn neighbour(self, node: u32, link: u32) -> u32 {
         (node + [1, self.nodes - 1, self.chord, self.nodes - self.chord][link as usize])
             % self.nodes
     }
@@ -59,6 +59,19 @@ impl Ring {
     fn span(self, from: u32, to: u32) -> u32 {
         let [ahead, behind] = self.line().steps(from, to);
         ahead.min(behind)
+    }
+
+    /// The least is a chord that is needed. Then come a step that is needed, a link of a sort that
+    /// is not, and last the opposite of a needed link, which only a turn back would mend.
+    fn cost(self, span: u32, link: u32, is_toward: bool) -> u32 {
+        let rest = span.checked_rem(self.chord).unwrap_or(span);
+        match link >= 2 {
+            true if span <= self.longest_walk() => 2,
+            true if is_toward => 0,
+            false if rest == 0 => 2,
+            false if is_toward == (rest <= self.longest_walk()) => 1,
+            _ => 3,
+        }
     }
 
     /// The ring looks the same from every node, so one search gives every distance.
@@ -142,14 +155,15 @@ impl Graph for MeasuredRing {
         1 << link | 1 << (link % 2)
     }
 
-    /// The two links that leave the least span, other than the one that the packet came by.
+    /// The two links that leave the shortest way, other than the one that the packet came by.
     fn adaptive(&self, router: u32, destination: u32, arrived_by: Option<u32>) -> u128 {
+        let (span, toward) = (
+            self.ring.span(router, destination),
+            self.ordered(router, destination).link % 2,
+        );
         let mut links = [0, 1, 2, 3];
         let links = &mut links[..self.ring.links() as usize];
-        links.sort_by_key(|&link| {
-            self.ring
-                .span(self.ring.neighbour(router, link), destination)
-        });
+        links.sort_by_key(|&link| self.ring.cost(span, link, link % 2 == toward));
         links
             .iter()
             .filter(|&&link| Some(link) != arrived_by)

@@ -2,9 +2,10 @@
 
 use super::axis::Axis;
 use super::rank::Rank;
+use crate::blocks::locator::Locator;
 use crate::blocks::{constant, repeated};
 use crate::topology::Ring;
-use ocube_netlist::ir::{mask, width_of};
+use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock)]
@@ -18,13 +19,13 @@ pub struct RingWays {
     pub preferred: Signal<Out, Bits<32>>,
     axis: Axis,
     rank_: Vec<Rank>,
-    /// How far ahead the destination is, once a link has been taken.
-    left: Signal<Local, Bits<17>>,
+    chords_: Vec<Locator>,
     span: Signal<Local, Bits<17>>,
-    /// How far ahead each link leads.
-    stride: Vec<Constant<Bits<17>>>,
-    nodes: Constant<Bits<17>>,
-    nodes_mask: Constant<Bits<17>>,
+    /// What whole chords leave of the span.
+    rest: Signal<Local, Bits<16>>,
+    /// The costs of a step in each direction.
+    toward: Signal<Local, Bits<17>>,
+    away: Signal<Local, Bits<17>>,
     longest_walk: Constant<Bits<17>>,
     origin: Origin,
 }
@@ -41,13 +42,13 @@ impl RingWays {
             preferred: Signal::default(),
             axis: Axis::new(ring.line()),
             rank_: repeated(as_thesis.into(), || Rank::new(eligible)),
-            left: Signal::default(),
+            chords_: repeated((as_thesis && ring.chord > 0).into(), || {
+                Locator::new(ring.chord, ring.nodes / 2 / ring.chord + 1)
+            }),
             span: Signal::default(),
-            stride: (0..4)
-                .map(|link| constant(ring.neighbour(0, link)))
-                .collect(),
-            nodes: constant(ring.nodes),
-            nodes_mask: constant(mask(width_of(ring.nodes))),
+            rest: Signal::default(),
+            toward: Signal::default(),
+            away: Signal::default(),
             longest_walk: constant(ring.longest_walk()),
             origin: Origin::of::<Self>(
                 "The links that lead toward a destination: a step ahead and back, a chord ahead and back.",
@@ -75,18 +76,33 @@ impl Logic for RingWays {
         self.wished.next = self.ordered.val() | bit_cast::<32, 2>(self.axis.ordered.val());
         self.preferred.next = self.ordered.val();
 
-        self.left.next = 0.into();
+        self.rest.next = bit_cast::<16, 17>(self.span.val());
+        for i in 0..self.chords_.len() {
+            self.chords_[i].node.next = bit_cast::<16, 17>(self.span.val());
+            self.rest.next = self.chords_[i].column.val();
+        }
+        // The costs are those of `Ring::cost`.
+        self.toward.next = 1.into();
+        self.away.next = 3.into();
+        if self.rest.val() == 0 {
+            self.toward.next = 2.into();
+            self.away.next = 2.into();
+        } else if bit_cast::<17, 16>(self.rest.val()) > self.longest_walk.val() {
+            self.toward.next = 3.into();
+            self.away.next = 1.into();
+        }
         for i in 0..self.rank_.len() {
-            for l in 0..4 {
-                self.left.next =
-                    (self.axis.ahead.val() - self.stride[l].val()) & self.nodes_mask.val();
-                if self.axis.ahead.val() < self.stride[l].val() {
-                    self.left.next = (self.left.val() + self.nodes.val()) & self.nodes_mask.val();
+            for l in 0..2 {
+                self.rank_[i].cost[l].next = self.away.val();
+                if self.axis.ordered.val().get_bit(l) {
+                    self.rank_[i].cost[l].next = self.toward.val();
                 }
-                self.rank_[i].cost[l].next = self.left.val();
-                if self.left.val() > self.nodes.val() >> 1 {
-                    self.rank_[i].cost[l].next =
-                        (self.nodes.val() - self.left.val()) & self.nodes_mask.val();
+                if self.ordered.val().get_bit(l + 2) {
+                    self.rank_[i].cost[l + 2].next = 0.into();
+                } else if self.span.val() > self.longest_walk.val() {
+                    self.rank_[i].cost[l + 2].next = 3.into();
+                } else {
+                    self.rank_[i].cost[l + 2].next = 2.into();
                 }
             }
             self.wished.next = self.rank_[i].cheapest[1].val();
