@@ -1,6 +1,8 @@
 //! A network whose parameters have been checked: its graph, its channels and its routing relation.
 
 use crate::error::{require, within};
+use crate::layout::Layout;
+use crate::packet::WORD_BITS;
 use crate::routing::{BuiltIn, MAX_CHANNELS, MAX_VIRTUAL_CHANNELS};
 use crate::topology::{Formula, MAX_TABLE_NODES};
 use crate::{
@@ -100,6 +102,24 @@ impl Plan {
     /// Elaborates the routers and wires them together.
     pub fn build(&self) -> Result<Machine, Error> {
         Machine::new(self)
+    }
+
+    /// The machine's FIFOs hold at least this much. A router with a hundred channels takes seconds
+    /// to elaborate, and this does not.
+    #[doc(hidden)]
+    pub fn least_queue_bytes(&self) -> Result<u64, Error> {
+        let network = &self.network;
+        if network.switching == Switching::Circuit {
+            return Ok(0);
+        }
+        let (output_depth, input_depth) = network.depths();
+        let credit_bytes = network.credit_words() * WORD_BITS / u8::BITS;
+        let bytes = |layout: &Layout| {
+            let credits =
+                layout.used().count_ones() * output_depth + layout.fed.count_ones() * input_depth;
+            layout.routers.len() as u64 * u64::from(credits * credit_bytes * network.classes)
+        };
+        Ok(Layout::of(self)?.iter().map(bytes).sum())
     }
 
     pub fn network(&self) -> &Network {
