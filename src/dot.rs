@@ -4,7 +4,7 @@ use crate::diagnostic::Diagnostic;
 use crate::readable::verdict::{channel_ends, flow};
 use ocube_hw::{Analysis, Channel, Plan, Verdict};
 
-/// Graphviz takes many minutes over a larger graph, and nobody could read the picture.
+/// Graphviz is very slow to lay out a larger graph, and nobody could read the picture.
 const MAX_DEPENDENCIES: usize = 5_000;
 
 /// If there is nothing to draw, the picture and a warning say why.

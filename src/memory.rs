@@ -1,29 +1,47 @@
 //! Refuses a machine that cannot fit, before the kernel has to end the process.
 
-use crate::diagnostic::{Diagnostic, Result};
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result, one_of};
 use indicatif::HumanBytes;
 use ocube_engine::EngineKind;
 use ocube_hw::Machine;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// Checks that `engines` can all run `machine` at once.
-pub fn require(engines: &[EngineKind], machine: &Machine) -> Result<()> {
-    let needed: u64 = engines
+/// Builds the machine, if `engines` can all run it at once.
+pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
+    let queues = config
+        .plan
+        .least_queue_bytes()
+        .map_err(|error| config.blame(error))?;
+    require(engines, config, "at least", queues * engines.len() as u64)?;
+    let machine = config.build()?;
+    let needs = engines
         .iter()
-        .map(|engine| engine.memory_needed(machine.design()))
-        .sum();
+        .map(|engine| engine.memory_needed(machine.design()));
+    require(engines, config, "about", needs.sum())?;
+    Ok(machine)
+}
+
+fn require(engines: &[EngineKind], config: &Config, precision: &str, needed: u64) -> Result<()> {
     let Some(available) = available().filter(|&available| available < needed) else {
         return Ok(());
     };
+    let network = config.plan.network();
     let title = format!(
-        "{} nodes need about {} of memory, but only {} is available",
-        machine.network().nodes,
+        "{} nodes need {precision} {} of memory, but only {} is available",
+        network.nodes,
         HumanBytes(needed),
         HumanBytes(available),
     );
+    let sizes = ["nodes", "queue", "queue_words", "packet_bits"].into_iter();
+    let sizes = sizes.filter(|key| !config.complete["network"][key].is_null());
+    let has_spare_channels = config.plan.virtual_channels() > config.plan.needed_channels();
+    let keys: Vec<_> = (sizes.chain(has_spare_channels.then_some("virtual_channels")))
+        .map(|key| format!("network.{key}"))
+        .collect();
     let help = match engines.contains(&EngineKind::Lanes) {
-        true => "lower `network.nodes`, `network.queue` or `network.packet_bits`",
-        false => "use `--engine lanes`, which needs least, or lower `network.nodes`",
+        true => format!("lower {}", one_of(keys.iter().map(String::as_str))),
+        false => "use `--engine lanes`, which needs least, or lower `network.nodes`".into(),
     };
     Err(Diagnostic::bad_input(title).help(help))
 }

@@ -11,8 +11,7 @@ use serde_json::json;
 
 pub fn cosim(arguments: &arguments::Cosim) -> Result<()> {
     let config = arguments.common.load()?;
-    let machine = config.build()?;
-    memory::require(&[EngineKind::Lanes, EngineKind::Verilator], &machine)?;
+    let machine = memory::build_for(&[EngineKind::Lanes, EngineKind::Verilator], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     // The power-on state is compared too, so even starting may find a mismatch.
     let ending = match run::start(|| Cosim::start(machine.design(), arguments.verilog.as_deref())) {

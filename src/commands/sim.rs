@@ -15,9 +15,8 @@ pub fn sim(arguments: &Sim) -> Result<()> {
         let title = format!("`--threads {threads}` has no effect: every engine uses one thread");
         Diagnostic::bad_input(title).warn();
     }
-    let machine = config.build()?;
     let kind = EngineKind::from(arguments.engine);
-    memory::require(&[kind], &machine)?;
+    let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
     let report = run::run(&config, &machine, engine.as_mut(), waves)?.map_err(run::explain)?;

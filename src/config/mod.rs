@@ -14,6 +14,7 @@ mod value;
 mod yaml;
 
 use crate::diagnostic::{Diagnostic, Result, one_of};
+use crate::progress::Progress;
 use keys::PRESETS;
 use ocube_hw::{Machine, Plan};
 use ocube_sim::Experiment;
@@ -28,6 +29,7 @@ pub struct Config {
     pub complete: serde_json::Value,
     /// The files that the command reads, and so must not write.
     pub inputs: Vec<PathBuf>,
+    settings: Settings,
 }
 
 impl Config {
@@ -55,6 +57,7 @@ impl Config {
             experiment,
             complete: settings.to_json(),
             inputs,
+            settings,
         })
     }
 
@@ -64,7 +67,13 @@ impl Config {
     }
 
     pub fn build(&self) -> Result<Machine> {
-        self.plan.build().map_err(Diagnostic::bad_input)
+        let _spinner = Progress::spinner("building the machine");
+        self.plan.build().map_err(|error| self.blame(error))
+    }
+
+    /// Explains an error that the plan gives only when more is asked of it.
+    pub fn blame(&self, error: ocube_hw::Error) -> Diagnostic {
+        network::blame(error, &self.settings, &[])
     }
 }
 

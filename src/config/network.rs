@@ -162,7 +162,8 @@ fn network(settings: &Settings, edges: &[Edge]) -> Network {
     network
 }
 
-fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
+/// `edges` are those that an error of the graph refers to.
+pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
     let highest = edges.iter().max_by_key(|edge| edge.highest_node());
     match (&error, highest) {
         (

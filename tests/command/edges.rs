@@ -125,6 +125,24 @@ error: the edge [1, 3] names node 3, but the nodes are 0 to 2
 }
 
 #[test]
+fn tables_too_large_to_build_are_blamed_on_the_size() {
+    let ring: String = (0..2000)
+        .map(|node| format!("{node},{}\n", (node + 1) % 2000))
+        .collect();
+    let dense = ring
+        + &(2..60)
+            .map(|node| format!("0,{node}\n"))
+            .collect::<String>();
+    let sandbox = study(dense);
+    for command in ["sim", "gen -o rtl"] {
+        sandbox.run(&format!("{command} study/machine.yaml")).fails(
+            2,
+            &["`network.nodes` cannot be `2000`", "tables are too large"],
+        );
+    }
+}
+
+#[test]
 fn the_file_is_an_input_like_any_other() {
     let sandbox = study(CLEAN);
     sandbox.write("edges.csv", "0,1\n");

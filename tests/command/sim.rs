@@ -190,12 +190,52 @@ fn a_report_that_cannot_be_written_is_a_failure() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_machine_too_large_for_memory_is_refused() {
-    let large =
-        "sim ecube --set network.nodes=65536 --set network.queue=16 --set network.packet_bits=4096";
-    Sandbox::new()
-        .run_limited("ulimit -v 1000000", large)
-        .fails(
-            2,
-            &["65536 nodes need about", "GiB", "lower `network.nodes`"],
+    for (options, phrases) in [
+        // The queues alone would fit, so this is refused once it is elaborated.
+        (
+            "--set network.topology=butterfly",
+            [
+                "65536 nodes need about",
+                "lower `network.nodes`, `network.queue` or",
+            ],
+        ),
+        (
+            "--set network.queue=16 --set network.packet_bits=4096",
+            ["65536 nodes need at least", "GiB"],
+        ),
+        (
+            "--set network.virtual_channels=8 --set network.routing=escape",
+            ["65536 nodes need at least", "or `network.virtual_channels`"],
+        ),
+    ] {
+        let large = format!(
+            "sim ecube --set network.nodes=65536 --set run.warmup=0 --set run.measure=1cycles {options}"
         );
+        Sandbox::new()
+            .run_limited("ulimit -v 400000", &large)
+            .fails(2, &phrases);
+    }
+}
+
+#[test]
+fn the_early_estimate_of_memory_refuses_nothing_that_fits() {
+    use ocube_hw::{Network, Switching, Topology};
+    for topology in [
+        Topology::Cube,
+        Topology::Tree { branching: 4 },
+        Topology::Butterfly { radix: 3 },
+        Topology::Mesh { shape: None },
+    ] {
+        let mut network = Network::default();
+        (network.topology, network.nodes, network.virtual_channels) = (topology, 9, Some(2));
+        // Just under a power of two, so that RAMs are hardly rounded up.
+        (network.switching, network.queue_words) = (Switching::Wormhole, 2047);
+        let machine = network.build().unwrap();
+        let least = machine.plan().least_queue_bytes().unwrap();
+        let needed = ocube_engine::EngineKind::Lanes.memory_needed(machine.design());
+        assert!(
+            (needed / 2..=needed).contains(&least),
+            "{network:?}: {least} of {needed}"
+        );
+    }
 }
