@@ -29,7 +29,7 @@ pub fn starvation(config: &Config, report: &Report) -> Vec<String> {
     let senders = match report.starved.len() {
         0 => return Vec::new(),
         1 => format!("node {named}"),
-        ..=MAX_NAMED_SENDERS => format!("nodes {named}"),
+        2..=MAX_NAMED_SENDERS => format!("nodes {named}"),
         all => format!("nodes {named} and {} more", all - MAX_NAMED_SENDERS),
     };
     let mut lines = vec![paragraph(&format!(
