@@ -45,7 +45,7 @@ fn head_on_circuits_all_get_through() {
         assert_all_arrive(&network, |round, node| {
             (node.reverse_bits() >> 27) ^ (31 >> round)
         });
-        assert_all_arrive(&network, |round, node| (node * 33 >> (round + 1)) & 31);
+        assert_all_arrive(&network, |round, node| ((node * 33) >> (round + 1)) & 31);
     }
 }
 
