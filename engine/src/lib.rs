@@ -85,7 +85,16 @@ impl EngineKind {
         };
         let bytes = design.kinds().map(|(id, kind)| {
             let ram_words: usize = kind.flat.rams.iter().map(|ram| ram.words()).sum();
-            u64::from(kind.count) * (ram_words * 4 + design.signals(id).count() * per_signal) as u64
+            // Every engine keeps a copy of the wiring, and its own form of it.
+            let bundles: usize = kind
+                .drivers
+                .iter()
+                .map(|driver| driver.bundles().len())
+                .sum();
+            let each = ram_words * 4
+                + design.signals(id).count() * per_signal
+                + bundles * 2 * size_of::<Option<u32>>();
+            u64::from(kind.count) * each as u64
         });
         bytes.sum()
     }
