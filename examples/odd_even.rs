@@ -16,7 +16,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// No packet turns from east to north or south in an even column, or from those to west in an odd one.
+/// No packet turns from east to north or south in an even column, or from those to west in an odd
+/// one.
 #[derive(Debug)]
 struct OddEven {
     columns: u32,
@@ -114,8 +115,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ocube_hw::Switching;
-    use ocube_sim::Outcome;
+    use ocube_hw::Switching::{CutThrough, StoreForward, Wormhole};
+
     use ocube_testbenches::networks::loads;
     use ocube_testbenches::{run_audited, seeded};
     use proptest::prelude::*;
@@ -144,14 +145,14 @@ mod tests {
         fn random_meshes_deliver_everything_by_allowed_hops(
             columns in 1..=7u32,
             rows in 1..=6u32,
-            switching in select(&[Switching::StoreForward, Switching::CutThrough, Switching::Wormhole][..]),
+            switching in select(&[StoreForward, CutThrough, Wormhole][..]),
             load in loads(60),
         ) {
             let mut network = mesh(columns, rows);
             (network.switching, network.queue, network.queue_words) = (switching, 1, 2);
             prop_assert!(network.plan().unwrap().check().unwrap().is_deadlock_free());
             let (report, hops) = run_audited(&network.build().unwrap(), &load.on(&network));
-            prop_assert!(matches!(report.outcome, Outcome::Ok | Outcome::Saturated), "{:?}", report.problem);
+            prop_assert_eq!(report.problem, None);
             prop_assert_eq!(report.messages.delivered, report.messages.sent);
             prop_assert_eq!(hops > 0, report.mean_distance.is_some_and(|distance| distance > 0.0));
         }

@@ -37,6 +37,7 @@ fn require(engines: &[EngineKind], config: &Config, precision: &str, needed: u64
     let sizes = sizes.filter(|key| !config.complete["network"][key].is_null());
     let has_spare_channels = config.plan.virtual_channels() > config.plan.needed_channels();
     let keys: Vec<_> = (sizes.chain(has_spare_channels.then_some("virtual_channels")))
+        .chain((network.classes > 1).then_some("classes"))
         .map(|key| format!("network.{key}"))
         .collect();
     let help = match engines.contains(&EngineKind::Lanes) {

@@ -86,7 +86,8 @@ impl Engine for Reference {
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {
         let index = self.design.external_input(input);
-        // All declared bits reach the block, so that an input wrongly trimmed shows as a difference.
+        // All declared bits reach the block, so that an input wrongly trimmed shows as a
+        // difference.
         let declared = self.design.kind(input.kind).flat.inputs[index].declared_width;
         self.instances[input.kind.0][instance as usize].inputs[index] = value & mask(declared);
     }

@@ -13,7 +13,8 @@ pub struct Stillness {
 }
 
 impl Stillness {
-    /// Call this in consecutive cycles. Once it holds, no edge changes anything until an input does.
+    /// Call this in consecutive cycles. Once it holds, no edge changes anything until an input
+    /// does.
     pub fn holds(&mut self, design: &Design, engine: &dyn Engine, cycle: u64) -> bool {
         let fingerprint = fingerprint(design, engine);
         let unchanged =
@@ -23,7 +24,8 @@ impl Stillness {
         } else {
             0
         };
-        // The first such edge may have written a RAM. The second repeats that write and reads it back.
+        // The first such edge may have written a RAM. The second repeats that write and reads it
+        // back.
         self.unchanged_edges >= 2
     }
 }

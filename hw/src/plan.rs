@@ -58,7 +58,8 @@ impl Plan {
             "virtual_channels",
             count,
             format!(
-                "at most {most}, since a router has {links} links and at most {MAX_CHANNELS} channels"
+                "at most {most}, since a router has {links} links and at most {MAX_CHANNELS} \
+                 channels"
             ),
         )?;
         let (relation, built_in) = match &network.routing {

@@ -23,7 +23,8 @@ pub struct Queue {
     pub kind: KindId,
     pub class: u32,
     pub role: Role,
-    /// Registers that only an output FIFO has. They count packets, or words under wormhole switching.
+    /// Registers that only an output FIFO has. They count packets, or words under wormhole
+    /// switching.
     pub occupancy: Option<SignalId>,
     pub credits: Option<SignalId>,
     /// For an output, the words of the mask of the input that is writing to it.

@@ -13,7 +13,8 @@ pub enum Error {
     #[error("cannot lower `{signal}`: {reason}")]
     Unsupported { signal: String, reason: String },
     #[error(
-        "output `{signal}` must come straight from a register, so that instances are independent within a cycle"
+        "output `{signal}` must come straight from a register, so that instances are independent \
+         within a cycle"
     )]
     Unregistered { signal: String },
     #[error("cannot connect `{signal}`: {reason}")]

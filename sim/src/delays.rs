@@ -54,7 +54,8 @@ impl Delays {
             return Vec::new();
         };
         let (digit, exponent) = round_up(summary.p99.max(1.0 / cycles_per_us) / MAX_BINS);
-        // Dividing by a power of ten, where multiplying by its inverse would not, keeps edges short in print.
+        // Dividing by a power of ten, where multiplying by its inverse would not, keeps edges short
+        // in print.
         let edge = |index: usize| match index as f64 * digit {
             units if exponent < 0.0 => units / libm::exp10(-exponent),
             units => units * libm::exp10(exponent),

@@ -8,6 +8,9 @@ pub const MAX_CYCLES: u64 = 1_000_000_000_000;
 /// The longest message. Longer draws are cut to it.
 pub const MAX_MESSAGE_BITS: u32 = 1 << 20;
 
+/// The slowest receiver that a run waits for.
+pub const MAX_STALL: f64 = 0.9999;
+
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Experiment {
@@ -101,7 +104,8 @@ pub struct Normal {
 pub struct Stall {
     /// `None` is every node.
     pub nodes: Option<Vec<u32>>,
-    /// The share of cycles, drawn at random, in which `tready` is low. At 1 they have stopped.
+    /// The share of cycles, drawn at random, in which `tready` is low. Above [`MAX_STALL`]
+    /// they have stopped.
     pub fraction: f64,
     pub from: u64,
 }

@@ -36,6 +36,9 @@ pub(crate) struct Arrival {
 pub(crate) struct Verdict {
     pub corrupt: bool,
     pub overtaken: bool,
+    /// A packet came before an earlier one with the same number, so that no receiver could place
+    /// it.
+    pub misnumbered: bool,
 }
 
 struct InFlight {
@@ -64,6 +67,7 @@ struct Incoming {
     packet: u32,
     next_word: u32,
     intact: bool,
+    misnumbered: bool,
     content: u64,
 }
 
@@ -73,6 +77,7 @@ pub(crate) struct Ledger {
     packet_words: u32,
     number_mask: u32,
     next_tag: Vec<u16>,
+    tags_in_use: Vec<u32>,
     /// By source and tag.
     in_flight: FxHashMap<(u32, u16), InFlight>,
     /// By source and destination.
@@ -91,6 +96,7 @@ impl Ledger {
             packet_words: machine.packet_words(),
             number_mask: (1 << machine.number_bits()) - 1,
             next_tag: vec![0; network.nodes as usize],
+            tags_in_use: vec![0; network.nodes as usize],
             in_flight: FxHashMap::default(),
             streams: FxHashMap::default(),
             incoming: vec![Vec::new(); network.nodes as usize],
@@ -103,12 +109,15 @@ impl Ledger {
         self.digest.digest()
     }
 
-    /// Records a message that is about to be offered, and returns its tag.
-    pub fn enter(&mut self, message: Message, cycle: u64) -> u32 {
+    /// Records a message that is about to be offered, and returns its tag, unless all its source's
+    /// tags are in use.
+    pub fn enter(&mut self, message: Message, cycle: u64) -> Option<u32> {
+        let in_use = &mut self.tags_in_use[message.source as usize];
+        *in_use = Some(*in_use + 1).filter(|&tags| tags <= 1 << TAG_BITS)?;
         let next = &mut self.next_tag[message.source as usize];
         let mut tags = (0..=u16::MAX).map(|skipped| next.wrapping_add(skipped));
         let tag = tags.find(|&tag| !self.in_flight.contains_key(&(message.source, tag)));
-        let tag = tag.expect("one sender's packets cannot fill that many buffers");
+        let tag = tag.expect("one is free");
         *next = tag.wrapping_add(1);
         let entry = InFlight {
             message,
@@ -122,7 +131,7 @@ impl Ledger {
             .entry((message.source, message.destination))
             .or_default()
             .messages += 1;
-        tag.into()
+        Some(tag.into())
     }
 
     /// If the latest message from `source` is `id`: its tag, and the cycle in which it was offered.
@@ -144,8 +153,13 @@ impl Ledger {
         let mut incoming = match continued {
             Some(place) => begun.swap_remove(place),
             None => self.identify(beat, cycle).ok_or_else(|| {
-                let Beat { node, source, user, .. } = beat;
-                format!("in cycle {cycle}, node {node} received a packet that was not on its way there (tid {source}, tuser {user:#x})")
+                let Beat {
+                    node, source, user, ..
+                } = beat;
+                format!(
+                    "in cycle {cycle}, node {node} received a packet that was not on its way \
+                     there (tid {source}, tuser {user:#x})"
+                )
             })?,
         };
         let message = &incoming.message;
@@ -175,7 +189,7 @@ impl Ledger {
             (entry.missing..message.words.div_ceil(self.packet_words)).filter(|packet| {
                 packet & self.number_mask == beat.user >> TAG_BITS && !entry.early.contains(packet)
             });
-        // Packet numbers wrap, so the payload has the last word.
+        // A receiver must take it for the oldest. The payload tells whether that would be right.
         let oldest = candidates.clone().next()?;
         let packet = candidates
             .find(|packet| payload(&message, packet * self.packet_words) == beat.data)
@@ -187,6 +201,7 @@ impl Ledger {
             packet,
             next_word: packet * self.packet_words,
             intact: true,
+            misnumbered: self.number_mask != 0 && packet != oldest,
             content: 0,
         })
     }
@@ -212,7 +227,8 @@ impl Ledger {
         let (key, ends) = ((source, incoming.user as u16), (source, destination));
         let entry = self.in_flight.get_mut(&key).expect("it was identified");
         let stream = self.streams.get_mut(&ends).expect("it was entered");
-        entry.verdict.corrupt |= !incoming.intact;
+        entry.verdict.corrupt |= !incoming.intact || incoming.misnumbered;
+        entry.verdict.misnumbered |= incoming.misnumbered;
         entry.verdict.overtaken |= (entry.offered, incoming.packet) < stream.latest;
         stream.latest = stream.latest.max((entry.offered, incoming.packet));
         if incoming.packet != entry.missing {
@@ -238,6 +254,7 @@ impl Ledger {
             .then_some((delivery, entry.verdict));
         if whole.is_some() {
             self.in_flight.remove(&key);
+            self.tags_in_use[source as usize] -= 1;
             stream.messages -= 1;
             if stream.messages == 0 {
                 self.streams.remove(&ends);
@@ -249,5 +266,33 @@ impl Ledger {
             words: incoming.next_word - incoming.packet * self.packet_words,
             whole,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_whose_tags_are_all_in_use_waits_for_an_arrival() {
+        let mut ledger = Ledger::new(&ocube_hw::Network::default().build().unwrap(), 0);
+        let message = |id| Message {
+            id,
+            source: 0,
+            destination: 1,
+            words: 1,
+            created: 0,
+        };
+        assert!((0..1 << TAG_BITS).all(|id| ledger.enter(message(id), 0) == Some(id as u32)));
+        assert_eq!(ledger.enter(message(70_000), 0), None);
+        let beat = Beat {
+            node: 1,
+            source: 0,
+            user: 5,
+            data: payload(&message(5), 0),
+            last: true,
+        };
+        assert!(ledger.receive(beat, 1).unwrap().is_some());
+        assert_eq!(ledger.enter(message(70_000), 2), Some(5));
     }
 }

@@ -24,7 +24,8 @@ mod workload;
 pub use bench::bench_files;
 pub use error::Error;
 pub use experiment::{
-    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pace, Pattern, Stall, Synthetic, Traffic,
+    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
+    Traffic,
 };
 pub use observer::{Delivery, Observer};
 #[doc(hidden)]

@@ -1,8 +1,8 @@
 //! Takes the words that each node's stream port offers, unless the node stalls.
 
-use crate::Stall;
 use crate::ledger::Beat;
 use crate::node_set::NodeSet;
+use crate::{MAX_STALL, Stall};
 use ocube_engine::Engine;
 use ocube_hw::StreamPort;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -20,7 +20,8 @@ impl Slow {
             [node.into(), cycle].map(u64::to_le_bytes).as_flattened(),
             self.seed,
         );
-        f64::from(draw as u32) < self.fraction * (f64::from(u32::MAX) + 1.0)
+        self.fraction > MAX_STALL
+            || f64::from(draw as u32) < self.fraction * (f64::from(u32::MAX) + 1.0)
     }
 }
 
@@ -82,8 +83,8 @@ impl Receivers {
                 let stalls = slow.stalls(node, cycle);
                 engine.drive(port.m_ready, node, (!stalls).into());
                 if stalls {
-                    self.is_lingering |= slow.fraction < 1.0;
-                    self.stopped = self.stopped.or((slow.fraction >= 1.0).then_some(node));
+                    self.is_lingering |= slow.fraction <= MAX_STALL;
+                    self.stopped = self.stopped.or((slow.fraction > MAX_STALL).then_some(node));
                     continue;
                 }
             }

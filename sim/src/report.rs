@@ -39,9 +39,10 @@ pub struct Report {
     pub port_active_pct: Option<f64>,
     /// Payload delivered for each node, as a fraction of one link's rate.
     pub throughput: Option<f64>,
-    /// Payload created in the window, likewise.
+    /// Payload created in the window, likewise. A run that ends early never creates all of it.
     pub offered: Option<f64>,
-    /// Senders that waited for half the window and got nothing through, while others did.
+    /// Senders that waited for most of the window and got nothing through, while others had many
+    /// turns.
     pub starved: Vec<u32>,
     /// Sixteen hexadecimal digits.
     pub digest: String,

@@ -6,10 +6,10 @@ use crate::ports::Ports;
 use crate::statistics::Statistics;
 use crate::watchdog::{Ending, Situation, Watchdog};
 use crate::workload::{self, Message, Workload};
-use crate::{Error, Experiment, Observer, Outcome, Pace, Report, Traffic};
+use crate::{Error, Experiment, Observer, Outcome, Pace, Report, Synthetic, Traffic};
 use ocube_engine::{Engine, Stillness};
 use ocube_hw::Machine;
-use ocube_hw::packet::WORD_BITS;
+use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 
 /// Proving that an empty network is still costs about as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
@@ -53,7 +53,14 @@ pub fn run(
     let mut report = run
         .statistics
         .report(run.cycle, experiment.clock_hz, digest);
-    let is_open_loop = matches!(&experiment.traffic, Traffic::Synthetic(traffic) if matches!(traffic.pace, Pace::Load(_)));
+    let is_open_loop = matches!(
+        experiment.traffic,
+        Traffic::Synthetic(Synthetic {
+            pace: Pace::Load(_),
+            ..
+        })
+    );
+    report.offered = report.offered.filter(|_| run.ending.is_none());
     if let Some(ending) = run.damage().or(run.ending) {
         (report.outcome, report.problem, report.deadlock) =
             (ending.outcome, Some(ending.problem), ending.deadlock);
@@ -228,6 +235,12 @@ impl Run<'_> {
 
     fn damage(&self) -> Option<Ending> {
         let problem = match (self.statistics.messages.corrupt, self.statistics.overtaken) {
+            _ if self.statistics.misnumbered > 0 => format!(
+                "{} messages cannot be reassembled, because packet numbers wrap at {} and a packet \
+                 overtook one that far ahead; use shorter messages, longer packets or ordered routing",
+                self.statistics.misnumbered,
+                1 << NUMBER_BITS
+            ),
             (corrupt @ 1.., _) => format!("{corrupt} messages arrived corrupt"),
             (_, overtaken @ 1..) if self.machine.keeps_order() => {
                 format!("{overtaken} messages arrived out of order on a network that keeps order")

@@ -12,6 +12,8 @@ struct Sender {
     /// The first is the one being handed over.
     messages: VecDeque<Message>,
     accepted_words: u32,
+    /// The first message has a tag and is on offer.
+    has_begun: bool,
 }
 
 pub(crate) struct Senders {
@@ -76,6 +78,7 @@ impl Senders {
             // `tready` returns after the last word once the last packet has its place in a queue.
             if sender.accepted_words == sender.messages[0].words {
                 sender.messages.pop_front();
+                (sender.accepted_words, sender.has_begun) = (0, false);
                 if sender.messages.len() >= self.depth {
                     handed_over(node);
                     self.held_up -= u32::from(sender.messages.len() == self.depth);
@@ -85,9 +88,10 @@ impl Senders {
                     self.waiting_count -= 1;
                     continue;
                 }
-                sender.begin(engine, &self.port, ledger, cycle);
             }
-            self.transferring.push(node);
+            if sender.has_begun || sender.begin(engine, &self.port, ledger, cycle) {
+                self.transferring.push(node);
+            }
         }
     }
 
@@ -103,10 +107,11 @@ impl Senders {
         let sender = &mut self.nodes[message.source as usize];
         sender.messages.push_back(message);
         if sender.messages.len() == 1 {
-            sender.begin(engine, &self.port, ledger, cycle);
             self.waiting.set(message.source, true);
             self.waiting_count += 1;
-            if engine.read(self.port.s_ready, message.source) == 1 {
+            if sender.begin(engine, &self.port, ledger, cycle)
+                && engine.read(self.port.s_ready, message.source) == 1
+            {
                 self.transferring.push(message.source);
             }
         }
@@ -116,19 +121,24 @@ impl Senders {
 }
 
 impl Sender {
+    /// Offers the first message, unless it must wait for a tag.
     fn begin(
         &mut self,
         engine: &mut dyn Engine,
         port: &StreamPort,
         ledger: &mut Ledger,
         cycle: u64,
-    ) {
+    ) -> bool {
         let message = self.messages[0];
-        self.accepted_words = 0;
+        let Some(tag) = ledger.enter(message, cycle) else {
+            return false;
+        };
+        self.has_begun = true;
         engine.drive(port.s_destination, message.source, message.destination);
-        engine.drive(port.s_user, message.source, ledger.enter(message, cycle));
+        engine.drive(port.s_user, message.source, tag);
         engine.drive(port.s_valid, message.source, 1);
         self.offer_word(engine, port);
+        true
     }
 
     fn offer_word(&self, engine: &mut dyn Engine, port: &StreamPort) {

@@ -11,6 +11,8 @@ use std::ops::Range;
 /// An open-loop run is saturated if it delivers less than this share of what it is offered.
 const SUSTAINED: f64 = 0.98;
 
+const MANY_TURNS: u64 = 8;
+
 #[derive(Clone, Copy, Default)]
 struct Sender {
     got_through: bool,
@@ -27,6 +29,7 @@ pub(crate) struct Statistics<'a> {
     pub messages: Messages,
     /// Over the whole run, unlike `messages.out_of_order`.
     pub overtaken: u64,
+    pub misnumbered: u64,
     message_delays: Delays,
     packet_delays: Delays,
     /// Messages and their total delay at each distance.
@@ -52,6 +55,7 @@ impl<'a> Statistics<'a> {
                 / f64::from(network.frame_cycles()),
             messages: Messages::default(),
             overtaken: 0,
+            misnumbered: 0,
             message_delays: Delays::default(),
             packet_delays: Delays::default(),
             by_distance: vec![(0, 0); graph.diameter() as usize + 1],
@@ -101,6 +105,7 @@ impl<'a> Statistics<'a> {
         self.messages.delivered += 1;
         self.messages.corrupt += u64::from(verdict.corrupt);
         self.overtaken += u64::from(verdict.overtaken);
+        self.misnumbered += u64::from(verdict.misnumbered);
         let Range { start, end } = self.window;
         self.carried_in += u64::from(delivery.created < start && start <= delivery.arrived);
         if !delivery.is_reply {
@@ -109,7 +114,7 @@ impl<'a> Statistics<'a> {
                 .arrived
                 .min(end)
                 .saturating_sub(delivery.created.max(start));
-            sender.waited_long |= in_window > (end - start) / 2;
+            sender.waited_long |= in_window > (end - start) / 4 * 3;
             sender.got_through |= self.window.contains(&delivery.arrived);
             self.arrivals += u64::from(self.window.contains(&delivery.arrived));
         }
@@ -134,9 +139,14 @@ impl<'a> Statistics<'a> {
         delivered < SUSTAINED * offered && offered - delivered > chance
     }
 
-    /// Nobody is starved by a window too short to give each sender a turn.
+    /// Where the others had only a few turns, a long wait shows a short window and no unfairness.
     fn starved(&self) -> Vec<u32> {
-        let had_turns = self.arrivals >= self.senders.len() as u64;
+        let served = self
+            .senders
+            .iter()
+            .filter(|sender| sender.got_through)
+            .count() as u64;
+        let had_turns = self.arrivals >= MANY_TURNS * served.max(1);
         let is_starved = |sender: &Sender| had_turns && sender.waited_long && !sender.got_through;
         (0..)
             .zip(&self.senders)

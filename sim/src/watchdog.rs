@@ -78,7 +78,8 @@ impl<'a> Watchdog<'a> {
         {
             let (queues, since) = (deadlock.queues.len(), deadlock.frozen_at);
             let problem = format!(
-                "{queues} full queues wait for each other in a cycle, which has not moved since cycle {since}"
+                "{queues} full queues wait for each other in a cycle, which has not moved since \
+                 cycle {since}"
             );
             return Some(Ending {
                 outcome: Outcome::Deadlock,
@@ -125,7 +126,8 @@ impl<'a> Watchdog<'a> {
                 (
                     Outcome::Deadlock,
                     format!(
-                        "nothing has moved since cycle {since}, and {undelivered} messages have not arrived"
+                        "nothing has moved since cycle {since}, and {undelivered} messages have \
+                         not arrived"
                     ),
                 )
             }

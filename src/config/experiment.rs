@@ -6,7 +6,8 @@ use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::{Network, Plan};
 use ocube_sim::{
-    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, Normal, Pace, Pattern, Stall, Synthetic, Traffic,
+    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
+    Traffic,
 };
 use std::ops::RangeInclusive;
 
@@ -144,10 +145,15 @@ fn stall(settings: &Settings, network: &Network, clock_hz: f64) -> Result<Option
         )
         .at(settings.place(from), "which receivers stall from then on?")),
         (Some(_), _) => {
+            let fraction = settings.number(&keys::STALL_FRACTION);
+            if MAX_STALL < fraction && fraction < 1.0 {
+                let expected = format!("at most {MAX_STALL}, or 1 for receivers that have stopped");
+                return Err(settings.refuse(&keys::STALL_FRACTION, &expected));
+            }
             let from = from.map_or(Ok(0.0), |key| cycles(settings, key, MAX_CYCLES, clock_hz))?;
             Ok(Some(Stall {
                 nodes: nodes(settings, &keys::STALL_NODES, network)?,
-                fraction: settings.number(&keys::STALL_FRACTION),
+                fraction,
                 from: from.round() as u64,
             }))
         }

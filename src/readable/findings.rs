@@ -5,22 +5,32 @@ use crate::config::Config;
 use crate::waves::{self, MAX_SHOWN_QUEUES};
 use indicatif::HumanCount;
 use ocube_hw::{Plan, Priority, Switching};
-use ocube_sim::{Outcome, Report, StuckQueue};
+use ocube_sim::{Outcome, Report, StuckQueue, Traffic};
 
 const MAX_NAMED_SENDERS: usize = 16;
 
-pub fn saturation(report: &Report) -> Vec<String> {
+pub fn saturation(config: &Config, report: &Report) -> Vec<String> {
     let (Outcome::Saturated, Some(offered), Some(accepted)) =
         (report.outcome, report.offered, report.throughput)
     else {
         return Vec::new();
     };
-    vec![paragraph(&format!(
+    let mut lines = vec![paragraph(&format!(
         "Saturated: the network was offered a load of {} and accepted {}.\nDelay means little \
          here: messages pile up at their sources, so it grows with the length of the run.",
         figure(offered),
         figure(accepted),
-    ))]
+    ))];
+    if let (Traffic::Synthetic(traffic), Some(delay)) =
+        (&config.experiment.traffic, report.message_delay_cycles)
+        && (traffic.warmup as f64) < delay.mean
+    {
+        lines.push(paragraph(
+            "The warm-up was shorter than the mean delay, so the network may only have been \
+             filling. If so, a longer `run.warmup` leaves the delay as it is and ends in `ok`.",
+        ));
+    }
+    lines
 }
 
 pub fn starvation(config: &Config, report: &Report) -> Vec<String> {
@@ -33,7 +43,7 @@ pub fn starvation(config: &Config, report: &Report) -> Vec<String> {
         all => format!("nodes {named} and {} more", all - MAX_NAMED_SENDERS),
     };
     let mut lines = vec![paragraph(&format!(
-        "Starved: {senders} waited for half the window and got nothing through, while others did."
+        "Starved: {senders} waited for most of the window and got nothing through, unlike others."
     ))];
     let network = config.plan.network();
     // After a stop or a deadlock, the priority rule is not what held them up.

@@ -24,7 +24,8 @@ pub fn journey(config: &Config, report: &Report) -> Vec<String> {
     ))];
     let line = |[unit, from, to, channel, waited, start, end, note]: [&str; 8]| {
         let line = format!(
-            "  {unit:>7}  {from:<12} {to:<12} {channel:>15} {waited:>9} {start:>10} {end:>10}  {note}"
+            "  {unit:>7}  {from:<12} {to:<12} {channel:>15} {waited:>9} {start:>10} {end:>10} \
+             {note}"
         );
         line.trim_end().to_owned()
     };

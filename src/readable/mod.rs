@@ -15,7 +15,7 @@ const COLUMNS: usize = 92;
 pub fn report(config: &Config, report: &Report) -> String {
     page(&[
         vec![heading::network(config), heading::run(config)],
-        findings::saturation(report),
+        findings::saturation(config, report),
         figures::measures(config, report),
         figures::percentiles(config, report),
         figures::by_distance(report),

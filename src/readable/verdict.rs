@@ -20,7 +20,8 @@ pub fn verdict(config: &Config, analysis: &Analysis) -> String {
             findings::cures(plan),
         ),
         Verdict::Circuits => (
-            "Nothing to check: no data waits in the network for a link, so there is no channel graph."
+            "Nothing to check: no data waits in the network for a link, so there is no channel \
+             graph."
                 .into(),
             Vec::new(),
             Vec::new(),

@@ -65,7 +65,8 @@ prop_compose! {
         classes in select(&[1, 1, 2][..]),
     ) -> Network {
         network(|network| {
-            (network.link_width, network.packet_bits, network.classes) = (link_width, 32 * payload_words, classes);
+            (network.link_width, network.packet_bits, network.classes) =
+                (link_width, 32 * payload_words, classes);
             (network.queue, network.input_buffer) = (queue, input_buffer);
             (network.queue_words, network.source_queue) = (queue_words, source_queue);
         })
@@ -78,10 +79,15 @@ prop_compose! {
         shape in shapes(),
         routing in select(vec![Routing::Ordered, Routing::Adaptive, Routing::Escape]),
         switching in select(&[Switching::StoreForward, Switching::CutThrough, Switching::Wormhole][..]),
-        channels in prop_oneof![8 => Just(None), 6 => (1..=4u32).prop_map(Some), 1 => (5..=8u32).prop_map(Some)],
+        channels in prop_oneof![
+            8 => Just(None),
+            6 => (1..=4u32).prop_map(Some),
+            1 => (5..=8u32).prop_map(Some),
+        ],
     ) -> Network {
         (network.topology, network.nodes) = shape;
-        (network.routing, network.switching, network.virtual_channels) = (routing, switching, channels);
+        (network.routing, network.switching, network.virtual_channels) =
+            (routing, switching, channels);
         network
     }
 }
@@ -130,7 +136,14 @@ prop_compose! {
         stalls in proptest::option::weighted(0.4, 0.0..0.9),
         seed in 0..1000u64,
     ) -> Load {
-        Load { pattern, mean_packets: mean_packets.into(), open_loop, frames, stalls, seed }
+        Load {
+            pattern,
+            mean_packets: mean_packets.into(),
+            open_loop,
+            frames,
+            stalls,
+            seed,
+        }
     }
 }
 

@@ -86,6 +86,7 @@ fn each_bad_value_is_told_what_it_must_be() {
         ("traffic.hotspot.share", "25", "from 0 to 1"),
         ("traffic.hotspot.nodes", "[]", "one or more nodes"),
         ("traffic.stall", "1.5", "from 0 to 1"),
+        ("traffic.stall", "0.99999", "at most 0.9999"),
         ("traffic.stall.nodes", "[64]", "among the nodes 0 to 63"),
         ("traffic.reply_bits", "0", "from 1 to 1048576"),
         ("run.measure", "1ns", "at least one cycle"),

@@ -33,7 +33,8 @@ fn what_show_prints_is_the_same_machine() {
     for machine in [
         "ncube",
         "small.yaml",
-        "ecube --set network.clock=33.3MHz --set traffic.alpha=0.1 --set run.seed=18446744073709551615",
+        "ecube --set network.clock=33.3MHz --set traffic.alpha=0.1 --set \
+         run.seed=18446744073709551615",
     ] {
         for (name, format) in [("shown.yaml", ""), ("shown.json", "--json")] {
             sandbox.write(

@@ -55,7 +55,8 @@ fn each_network_is_described_and_runs_the_same_once_shown() {
         ),
         (
             "nodes=9 topology=ring",
-            "9-node ring with chords of 3, ordered routing, store-forward switching, 2 virtual channels",
+            "9-node ring with chords of 3, ordered routing, store-forward switching, 2 virtual \
+             channels",
         ),
         (
             "nodes=5 topology=ring chord=0 switching=cut-through",

@@ -9,7 +9,8 @@ fn saturation_is_a_result_whose_delay_means_little() {
     let sandbox = Sandbox::new();
     let sim = |load| {
         format!(
-            "sim ecube --set network.nodes=4 --set run.warmup=0 --set run.measure=4ms --set traffic.load={load}"
+            "sim ecube --set network.nodes=4 --set run.warmup=0 --set run.measure=4ms --set \
+             traffic.load={load}"
         )
     };
     let report = sandbox.json(&sim(4.0));

@@ -209,7 +209,8 @@ fn a_machine_too_large_for_memory_is_refused() {
         ),
     ] {
         let large = format!(
-            "sim ecube --set network.nodes=65536 --set run.warmup=0 --set run.measure=1cycles {options}"
+            "sim ecube --set network.nodes=65536 --set run.warmup=0 --set run.measure=1cycles \
+             {options}"
         );
         Sandbox::new()
             .run_limited("ulimit -v 400000", &large)

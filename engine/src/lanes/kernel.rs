@@ -102,7 +102,8 @@ impl Block {
         self,
         step: &Step,
     ) -> (&'a mut [T; LANES], &'a [U; LANES], &'a [U; LANES]) {
-        // SAFETY: as for `set`; the scheduler gives such a step a result slot apart from its operands.
+        // SAFETY: as for `set`; the scheduler gives such a step a result slot apart from its
+        // operands.
         unsafe {
             let at = |offset: u32| self.0.add(offset as usize);
             (

@@ -42,7 +42,8 @@ struct Scheduler<'a> {
     held_back: BTreeMap<ValueId, ValueId>,
     /// For a value that does not exist yet, the operations that use it.
     waiting: HashMap<ValueId, Vec<ValueId>>,
-    /// For each value: where it is once it exists, its uses still to come, and the state it replaces.
+    /// For each value: where it is once it exists, its uses still to come, and the state it
+    /// replaces.
     offsets: Vec<Option<u32>>,
     uses: Vec<usize>,
     targets: Vec<Option<Slot>>,

@@ -14,7 +14,8 @@ pub(super) struct Wires {
 }
 
 enum Pattern {
-    /// Lane `i` takes lane `i ^ distance`, wherever its bit is set in its block's word of `reached`.
+    /// Lane `i` takes lane `i ^ distance`, wherever its bit is set in its block's word of
+    /// `reached`.
     Exchange { distance: usize, reached: Vec<u64> },
     /// One-bit wires, in groups that keep their distance.
     Rotations(Vec<Rotation>),

@@ -51,7 +51,8 @@ impl InputBuffer {
             by_word: Constant::new(network.switching == Switching::Wormhole),
             last_written: constant(last_written),
             origin: Origin::of::<Self>(
-                "Input buffer of one channel. It returns a credit for each place that comes free.",
+                "Input buffer of one channel. It returns a credit for each place that comes
+                 free.",
             ),
         }
     }

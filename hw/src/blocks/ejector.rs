@@ -51,7 +51,8 @@ impl Ejector {
             valid: Register::default(),
             last: Register::default(),
             origin: Origin::of::<Self>(
-                "Strips the header and padding from arriving packets and offers the rest on AXI4-Stream.",
+                "Strips the header and padding from arriving packets and offers the rest on
+                 AXI4-Stream.",
             ),
         }
     }

@@ -67,8 +67,9 @@ impl PacketFifo {
             offset_mask: constant(offset_mask),
             last_position: constant(frame_words - 1),
             origin: Origin::of::<Self>(
-                "FIFO of packets in RAM. Words are written at the tail and shown to the reader by
-                 a commit. The head word waits in the RAM's read register until it is popped.",
+                "FIFO of packets in RAM. Words are written at the tail and shown to the
+                 reader by a commit. The head word waits in the RAM's read register until it
+                 is popped.",
             ),
         }
     }

@@ -88,8 +88,8 @@ impl Injector {
             last_word: constant(network.payload_words() - 1),
             source_queue: constant(network.source_queue),
             origin: Origin::of::<Self>(
-                "Cuts AXI4-Stream frames into packets and queues them. The header is written after
-                 the payload, when the length is known.",
+                "Cuts AXI4-Stream frames into packets and queues them. The header is written
+                 after the payload, when the length is known.",
             ),
         }
     }

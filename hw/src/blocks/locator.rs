@@ -45,7 +45,8 @@ impl Locator {
             column_bits: constant(column_bits),
             column_mask: constant(mask(column_bits)),
             origin: Origin::of::<Self>(
-                "Divides an address by the length of a row, and gives the row above the column.",
+                "Divides an address by the length of a row, and gives the row above the
+                 column.",
             ),
         }
     }

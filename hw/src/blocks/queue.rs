@@ -97,8 +97,8 @@ impl OutputQueue {
                 .map(constant)
                 .collect(),
             origin: Origin::of::<Self>(
-                "Output FIFO of one channel. Data starts to leave only against a credit, and holds
-                 its place until its last phit has left.",
+                "Output FIFO of one channel. Data starts to leave only against a credit, and
+                 holds its place until its last phit has left.",
             ),
         }
     }

@@ -52,7 +52,10 @@ pub struct Router {
     _sizes: Sizes,
     origin: Origin,
 }
-inputs!(Router: clock, address, position, links, bound, routes, s_axis_, m_axis_, s_reply_, m_reply_, rx_data, rx, tx);
+inputs!(
+    Router: clock, address, position, links, bound, routes,
+    s_axis_, m_axis_, s_reply_, m_reply_, rx_data, rx, tx
+);
 
 struct Sizes {
     links: usize,

@@ -54,7 +54,8 @@ impl Sender {
             last_phit: constant(network.phits_per_word() - 1),
             log_width: constant(network.link_width.ilog2()),
             origin: Origin::of::<Self>(
-                "Serialiser of one link. A packet keeps the link while it has a word that can go.",
+                "Serialiser of one link. A packet keeps the link while it has a word that can
+                 go.",
             ),
         }
     }

@@ -50,8 +50,8 @@ impl Switch {
             first: Signal::default(),
             _words: words,
             origin: Origin::of::<Self>(
-                "Crossbar with one arbiter for each output. Its ports are the links' channels and
-                 then, in a node, the processor's.",
+                "Crossbar with one arbiter for each output. Its ports are the links' channels
+                 and then, in a node, the processor's.",
             ),
         }
     }

@@ -69,7 +69,8 @@ impl BuiltIn {
         }
     }
 
-    /// The ordered path's virtual channel. Most paths cross no dateline, so their share is the larger.
+    /// The ordered path's virtual channel. Most paths cross no dateline, so their share is the
+    /// larger.
     pub fn lane(&self, hash: u32, before_dateline: bool) -> Option<u32> {
         let before = if self.has_datelines {
             self.ordered_channels / 2

@@ -33,7 +33,8 @@ pub trait RoutingRelation: Debug + Send + Sync {
     }
 
     /// How many of the first virtual channels are escape channels. If there are any, every packet
-    /// must always be allowed one, and only they need be free of cycles.
+    /// must always be allowed one, and only they need be free of cycles. The check then says
+    /// nothing about the others: if those can lead a packet away, it may go round for ever.
     fn escape_channels(&self) -> u32 {
         0
     }

@@ -43,7 +43,8 @@ impl Table {
             "nodes",
             nodes,
             format!(
-                "fewer, or have fewer links or virtual channels: with {channels} channels a router, the routing tables are too large"
+                "fewer, or have fewer links or virtual channels: with {channels} channels a \
+                 router, the routing tables are too large"
             ),
         )?;
         let blank = Row {

@@ -1,7 +1,7 @@
 //! The butterfly: each stage of switches sets one digit of the destination, the highest first.
 //!
 //! Wires between stages are numbered like nodes. A switch joins the wires whose numbers differ
-//! only in its stage's digit. A size that is not a power of the radix leaves some wires unused.
+//! only in its stage's digit. A size that is not a power of the radix leaves some wires out.
 
 use super::{End, Formula, Graph, Step};
 
@@ -60,11 +60,16 @@ impl Graph for Butterfly {
             true => (0, router),
             false => {
                 let (stage, first) = self.locate(router);
-                (stage + 1, first + link * self.weight(stage))
+                let (wire, weight) = (first + link * self.weight(stage), self.weight(stage));
+                // No node's address starts with these digits.
+                if wire - wire % weight >= self.nodes {
+                    return None;
+                }
+                (stage + 1, wire)
             }
         };
         if stage == self.stages {
-            return (wire < self.nodes && stage > 0).then_some(End {
+            return (stage > 0).then_some(End {
                 router: wire,
                 link: 0,
             });

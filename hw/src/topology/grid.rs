@@ -100,7 +100,8 @@ impl Grid {
             "shape",
             &shown,
             format!(
-                "one whose coordinates together fit in {ADDRESS_BITS} bits, such as [256, 256] or [512, 128]"
+                "one whose coordinates together fit in {ADDRESS_BITS} bits, such as [256, 256] \
+                 or [512, 128]"
             ),
         )?;
         Ok(Self {

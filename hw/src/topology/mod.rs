@@ -166,7 +166,8 @@ pub trait Graph: Send + Sync {
 
     fn formula(&self, router: u32) -> Option<Formula>;
 
-    /// For [`Formula::Intervals`]: the first node beyond link `index`, or the end of the last range.
+    /// For [`Formula::Intervals`]: the first node beyond link `index`, or the end of the last
+    /// range.
     fn bound(&self, _router: u32, _index: u32) -> u32 {
         0
     }

@@ -188,7 +188,8 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// When each arm matches. Rust has checked that the arms are exhaustive, so the last always does.
+    /// When each arm matches. Rust has checked that the arms are exhaustive, so the last always
+    /// does.
     fn arm_conditions(
         &mut self,
         subject: &Expression,

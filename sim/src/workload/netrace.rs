@@ -81,7 +81,8 @@ impl Reader {
         (reader.nodes, reader.total) = (nodes.into(), Some(records));
         if reader.nodes > machine_nodes {
             let problem = format!(
-                "it has {nodes} nodes and the machine only {machine_nodes}; set `network.nodes` to {nodes} or more"
+                "it has {nodes} nodes and the machine only {machine_nodes}; set `network.nodes` \
+                 to {nodes} or more"
             );
             return Err(reader.problem(problem));
         }

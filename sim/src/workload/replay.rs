@@ -1,4 +1,5 @@
-//! Replays a trace: a message is created once its cycle has come and all that it waits for has arrived.
+//! Replays a trace: a message is created once its cycle has come and all that it waits for has
+//! arrived.
 
 use super::netrace::{Reader, Record};
 use super::{Message, Workload};

@@ -5,7 +5,8 @@
 //! A block's unconnected inputs are arbitrary in every cycle, and so is `reset`.
 //!
 //! Yosys has no hierarchical names, so a wire marked `(* tap = "queue.credits" *)` is joined to
-//! that signal here. `<PORTS>` in a tap stands for each index below the macro `PORTS`, lowest first.
+//! that signal here. `<PORTS>` in a tap stands for each index below the macro `PORTS`, lowest
+//! first.
 
 use ocube_hw::Machine;
 use ocube_testbenches::Folder;

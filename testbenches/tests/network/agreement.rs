@@ -55,10 +55,18 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn the_lanes_agree_with_the_reference_on_any_network(mut network in networks(), load in loads(3)) {
+    fn the_lanes_agree_with_the_reference_on_any_network(
+        mut network in networks(),
+        load in loads(3),
+    ) {
         // The reference is slow, so wide links keep the runs short.
         network.link_width = network.link_width.max(16);
-        prop_assume!(network.nodes <= 9 && network.virtual_channels.is_none_or(|channels| channels <= 3));
+        prop_assume!(
+            network.nodes <= 9
+                && network
+                    .virtual_channels
+                    .is_none_or(|channels| channels <= 3)
+        );
         let (machine, experiment) = (network.build().unwrap(), load.on(&network));
         let lanes = run_on(EngineKind::Lanes, &machine, &experiment);
         prop_assert_eq!(run_on(EngineKind::RustHdl, &machine, &experiment), lanes);

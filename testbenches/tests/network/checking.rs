@@ -1,9 +1,9 @@
 //! A run notices damage that is done to packets on their way.
 
 use ocube_engine::{Engine, EngineKind, Error};
-use ocube_hw::StreamPort;
+use ocube_hw::{Routing, StreamPort, Topology};
 use ocube_netlist::{RamId, SignalId};
-use ocube_sim::{Outcome, Report};
+use ocube_sim::{Normal, Outcome, Pattern, Report, Traffic};
 use ocube_testbenches::{heavy_traffic, network};
 
 /// An engine whose host sees `signal` of node 1 through `distort`.
@@ -98,6 +98,31 @@ fn a_packet_from_nowhere_is_a_fault() {
         &run(|port| port.m_user, |tag| tag ^ 0x4000),
         "was not on its way there",
     );
+}
+
+#[test]
+fn reordering_beyond_the_packet_numbers_is_a_fault() {
+    let network = network(|network| {
+        (network.topology, network.nodes) = (Topology::Mesh { shape: None }, 36);
+        (network.routing, network.link_width, network.packet_bits) = (Routing::Escape, 32, 32);
+        (network.queue, network.input_buffer) = (16, 16);
+    });
+    let outcome = |packets: f64| {
+        let mut experiment = heavy_traffic(&network, 3, 1);
+        if let Traffic::Synthetic(traffic) = &mut experiment.traffic {
+            traffic.pattern = Pattern::Hotspot {
+                nodes: vec![0],
+                share: 0.3,
+            };
+            traffic.message_bits = Normal {
+                mean: 32.0 * packets,
+                sd: 0.0,
+            };
+        }
+        ocube_testbenches::run(&network, &experiment)
+    };
+    assert_eq!(outcome(256.0).outcome, Outcome::Ok);
+    assert_fault(&outcome(3000.0), "packet numbers wrap at 256");
 }
 
 #[test]

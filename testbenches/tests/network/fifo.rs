@@ -75,9 +75,17 @@ proptest! {
         pop_chance: u8,
         steps in proptest::collection::vec(any::<(u8, u8, u32)>(), 600),
     ) {
-        let commit = if whole_packets { Commit::Packet } else { Commit::Word };
+        let commit = if whole_packets {
+            Commit::Packet
+        } else {
+            Commit::Word
+        };
         let mut design = Design::default();
-        let kind = design.add_kind("harness", 1, move || harness(PacketFifo::new(depth * frame, frame, commit))).unwrap();
+        let kind = design
+            .add_kind("harness", 1, move || {
+                harness(PacketFifo::new(depth * frame, frame, commit))
+            })
+            .unwrap();
         let mut engine = EngineKind::Lanes.start(&design).unwrap();
         let signal = |path| design.signal(kind, path).unwrap();
         // Each word with the cycle of its commit.
@@ -85,14 +93,27 @@ proptest! {
         let (mut written, mut popped) = (0, 0);
         for (cycle, (write_draw, pop_draw, data)) in steps.into_iter().enumerate() {
             let valid = engine.read(signal("valid"), 0) == 1;
-            prop_assert_eq!(valid, reference.front().is_some_and(|&(_, committed)| committed + 2 <= cycle));
+            prop_assert_eq!(
+                valid,
+                reference
+                    .front()
+                    .is_some_and(|&(_, committed)| committed + 2 <= cycle)
+            );
             let write = write_draw < 160 && written / frame < popped / frame + depth;
             let commit = write && (!whole_packets || written % frame == frame - 1);
             let pop = valid && pop_draw <= pop_chance;
             // Whole packets are written backwards, to show that any order will do.
-            let drives = [("write", write.into()), ("data", data), ("commit", commit.into()), ("pop", pop.into()), ("offset", frame - 1 - written % frame)];
+            let drives = [
+                ("write", write.into()),
+                ("data", data),
+                ("commit", commit.into()),
+                ("pop", pop.into()),
+                ("offset", frame - 1 - written % frame),
+            ];
             for (path, value) in drives {
-                design.signal(kind, path).inspect(|&input| engine.drive(input, 0, value));
+                design
+                    .signal(kind, path)
+                    .inspect(|&input| engine.drive(input, 0, value));
             }
             let word = engine.read(signal("word"), 0);
             engine.clock().unwrap();

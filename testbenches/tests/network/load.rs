@@ -1,8 +1,8 @@
 //! Open-loop traffic against the bounds that follow from counting paths.
 
 use ocube_hw::{Network, Topology};
-use ocube_sim::{Outcome, Pattern};
-use ocube_testbenches::{network, open_loop, run};
+use ocube_sim::{Outcome, Pattern, Stall, Traffic};
+use ocube_testbenches::{network, open_loop, run, thesis_traffic};
 
 const TORUS: Topology = Topology::Torus { shape: None };
 const MESH: Topology = Topology::Mesh { shape: None };
@@ -60,6 +60,47 @@ fn queues_of_eight_sustain_the_documented_loads_on_one_wire() {
         assert_eq!(report.outcome, Outcome::Ok, "{topology:?}");
         assert!(report.throughput.unwrap() > 0.98 * load, "{topology:?}");
     }
+}
+
+#[test]
+fn a_run_that_ends_early_does_not_claim_to_know_its_load() {
+    let network = network(|network| (network.nodes, network.link_width) = (16, 32));
+    let mut experiment = open_loop(&network, Pattern::Uniform, 0.3, 200);
+    experiment.stall = Some(Stall {
+        nodes: Some(vec![3]),
+        fraction: 1.0,
+        from: 0,
+    });
+    let report = run(&network, &experiment);
+    assert_eq!((report.outcome, report.offered), (Outcome::Blocked, None));
+}
+
+#[test]
+fn a_short_window_starves_nobody() {
+    let network = Network::default();
+    let mut experiment = thesis_traffic(&network, Pattern::Uniform, 1);
+    if let Traffic::Synthetic(traffic) = &mut experiment.traffic {
+        traffic.measure = 5000;
+    }
+    assert_eq!(run(&network, &experiment).starved, [0; 0]);
+}
+
+#[test]
+fn links_that_lead_to_no_node_do_not_count_as_idle() {
+    let [whole, incomplete] = [16, 17].map(|nodes| {
+        let network = network(|network| {
+            (network.topology, network.nodes, network.link_width) =
+                (Topology::Butterfly { radix: 16 }, nodes, 32)
+        });
+        run(&network, &open_loop(&network, Pattern::Uniform, 0.3, 200))
+            .port_active_pct
+            .unwrap()
+    });
+    // 17 nodes have 66 links, of which a message crosses 3.
+    assert!(
+        (whole - 30.0).abs() < 2.0 && (incomplete - 30.0 * 17.0 * 3.0 / 66.0).abs() < 2.0,
+        "{whole} {incomplete}"
+    );
 }
 
 #[test]

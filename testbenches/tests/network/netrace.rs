@@ -96,11 +96,21 @@ proptest! {
     #[test]
     fn random_traces_arrive_whole_and_in_dependency_order(records in traces()) {
         let (report, Deliveries(deliveries)) = replay(&compress(&encode(8, &records))).unwrap();
-        prop_assert_eq!((report.outcome, deliveries.len()), (Outcome::Ok, records.len()));
+        prop_assert_eq!(
+            (report.outcome, deliveries.len()),
+            (Outcome::Ok, records.len())
+        );
         for (record, delivery) in records.iter().zip(deliveries.values()) {
-            prop_assert_eq!([delivery.source, delivery.destination], record.ends.map(u32::from));
+            prop_assert_eq!(
+                [delivery.source, delivery.destination],
+                record.ends.map(u32::from)
+            );
             prop_assert!(delivery.offered >= record.cycle);
-            for dependent in record.dependents.iter().filter_map(|&id| deliveries.get(&id.into())) {
+            for dependent in record
+                .dependents
+                .iter()
+                .filter_map(|&id| deliveries.get(&id.into()))
+            {
                 prop_assert!(dependent.offered > delivery.arrived);
             }
         }

@@ -30,7 +30,11 @@ proptest! {
     #![proptest_config(seeded(80))]
 
     #[test]
-    fn random_traffic_arrives_once_and_in_order_under_back_pressure(mut network in networks(), messages in messages(), stalls in [0..14u32, 0..14u32]) {
+    fn random_traffic_arrives_once_and_in_order_under_back_pressure(
+        mut network in networks(),
+        messages in messages(),
+        stalls in [0..14u32, 0..14u32],
+    ) {
         if network.switching != Switching::Circuit {
             network.routing = Routing::Ordered;
         }
@@ -47,12 +51,17 @@ proptest! {
     }
 
     #[test]
-    fn random_replies_pass_requests_that_nobody_takes(mut network in networks(), replies in messages()) {
+    fn random_replies_pass_requests_that_nobody_takes(
+        mut network in networks(),
+        replies in messages(),
+    ) {
         (network.classes, network.link_width) = (2, network.link_width.max(4));
         prop_assume!(is_certified(&network));
         let (mut host, nodes) = (Host::new(&network.build().unwrap()), network.nodes);
         host.classes[0].stalls = [0, 16];
-        for (source, ahead) in (0..nodes).flat_map(|source| (1..=nodes).map(move |ahead| (source, ahead))) {
+        for (source, ahead) in
+            (0..nodes).flat_map(|source| (1..=nodes).map(move |ahead| (source, ahead)))
+        {
             host.send(0, source, (source + ahead) % nodes, 40);
         }
         host.drain();
@@ -60,8 +69,16 @@ proptest! {
         host.drain();
         prop_assert!(host.classes[0].received.is_empty());
         // Adaptive routing may reorder packets, so this counts words.
-        let counts = |streams: &std::collections::BTreeMap<_, Vec<_>>| streams.iter().map(|(&ends, words)| (ends, words.len())).collect::<Vec<((u32, u32), _)>>();
-        prop_assert_eq!(counts(&host.classes[1].received), counts(&host.classes[1].sent));
+        let counts = |streams: &std::collections::BTreeMap<_, Vec<_>>| {
+            streams
+                .iter()
+                .map(|(&ends, words)| (ends, words.len()))
+                .collect::<Vec<((u32, u32), _)>>()
+        };
+        prop_assert_eq!(
+            counts(&host.classes[1].received),
+            counts(&host.classes[1].sent)
+        );
     }
 }
 

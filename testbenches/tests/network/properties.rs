@@ -31,14 +31,18 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn random_networks_drain_if_certified_and_take_only_allowed_hops(network in networks(), load in loads(40)) {
+    fn random_networks_drain_if_certified_and_take_only_allowed_hops(
+        network in networks(),
+        load in loads(40),
+    ) {
         prop_assume!(network.plan().is_ok(), "too many channels");
         let plan = network.plan().unwrap();
         let is_certified = plan.check().unwrap().is_deadlock_free();
         prop_assert!(is_certified || !plan.is_safe_by_design());
         match drains(&network, &load) {
             // Nothing but a deadlock may go wrong, and it must be found in the queues.
-            Err(failure) if !is_certified && failure.to_string().contains("cycle of queues: true") => {}
+            Err(failure)
+                if !is_certified && failure.to_string().contains("cycle of queues: true") => {}
             result => result?,
         }
     }

@@ -203,7 +203,8 @@ impl<'a> Instances<'a> {
             None => self.write_loop(text, format!("i = 0; i < {count}")),
             Some((bank, b)) => {
                 text.line(format!(
-                    "// Two loops, because some tools unroll no more than {LONGEST_LOOP} turns of one."
+                    "// Two loops, because some tools unroll no more than {LONGEST_LOOP} turns \
+                     of one."
                 ));
                 text.line(format!(
                     "for ({b} = 0; {b} < {}; {b} = {b} + 1) begin : {bank}",

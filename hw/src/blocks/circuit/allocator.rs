@@ -1,9 +1,9 @@
 //! Gives outputs to the circuits that seek one, and takes reserved outputs from lower circuits.
 //!
 //! The seekers take turns, one a cycle, so that there is one comparator for each input and not for
-//! each pair. A seeker leaves alone every output that a higher one wants. It takes the highest free one
-//! if it can, and otherwise breaks a lower circuit, unless an output is about to come free.
-//! A circuit that has arrived waits only for the end of its own source's last message.
+//! each pair. A seeker leaves alone every output that a higher one wants. It takes the highest free
+//! one if it can, and otherwise breaks a lower circuit, unless an output is about to come free. A
+//! circuit that has arrived waits only for the end of its own source's last message.
 
 use super::interfaces::{ClaimReader, TenureReader};
 use crate::blocks::{Arbiter, signals};
@@ -52,8 +52,8 @@ impl Allocator {
             freeing: Signal::default(),
             weak: Signal::default(),
             origin: Origin::of::<Self>(
-                "Gives one circuit a cycle a free output, or takes a reserved one from a circuit of
-                 lower priority.",
+                "Gives one circuit a cycle a free output, or takes a reserved one from a
+                 circuit of lower priority.",
             ),
         }
     }

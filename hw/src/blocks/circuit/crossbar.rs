@@ -1,4 +1,5 @@
-//! Joins each link to the input that owns it: phits go forward, and news goes back. It has no state.
+//! Joins each link to the input that owns it: phits go forward, and news goes back. It has no
+//! state.
 
 use super::interfaces::{Flow, FlowReader};
 use crate::blocks::signals;
@@ -38,7 +39,8 @@ impl Crossbar {
             open: Signal::default(),
             valid: Signal::default(),
             origin: Origin::of::<Self>(
-                "The S-cube's crossbar. Port d is the link in dimension d, and the last input is the processor's.",
+                "The S-cube's crossbar. Port d is the link in dimension d, and the last input
+                 is the processor's.",
             ),
         }
     }

@@ -31,7 +31,8 @@ impl Inlet {
             phits: RegisterQueue::new(INLET_PHITS, network.link_width),
             freed: Register::default(),
             origin: Origin::of::<Self>(
-                "Receiving end of a circuit's link. It returns a credit for each phit that goes on.",
+                "Receiving end of a circuit's link. It returns a credit for each phit that
+                 goes on.",
             ),
         }
     }

@@ -54,8 +54,8 @@ impl Outlet {
             valid: Register::default(),
             credits: Register::narrow(width_of(INLET_PHITS), INLET_PHITS),
             origin: Origin::of::<Self>(
-                "Sending end of a circuit's link. A reserved link can be taken from its owner, and a
-                 completed one cannot.",
+                "Sending end of a circuit's link. A reserved link can be taken from its
+                 owner, and a completed one cannot.",
             ),
         }
     }

@@ -12,7 +12,7 @@ use crate::blocks::route::CubeWays;
 use crate::blocks::{constant, counter};
 use crate::packet::WORD_BITS;
 use crate::{Network, Priority, Routing};
-use ocube_netlist::ir::mask;
+use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
@@ -101,8 +101,8 @@ impl Path {
             incoming: FlowReader::default(),
             outgoing: Flow::default(),
             claim: Claim::default(),
- beat: Beat::default(),
- gatherer: Gatherer::default(),
+            beat: Beat::default(),
+            gatherer: Gatherer::default(),
             owns: Signal::default(),
             next_grown: Signal::default(),
             next_completed: Signal::default(),
@@ -123,7 +123,6 @@ impl Path {
             has_grown: Register::default(),
             is_completed: Register::default(),
             is_broken: Register::default(),
-
             shifts: Signal::default(),
             shifted: Signal::default(),
             word_ends: Signal::default(),
@@ -132,16 +131,15 @@ impl Path {
             ages: Constant::new(ages),
             adapts: Constant::new(matches!(network.routing, Routing::Adaptive)),
             patience: constant(patience),
-
             address_mask: constant(mask(dimensions)),
             phit_mask: constant(mask(network.link_width)),
-            rank_mask: constant(mask(ocube_netlist::ir::width_of(highest_rank))),
+            rank_mask: constant(mask(width_of(highest_rank))),
             width: constant(network.link_width),
             top_offset: constant(WORD_BITS - network.link_width),
             last_phit: constant(network.phits_per_word() - 1),
             origin: Origin::of::<Self>(
-                "The circuit at one input. It takes in a probe, claims an output and sends the probe
-                 on. Once completed it passes data through.",
+                "The circuit at one input. It takes in a probe, claims an output and sends
+                 the probe on. Once completed it passes data through.",
             ),
         }
     }

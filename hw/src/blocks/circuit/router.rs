@@ -53,7 +53,8 @@ impl CircuitRouter {
             data: repeated(links, || Register::narrow(network.link_width, 0)),
             reply_goes: Signal::default(),
             origin: Origin::of::<Self>(
-                "The communication processor of one node of an S-cube: its AXI4-Stream ports and its links.",
+                "The communication processor of one node of an S-cube: its AXI4-Stream ports
+                 and its links.",
             ),
         }
     }

@@ -29,7 +29,8 @@ impl CubeWays {
             address_mask: constant(mask(dimensions)),
             _dimensions: dimensions as usize,
             origin: Origin::of::<Self>(
-                "The links of a cube that correct a bit of the address, and the highest of them.",
+                "The links of a cube that correct a bit of the address, and the highest of
+                 them.",
             ),
         }
     }

@@ -23,7 +23,8 @@ impl Narrow {
             passes: signals(filter_words / words),
             _words: words,
             origin: Origin::of::<Self>(
-                "Keeps the part of the pool that passes the last filter which any of it passes.",
+                "Keeps the part of the pool that passes the last filter which any of it
+                 passes.",
             ),
         }
     }

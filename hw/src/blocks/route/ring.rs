@@ -51,7 +51,8 @@ impl RingWays {
             away: Signal::default(),
             longest_walk: constant(ring.longest_walk()),
             origin: Origin::of::<Self>(
-                "The links that lead toward a destination: a step ahead and back, a chord ahead and back.",
+                "The links that lead toward a destination: a step ahead and back, a chord
+                 ahead and back.",
             ),
         }
     }
