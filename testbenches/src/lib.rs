@@ -119,6 +119,7 @@ pub fn seeded(cases: u32) -> Config {
         cases: if soak { defaults.cases } else { cases },
         rng_seed: RngSeed::Fixed(1982),
         failure_persistence: None,
+        max_global_rejects: 100_000,
         ..defaults
     }
 }
