@@ -20,6 +20,7 @@ pub mod packet;
 mod plan;
 mod queues;
 mod routing;
+mod signal_tree;
 mod topology;
 mod wiring;
 
@@ -28,11 +29,13 @@ pub use error::Error;
 pub use machine::Machine;
 #[doc(hidden)]
 pub use machine::{LinkWire, StreamPort};
-pub use network::{Network, Priority, Routing, Switching};
+pub use network::{Collector, Network, Priority, Routing, Switching};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use queues::{Queue, QueueState, Role};
 pub use routing::{Channel, Channels, RoutingRelation};
+#[doc(hidden)]
+pub use signal_tree::CollectorWires;
 pub use topology::{EAST, NORTH, SOUTH, Topology, WEST};
 #[doc(hidden)]
 pub use topology::{End, Graph};

@@ -1,7 +1,8 @@
 //! Routers wired into a network, and the signals through which a host meets them.
 
 use crate::layout::Layout;
-use crate::{Channel, Error, Graph, Network, Plan, Queue, Role, Switching, wiring};
+use crate::signal_tree::SignalTree;
+use crate::{Channel, CollectorWires, Error, Graph, Network, Plan, Queue, Role, Switching, wiring};
 use ocube_netlist::{Design, KindId, SignalId};
 use std::sync::Arc;
 
@@ -9,8 +10,9 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Machine {
     design: Design,
-    /// One for each kind of the design.
+    /// One for each kind of router. Those are the design's first kinds.
     pub(crate) layouts: Vec<Arc<Layout>>,
+    signal_tree: Option<SignalTree>,
 }
 
 /// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
@@ -46,9 +48,14 @@ pub struct LinkWire {
 impl Machine {
     pub(crate) fn new(plan: &Plan) -> Result<Self, Error> {
         let layouts: Vec<_> = Layout::of(plan)?.into_iter().map(Arc::new).collect();
+        let (mut design, network) = (wiring::design(&layouts)?, plan.network());
+        let signal_tree = (network.collector)
+            .map(|collector| SignalTree::add(&mut design, network.nodes, collector))
+            .transpose()?;
         Ok(Self {
-            design: wiring::design(&layouts)?,
+            design,
             layouts,
+            signal_tree,
         })
     }
 
@@ -125,6 +132,18 @@ impl Machine {
         }
     }
 
+    /// `None` without a collector.
+    #[doc(hidden)]
+    pub fn collector_wires(&self) -> Option<CollectorWires> {
+        let agent = self.signal_tree?.agent;
+        Some(CollectorWires {
+            poll: self.signal(agent, "poll"),
+            sweep: self.signal(agent, "sweep"),
+            answer: self.signal(agent, "answer"),
+            done: self.signal(agent, "done"),
+        })
+    }
+
     /// Every output channel that can carry anything.
     #[doc(hidden)]
     pub fn link_wires(&self) -> Vec<LinkWire> {
@@ -188,6 +207,6 @@ impl Machine {
     pub(crate) fn signal(&self, kind: KindId, path: &str) -> SignalId {
         self.design
             .signal(kind, path)
-            .unwrap_or_else(|| panic!("every router has `{path}`"))
+            .unwrap_or_else(|| panic!("every instance has `{path}`"))
     }
 }

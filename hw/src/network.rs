@@ -43,6 +43,20 @@ pub enum Priority {
     Age,
 }
 
+/// The garbage collector's signal tree, which gives each node a port for polls and sweeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Collector {
+    /// Cycles from a reset or the end of a sweep to the next poll. It may be 0.
+    pub pause: u32,
+}
+
+impl Collector {
+    pub fn new(pause: u32) -> Self {
+        Self { pause }
+    }
+}
+
 /// The default is the thesis's 64-node ECUBE.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -70,6 +84,8 @@ pub struct Network {
     pub virtual_channels: Option<u32>,
     /// 2 adds a port and channels for replies, which requests cannot block.
     pub classes: u32,
+    /// `None` builds no signal tree.
+    pub collector: Option<Collector>,
 }
 
 impl Default for Network {
@@ -88,6 +104,7 @@ impl Default for Network {
             source_queue: 0,
             virtual_channels: None,
             classes: 1,
+            collector: None,
         }
     }
 }

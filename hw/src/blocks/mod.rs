@@ -24,12 +24,14 @@ mod receiver;
 mod route;
 mod router;
 mod sender;
+mod signal_tree;
 mod switch;
 
 use arbiter::Arbiter;
 pub(crate) use circuit::CircuitRouter;
 pub use fifo::{Commit, PacketFifo};
 pub(crate) use router::Router;
+pub(crate) use signal_tree::{GcAgent, GcController, GcStage};
 
 use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;

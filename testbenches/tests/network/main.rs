@@ -10,5 +10,6 @@ mod load;
 mod netrace;
 mod port;
 mod properties;
+mod signal_tree;
 mod switching;
 mod thesis;
