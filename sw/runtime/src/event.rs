@@ -1,0 +1,41 @@
+//! What a runtime tells its platform, for checkers, logs and statistics.
+
+use crate::{Id, Node};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Created(Id),
+    /// The object waits for room to create another.
+    Held(Id),
+    Leaving(Id, Node),
+    /// Its destination had no room.
+    Stayed(Id),
+    Arrived(Id),
+    /// Marking began: on a poll, or on a packet from a node that had begun.
+    Marking {
+        prompted_by: Option<Node>,
+    },
+    MarkSent(Id, Node),
+    Shaded(Id),
+    /// A message of the last epoch made it white again.
+    Whitened(Id),
+    Scanned(Id),
+    Answered {
+        done: bool,
+    },
+    Sweeping,
+    Freed(Id),
+    Swept,
+    /// Something was sent to an object that its home does not know.
+    Dangling(Id),
+}
+
+/// A point in a letter's life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Posted,
+    /// It has come from this node.
+    Queued(Node),
+    Acknowledged,
+    Taken,
+}

@@ -1,0 +1,141 @@
+//! The objects on one node.
+
+use crate::arena::Arena;
+use crate::mailbox::Mail;
+use crate::{Id, Limits, Node};
+use alloc::vec::Vec;
+
+/// An object's place in this node's tables.
+pub(crate) type Slot = usize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Activity {
+    /// Until a letter comes.
+    #[default]
+    Idle,
+    Executable,
+    /// Until a sweep makes room for what it would create, or a letter comes.
+    Held,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Place {
+    #[default]
+    Free,
+    /// Room has been kept, and its words are on their way.
+    Arriving,
+    Resident,
+    /// Frozen until that node has taken it or refused it.
+    Leaving(Node),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Object {
+    pub id: Id,
+    pub place: Place,
+    pub activity: Activity,
+    /// So many of its body's first words are references.
+    pub references: u16,
+    pub mark: bool,
+    pub is_grey: bool,
+    /// Its home has not yet acknowledged that it is here.
+    pub is_unsettled: bool,
+    pub wish: Option<Node>,
+}
+
+/// What an outside checker may know of an object.
+#[derive(Clone, Copy, Debug)]
+pub struct ObjectView<'a> {
+    pub id: Id,
+    pub activity: Activity,
+    pub references: &'a [u32],
+}
+
+pub(crate) struct Heap {
+    pub objects: Vec<Object>,
+    pub bodies: Arena,
+    pub mail: Mail,
+    /// Sorted.
+    index: Vec<(Id, u16)>,
+    free: Vec<u16>,
+}
+
+impl Heap {
+    pub fn new(limits: &Limits) -> Self {
+        Self {
+            objects: alloc::vec![Object::default(); limits.objects],
+            bodies: Arena::new(limits.objects, limits.heap_words),
+            mail: Mail::new(limits.objects, limits.letters, limits.letter_words),
+            index: Vec::with_capacity(limits.objects),
+            free: (0..limits.objects as u16).rev().collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    pub fn has_room(&self, body_words: usize) -> bool {
+        !self.free.is_empty() && body_words <= self.bodies.free()
+    }
+
+    pub fn find(&self, id: Id) -> Option<Slot> {
+        let place = self.search(id).ok()?;
+        Some(self.index[place].1.into())
+    }
+
+    /// There must be room, and no object of that name.
+    pub fn insert(&mut self, object: Object, body_words: usize) -> Slot {
+        let number = self.free.pop().expect("there is room");
+        let (Ok(place) | Err(place)) = self.search(object.id);
+        self.index.insert(place, (object.id, number));
+        let slot = Slot::from(number);
+        self.objects[slot] = object;
+        self.bodies.grow(slot, body_words);
+        slot
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        let object = core::mem::take(&mut self.objects[slot]);
+        if let Ok(place) = self.search(object.id) {
+            self.free.push(self.index.remove(place).1);
+        }
+        self.bodies.clear(slot);
+        self.mail.0.clear(slot);
+    }
+
+    pub fn references(&self, slot: Slot) -> &[u32] {
+        &self.bodies[slot][..self.objects[slot].references.into()]
+    }
+
+    /// Counts through the references in an object's letters, and the targets of those it sends.
+    /// A reply address is left out, since an object that awaits a reply is a root.
+    pub fn reference_in_mail(&self, slot: Slot, mut index: usize) -> Option<Id> {
+        for entry in self.mail.entries(slot) {
+            let references = usize::from(entry.references);
+            if index < references {
+                return Some(Id(self.mail.words(slot, &entry)[index]));
+            }
+            if index == references && entry.state.is_outgoing() {
+                return Some(entry.peer);
+            }
+            index -= references + usize::from(entry.state.is_outgoing());
+        }
+        None
+    }
+
+    /// An object that is leaving may already have arrived elsewhere.
+    pub fn views(&self) -> impl Iterator<Item = ObjectView<'_>> {
+        (self.objects.iter().enumerate())
+            .filter(|(_, object)| matches!(object.place, Place::Resident | Place::Leaving(_)))
+            .map(|(slot, object)| ObjectView {
+                id: object.id,
+                activity: object.activity,
+                references: self.references(slot),
+            })
+    }
+
+    fn search(&self, id: Id) -> Result<usize, usize> {
+        self.index.binary_search_by_key(&id, |&(id, _)| id)
+    }
+}

@@ -1,0 +1,192 @@
+//! Delivers calls and replies. A letter stays with its sender until it has been queued, and a
+//! sender has one call out at most, so calls arrive once and in order wherever their target goes.
+
+use crate::heap::{Place, Slot};
+use crate::mailbox::{Claim, Entry, Mail, State};
+use crate::packet::{Header, Kind, Packet, Verdict};
+use crate::{
+    Activity, Envelope, Event, Id, Letter, Node, Platform, REPLY, Runtime, Safeguard, Stage, Work,
+};
+
+fn envelope_of([header, sender, target, _]: [u32; 4]) -> Envelope {
+    let header = Header::of(header);
+    Envelope {
+        sender: Id(sender),
+        target: Id(target),
+        attribute: header.tag,
+        wants_reply: header.flag,
+        references: header.references,
+    }
+}
+
+impl<P: Platform> Runtime<P> {
+    pub(crate) fn send_letter(&mut self) -> bool {
+        while let Some(ticket) = self.free_ticket()
+            && let Some(slot) = self.sending.pop()
+        {
+            if self.may_act(slot, Safeguard::OnlyBlackRun)
+                && let Some(entry) = self.heap.mail.find(slot, State::Unsent)
+            {
+                match self.find(entry.peer) {
+                    Some(target) if self.heap.objects[target].place == Place::Resident => {
+                        self.send_locally(slot, &entry, ticket);
+                    }
+                    _ => self.send_away(slot, &entry, ticket),
+                }
+                self.review(slot);
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(crate) fn wake_letters(&mut self) {
+        while let Some(slot) = self.resting.pop() {
+            if self.heap.objects[slot].place == Place::Resident {
+                while let Some(entry) = self.heap.mail.find(slot, State::Resting) {
+                    self.heap.mail.set_state(slot, &entry, State::Unsent);
+                }
+                self.review(slot);
+            }
+        }
+    }
+
+    pub(crate) fn words_of_sent_letter(&self, slot: Slot, ticket: u8) -> &[u32] {
+        self.heap.mail.words(slot, &self.sent_letter(slot, ticket))
+    }
+
+    pub(crate) fn settle_sent_letter(&mut self, slot: Slot, ticket: u8, verdict: Verdict) {
+        let entry = self.sent_letter(slot, ticket);
+        match verdict {
+            Verdict::Try(node) => {
+                self.locator.remember(entry.peer, node);
+                self.heap.mail.set_state(slot, &entry, State::Unsent);
+            }
+            Verdict::Accepted => self.remove_letter(slot, &entry, Stage::Acknowledged),
+            _ => {
+                if verdict == Verdict::Unknown {
+                    self.platform.note(Event::Dangling(entry.peer));
+                }
+                self.heap.mail.set_state(slot, &entry, State::Resting);
+            }
+        }
+        self.review(slot);
+    }
+
+    pub(crate) fn remove_letter(&mut self, slot: Slot, entry: &Entry, stage: Stage) {
+        let owner = self.heap.objects[slot].id;
+        let letter = self.heap.mail.letter(slot, owner, entry);
+        self.platform.note_letter(stage, letter);
+        self.heap.mail.remove(slot, entry);
+        self.restart_scan_of_mail(slot);
+    }
+
+    /// Answers the offer of a long letter. Its place in the queue is decided once it is whole.
+    pub(crate) fn weigh_letter(&mut self, source: Node, offer: [u32; 4]) -> Verdict {
+        let len = offer[3] as usize;
+        match self.find_room(envelope_of(offer), len) {
+            Err(refusal) => refusal,
+            Ok(_) if !self.transport.can_grant(len) => Verdict::Later,
+            Ok(_) => {
+                self.transport.grant(source, offer, None, len);
+                Verdict::Granted
+            }
+        }
+    }
+
+    pub(crate) fn receive_letter(
+        &mut self,
+        source: Node,
+        offer: [u32; 4],
+        words: &[u32],
+    ) -> Verdict {
+        let (envelope, colour) = (envelope_of(offer), Header::of(offer[0]).colour);
+        self.meet_colour(colour, source);
+        self.queue(Letter { envelope, words }, colour, source)
+    }
+
+    fn sent_letter(&self, slot: Slot, ticket: u8) -> Entry {
+        (self.heap.mail.find(slot, State::Sent(ticket))).expect("a sender keeps its letter")
+    }
+
+    fn send_locally(&mut self, slot: Slot, entry: &Entry, ticket: u8) {
+        // Queueing may shift the entry, if an object writes to itself. The ticket finds it again.
+        self.heap.mail.set_state(slot, entry, State::Sent(ticket));
+        let sender = self.heap.objects[slot].id;
+        let Letter { envelope, words } = self.heap.mail.letter(slot, sender, entry);
+        let mut copy = core::mem::take(&mut self.scratch);
+        copy.clear();
+        copy.extend(words);
+        let words = &copy;
+        let verdict = self.queue(Letter { envelope, words }, self.collector.epoch, self.node);
+        self.scratch = copy;
+        self.settle_sent_letter(slot, ticket, verdict);
+    }
+
+    fn send_away(&mut self, slot: Slot, entry: &Entry, ticket: u8) {
+        let sender = self.heap.objects[slot].id;
+        let Letter { envelope, words } = self.heap.mail.letter(slot, sender, entry);
+        let length = [words.len() as u32];
+        let (kind, rest) = match 3 + words.len() <= self.limits.packet_words {
+            true => (Kind::Letter, words),
+            false => (Kind::LongLetter, &length[..]),
+        };
+        let header = Header {
+            flag: envelope.wants_reply,
+            tag: envelope.attribute,
+            references: envelope.references,
+            ..Header::new(kind, self.collector.epoch, ticket)
+        };
+        let mut packet = Packet::new(&[header.word(), sender.0, envelope.target.0]);
+        packet.extend(rest);
+        self.heap.mail.set_state(slot, entry, State::Sent(ticket));
+        self.open(slot, self.locator.guess(envelope.target), &packet);
+    }
+
+    /// The target's slot, and the room that it has kept if the letter is a reply.
+    fn find_room(
+        &mut self,
+        envelope: Envelope,
+        len: usize,
+    ) -> Result<(Slot, Option<Entry>), Verdict> {
+        let slot = match self.find(envelope.target) {
+            Some(slot) if self.heap.objects[slot].place == Place::Resident => slot,
+            slot => return Err(self.redirect(envelope.target, slot)),
+        };
+        let (mail, size) = (&self.heap.mail, Mail::size(len));
+        let kept = (mail.find(slot, State::Reserved)).filter(|_| envelope.attribute == REPLY);
+        let fits = match kept {
+            Some(kept) => mail.has_room(Claim::Reply, size.saturating_sub(kept.size())),
+            None => {
+                let is_ahead = |entry: &Entry| {
+                    (entry.state, entry.attribute) == (State::Queued, envelope.attribute)
+                };
+                mail.entries(slot).filter(is_ahead).count() < self.limits.queue
+                    && mail.has_room(Claim::Incoming, size)
+            }
+        };
+        fits.then_some((slot, kept)).ok_or(Verdict::Later)
+    }
+
+    fn queue(&mut self, letter: Letter, colour: bool, source: Node) -> Verdict {
+        let Letter { envelope, words } = letter;
+        let (slot, kept) = match self.find_room(envelope, words.len()) {
+            Ok(room) => room,
+            Err(refusal) => return refusal,
+        };
+        if let Some(kept) = kept {
+            self.heap.mail.remove(slot, &kept);
+        }
+        (self
+            .heap
+            .mail
+            .add(slot, State::Queued, envelope, words.len()))
+        .copy_from_slice(words);
+        self.heap.objects[slot].activity = Activity::Executable;
+        self.platform.charge(Work::Word, Mail::size(words.len()));
+        self.platform.note_letter(Stage::Queued(source), letter);
+        self.accept_colour(slot, colour);
+        self.review(slot);
+        Verdict::Accepted
+    }
+}

@@ -1,0 +1,44 @@
+//! What runs on one node of an ocube machine: objects, their messages, their moves and the
+//! garbage collector. It meets the machine only through [`Platform`], and allocates only in
+//! [`Runtime::new`].
+//!
+//! This crate serves `ocube-sim` and has no stable interface.
+
+#![no_std]
+
+extern crate alloc;
+
+mod arena;
+mod collector;
+mod event;
+mod heap;
+mod id;
+mod letters;
+mod line;
+mod location;
+mod mailbox;
+mod migration;
+mod notices;
+mod packet;
+mod platform;
+mod random;
+mod runtime;
+mod safeguard;
+mod scheduler;
+mod settings;
+mod stochastic;
+mod transport;
+mod turn;
+
+pub use event::{Event, Stage};
+pub use heap::{Activity, ObjectView};
+pub use id::{Id, Node};
+pub use mailbox::{Envelope, Letter, REPLY};
+pub use packet::{MAX_PACKET_WORDS, MIN_PACKET_WORDS, account_of};
+pub use platform::{Account, Class, Command, Platform, Work};
+pub use random::{Chance, Spread};
+pub use runtime::{Progress, Runtime};
+pub use safeguard::Safeguard;
+pub use settings::{Limits, MAX_OBJECTS, Response, Schedule};
+pub use stochastic::{Behaviour, Stochastic};
+pub use turn::{Program, Refusal, Turn};

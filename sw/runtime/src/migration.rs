@@ -1,0 +1,125 @@
+//! Moves an object with its mail. The new node tells the home, and the object moves no further
+//! until the home has answered, so that a home never hears of moves out of order.
+
+use crate::heap::{Object, Place, Slot};
+use crate::mailbox::{Claim, State};
+use crate::packet::{Header, Kind, Packet, Verdict};
+use crate::transport::Exchange;
+use crate::{Activity, Event, Id, Node, Platform, Runtime, Safeguard};
+
+impl<P: Platform> Runtime<P> {
+    /// Asks for an object to be moved as soon as it may be. If `node` has no room then, it stays.
+    pub fn relocate(&mut self, id: Id, node: Node) {
+        if let Some(slot) = self.find(id) {
+            self.heap.objects[slot].wish = Some(node).filter(|&node| node != self.node);
+            self.review(slot);
+        }
+    }
+
+    pub(crate) fn send_object(&mut self) -> bool {
+        while let Some(ticket) = self.free_ticket()
+            && let Some(slot) = self.leaving.pop()
+        {
+            if self.may_leave(slot)
+                && let Some(node) = self.heap.objects[slot].wish.take()
+            {
+                let object = &mut self.heap.objects[slot];
+                object.place = Place::Leaving(node);
+                let header = Header {
+                    flag: object.mark,
+                    tag: (object.activity != Activity::Idle).into(),
+                    references: object.references,
+                    ..Header::new(Kind::Object, self.collector.epoch, ticket)
+                };
+                let (id, body, mail) = (
+                    object.id,
+                    self.heap.bodies[slot].len() as u32,
+                    self.heap.mail.0[slot].len() as u32,
+                );
+                self.platform.note(Event::Leaving(id, node));
+                self.open(slot, node, &Packet::new(&[header.word(), id.0, body, mail]));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Answers the offer of an object. One that was held here comes as executable, to try again.
+    pub(crate) fn weigh_object(&mut self, source: Node, offer: [u32; 4]) -> Verdict {
+        let (header, id) = (Header::of(offer[0]), Id(offer[1]));
+        let (body, mail) = (offer[2] as usize, offer[3] as usize);
+        // An object that comes straight back may find that its old copy is still here.
+        if self.find(id).is_some()
+            || !self.heap.has_room(body)
+            || !self.heap.mail.has_room(Claim::Outgoing, mail)
+            || !self.notices.has_room_for_arrival()
+            || !self.transport.can_grant(0)
+        {
+            return Verdict::Later;
+        }
+        let object = Object {
+            id,
+            place: Place::Arriving,
+            activity: [Activity::Idle, Activity::Executable][usize::from(header.tag)],
+            references: header.references,
+            mark: header.flag,
+            ..Object::default()
+        };
+        let slot = self.heap.insert(object, body);
+        self.heap.mail.0.grow(slot, mail);
+        self.notices.arrivals += 1;
+        if body + mail == 0 {
+            return self.install(slot, source, header);
+        }
+        self.transport.grant(source, offer, Some(slot), body + mail);
+        Verdict::Granted
+    }
+
+    pub(crate) fn install(&mut self, slot: Slot, source: Node, header: Header) -> Verdict {
+        self.meet_colour(header.colour, source);
+        if !self.keeps(Safeguard::KeepMark) {
+            self.heap.objects[slot].mark = self.collector.epoch;
+        }
+        let object = &mut self.heap.objects[slot];
+        let id = object.id;
+        (object.place, object.is_unsettled) = (Place::Resident, true);
+        self.platform.note(Event::Arrived(id));
+        if id.home() == self.node {
+            self.locator.record(id, self.node);
+            self.settle_arrival(id);
+        } else {
+            self.notices.add(Kind::Moved, id, id.home());
+            self.review(slot);
+        }
+        Verdict::Accepted
+    }
+
+    /// The home knows that the object is here.
+    pub(crate) fn settle_arrival(&mut self, id: Id) {
+        self.notices.arrivals -= 1;
+        if let Some(slot) = self.find(id) {
+            self.heap.objects[slot].is_unsettled = false;
+            self.review(slot);
+        }
+    }
+
+    pub(crate) fn settle_object(&mut self, exchange: &Exchange, verdict: Verdict) {
+        let object = &mut self.heap.objects[exchange.slot];
+        if verdict == Verdict::Accepted {
+            self.locator.remember(object.id, exchange.node);
+            self.heap.remove(exchange.slot);
+        } else {
+            object.place = Place::Resident;
+            self.platform.note(Event::Stayed(object.id));
+            self.review(exchange.slot);
+        }
+    }
+
+    /// The answer to a letter comes to the node that sent it.
+    fn may_leave(&self, slot: Slot) -> bool {
+        let mut entries = self.heap.mail.entries(slot);
+        self.may_act(slot, Safeguard::OnlyBlackMove)
+            && !(self.heap.objects[slot].is_unsettled && self.keeps(Safeguard::WaitForHome))
+            && !entries.any(|entry| matches!(entry.state, State::Sent(_)))
+    }
+}

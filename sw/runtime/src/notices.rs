@@ -1,0 +1,166 @@
+//! Marks, releases and news of moves. Each is one name, so those for one node share a packet.
+
+use crate::packet::{Header, Kind, Packet, TICKETS, Verdict};
+use crate::{Account, Class, Event, Id, Node, Platform, Runtime, Safeguard, Work};
+use alloc::vec::Vec;
+
+/// For marks and releases.
+const ROOM: usize = 64;
+
+/// News of moves has room of its own, since a mark may be waiting for it.
+const ARRIVALS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Unsent,
+    Resting,
+    /// With its ticket.
+    Sent(u8),
+}
+
+#[derive(Clone, Copy)]
+struct Notice {
+    kind: Kind,
+    id: Id,
+    node: Node,
+    state: State,
+}
+
+pub(crate) struct Notices {
+    /// Oldest first.
+    table: Vec<Notice>,
+    /// One bit for each ticket.
+    tickets_in_use: u16,
+    marks: usize,
+    releases: usize,
+    /// Objects that are arriving, or whose homes have yet to acknowledge that they have.
+    pub arrivals: usize,
+}
+
+impl Notices {
+    pub fn new() -> Self {
+        Self {
+            table: Vec::with_capacity(ROOM + ARRIVALS),
+            tickets_in_use: 0,
+            marks: 0,
+            releases: 0,
+            arrivals: 0,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.table.is_empty()
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.marks > 0
+    }
+
+    pub fn has_room(&self) -> bool {
+        self.marks + self.releases < ROOM
+    }
+
+    pub fn has_room_for_arrival(&self) -> bool {
+        self.arrivals < ARRIVALS
+    }
+
+    pub fn add(&mut self, kind: Kind, id: Id, node: Node) {
+        self.marks += usize::from(kind == Kind::Mark);
+        self.releases += usize::from(kind == Kind::Release);
+        self.table.push(Notice {
+            kind,
+            id,
+            node,
+            state: State::Unsent,
+        });
+    }
+
+    pub fn wake(&mut self) {
+        for notice in &mut self.table {
+            if notice.state == State::Resting {
+                notice.state = State::Unsent;
+            }
+        }
+    }
+}
+
+impl<P: Platform> Runtime<P> {
+    pub(crate) fn send_notices(&mut self) -> Option<Account> {
+        let ticket = self.notices.tickets_in_use.trailing_ones() as u8;
+        // While the collector is adding to the table, packets would leave half empty.
+        if usize::from(ticket) == TICKETS
+            || !self.platform.can_send(Class::Request)
+            || self.is_collecting()
+        {
+            return None;
+        }
+        let is_unsent = |notice: &&mut Notice| notice.state == State::Unsent;
+        let mut unsent = self.notices.table.iter_mut().filter(is_unsent).peekable();
+        let Notice { kind, node, .. } = **unsent.peek()?;
+        let mut packet = Packet::new(&[Header::new(kind, self.collector.epoch, ticket).word()]);
+        let alike = unsent.filter(|notice| (notice.kind, notice.node) == (kind, node));
+        for notice in alike.take(self.limits.packet_words - 1) {
+            notice.state = State::Sent(ticket);
+            packet.extend(&[notice.id.0]);
+            if kind == Kind::Mark {
+                self.platform.note(Event::MarkSent(notice.id, node));
+            }
+        }
+        self.notices.tickets_in_use |= 1 << ticket;
+        self.platform.charge(Work::Word, self.notices.table.len());
+        self.send(Class::Request, node, &packet);
+        Some(kind.account())
+    }
+
+    pub(crate) fn receive_notice(&mut self, header: Header, source: Node, id: Id) -> Verdict {
+        match header.kind {
+            Kind::Mark => {
+                self.meet_colour(header.colour, source);
+                return self.receive_mark(id);
+            }
+            Kind::Release => self.locator.release(id),
+            _ => self.locator.record(id, source),
+        }
+        self.platform.charge(Work::Visit, 1);
+        Verdict::Accepted
+    }
+
+    /// The verdicts are in the order of the names, which is still their order in the table.
+    pub(crate) fn settle_notices(&mut self, ticket: u8, verdicts: &[u32]) {
+        self.notices.tickets_in_use &= !(1 << ticket);
+        self.platform.charge(Work::Word, self.notices.table.len());
+        for &verdict in verdicts {
+            let table = &mut self.notices.table;
+            let place = (table.iter()).position(|notice| notice.state == State::Sent(ticket));
+            let notice = table.remove(place.expect("an answer has a verdict for each name"));
+            self.platform.charge(Work::Visit, 1);
+            match notice.kind {
+                Kind::Mark => self.settle_mark(notice, Verdict::of(verdict)),
+                Kind::Release => self.notices.releases -= 1,
+                _ => self.settle_arrival(notice.id),
+            }
+        }
+    }
+
+    fn settle_mark(&mut self, mut notice: Notice, verdict: Verdict) {
+        let retries = self.keeps(Safeguard::RetryMarks);
+        match verdict {
+            Verdict::Try(node) if retries => {
+                self.locator.remember(notice.id, node);
+                (notice.node, notice.state) = (node, State::Unsent);
+            }
+            Verdict::Later if retries => {
+                notice.state = State::Resting;
+                self.retry_later();
+            }
+            _ => {
+                if verdict == Verdict::Unknown {
+                    self.platform.note(Event::Dangling(notice.id));
+                }
+                self.notices.marks -= 1;
+                return;
+            }
+        }
+        self.notices.table.push(notice);
+    }
+}

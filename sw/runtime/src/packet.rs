@@ -1,0 +1,168 @@
+//! The words that nodes exchange. Each frame fits one packet and makes sense alone, so the order
+//! in which frames arrive does not matter.
+//!
+//! | Request | Words after the header |
+//! | --- | --- |
+//! | `Letter` | Sender, target, the letter's words |
+//! | `LongLetter` | Sender, target, length |
+//! | `Object` | Name, length of body, length of mail |
+//! | `Part` | Words of a long letter or an object, once its offer has been granted |
+//! | `Mark`, `Release`, `Moved` | Names |
+//!
+//! An answer repeats the request's header, with one verdict for the request or for each name. Parts
+//! are answered once, when all have come, under the header of their offer.
+
+use crate::{Account, Node, REPLY};
+
+pub const MIN_PACKET_WORDS: usize = 4;
+pub const MAX_PACKET_WORDS: usize = 32;
+
+/// A node has this many for letters and objects, and as many for names.
+pub(crate) const TICKETS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Letter,
+    LongLetter,
+    Object,
+    Part,
+    Mark,
+    /// To an object's home: it has been freed.
+    Release,
+    /// To an object's home: it is now on the sender.
+    Moved,
+}
+
+impl Kind {
+    pub fn account(self) -> Account {
+        match self {
+            Self::Mark | Self::Release => Account::Collector,
+            _ => Account::Program,
+        }
+    }
+}
+
+/// Whom the request or answer with this first word serves.
+pub fn account_of(header: u32) -> Account {
+    Header::of(header).kind.account()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Header {
+    pub kind: Kind,
+    pub colour: bool,
+    pub ticket: u8,
+    /// A letter wants a reply; or an object's mark.
+    pub flag: bool,
+    /// A letter's attribute, or an object's activity.
+    pub tag: u8,
+    pub references: u16,
+}
+
+impl Header {
+    /// A part has its offset in place of flag, tag and references.
+    pub const OFFSETS: usize = 1 << 24;
+
+    pub fn new(kind: Kind, colour: bool, ticket: u8) -> Self {
+        Self {
+            kind,
+            colour,
+            ticket,
+            flag: false,
+            tag: 0,
+            references: 0,
+        }
+    }
+
+    pub fn of(word: u32) -> Self {
+        Self {
+            kind: match word >> 29 {
+                0 => Kind::Letter,
+                1 => Kind::LongLetter,
+                2 => Kind::Object,
+                3 => Kind::Part,
+                4 => Kind::Mark,
+                5 => Kind::Release,
+                _ => Kind::Moved,
+            },
+            colour: word >> 28 & 1 == 1,
+            ticket: (word >> 24) as u8 % TICKETS as u8,
+            flag: word >> 23 & 1 == 1,
+            tag: (word >> 16) as u8 & REPLY,
+            references: word as u16,
+        }
+    }
+
+    pub fn word(self) -> u32 {
+        (self.kind as u32) << 29
+            | u32::from(self.colour) << 28
+            | u32::from(self.ticket) << 24
+            | u32::from(self.flag) << 23
+            | u32::from(self.tag) << 16
+            | u32::from(self.references)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Accepted,
+    /// Room has been kept: send the parts.
+    Granted,
+    /// There is no room, or the object is between nodes.
+    Later,
+    /// The object's home knows of no such object.
+    Unknown,
+    Try(Node),
+}
+
+impl Verdict {
+    pub fn of(word: u32) -> Self {
+        match word >> 16 {
+            0 => Self::Accepted,
+            1 => Self::Granted,
+            2 => Self::Later,
+            3 => Self::Unknown,
+            _ => Self::Try(word as Node),
+        }
+    }
+
+    pub fn word(self) -> u32 {
+        match self {
+            Self::Accepted => 0,
+            Self::Granted => 1 << 16,
+            Self::Later => 2 << 16,
+            Self::Unknown => 3 << 16,
+            Self::Try(node) => 4 << 16 | u32::from(node),
+        }
+    }
+}
+
+/// A frame that is being written or read.
+pub(crate) struct Packet {
+    pub words: [u32; MAX_PACKET_WORDS],
+    pub len: usize,
+}
+
+impl Packet {
+    pub fn new(words: &[u32]) -> Self {
+        let mut packet = Self {
+            words: [0; MAX_PACKET_WORDS],
+            len: 0,
+        };
+        packet.extend(words);
+        packet
+    }
+
+    pub fn extend(&mut self, words: &[u32]) {
+        self.words[self.len..][..words.len()].copy_from_slice(words);
+        self.len += words.len();
+    }
+
+    pub fn header(&self) -> Header {
+        Header::of(self.words[0])
+    }
+
+    pub fn rest(&self) -> &[u32] {
+        &self.words[1..self.len]
+    }
+}

@@ -1,0 +1,69 @@
+//! All that the runtime needs of the machine under it.
+
+use crate::{Event, Letter, Node, Safeguard, Stage};
+
+/// The network's message classes. A blocked request never blocks an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Request,
+    Answer,
+}
+
+/// What the signal tree asks of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Poll,
+    Sweep,
+}
+
+/// Whom a step or a packet serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Account {
+    Program,
+    Collector,
+}
+
+/// The units of a cost model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    /// Finding something to do, and keeping its books.
+    Step,
+    /// Starting a packet's way in or out.
+    Packet,
+    /// Copying a word.
+    Word,
+    /// Searching for an object by name.
+    Lookup,
+    /// Looking at one reference or one table entry.
+    Visit,
+}
+
+/// The network must lose nothing, but may delay and reorder packets at will.
+pub trait Platform {
+    /// Copies the next packet into `words`, and gives its source and length.
+    fn receive(&mut self, class: Class, words: &mut [u32]) -> Option<(Node, usize)>;
+
+    fn can_send(&self, class: Class) -> bool;
+
+    /// Called only after [`Self::can_send`].
+    fn send(&mut self, class: Class, destination: Node, words: &[u32]);
+
+    /// The command that has not been answered yet.
+    fn command(&self) -> Option<Command>;
+
+    fn answer(&mut self, done: bool);
+
+    /// In cycles.
+    fn now(&self) -> u64;
+
+    fn charge(&mut self, _work: Work, _count: usize) {}
+
+    fn note(&mut self, _event: Event) {}
+
+    fn note_letter(&mut self, _stage: Stage, _letter: Letter) {}
+
+    /// For tests and teaching: the runtime then breaks this rule.
+    fn omits(&self, _safeguard: Safeguard) -> bool {
+        false
+    }
+}

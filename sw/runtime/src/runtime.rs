@@ -1,0 +1,208 @@
+//! One node's state, and the round of duties that advances it.
+
+use crate::collector::Collector;
+use crate::heap::{Heap, Object, Place, Slot};
+use crate::line::Line;
+use crate::location::Locator;
+use crate::mailbox::State;
+use crate::notices::Notices;
+use crate::scheduler::Scheduler;
+use crate::settings::ENTRIES_PER_SLOT;
+use crate::transport::Transport;
+use crate::{
+    Account, Activity, Event, Id, Limits, Node, ObjectView, Platform, Program, Refusal, Safeguard,
+    Schedule, Work,
+};
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    Worked(Account),
+    /// Nothing can be done before this cycle, unless a packet comes or goes or a command arrives.
+    IdleUntil(u64),
+}
+
+#[derive(Clone, Copy)]
+enum Duty {
+    TakeAnswer,
+    TakeRequest,
+    WatchWires,
+    SendPart,
+    SendNotices,
+    SendObject,
+    SendLetter,
+    Compute,
+}
+
+/// Taken in turn, so that no flood of one kind of work starves another.
+const DUTIES: [Duty; 8] = [
+    Duty::TakeAnswer,
+    Duty::TakeRequest,
+    Duty::WatchWires,
+    Duty::SendPart,
+    Duty::SendNotices,
+    Duty::SendObject,
+    Duty::SendLetter,
+    Duty::Compute,
+];
+
+pub struct Runtime<P> {
+    pub platform: P,
+    pub(crate) node: Node,
+    pub(crate) limits: Limits,
+    pub(crate) heap: Heap,
+    pub(crate) locator: Locator,
+    pub(crate) collector: Collector,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) transport: Transport,
+    pub(crate) notices: Notices,
+    /// Objects that may have a letter to send, one to send again later, or a move to make.
+    pub(crate) sending: Line,
+    pub(crate) resting: Line,
+    pub(crate) leaving: Line,
+    /// When what was refused is tried again.
+    retry_at: Option<u64>,
+    /// Room for one letter.
+    pub(crate) scratch: Vec<u32>,
+    next_duty: usize,
+}
+
+impl<P: Platform> Runtime<P> {
+    pub fn new(node: Node, limits: Limits, schedule: Schedule, seed: u64, platform: P) -> Self {
+        Self {
+            platform,
+            node,
+            limits,
+            heap: Heap::new(&limits),
+            locator: Locator::new(node, ENTRIES_PER_SLOT * limits.objects),
+            collector: Collector::new(limits.objects),
+            scheduler: Scheduler::new(schedule, limits.objects, seed, node),
+            transport: Transport::new(limits.letter_words),
+            notices: Notices::new(),
+            sending: Line::new(limits.objects),
+            resting: Line::new(limits.objects),
+            leaving: Line::new(limits.objects),
+            retry_at: None,
+            scratch: Vec::with_capacity(limits.letter_words),
+            next_duty: 0,
+        }
+    }
+
+    /// Does one short piece of work, if there is any.
+    pub fn step(&mut self, program: &mut impl Program) -> Progress {
+        self.keep_time();
+        if self
+            .retry_at
+            .take_if(|at| *at <= self.platform.now())
+            .is_some()
+        {
+            self.wake_letters();
+            self.notices.wake();
+        }
+        for _ in DUTIES {
+            let duty = DUTIES[self.next_duty];
+            self.next_duty = (self.next_duty + 1) % DUTIES.len();
+            if let Some(account) = self.attend(duty, program) {
+                self.platform.charge(Work::Step, 1);
+                self.note_if_busy();
+                return Progress::Worked(account);
+            }
+        }
+        Progress::IdleUntil(
+            self.scheduler
+                .slice_end
+                .min(self.retry_at.unwrap_or(u64::MAX)),
+        )
+    }
+
+    /// Makes an object whose body begins with `references`, followed by `data_words` zeros.
+    pub fn create(
+        &mut self,
+        references: &[u32],
+        data_words: usize,
+        activity: Activity,
+    ) -> Result<Id, Refusal> {
+        let words = references.len() + data_words;
+        let count = u16::try_from(references.len()).map_err(|_| Refusal::Never)?;
+        if words > self.limits.heap_words {
+            return Err(Refusal::Never);
+        }
+        if self.heap.len() >= self.limits.creation || !self.heap.has_room(words) {
+            return Err(Refusal::NotNow);
+        }
+        let object = Object {
+            id: self.locator.issue().ok_or(Refusal::NotNow)?,
+            place: Place::Resident,
+            activity,
+            references: count,
+            mark: self.colour_of_new_objects(),
+            ..Object::default()
+        };
+        let slot = self.heap.insert(object, words);
+        self.heap.bodies[slot][..references.len()].copy_from_slice(references);
+        self.platform.charge(Work::Lookup, 1);
+        self.platform.charge(Work::Word, words);
+        self.platform.note(Event::Created(object.id));
+        self.review(slot);
+        Ok(object.id)
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = ObjectView<'_>> {
+        self.heap.views()
+    }
+
+    /// No letter is here, and no answer is awaited.
+    pub fn is_quiet(&self) -> bool {
+        self.heap.mail.0.used() == 0 && self.transport.is_idle() && self.notices.is_empty()
+    }
+
+    fn attend(&mut self, duty: Duty, program: &mut impl Program) -> Option<Account> {
+        match duty {
+            Duty::TakeAnswer => self.take_answer(),
+            Duty::TakeRequest => self.take_request(),
+            Duty::WatchWires => self.watch_wires().then_some(Account::Collector),
+            Duty::SendPart => self.send_part().then_some(Account::Program),
+            Duty::SendNotices => self.send_notices(),
+            Duty::SendObject => self.send_object().then_some(Account::Program),
+            Duty::SendLetter => self.send_letter().then_some(Account::Program),
+            Duty::Compute => self.compute(program),
+        }
+    }
+
+    /// Puts an object in every line where it now belongs. Whoever serves a line checks again, and
+    /// drops an object that must first be scanned; the end of its scan brings it back here.
+    pub(crate) fn review(&mut self, slot: Slot) {
+        let object = self.heap.objects[slot];
+        if object.place != Place::Resident {
+            return;
+        }
+        self.queue_scan(slot);
+        if object.activity == Activity::Executable {
+            self.scheduler.ready.push(slot);
+        }
+        if object.wish.is_some() {
+            self.leaving.push(slot);
+        }
+        if self.heap.mail.find(slot, State::Unsent).is_some() {
+            self.sending.push(slot);
+        }
+        if self.heap.mail.find(slot, State::Resting).is_some() {
+            self.resting.push(slot);
+            self.retry_later();
+        }
+    }
+
+    pub(crate) fn retry_later(&mut self) {
+        let backoff = u64::from(self.scheduler.schedule.backoff);
+        self.retry_at.get_or_insert(self.platform.now() + backoff);
+    }
+
+    pub(crate) fn find(&mut self, id: Id) -> Option<Slot> {
+        self.platform.charge(Work::Lookup, 1);
+        self.heap.find(id)
+    }
+
+    pub(crate) fn keeps(&self, safeguard: Safeguard) -> bool {
+        !self.platform.omits(safeguard)
+    }
+}

@@ -1,0 +1,43 @@
+//! The rules that keep the collector and the messages right. Each can be left out, to show why it
+//! is there.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Safeguard {
+    CountMarks,
+    CountMessages,
+    CountTransfers,
+    Dirty,
+    EarlyFlip,
+    ForgetMarks,
+    KeepMark,
+    MailIsRoot,
+    NewBlack,
+    OneAtATime,
+    OnlyBlackMove,
+    OnlyBlackRun,
+    Rescan,
+    RetryMarks,
+    ScanMail,
+    WaitForHome,
+}
+
+impl Safeguard {
+    pub const NAMED: [(&str, Self); 16] = [
+        ("count-marks", Self::CountMarks),
+        ("count-messages", Self::CountMessages),
+        ("count-transfers", Self::CountTransfers),
+        ("dirty", Self::Dirty),
+        ("early-flip", Self::EarlyFlip),
+        ("forget-marks", Self::ForgetMarks),
+        ("keep-mark", Self::KeepMark),
+        ("mail-is-root", Self::MailIsRoot),
+        ("new-black", Self::NewBlack),
+        ("one-at-a-time", Self::OneAtATime),
+        ("only-black-move", Self::OnlyBlackMove),
+        ("only-black-run", Self::OnlyBlackRun),
+        ("rescan", Self::Rescan),
+        ("retry-marks", Self::RetryMarks),
+        ("scan-mail", Self::ScanMail),
+        ("wait-for-home", Self::WaitForHome),
+    ];
+}

@@ -1,0 +1,138 @@
+//! What a program can do while one of its objects has the processor.
+
+use crate::heap::Slot;
+use crate::mailbox::{Claim, Entry, Mail, State};
+use crate::{
+    Activity, Envelope, Id, Letter, Node, Platform, REPLY, Runtime, Safeguard, Stage, Work,
+};
+
+pub trait Program {
+    /// Runs an executable object for a while, and says what it is afterwards. It may keep or send
+    /// only the references that it finds in its body, in its letters or by creating an object.
+    fn run<P: Platform>(&mut self, turn: &mut Turn<P>) -> Activity;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    NotNow,
+    /// It is bigger than the node's limits allow.
+    Never,
+}
+
+pub struct Turn<'a, P> {
+    runtime: &'a mut Runtime<P>,
+    slot: Slot,
+}
+
+impl<'a, P: Platform> Turn<'a, P> {
+    pub(crate) fn new(runtime: &'a mut Runtime<P>, slot: Slot) -> Self {
+        Self { runtime, slot }
+    }
+
+    pub fn id(&self) -> Id {
+        self.runtime.heap.objects[self.slot].id
+    }
+
+    /// The object's references and its data.
+    pub fn body(&mut self) -> (&mut [u32], &mut [u32]) {
+        let heap = &mut self.runtime.heap;
+        heap.bodies[self.slot].split_at_mut(heap.objects[self.slot].references.into())
+    }
+
+    pub fn charge(&mut self, work: Work, count: usize) {
+        self.runtime.platform.charge(work, count);
+    }
+
+    /// The new object is executable.
+    pub fn create(&mut self, references: &[u32], data_words: usize) -> Result<Id, Refusal> {
+        (self.runtime).create(references, data_words, Activity::Executable)
+    }
+
+    pub fn move_to(&mut self, node: Node) {
+        self.runtime.relocate(self.id(), node);
+    }
+
+    /// The oldest letter for an attribute, or for [`REPLY`].
+    pub fn peek(&self, attribute: u8) -> Option<Letter<'_>> {
+        let mail = &self.runtime.heap.mail;
+        Some(mail.letter(self.slot, self.id(), &self.oldest(attribute)?))
+    }
+
+    /// Removes the letter that [`Self::peek`] shows.
+    pub fn take(&mut self, attribute: u8) {
+        if let Some(entry) = self.oldest(attribute) {
+            self.runtime.remove_letter(self.slot, &entry, Stage::Taken);
+        }
+    }
+
+    /// `words` begins with so many `references`. With `reply_words`, room is kept for a reply of
+    /// that length. A call waits until the last has been queued, and any reply to it taken.
+    pub fn call(
+        &mut self,
+        (target, attribute): (Id, u8),
+        (words, references): (&[u32], u16),
+        reply_words: Option<usize>,
+    ) -> Result<(), Refusal> {
+        let envelope = Envelope {
+            sender: self.id(),
+            target,
+            attribute,
+            wants_reply: reply_words.is_some(),
+            references,
+        };
+        let is_unfinished = |entry: Entry| match entry.state {
+            State::Reserved => true,
+            State::Queued => entry.attribute == REPLY,
+            _ => entry.attribute != REPLY && self.runtime.keeps(Safeguard::OneAtATime),
+        };
+        if (self.runtime.heap.mail.entries(self.slot)).any(is_unfinished) {
+            return Err(Refusal::NotNow);
+        }
+        self.post(Letter { envelope, words }, Claim::Outgoing, reply_words)
+    }
+
+    /// Answers the call of `caller`, in no more words than it has kept room for.
+    pub fn reply(&mut self, caller: Id, (words, references): (&[u32], u16)) -> Result<(), Refusal> {
+        let envelope = Envelope {
+            sender: self.id(),
+            target: caller,
+            attribute: REPLY,
+            wants_reply: false,
+            references,
+        };
+        self.post(Letter { envelope, words }, Claim::Reply, None)
+    }
+
+    fn oldest(&self, attribute: u8) -> Option<Entry> {
+        let mut entries = self.runtime.heap.mail.entries(self.slot);
+        entries.find(|entry| (entry.state, entry.attribute) == (State::Queued, attribute))
+    }
+
+    fn post(
+        &mut self,
+        letter: Letter,
+        claim: Claim,
+        reply_words: Option<usize>,
+    ) -> Result<(), Refusal> {
+        let Letter { envelope, words } = letter;
+        let (runtime, slot) = (&mut *self.runtime, self.slot);
+        if words.len().max(reply_words.unwrap_or(0)) > runtime.limits.letter_words {
+            return Err(Refusal::Never);
+        }
+        let (mail, size) = (&mut runtime.heap.mail, Mail::size(words.len()));
+        if !mail.has_room(claim, size + reply_words.map_or(0, Mail::size)) {
+            return Err(Refusal::NotNow);
+        }
+        (mail.add(slot, State::Unsent, envelope, words.len())).copy_from_slice(words);
+        if let Some(len) = reply_words {
+            let empty = Envelope {
+                references: 0,
+                ..envelope
+            };
+            mail.add(slot, State::Reserved, empty, len);
+        }
+        runtime.platform.charge(Work::Word, size);
+        runtime.platform.note_letter(Stage::Posted, letter);
+        Ok(())
+    }
+}
