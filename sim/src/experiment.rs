@@ -1,5 +1,6 @@
 //! What to run on a machine. Times are in clock cycles.
 
+use crate::Objects;
 use std::path::PathBuf;
 
 /// The last cycle in which a message may be created.
@@ -44,6 +45,8 @@ pub enum Traffic {
     Synthetic(Synthetic),
     /// A netrace file, replayed to its end and measured whole.
     Trace(PathBuf),
+    /// Every node runs the runtime, whose frames are the messages. The network needs two classes.
+    Objects(Objects),
 }
 
 /// Messages drawn at random.

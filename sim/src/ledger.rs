@@ -7,11 +7,6 @@ use ocube_hw::{Machine, Switching};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
-/// Word `index` of a message. Every word differs, so that a misplaced one shows.
-pub(crate) fn payload(message: &Message, index: u32) -> u32 {
-    xxh3_64_with_seed(&index.to_le_bytes(), message.id) as u32
-}
-
 /// One transfer on a node's outgoing stream.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Beat {
@@ -85,6 +80,8 @@ pub(crate) struct Ledger {
     /// Only circuits interleave their words, so with packets each node has one at most.
     incoming: Vec<Vec<Incoming>>,
     interleaves: bool,
+    /// The words of those messages that mean something, by id.
+    contents: FxHashMap<u64, Vec<u32>>,
     digest: Xxh3,
 }
 
@@ -101,12 +98,25 @@ impl Ledger {
             streams: FxHashMap::default(),
             incoming: vec![Vec::new(); network.nodes as usize],
             interleaves: network.switching == Switching::Circuit,
+            contents: FxHashMap::default(),
             digest: Xxh3::new(),
         }
     }
 
     pub fn digest(&self) -> u64 {
         self.digest.digest()
+    }
+
+    pub fn carry(&mut self, id: u64, words: Vec<u32>) {
+        self.contents.insert(id, words);
+    }
+
+    /// Word `index` of a message. Made-up words all differ, so that a misplaced one shows.
+    pub fn payload(&self, message: &Message, index: u32) -> u32 {
+        match self.contents.get(&message.id) {
+            Some(words) => words[index as usize],
+            None => xxh3_64_with_seed(&index.to_le_bytes(), message.id) as u32,
+        }
     }
 
     /// Records a message that is about to be offered, and returns its tag, unless all its source's
@@ -166,7 +176,7 @@ impl Ledger {
         let expected = (
             message.source,
             incoming.user,
-            payload(message, incoming.next_word),
+            self.payload(message, incoming.next_word),
             incoming.next_word + 1 == message.words,
         );
         incoming.intact &= (beat.source, beat.user, beat.data, beat.last) == expected;
@@ -192,7 +202,7 @@ impl Ledger {
         // A receiver must take it for the oldest. The payload tells whether that would be right.
         let oldest = candidates.clone().next()?;
         let packet = candidates
-            .find(|packet| payload(&message, packet * self.packet_words) == beat.data)
+            .find(|packet| self.payload(&message, packet * self.packet_words) == beat.data)
             .unwrap_or(oldest);
         Some(Incoming {
             message,
@@ -254,6 +264,7 @@ impl Ledger {
             .then_some((delivery, entry.verdict));
         if whole.is_some() {
             self.in_flight.remove(&key);
+            self.contents.remove(&id);
             self.tags_in_use[source as usize] -= 1;
             stream.messages -= 1;
             if stream.messages == 0 {
@@ -289,7 +300,7 @@ mod tests {
             node: 1,
             source: 0,
             user: 5,
-            data: payload(&message(5), 0),
+            data: ledger.payload(&message(5), 0),
             last: true,
         };
         assert!(ledger.receive(beat, 1).unwrap().is_some());

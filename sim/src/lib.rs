@@ -9,6 +9,7 @@ mod follow;
 mod ledger;
 mod links;
 mod node_set;
+mod objects;
 mod observer;
 mod ports;
 mod probes;
@@ -26,6 +27,12 @@ pub use error::Error;
 pub use experiment::{
     Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
     Traffic,
+};
+#[doc(hidden)]
+pub use objects::{Checker, Frame, Host, Note, Record};
+pub use objects::{
+    CollectorFigures, Count, Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, ObjectFigures,
+    Objects, Response, Summary,
 };
 pub use observer::{Delivery, Observer};
 #[doc(hidden)]

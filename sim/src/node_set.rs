@@ -3,7 +3,7 @@
 use ocube_engine::Engine;
 use ocube_netlist::SignalId;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct NodeSet {
     words: Vec<u64>,
 }

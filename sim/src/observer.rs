@@ -1,5 +1,6 @@
 //! A view of a run in progress, for waves and progress bars.
 
+use crate::Note;
 use ocube_engine::Engine;
 use std::io;
 
@@ -15,6 +16,12 @@ pub trait Observer {
     fn progress(&mut self, _fraction: f64) {}
 
     fn delivered(&mut self, _delivery: &Delivery) {}
+
+    /// Called for what happens to objects and collectors, apart from letters.
+    #[doc(hidden)]
+    fn noted(&mut self, _note: &Note) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Observer for () {}

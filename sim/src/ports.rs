@@ -3,7 +3,7 @@
 use crate::ledger::Ledger;
 use crate::receivers::Receivers;
 use crate::senders::Senders;
-use crate::{Error, Experiment};
+use crate::{Error, Experiment, Traffic};
 use ocube_engine::Engine;
 use ocube_hw::{Machine, Switching};
 
@@ -21,7 +21,8 @@ impl Ports {
         engine: &mut dyn Engine,
     ) -> Result<Vec<Self>, Error> {
         let (network, stall) = (machine.network(), experiment.stall.as_ref());
-        let classes = 1 + u32::from(experiment.reply_bits.is_some());
+        let has_objects = matches!(experiment.traffic, Traffic::Objects(_));
+        let classes = 1 + u32::from(has_objects || experiment.reply_bits.is_some());
         if classes > network.classes {
             return Err(Error::Misfit {
                 needs: "two message classes, since it has replies".into(),

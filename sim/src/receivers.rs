@@ -29,6 +29,8 @@ pub(crate) struct Receivers {
     port: StreamPort,
     offering: NodeSet,
     slow: Option<Slow>,
+    /// Nodes whose buffers are full.
+    closed: NodeSet,
     /// The words taken in this cycle.
     pub beats: Vec<Beat>,
     /// A word waits at a receiver that will take it sooner or later.
@@ -63,9 +65,17 @@ impl Receivers {
             port,
             offering: NodeSet::empty(nodes),
             slow,
+            closed: NodeSet::empty(nodes),
             beats: Vec::new(),
             is_lingering: false,
             stopped: None,
+        }
+    }
+
+    pub fn set_open(&mut self, engine: &mut dyn Engine, node: u32, is_open: bool) {
+        if self.closed.contains(node) == is_open {
+            self.closed.set(node, !is_open);
+            engine.drive(self.port.m_ready, node, is_open.into());
         }
     }
 
@@ -75,6 +85,10 @@ impl Receivers {
         self.is_lingering = false;
         let port = &self.port;
         for node in self.offering.sample(engine, port.m_valid).iter() {
+            if self.closed.contains(node) {
+                self.is_lingering = true;
+                continue;
+            }
             if let Some(slow) = self
                 .slow
                 .as_ref()

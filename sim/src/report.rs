@@ -1,5 +1,6 @@
 //! The result of a run. Field names are those of the JSON report.
 
+use crate::{CollectorFigures, ObjectFigures};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -13,8 +14,11 @@ pub enum Outcome {
     Blocked,
     /// Some packets can never move again, or never arrive.
     Deadlock,
-    /// Data was lost or corrupted, or ordered routing delivered it out of order.
+    /// Data was lost or corrupted, ordered routing delivered it out of order, or the checker of
+    /// objects found a violation.
     Fault,
+    /// A node has no room for another object, and no sweep will make any.
+    Exhausted,
 }
 
 /// `sent`, `delivered`, `corrupt`, `cycles` and `digest` cover the whole run. The rest covers
@@ -54,6 +58,11 @@ pub struct Report {
     /// Present if a message was to be followed, and it was offered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follow: Option<Journey>,
+    /// These two are present if the traffic is of objects.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collector: Option<CollectorFigures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub objects: Option<ObjectFigures>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

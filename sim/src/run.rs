@@ -27,7 +27,7 @@ pub fn run(
     engine: &mut dyn Engine,
     observer: &mut dyn Observer,
 ) -> Result<Report, Error> {
-    let workload = workload::start(experiment, machine.plan())?;
+    let workload = workload::start(experiment, machine)?;
     let mut run = Run {
         machine,
         classes: Ports::of(machine, experiment, engine)?,
@@ -67,6 +67,7 @@ pub fn run(
     } else if is_open_loop && run.statistics.is_saturated() {
         report.outcome = Outcome::Saturated;
     }
+    run.workload.add_to(&mut report);
     report.follow = run.follower.and_then(Follower::journey);
     Ok(report)
 }
@@ -128,6 +129,8 @@ impl Run<'_> {
 
     fn step(&mut self) -> Result<(), Error> {
         let cycle = self.cycle;
+        let ending = (self.workload).act(cycle, self.engine, &mut self.classes, self.observer)?;
+        self.ending = self.ending.take().or(ending);
         self.send()?;
         let received =
             (0..self.classes.len()).fold(false, |received, class| self.receive(class) | received);
@@ -180,9 +183,17 @@ impl Run<'_> {
             senders, ledger, ..
         }) = self.classes.get_mut(1)
         {
-            senders.advance(self.engine, ledger, cycle, |_| {});
+            senders.advance(self.engine, ledger, cycle, |node| {
+                self.workload.reply_handed_over(node, cycle)
+            });
+            while let Some(reply) = self.workload.create_reply() {
+                self.statistics.count_sent(&reply);
+                self.replies.push(reply);
+            }
             for reply in self.replies.drain(..) {
-                senders.push(reply, self.engine, ledger, cycle);
+                if senders.push(reply, self.engine, ledger, cycle) {
+                    self.workload.reply_handed_over(reply.source, cycle);
+                }
             }
         }
         Ok(())
@@ -199,12 +210,15 @@ impl Run<'_> {
         receivers.take(self.engine, cycle);
         for &beat in &receivers.beats {
             let arrival = match ledger.receive(beat, cycle) {
-                Ok(None) => continue,
-                Ok(Some(arrival)) => arrival,
+                Ok(arrival) => arrival,
                 Err(stray) => {
                     self.ending = Some(Ending::new(Outcome::Fault, stray));
                     continue;
                 }
+            };
+            self.workload.heard(class, beat, cycle);
+            let Some(arrival) = arrival else {
+                continue;
             };
             self.statistics.count_packet(cycle, &arrival);
             let Some((delivery, verdict)) = arrival.whole else {

@@ -1,6 +1,6 @@
 //! Offers each node's messages on its stream port, one word at a time.
 
-use crate::ledger::{Ledger, payload};
+use crate::ledger::Ledger;
 use crate::node_set::NodeSet;
 use crate::workload::Message;
 use ocube_engine::Engine;
@@ -65,7 +65,7 @@ impl Senders {
         for node in self.transferring.drain(..) {
             let sender = &mut self.nodes[node as usize];
             sender.accepted_words += 1;
-            sender.offer_word(engine, &self.port);
+            sender.offer_word(engine, &self.port, ledger);
         }
         if self.waiting_count == 0 {
             return;
@@ -137,16 +137,16 @@ impl Sender {
         engine.drive(port.s_destination, message.source, message.destination);
         engine.drive(port.s_user, message.source, tag);
         engine.drive(port.s_valid, message.source, 1);
-        self.offer_word(engine, port);
+        self.offer_word(engine, port, ledger);
         true
     }
 
-    fn offer_word(&self, engine: &mut dyn Engine, port: &StreamPort) {
+    fn offer_word(&self, engine: &mut dyn Engine, port: &StreamPort, ledger: &Ledger) {
         let (message, index) = (&self.messages[0], self.accepted_words);
         if index == message.words {
             engine.drive(port.s_valid, message.source, 0);
         } else {
-            engine.drive(port.s_data, message.source, payload(message, index));
+            engine.drive(port.s_data, message.source, ledger.payload(message, index));
             engine.drive(
                 port.s_last,
                 message.source,

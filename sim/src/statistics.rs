@@ -114,7 +114,7 @@ impl<'a> Statistics<'a> {
                 .arrived
                 .min(end)
                 .saturating_sub(delivery.created.max(start));
-            sender.waited_long |= in_window > (end - start) / 4 * 3;
+            sender.waited_long |= in_window > end.saturating_sub(start) / 4 * 3;
             sender.got_through |= self.window.contains(&delivery.arrived);
             self.arrivals += u64::from(self.window.contains(&delivery.arrived));
         }
@@ -212,6 +212,8 @@ impl<'a> Statistics<'a> {
             problem: None,
             deadlock: None,
             follow: None,
+            collector: None,
+            objects: None,
         }
     }
 }

@@ -5,8 +5,13 @@ mod netrace;
 mod replay;
 mod synthetic;
 
-use crate::{Error, Experiment, Traffic};
-use ocube_hw::Plan;
+use crate::ledger::Beat;
+use crate::objects::Hosted;
+use crate::ports::Ports;
+use crate::watchdog::Ending;
+use crate::{Error, Experiment, Observer, Report, Traffic};
+use ocube_engine::Engine;
+use ocube_hw::Machine;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,22 +31,50 @@ pub(crate) trait Workload {
     /// The earliest cycle in which there may be more to do, as far as is known now.
     fn next_due(&self) -> Option<u64>;
 
+    /// Starts a cycle, for nodes that compute what they send. It may end the run.
+    fn act(
+        &mut self,
+        _cycle: u64,
+        _engine: &mut dyn Engine,
+        _ports: &mut [Ports],
+        _observer: &mut dyn Observer,
+    ) -> Result<Option<Ending>, Error> {
+        Ok(None)
+    }
+
     /// The next message that exists by `cycle`.
     fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error>;
+
+    /// Likewise, in the second class.
+    fn create_reply(&mut self) -> Option<Message> {
+        None
+    }
 
     /// All of a message from `node` has found a place in a queue.
     fn handed_over(&mut self, _node: u32, _cycle: u64) {}
 
+    fn reply_handed_over(&mut self, _node: u32, _cycle: u64) {}
+
+    /// A word has come out of the network.
+    fn heard(&mut self, _class: usize, _beat: Beat, _cycle: u64) {}
+
     fn delivered(&mut self, _id: u64, _cycle: u64) {}
 
     fn progress(&self, cycle: u64) -> f64;
+
+    fn add_to(&self, _report: &mut Report) {}
 }
 
-pub(crate) fn start(experiment: &Experiment, plan: &Plan) -> Result<Box<dyn Workload>, Error> {
+pub(crate) fn start(
+    experiment: &Experiment,
+    machine: &Machine,
+) -> Result<Box<dyn Workload>, Error> {
+    let plan = machine.plan();
     Ok(match &experiment.traffic {
         Traffic::Synthetic(traffic) => {
             Box::new(synthetic::Processors::new(traffic, experiment.seed, plan)?)
         }
         Traffic::Trace(path) => Box::new(replay::Replay::open(path, plan.network().nodes)?),
+        Traffic::Objects(objects) => Box::new(Hosted::new(objects, experiment, machine)?),
     })
 }

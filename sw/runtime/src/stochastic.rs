@@ -27,7 +27,7 @@ pub struct Behaviour {
     pub create: Chance,
     pub migrate: Chance,
     pub communicate: Chance,
-    /// That a variable's reference goes into a call, a reply or a new object.
+    /// That a variable is copied into a call, a reply or a new object.
     pub pass: Chance,
     /// That a move, or a reference of the first objects, stays among a node's neighbours.
     pub locality: Chance,
@@ -122,13 +122,14 @@ impl Stochastic {
         other + Node::from(other >= self.node)
     }
 
-    /// Fills `words` with some of the object's references, `most` at most, and counts them.
+    /// Fills `words` from some of the object's variables, `most` at most, and counts them. An
+    /// empty variable is passed like any other.
     fn pick<P: Platform>(&mut self, turn: &mut Turn<P>, most: usize) -> u16 {
-        let (references, _) = turn.body();
-        let visits = references.len();
-        let held = references.iter().filter(|&&word| Id(word) != Id::NONE);
+        let (variables, _) = turn.body();
+        let visits = variables.len();
+        let passed = (variables.iter()).filter(|_| self.random.happens(self.behaviour.pass));
         self.words.clear();
-        (self.words).extend((held.filter(|_| self.random.happens(self.behaviour.pass))).take(most));
+        self.words.extend(passed.take(most));
         turn.charge(Work::Visit, visits);
         self.words.len() as u16
     }

@@ -1,0 +1,111 @@
+//! The platform of a runtime that runs natively: buffers, wires and the cost model.
+
+use ocube_runtime::{
+    Class, Command, Envelope, Event, Letter, Node, Platform, Safeguard, Stage, Work,
+};
+use std::collections::VecDeque;
+
+/// The packets of each class that a node can hold on their way in, and on their way out.
+const BUFFERS: usize = 4;
+
+fn cycles_of(work: Work) -> u64 {
+    match work {
+        Work::Step => 60,
+        Work::Packet => 40,
+        Work::Word => 4,
+        Work::Lookup => 50,
+        Work::Visit => 12,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub class: Class,
+    /// The other end.
+    pub node: Node,
+    pub words: Vec<u32>,
+}
+
+/// What a runtime has said that it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Record {
+    Event(Event),
+    Letter(Stage, Envelope, Vec<u32>),
+}
+
+/// Its owner sets the inputs before each step of the runtime, and takes the outputs after it.
+#[derive(Default)]
+pub struct Host {
+    pub now: u64,
+    pub command: Option<Command>,
+    pub omitted: Option<Safeguard>,
+    pub outbox: Vec<Frame>,
+    pub answer: Option<bool>,
+    pub records: Vec<Record>,
+    /// The cycles that have been charged.
+    pub cost: u64,
+    inbox: [VecDeque<Frame>; 2],
+    unsent: [usize; 2],
+}
+
+impl Host {
+    pub fn has_room(&self, class: Class) -> bool {
+        self.inbox[class as usize].len() < BUFFERS
+    }
+
+    pub fn deliver(&mut self, frame: Frame) {
+        self.inbox[frame.class as usize].push_back(frame);
+    }
+
+    /// The network has taken a frame from the outbox, whose buffer is free again.
+    pub fn handed_over(&mut self, class: Class) {
+        self.unsent[class as usize] -= 1;
+    }
+}
+
+impl Platform for Host {
+    fn receive(&mut self, class: Class, words: &mut [u32]) -> Option<(Node, usize)> {
+        let frame = self.inbox[class as usize].pop_front()?;
+        words[..frame.words.len()].copy_from_slice(&frame.words);
+        Some((frame.node, frame.words.len()))
+    }
+
+    fn can_send(&self, class: Class) -> bool {
+        self.unsent[class as usize] < BUFFERS
+    }
+
+    fn send(&mut self, class: Class, node: Node, words: &[u32]) {
+        self.unsent[class as usize] += 1;
+        let words = words.to_vec();
+        self.outbox.push(Frame { class, node, words });
+    }
+
+    fn command(&self) -> Option<Command> {
+        self.command
+    }
+
+    fn answer(&mut self, done: bool) {
+        (self.command, self.answer) = (None, Some(done));
+    }
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    fn charge(&mut self, work: Work, count: usize) {
+        self.cost += cycles_of(work) * count as u64;
+    }
+
+    fn note(&mut self, event: Event) {
+        self.records.push(Record::Event(event));
+    }
+
+    fn note_letter(&mut self, stage: Stage, letter: Letter) {
+        let record = Record::Letter(stage, letter.envelope, letter.words.to_vec());
+        self.records.push(record);
+    }
+
+    fn omits(&self, safeguard: Safeguard) -> bool {
+        self.omitted == Some(safeguard)
+    }
+}

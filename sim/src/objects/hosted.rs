@@ -1,0 +1,274 @@
+//! Runs each node's runtime against its stream ports and wires.
+//!
+//! A step of a runtime is done at once, and is charged some cycles. What it sends or answers leaves
+//! the node when those have passed, and the next step follows.
+
+use super::overseer::Overseer;
+use super::wires::Wires;
+use super::{Frame, Host, Objects};
+use crate::ledger::Beat;
+use crate::ports::Ports;
+use crate::watchdog::Ending;
+use crate::workload::{Message, Workload};
+use crate::{Error, Experiment, Observer, Report};
+use ocube_engine::Engine;
+use ocube_hw::{Graph, Machine};
+use ocube_runtime::{Class, Node, ObjectView, Progress, Runtime, Stochastic};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
+
+const CLASSES: [Class; 2] = [Class::Request, Class::Answer];
+
+/// In a butterfly every node is as near as any other.
+const MOST_NEIGHBOURS: u32 = 16;
+
+struct HostedNode {
+    runtime: Runtime<Host>,
+    program: Stochastic,
+    /// The cycle of its next step, and the end of its last.
+    due: u64,
+    free_at: u64,
+    /// Frames of which some words have come.
+    arriving: Vec<Frame>,
+}
+
+pub(crate) struct Hosted {
+    nodes: Vec<HostedNode>,
+    /// It may hold cycles at which a node is no longer due.
+    calendar: BinaryHeap<Reverse<(u64, u32)>>,
+    wires: Option<Wires>,
+    overseer: Overseer,
+    /// What has left the runtimes in this cycle, by class.
+    created: [VecDeque<Message>; 2],
+    frames: u64,
+    /// Nodes that have received a frame in the last cycle.
+    filled: Vec<u32>,
+    is_over: bool,
+}
+
+fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
+    let nearest = (1..=graph.diameter()).find(|&distance| graph.count_at(node, distance) > 0);
+    let at = |distance| {
+        let count = graph.count_at(node, distance);
+        // Each node starts at a rank of its own, so that a shortened list favours nobody.
+        let nth = move |rank| graph.nth_at(node, distance, (node + rank) % count) as Node;
+        (0..count.min(MOST_NEIGHBOURS)).map(nth)
+    };
+    nearest.into_iter().flat_map(at).collect()
+}
+
+fn heaps(nodes: &[HostedNode]) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
+    (0..=Node::MAX)
+        .zip(nodes)
+        .flat_map(|(number, node)| (node.runtime.objects()).map(move |object| (number, object)))
+}
+
+impl Hosted {
+    pub fn new(
+        objects: &Objects,
+        experiment: &Experiment,
+        machine: &Machine,
+    ) -> Result<Self, Error> {
+        if experiment.stall.is_some() || experiment.reply_bits.is_some() {
+            return Err(Error::Misfit {
+                needs: "no stalls and no set replies, since objects make their own".into(),
+            });
+        }
+        let (limits, count) = (objects.limits(machine)?, machine.network().nodes);
+        let (schedule, behaviour, seed) =
+            (objects.schedule(), objects.behaviour(), experiment.seed);
+        let mut overseer = Overseer::new(machine, objects, &limits, experiment.clock_hz);
+        let start = |node: u32| {
+            let mut runtime = Runtime::new(node as Node, limits, schedule, seed, Host::default());
+            let near = neighbours(machine.graph(), node);
+            let program = Stochastic::start(&mut runtime, behaviour, count as usize, near, seed);
+            let host = &mut runtime.platform;
+            (host.cost, host.omitted) = (0, objects.omit);
+            overseer.record(0, node as Node, std::mem::take(&mut host.records).drain(..));
+            HostedNode {
+                runtime,
+                program,
+                due: 0,
+                free_at: 0,
+                arriving: Vec::new(),
+            }
+        };
+        Ok(Self {
+            nodes: (0..count).map(start).collect(),
+            calendar: (0..count).map(|node| Reverse((0, node))).collect(),
+            wires: (machine.collector_wires()).map(|wires| Wires::new(wires, count)),
+            overseer,
+            created: Default::default(),
+            frames: 0,
+            filled: Vec::new(),
+            is_over: false,
+        })
+    }
+
+    /// Something has changed for a node, which looks as soon as it is free.
+    fn wake(&mut self, number: u32, cycle: u64) -> &mut Host {
+        let node = &mut self.nodes[number as usize];
+        let due = node.free_at.max(cycle);
+        if due < node.due {
+            node.due = due;
+            self.calendar.push(Reverse((due, number)));
+        }
+        &mut node.runtime.platform
+    }
+
+    fn pass_commands(&mut self, engine: &mut dyn Engine, cycle: u64) {
+        let commands = self.wires.as_mut().map(|wires| wires.sample(engine));
+        // To the tree, nodes that are ending are only slow to answer.
+        for (node, command) in commands.into_iter().flatten() {
+            if !self.overseer.is_ending {
+                self.overseer
+                    .see_command(cycle, command, || heaps(&self.nodes));
+                self.wake(node, cycle).command = Some(command);
+            }
+        }
+    }
+
+    /// Lets out what a node's last step produced.
+    fn finish_step(&mut self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports], cycle: u64) {
+        let host = &mut self.nodes[node as usize].runtime.platform;
+        for frame in host.outbox.drain(..) {
+            self.overseer.figures.count_frame(node, &frame);
+            self.created[frame.class as usize].push_back(Message {
+                id: self.frames,
+                source: node,
+                destination: frame.node.into(),
+                words: frame.words.len() as u32,
+                created: cycle,
+            });
+            (ports[frame.class as usize].ledger).carry(self.frames, frame.words);
+            self.frames += 1;
+        }
+        if let (Some(done), Some(wires)) = (host.answer.take(), &mut self.wires) {
+            wires.answer(engine, node, done);
+            self.overseer.see_answer(cycle);
+        }
+    }
+
+    fn step(&mut self, number: u32, cycle: u64) {
+        let node = &mut self.nodes[number as usize];
+        node.runtime.platform.now = cycle;
+        node.program.is_ending = self.overseer.is_ending;
+        let progress = node.runtime.step(&mut node.program);
+        let host = &mut node.runtime.platform;
+        let cost = std::mem::take(&mut host.cost);
+        match progress {
+            Progress::Worked(account) => {
+                self.overseer.figures.count_step(account, cost);
+                (node.due, node.free_at) = (cycle + cost, cycle + cost);
+            }
+            Progress::IdleUntil(due) => node.due = due,
+        }
+        self.calendar.push(Reverse((node.due, number)));
+        self.overseer
+            .record(cycle, number as Node, host.records.drain(..));
+    }
+
+    /// A node takes words only while it has a buffer for their frame.
+    fn set_readiness(&self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports]) {
+        let host = &self.nodes[node as usize].runtime.platform;
+        for (class, ports) in CLASSES.into_iter().zip(ports) {
+            ports.receivers.set_open(engine, node, host.has_room(class));
+        }
+    }
+
+    fn is_quiet(&self) -> bool {
+        self.nodes.iter().all(|node| node.runtime.is_quiet())
+    }
+}
+
+impl Workload for Hosted {
+    fn window(&self) -> Range<u64> {
+        self.overseer.window()
+    }
+
+    fn next_due(&self) -> Option<u64> {
+        (!self.is_over).then_some(0)
+    }
+
+    fn act(
+        &mut self,
+        cycle: u64,
+        engine: &mut dyn Engine,
+        ports: &mut [Ports],
+        observer: &mut dyn Observer,
+    ) -> Result<Option<Ending>, Error> {
+        while let Some(node) = self.filled.pop() {
+            self.set_readiness(node, engine, ports);
+        }
+        self.pass_commands(engine, cycle);
+        while let Some(&Reverse((due, node))) = self.calendar.peek()
+            && due <= cycle
+            && !self.overseer.has_failed()
+        {
+            self.calendar.pop();
+            if self.nodes[node as usize].due == due {
+                self.finish_step(node, engine, ports, cycle);
+                self.step(node, cycle);
+                self.set_readiness(node, engine, ports);
+            }
+        }
+        if cycle >= self.overseer.next_census {
+            self.overseer.take_census(cycle, heaps(&self.nodes));
+            if self.overseer.is_ending && self.is_quiet() {
+                self.overseer.end_run(heaps(&self.nodes));
+                self.is_over = true;
+            }
+        }
+        for note in self.overseer.notes.drain(..) {
+            observer.noted(&note).map_err(Error::Observer)?;
+        }
+        Ok(self.overseer.ending.take())
+    }
+
+    fn create(&mut self, _cycle: u64) -> Result<Option<Message>, Error> {
+        Ok(self.created[Class::Request as usize].pop_front())
+    }
+
+    fn create_reply(&mut self) -> Option<Message> {
+        self.created[Class::Answer as usize].pop_front()
+    }
+
+    fn handed_over(&mut self, node: u32, cycle: u64) {
+        self.wake(node, cycle + 1).handed_over(Class::Request);
+    }
+
+    fn reply_handed_over(&mut self, node: u32, cycle: u64) {
+        self.wake(node, cycle + 1).handed_over(Class::Answer);
+    }
+
+    fn heard(&mut self, class: usize, beat: Beat, cycle: u64) {
+        let (class, source) = (CLASSES[class], beat.source as Node);
+        let arriving = &mut self.nodes[beat.node as usize].arriving;
+        let begun =
+            (arriving.iter()).position(|frame| (frame.class, frame.node) == (class, source));
+        let mut frame = match begun {
+            Some(place) => arriving.swap_remove(place),
+            None => Frame {
+                class,
+                node: source,
+                words: Vec::new(),
+            },
+        };
+        frame.words.push(beat.data);
+        if beat.last {
+            self.wake(beat.node, cycle + 1).deliver(frame);
+            self.filled.push(beat.node);
+        } else {
+            arriving.push(frame);
+        }
+    }
+
+    fn progress(&self, cycle: u64) -> f64 {
+        self.overseer.progress(cycle)
+    }
+
+    fn add_to(&self, report: &mut Report) {
+        self.overseer.add_to(report);
+    }
+}

@@ -1,0 +1,20 @@
+//! Object-level traffic: a runtime on each node, a checker over them all, and their figures.
+
+mod checker;
+mod figures;
+mod host;
+mod hosted;
+mod note;
+mod overseer;
+mod parameters;
+mod patience;
+mod report;
+mod tally;
+mod wires;
+
+pub use checker::Checker;
+pub use host::{Frame, Host, Record};
+pub(crate) use hosted::Hosted;
+pub use note::Note;
+pub use parameters::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
+pub use report::{CollectorFigures, Count, ObjectFigures, Summary};

@@ -1,0 +1,177 @@
+//! Follows the collections from outside the nodes, feeds the checker, the figures and the log, and
+//! decides when the objects stop.
+
+use super::figures::Figures;
+use super::note::Happening;
+use super::patience::Patience;
+use super::{Checker, Length, Note, Objects, Record};
+use crate::watchdog::Ending;
+use crate::{Outcome, Report};
+use ocube_hw::Machine;
+use ocube_runtime::{Command, Limits, Node, ObjectView};
+use std::ops::Range;
+
+/// A census costs a look at every object, however short the slices are.
+const LEAST_CENSUS_PERIOD: u64 = 256;
+
+struct Collection {
+    began: u64,
+    polls: u64,
+    is_sweeping: bool,
+}
+
+pub(super) struct Overseer {
+    pub figures: Figures,
+    /// Objects only answer the calls that are under way, and commands are left unanswered.
+    pub is_ending: bool,
+    pub next_census: u64,
+    /// Those of this cycle.
+    pub notes: Vec<Note>,
+    pub ending: Option<Ending>,
+    checker: Option<Checker>,
+    patience: Patience,
+    warmup: u64,
+    length: Length,
+    census_period: u64,
+    nodes: u32,
+    /// The nodes that have yet to answer the latest command.
+    unanswered: u32,
+    collection: Option<Collection>,
+    completed: u64,
+}
+
+impl Overseer {
+    pub fn new(machine: &Machine, objects: &Objects, limits: &Limits, clock_hz: f64) -> Self {
+        Self {
+            figures: Figures::new(machine, clock_hz),
+            is_ending: false,
+            next_census: 0,
+            notes: Vec::new(),
+            ending: None,
+            checker: objects.check.then(Checker::default),
+            patience: Patience::new(machine, objects, limits),
+            warmup: objects.warmup,
+            length: objects.length,
+            census_period: (objects.slice.mean as u64).max(LEAST_CENSUS_PERIOD),
+            nodes: machine.network().nodes,
+            unanswered: 0,
+            collection: None,
+            completed: 0,
+        }
+    }
+
+    pub fn window(&self) -> Range<u64> {
+        match self.length {
+            Length::Collections(_) => self.warmup..u64::MAX,
+            Length::Cycles(cycles) => self.warmup..self.warmup + cycles,
+        }
+    }
+
+    pub fn progress(&self, cycle: u64) -> f64 {
+        match self.length {
+            Length::Collections(count) => self.completed as f64 / f64::from(count),
+            Length::Cycles(_) => (cycle as f64 / self.window().end as f64).min(1.0),
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn record(&mut self, cycle: u64, node: Node, records: impl Iterator<Item = Record>) {
+        for record in records {
+            self.figures.record(cycle, node, &record);
+            self.patience.record(cycle, node, &record, self.is_ending);
+            self.check(|checker| checker.record(cycle, node, &record));
+            if let Record::Event(event) = record {
+                self.note(cycle, Some(node), Happening::Event(event));
+            }
+        }
+    }
+
+    /// A command has reached a node, which has not acted on it yet.
+    pub fn see_command<'a, H>(&mut self, cycle: u64, command: Command, heaps: impl FnOnce() -> H)
+    where
+        H: Iterator<Item = (Node, ObjectView<'a>)>,
+    {
+        if self.unanswered > 0 {
+            return;
+        }
+        self.unanswered = self.nodes;
+        let collection = self.collection.get_or_insert(Collection {
+            began: cycle,
+            polls: 0,
+            is_sweeping: false,
+        });
+        if command == Command::Sweep {
+            collection.is_sweeping = true;
+            self.note(cycle, None, Happening::Sweep);
+            return self.check(|checker| checker.begin_sweep(heaps()));
+        }
+        collection.polls += 1;
+        let polls = collection.polls;
+        self.note(cycle, None, Happening::Poll(self.completed + 1, polls));
+        if polls == 1 {
+            self.check(|checker| checker.begin_collection(heaps()));
+        }
+    }
+
+    pub fn see_answer(&mut self, cycle: u64) {
+        self.unanswered -= 1;
+        let is_over = |collection: &mut Collection| collection.is_sweeping && self.unanswered == 0;
+        let Some(Collection { began, polls, .. }) = self.collection.take_if(is_over) else {
+            return;
+        };
+        self.completed += 1;
+        let freed = self.figures.count_collection(cycle - began, polls);
+        self.note(cycle, None, Happening::End(self.completed, freed));
+        self.check(Checker::end_collection);
+        self.patience.count_collection();
+        self.is_ending |=
+            matches!(self.length, Length::Collections(count) if self.completed == u64::from(count));
+    }
+
+    pub fn take_census<'a>(
+        &mut self,
+        cycle: u64,
+        heaps: impl Iterator<Item = (Node, ObjectView<'a>)>,
+    ) {
+        self.next_census = cycle + self.census_period;
+        let end = self.window().end;
+        if !self.is_ending && cycle >= end {
+            self.is_ending = true;
+            self.patience.restart(cycle);
+        }
+        if !self.is_ending {
+            self.next_census = self.next_census.min(end);
+            self.figures.take_census(heaps);
+        }
+        self.ending = (self.ending.take()).or_else(|| self.patience.examine(cycle, self.is_ending));
+    }
+
+    pub fn end_run<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
+        self.check(|checker| checker.end_run(heaps));
+    }
+
+    pub fn add_to(&self, report: &mut Report) {
+        report.collector = Some((self.figures).collector(report.cycles, self.checker.as_ref()));
+        report.objects = Some(self.figures.objects());
+    }
+
+    fn check(&mut self, check: impl FnOnce(&mut Checker)) {
+        if let Some(checker) = &mut self.checker {
+            check(checker);
+            if let (None, Some(violation)) = (&self.ending, &checker.violation) {
+                self.ending = Some(Ending::new(Outcome::Fault, violation.clone()));
+            }
+        }
+    }
+
+    fn note(&mut self, cycle: u64, node: Option<Node>, happening: Happening) {
+        self.notes.push(Note {
+            cycle,
+            node,
+            happening,
+        });
+    }
+}

@@ -1,0 +1,68 @@
+//! What a run with objects adds to its report. Field names are those of the JSON report.
+
+use serde::Serialize;
+
+/// These cover the whole run. A figure is `None` when there is nothing to average.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CollectorFigures {
+    /// Collections completed.
+    pub cycles: u64,
+    /// From a collection's first poll until the last node has swept.
+    pub mean_cycle_us: Option<f64>,
+    /// The first objects too, so that it is `collected` plus `live`.
+    pub created: u64,
+    pub collected: u64,
+    /// The objects that exist at the end.
+    pub live: u64,
+    /// These two are `None` without the checker.
+    pub freed_live: Option<u64>,
+    pub leaked: Option<u64>,
+    /// The times that a creation had to wait for a sweep.
+    pub held: u64,
+    /// Objects in the machine, counted once in each mean slice.
+    pub existing: Option<Summary>,
+    pub executable: Option<Summary>,
+    /// Polls in a collection.
+    pub repetitions: Option<Summary>,
+    pub cycle_us: Option<Summary>,
+    /// Of the objects that were freed.
+    pub lifetime_us: Option<Summary>,
+    pub collected_per_cycle: Option<Summary>,
+    pub collected_histogram: Vec<Count>,
+    pub lifetime_histogram_us: Vec<Count>,
+    /// Marks, releases and their answers, of all frames, weighted by distance and time on a link.
+    pub link_traffic_pct: Option<f64>,
+    /// The cycles charged for the collector, of all the nodes' cycles.
+    pub processor_time_pct: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ObjectFigures {
+    pub migrations: u64,
+    /// Calls and replies, by whether they were queued on the node that sent them.
+    pub remote_messages: u64,
+    pub local_messages: u64,
+    /// Over both kinds.
+    pub mean_hops: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub observations: u64,
+    pub mean: f64,
+    pub sd: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+/// Observations that are at least `from` and less than `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Count {
+    pub from: f64,
+    pub to: f64,
+    pub count: u64,
+}
