@@ -53,7 +53,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring or array
+    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array or objects
     machine: PathBuf,
     /// Override a key, as in network.nodes=16; `ocube show ecube` lists keys (repeatable)
     #[arg(long, value_name = "KEY=VALUE")]

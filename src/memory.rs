@@ -13,16 +13,32 @@ pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
         .plan
         .least_queue_bytes()
         .map_err(|error| config.blame(error))?;
-    require(engines, config, "at least", queues * engines.len() as u64)?;
+    let nodes = u64::from(config.plan.network().nodes);
+    let runtimes = (config.objects()).map_or(0, |objects| nodes * objects.bytes_per_node());
+    require(
+        engines,
+        config,
+        "at least",
+        queues * engines.len() as u64,
+        runtimes,
+    )?;
     let machine = config.build()?;
     let needs = engines
         .iter()
         .map(|engine| engine.memory_needed(machine.design()));
-    require(engines, config, "about", needs.sum())?;
+    require(engines, config, "about", needs.sum(), runtimes)?;
     Ok(machine)
 }
 
-fn require(engines: &[EngineKind], config: &Config, precision: &str, needed: u64) -> Result<()> {
+/// `hardware` and `runtimes` are the bytes of the engines and of the hosted nodes.
+fn require(
+    engines: &[EngineKind],
+    config: &Config,
+    precision: &str,
+    hardware: u64,
+    runtimes: u64,
+) -> Result<()> {
+    let needed = hardware + runtimes;
     let Some(available) = available().filter(|&available| available < needed) else {
         return Ok(());
     };
@@ -33,11 +49,24 @@ fn require(engines: &[EngineKind], config: &Config, precision: &str, needed: u64
         HumanBytes(needed),
         HumanBytes(available),
     );
+    if runtimes > hardware {
+        let keys = [
+            "network.nodes",
+            "objects.per_node",
+            "objects.capacity",
+            "objects.references",
+            "objects.data_words",
+        ];
+        return Err(Diagnostic::bad_input(title).help(format!(
+            "most of it is for the objects, so lower {}",
+            one_of(keys)
+        )));
+    }
     let sizes = ["nodes", "queue", "queue_words", "packet_bits"].into_iter();
     let sizes = sizes.filter(|key| !config.complete["network"][key].is_null());
     let has_spare_channels = config.plan.virtual_channels() > config.plan.needed_channels();
     let keys: Vec<_> = (sizes.chain(has_spare_channels.then_some("virtual_channels")))
-        .chain((network.classes > 1).then_some("classes"))
+        .chain((network.classes > 1 && runtimes == 0).then_some("classes"))
         .map(|key| format!("network.{key}"))
         .collect();
     let help = match engines.contains(&EngineKind::Lanes) {

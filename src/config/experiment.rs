@@ -1,7 +1,8 @@
 //! Turns the `traffic` and `run` keys into an experiment, or points at the value to blame.
 
+use super::clock::{self, cycles};
 use super::keys::{self, Key};
-use super::quantity::{BIT_RATE, FREQUENCY};
+use super::objects::objects;
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::{Network, Plan};
@@ -9,20 +10,17 @@ use ocube_sim::{
     Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
     Traffic,
 };
-use std::ops::RangeInclusive;
 
 /// A run lasts until all that was offered has drained, so its length grows with the load.
 const MAX_LOAD: f64 = 16.0;
-
-/// Within this range, a wave file can count the longest run in 63 bits.
-const CLOCK_HZ: RangeInclusive<f64> = 1.0..=1e12;
 
 pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
     if settings.get(&keys::STALL_NODES).is_some() {
         settings.imply(&keys::STALL_FRACTION, 1)?;
     }
     let network = plan.network();
-    let clock_hz = clock_hz(settings, network)?;
+    let clock_hz = clock::hz(settings, network)?;
+    let seed = settings.whole(&keys::SEED);
     let traffic = match (settings.word(&keys::PATTERN), settings.file(&keys::FILE)) {
         ("trace", Some(path)) => Traffic::Trace(path.into()),
         ("trace", None) => {
@@ -33,36 +31,16 @@ pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
                 ),
             );
         }
+        ("objects", _) => {
+            let traffic = Traffic::Objects(objects(settings, clock_hz)?);
+            return Ok(Experiment::new(clock_hz, seed, traffic));
+        }
         _ => Traffic::Synthetic(synthetic(settings, pattern(settings, plan)?, clock_hz)?),
     };
-    let mut experiment = Experiment::new(clock_hz, settings.whole(&keys::SEED), traffic);
+    let mut experiment = Experiment::new(clock_hz, seed, traffic);
     experiment.stall = stall(settings, network, clock_hz)?;
     experiment.reply_bits = reply_bits(settings, network)?;
     Ok(experiment)
-}
-
-fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {
-    // A whole frame, header included, takes as long as its payload alone would at the link rate.
-    let (key, units, cycles, bits) = match settings.get(&keys::CLOCK) {
-        Some(_) => (&keys::CLOCK, &FREQUENCY, 1, 1),
-        None => (
-            &keys::LINK_RATE,
-            &BIT_RATE,
-            network.frame_cycles(),
-            network.frame_bits(),
-        ),
-    };
-    let clock_hz = settings.number(key) * f64::from(cycles) / f64::from(bits);
-    if !CLOCK_HZ.contains(&clock_hz) {
-        let limit = |hz: &f64| units.format(hz * f64::from(bits) / f64::from(cycles));
-        let expected = format!(
-            "from {} to {}",
-            limit(CLOCK_HZ.start()),
-            limit(CLOCK_HZ.end())
-        );
-        return Err(settings.refuse(key, &expected));
-    }
-    Ok(clock_hz)
 }
 
 fn pattern(settings: &Settings, plan: &Plan) -> Result<Pattern> {
@@ -100,15 +78,8 @@ fn synthetic(settings: &Settings, pattern: Pattern, clock_hz: f64) -> Result<Syn
         bits if (least.into()..=MAX_MESSAGE_BITS.into()).contains(&bits) => Ok(bits),
         _ => Err(settings.refuse(key, &format!("from {least} to {MAX_MESSAGE_BITS}"))),
     };
-    let warmup = cycles(settings, &keys::WARMUP, MAX_CYCLES - 1, clock_hz)?.round() as u64;
-    let measure = cycles(settings, &keys::MEASURE, MAX_CYCLES - warmup, clock_hz)?.round() as u64;
-    if measure == 0 {
-        let expected = format!(
-            "at least one cycle of the {} clock",
-            FREQUENCY.format(clock_hz)
-        );
-        return Err(settings.refuse(&keys::MEASURE, &expected));
-    }
+    let warmup = clock::warmup(settings, clock_hz)?;
+    let measure = clock::measure(settings, warmup, clock_hz)?;
     Ok(Synthetic {
         pattern,
         message_bits: Normal {
@@ -184,17 +155,5 @@ fn nodes(settings: &Settings, key: &Key, network: &Network) -> Result<Option<Vec
             Err(settings.refuse(key, &format!("among the nodes 0 to {}", network.nodes - 1)))
         }
         nodes => Ok(nodes),
-    }
-}
-
-fn cycles(settings: &Settings, key: &Key, most: u64, clock_hz: f64) -> Result<f64> {
-    match settings.time(key).cycles(clock_hz) {
-        cycles if cycles <= most as f64 => Ok(cycles),
-        _ => Err(settings
-            .refuse(key, &format!("at most {most} cycles"))
-            .help(format!(
-                "a run is limited to {MAX_CYCLES} cycles, and the clock is {}",
-                FREQUENCY.format(clock_hz)
-            ))),
     }
 }

@@ -1,10 +1,14 @@
 //! Every key of a machine. Reading, `--set`, suggestions, warnings and `show` follow this table.
 //!
-//! A new key or word needs a line here, one in `network` or `experiment`, and a row in
-//! `docs/configuration.md`.
+//! A new key or word needs a line here, one in `network`, `experiment` or `objects`, and a row
+//! in `docs/configuration.md`.
 
 use super::quantity::{BIT_RATE, FREQUENCY};
 use super::value::Kind;
+use ocube_runtime::Safeguard;
+
+/// Another key, and the words of which it must hold one.
+pub type Need = (&'static Key, &'static [&'static str]);
 
 pub struct Key {
     pub path: &'static str,
@@ -13,8 +17,8 @@ pub struct Key {
     pub default: Option<&'static str>,
     /// The keys that this one stands in for. The user may set only it or them.
     pub replaces: &'static [&'static Key],
-    /// The key has an effect only while another has one of these words.
-    pub needs: Option<(&'static Key, &'static [&'static str])>,
+    /// The key has an effect only while all of these are met.
+    pub needs: [Option<Need>; 2],
 }
 
 const fn key(path: &'static str, kind: Kind) -> Key {
@@ -23,8 +27,12 @@ const fn key(path: &'static str, kind: Kind) -> Key {
         kind,
         default: None,
         replaces: &[],
-        needs: None,
+        needs: [None; 2],
     }
+}
+
+const fn of_objects(path: &'static str, kind: Kind) -> Key {
+    key(path, kind).needs(&PATTERN, OBJECTS)
 }
 
 impl Key {
@@ -39,7 +47,8 @@ impl Key {
     }
 
     const fn needs(mut self, other: &'static Key, words: &'static [&'static str]) -> Self {
-        self.needs = Some((other, words));
+        assert!(self.needs[1].is_none(), "a key has two needs at most");
+        self.needs[self.needs[0].is_some() as usize] = Some((other, words));
         self
     }
 }
@@ -64,20 +73,32 @@ const TOPOLOGIES: &[&str] = &[
 const SWITCHINGS: &[&str] = &["store-forward", "cut-through", "wormhole", "circuit"];
 const WITH_PACKETS: &[&str] = SWITCHINGS.split_at(3).0;
 const WITH_WHOLE_PACKETS: &[&str] = SWITCHINGS.split_at(2).0;
-const PATTERNS: &[&str] = &[
-    "locality",
-    "uniform",
-    "transpose",
-    "bit-complement",
-    "bit-reverse",
-    "shuffle",
-    "tornado",
-    "neighbor",
-    "hotspot",
-    "trace",
-];
-/// The patterns whose messages are drawn at random.
-const DRAWN: &[&str] = PATTERNS.split_at(9).0;
+
+/// The patterns whose messages are drawn at random, and some others.
+macro_rules! drawn_and {
+    ($($other:literal),*) => {
+        &[
+            "locality", "uniform", "transpose", "bit-complement", "bit-reverse", "shuffle",
+            "tornado", "neighbor", "hotspot", $($other),*
+        ]
+    };
+}
+const PATTERNS: &[&str] = drawn_and!("trace", "objects");
+const DRAWN: &[&str] = drawn_and!();
+const ON_PORTS: &[&str] = drawn_and!("trace");
+const TIMED: &[&str] = drawn_and!("objects");
+const OBJECTS: &[&str] = &["objects"];
+const ON: &[&str] = &["true"];
+
+const OMISSIONS: &[&str] = &{
+    let mut words = ["none"; 1 + Safeguard::NAMED.len()];
+    let mut index = 1;
+    while index < words.len() {
+        words[index] = Safeguard::NAMED[index - 1].0;
+        index += 1;
+    }
+    words
+};
 
 keys! {
     TOPOLOGY = key("network.topology", Kind::Word(TOPOLOGIES)).or("cube");
@@ -105,7 +126,7 @@ keys! {
     VIRTUAL_CHANNELS = key("network.virtual_channels", Kind::WholeOrAuto).or("auto");
     CLASSES = key("network.classes", Kind::Whole).or("1");
 
-    NODE_KIND = key("node.kind", Kind::Word(&["port"])).or("port");
+    NODE_KIND = key("node.kind", Kind::Word(&["port", "hosted"])).or("port");
 
     PATTERN = key("traffic.pattern", Kind::Word(PATTERNS)).or("locality");
     ALPHA = key("traffic.alpha", Kind::Number).or("8").needs(&PATTERN, &["locality"]);
@@ -119,13 +140,40 @@ keys! {
     LOAD = key("traffic.load", Kind::Number)
         .replaces(&[&INTERVAL_MEAN, &INTERVAL_SD]).needs(&PATTERN, DRAWN);
     FILE = key("traffic.file", Kind::File).needs(&PATTERN, &["trace"]);
-    REPLY_BITS = key("traffic.reply_bits", Kind::Whole);
-    STALL_FRACTION = key("traffic.stall.fraction", Kind::Fraction);
-    STALL_NODES = key("traffic.stall.nodes", Kind::Nodes);
-    STALL_FROM = key("traffic.stall.from", Kind::Time);
+    REPLY_BITS = key("traffic.reply_bits", Kind::Whole).needs(&PATTERN, ON_PORTS);
+    STALL_FRACTION = key("traffic.stall.fraction", Kind::Fraction).needs(&PATTERN, ON_PORTS);
+    STALL_NODES = key("traffic.stall.nodes", Kind::Nodes).needs(&PATTERN, ON_PORTS);
+    STALL_FROM = key("traffic.stall.from", Kind::Time).needs(&PATTERN, ON_PORTS);
 
-    WARMUP = key("run.warmup", Kind::Time).or("2 ms").needs(&PATTERN, DRAWN);
-    MEASURE = key("run.measure", Kind::Time).or("8 ms").needs(&PATTERN, DRAWN);
+    PER_NODE = of_objects("objects.per_node", Kind::Whole).or("50");
+    CAPACITY = of_objects("objects.capacity", Kind::WholeOrAuto).or("auto");
+    REFERENCES_MEAN = of_objects("objects.references.mean", Kind::Number).or("12");
+    REFERENCES_SD = of_objects("objects.references.sd", Kind::Number).or("10");
+    EXECUTABLE = of_objects("objects.executable", Kind::Fraction).or("0.4");
+    FINISH = of_objects("objects.finish", Kind::Fraction).or("0.12");
+    CREATE = of_objects("objects.create", Kind::Fraction).or("0.1");
+    COMMUNICATE = of_objects("objects.communicate", Kind::Fraction).or("0.3");
+    PASS = of_objects("objects.pass", Kind::Fraction).or("0.15");
+    MIGRATION = of_objects("objects.migration", Kind::Word(&["none", "random"])).or("random");
+    MOVE = of_objects("objects.move", Kind::Fraction).or("0.2").needs(&MIGRATION, &["random"]);
+    LOCALITY = of_objects("objects.locality", Kind::Fraction).or("0");
+    DATA_WORDS = of_objects("objects.data_words", Kind::Whole).or("0");
+    CALL_QUEUE = of_objects("objects.queue", Kind::Whole).or("4");
+    SLICE_MEAN = of_objects("objects.slice.mean", Kind::Time).or("167 us");
+    SLICE_SD = of_objects("objects.slice.sd", Kind::Time).or("80 us");
+    TOUCHES = of_objects("objects.touches", Kind::Whole).or("5");
+
+    COLLECTOR = key("collector.enabled", Kind::Flag).or("false");
+    PAUSE = key("collector.pause", Kind::Time).or("2 ms").needs(&COLLECTOR, ON);
+    RESPONSE = of_objects("collector.response", Kind::Word(&["interrupt", "polling"]))
+        .or("interrupt").needs(&COLLECTOR, ON);
+    SHARE = of_objects("collector.share", Kind::Fraction).or("0.5").needs(&COLLECTOR, ON);
+    CHECK = of_objects("collector.check", Kind::Flag).or("true");
+    OMIT = of_objects("collector.omit", Kind::Word(OMISSIONS)).or("none");
+
+    WARMUP = key("run.warmup", Kind::Time).or("2 ms").needs(&PATTERN, TIMED);
+    MEASURE = key("run.measure", Kind::Time).or("8 ms").needs(&PATTERN, TIMED);
+    COLLECTIONS = of_objects("run.collections", Kind::Whole).replaces(&[&MEASURE]);
     SEED = key("run.seed", Kind::Whole).or("1");
 }
 
@@ -146,4 +194,5 @@ pub const PRESETS: &[(&str, &[&str])] = &[
         "array",
         &["network.topology=torus", "network.routing=adaptive"],
     ),
+    ("objects", &["network.nodes=16", "traffic.pattern=objects"]),
 ];

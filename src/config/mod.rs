@@ -1,10 +1,13 @@
 //! From `MACHINE` and `--set` to a validated network and experiment.
 
+mod clock;
 mod edges;
 mod edges_csv;
 mod experiment;
+mod hosted;
 mod keys;
 mod network;
+mod objects;
 mod paths;
 pub mod quantity;
 mod settings;
@@ -17,7 +20,7 @@ use crate::diagnostic::{Diagnostic, Result, one_of};
 use crate::progress::Progress;
 use keys::PRESETS;
 use ocube_hw::{Machine, Plan};
-use ocube_sim::Experiment;
+use ocube_sim::{Experiment, Objects, Traffic};
 use settings::Settings;
 use std::path::{Path, PathBuf};
 use yaml::Content;
@@ -46,12 +49,15 @@ impl Config {
         for assignment in assignments {
             settings.set(assignment)?;
         }
+        hosted::settle(&mut settings)?;
         let plan = network::plan(&mut settings)?;
         let experiment = experiment::experiment(&mut settings, &plan)?;
         let files = [&keys::EDGES_FILE, &keys::FILE].map(|key| settings.file(key));
         inputs.extend(files.into_iter().flatten().map(PathBuf::from));
         let warnings = settings.warnings().into_iter();
-        (warnings.chain(network::warnings(&settings, &plan))).for_each(Diagnostic::warn);
+        (warnings.chain(network::warnings(&settings, &plan)))
+            .chain(objects::warning(&settings))
+            .for_each(Diagnostic::warn);
         Ok(Self {
             plan,
             experiment,
@@ -64,6 +70,14 @@ impl Config {
     /// The word that a key such as `network.routing` holds.
     pub fn word(&self, section: &str, key: &str) -> &str {
         self.complete[section][key].as_str().unwrap_or_default()
+    }
+
+    /// The program of the hosted nodes, if there are any.
+    pub fn objects(&self) -> Option<&Objects> {
+        match &self.experiment.traffic {
+            Traffic::Objects(objects) => Some(objects),
+            _ => None,
+        }
     }
 
     pub fn build(&self) -> Result<Machine> {

@@ -4,10 +4,10 @@ use super::edges::Edge;
 use super::keys::{self, Key};
 use super::settings::Settings;
 use super::value::Value;
-use super::{edges_csv, paths};
+use super::{clock, edges_csv, paths};
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::packet::ADDRESS_BITS;
-use ocube_hw::{Error, Network, Plan, Priority, Routing, Switching, Topology};
+use ocube_hw::{Collector, Error, Network, Plan, Priority, Routing, Switching, Topology};
 
 const MAX_NODES: u32 = 1 << ADDRESS_BITS;
 
@@ -24,7 +24,17 @@ pub fn plan(settings: &mut Settings) -> Result<Plan> {
         settings.imply(&keys::SOURCE_QUEUE, CIRCUIT_SOURCE_QUEUE)?;
     }
     let edges = edges.unwrap_or_default();
-    (network(settings, &edges).plan()).map_err(|error| blame(error, settings, &edges))
+    let plan = |network: &Network| (network.plan()).map_err(|error| blame(error, settings, &edges));
+    let mut network = network(settings, &edges);
+    let without_collector = plan(&network)?;
+    if !settings.flag(&keys::COLLECTOR) {
+        return Ok(without_collector);
+    }
+    // The pause needs the clock, which follows only from a network that is known to be valid.
+    let clock_hz = clock::hz(settings, &network)?;
+    let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz)?;
+    network.collector = Some(Collector::new(pause.round() as u32));
+    plan(&network)
 }
 
 /// For networks that can be built, but are probably not what was meant.

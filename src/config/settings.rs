@@ -1,9 +1,9 @@
 //! The value of each key: defaults, then a preset or a file, then each `--set`.
 
-use super::keys::{ALL, Key};
+use super::keys::{ALL, Key, Need};
 use super::paths;
 use super::quantity::Time;
-use super::value::{self, Value};
+use super::value::{self, Kind, Value};
 use super::yaml::{self, Content, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
 use serde_json::json;
@@ -59,9 +59,10 @@ impl Settings {
         self.apply("", document, Author::User)
     }
 
-    /// Gives `key` a default that follows from other keys, unless the user has set it.
+    /// Gives `key` a default that follows from other keys, unless the user has set it or an
+    /// alternative.
     pub fn imply(&mut self, key: &Key, value: impl Display) -> Result<()> {
-        match self.is_users(key) {
+        match self.is_users(key) || alternatives(key).any(|other| self.is_users(other)) {
             true => Ok(()),
             false => self.assign(
                 "the implied ",
@@ -144,11 +145,7 @@ impl Settings {
                 .at(&earlier.place, "first here")
                 .at(place, "and again here"));
         }
-        let replaces = |a: &Key, b: &Key| a.replaces.iter().any(|other| other.path == b.path);
-        for other in ALL
-            .iter()
-            .filter(|other| replaces(key, other) || replaces(other, key))
-        {
+        for other in alternatives(key) {
             if let Some(earlier) = self.by_path.remove(other.path)
                 && earlier.author == Author::User
             {
@@ -173,20 +170,23 @@ impl Settings {
     /// One for each key that the user set and that the chosen mode ignores.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut ignored: Vec<_> = (ALL.iter())
-            .filter(|key| !self.has_effect(key))
-            .filter_map(|key| Some((self.by_path.get(key.path)?, key.needs?)))
+            .filter_map(|key| Some((self.by_path.get(key.path)?, self.unmet_need(key)?)))
             .filter(|(setting, _)| setting.author == Author::User)
             .collect();
         ignored.dedup_by_key(|(setting, _)| setting.name.clone());
-        let warning = |(setting, (mode, words)): (&Setting, (&Key, &[&'static str]))| {
+        let warning = |(setting, (mode, words)): (&Setting, Need)| {
             let (name, word) = (&setting.name, self.word(mode));
+            let users = one_of(words.iter().copied());
             Diagnostic::bad_input(format!(
                 "`{name}` has no effect with `{}: {word}`",
                 mode.path
             ))
             .at(
                 &setting.place,
-                format!("used only by {}", one_of(words.iter().copied())),
+                match mode.kind {
+                    Kind::Flag => format!("used only if that is {users}"),
+                    _ => format!("used only by {users}"),
+                },
             )
         };
         ignored.into_iter().map(warning).collect()
@@ -210,8 +210,11 @@ impl Settings {
     }
 
     pub fn has_effect(&self, key: &Key) -> bool {
-        key.needs
-            .is_none_or(|(mode, words)| words.contains(&self.word(mode)))
+        self.unmet_need(key).is_none()
+    }
+
+    fn unmet_need(&self, key: &Key) -> Option<Need> {
+        (key.needs.into_iter().flatten()).find(|(mode, words)| !words.contains(&self.word(mode)))
     }
 
     /// An error at the place where `key` got its value.
@@ -231,7 +234,16 @@ impl Settings {
     pub fn word(&self, key: &Key) -> &'static str {
         match self.get(key) {
             Some(Value::Word(word)) => word,
+            Some(Value::Flag(true)) => "true",
+            Some(Value::Flag(false)) => "false",
             _ => panic!("`{}` holds no word", key.path),
+        }
+    }
+
+    pub fn flag(&self, key: &Key) -> bool {
+        match self.get(key) {
+            Some(&Value::Flag(flag)) => flag,
+            _ => panic!("`{}` holds no flag", key.path),
         }
     }
 
@@ -276,6 +288,11 @@ impl Settings {
             _ => panic!("`{}` holds no time", key.path),
         }
     }
+}
+
+fn alternatives(key: &Key) -> impl Iterator<Item = &'static Key> {
+    let replaces = |a: &Key, b: &Key| a.replaces.iter().any(|other| other.path == b.path);
+    (ALL.iter().copied()).filter(move |other| replaces(key, other) || replaces(other, key))
 }
 
 fn not_a_section(path: &str, node: &Node) -> Diagnostic {

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 pub enum Kind {
     /// One of these.
     Word(&'static [&'static str]),
+    Flag,
     Whole,
     WholeOrAuto,
     Number,
@@ -32,6 +33,7 @@ pub enum Kind {
 #[derive(Clone)]
 pub enum Value {
     Word(&'static str),
+    Flag(bool),
     Whole(u64),
     Number(f64),
     Time(Time),
@@ -54,6 +56,11 @@ impl Kind {
             Self::Word(words) => return word(name, text, place, words),
             Self::File => return file(name, text, place),
             Self::Edges => return edges(name, node),
+            Self::Flag => match text.to_lowercase().as_str() {
+                "true" | "yes" | "y" | "on" => Ok(Value::Flag(true)),
+                "false" | "no" | "n" | "off" => Ok(Value::Flag(false)),
+                _ => Err("`true` or `false`".into()),
+            },
             Self::Whole => quantity::whole(text).map(Value::Whole),
             Self::WholeOrAuto if spelling::same(text, "auto") => Ok(Value::Word("auto")),
             Self::WholeOrAuto => (quantity::whole(text).map(Value::Whole))
@@ -84,6 +91,7 @@ impl Value {
     pub fn to_json(&self) -> serde_json::Value {
         match self {
             Self::Word(word) => json!(word),
+            Self::Flag(flag) => json!(flag),
             Self::Whole(whole) => json!(whole),
             Self::Number(number) if *number == f64::from(*number as u32) => json!(*number as u32),
             Self::Number(number) => json!(number),

@@ -175,9 +175,10 @@ fn a_missing_machine_names_the_presets() {
     sandbox
         .run("sim ncub")
         .fails(2, &["no file or preset `ncub`", "did you mean `ncube`?"]);
-    sandbox
-        .run("sim absent.yaml")
-        .fails(2, &["`ecube`, `ncube`, `scube`, `tree`, `ring` or `array`"]);
+    sandbox.run("sim absent.yaml").fails(
+        2,
+        &["`ecube`, `ncube`, `scube`, `tree`, `ring`, `array` or `objects`"],
+    );
     sandbox.run("sim .").fails(2, &["is a directory"]);
 }
 

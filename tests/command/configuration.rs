@@ -17,6 +17,7 @@ fn ecube_is_the_machine_of_the_thesis() {
             "message_bits": {"mean": 768, "sd": 256},
             "interval": {"mean": "30 us", "sd": "15 us"},
         },
+        "collector": {"enabled": false},
         "run": {"warmup": "2 ms", "measure": "8 ms", "seed": 1},
     });
     let sandbox = Sandbox::new();
@@ -55,7 +56,7 @@ fn what_show_prints_is_the_same_machine() {
 #[test]
 fn the_manual_lists_every_key() {
     let manual = include_str!("../../docs/configuration.md");
-    for section in ["network", "node", "traffic", "run"] {
+    for section in ["network", "node", "traffic", "objects", "collector", "run"] {
         // The message for an unknown key lists all the others.
         let run = Sandbox::new().run(&format!("show ecube --set {section}.xyzzy=1"));
         let (_, keys) = run.stderr.split_once("expected").unwrap();

@@ -1,0 +1,136 @@
+//! Turns the `objects` and `collector` keys into a program, or points at the value to blame.
+
+use super::clock;
+use super::keys::{self, Key};
+use super::settings::Settings;
+use super::value::Value;
+use crate::diagnostic::{Diagnostic, Result};
+use ocube_runtime::Safeguard;
+use ocube_sim::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Normal, Objects, Response};
+use std::ops::RangeInclusive;
+
+const LEAST_COLLECTOR_SHARE: f64 = 0.01;
+
+/// A key without effect is not read: `show` leaves it out, and must still give the same run.
+pub fn objects(settings: &Settings, clock_hz: f64) -> Result<Objects> {
+    let mut objects = Objects::default();
+    for (field, key, range) in [
+        (&mut objects.per_node, &keys::PER_NODE, 1..=MAX_OBJECTS),
+        (
+            &mut objects.data_words,
+            &keys::DATA_WORDS,
+            0..=MAX_DATA_WORDS,
+        ),
+        (&mut objects.queue, &keys::CALL_QUEUE, 1..=u32::MAX),
+        (&mut objects.touches, &keys::TOUCHES, 1..=u32::MAX),
+    ] {
+        *field = within(settings, key, range)?;
+    }
+    for (field, key) in [
+        (&mut objects.executable, &keys::EXECUTABLE),
+        (&mut objects.finish, &keys::FINISH),
+        (&mut objects.create, &keys::CREATE),
+        (&mut objects.communicate, &keys::COMMUNICATE),
+        (&mut objects.pass, &keys::PASS),
+        (&mut objects.locality, &keys::LOCALITY),
+    ] {
+        *field = settings.number(key);
+    }
+    objects.capacity = capacity(settings, objects.per_node)?;
+    objects.references = references(settings)?;
+    objects.migrate = match settings.has_effect(&keys::MOVE) {
+        true => settings.number(&keys::MOVE),
+        false => 0.0,
+    };
+    objects.slice = Normal {
+        mean: clock::register_cycles(settings, &keys::SLICE_MEAN, 1, clock_hz)?,
+        sd: clock::register_cycles(settings, &keys::SLICE_SD, 0, clock_hz)?,
+    };
+    if settings.flag(&keys::COLLECTOR) {
+        objects.collector_share = collector_share(settings)?;
+        objects.response = match settings.word(&keys::RESPONSE) {
+            "interrupt" => Response::Interrupt,
+            "polling" => Response::Polling,
+            other => unreachable!("the response `{other}` has no meaning"),
+        };
+    }
+    objects.check = settings.flag(&keys::CHECK);
+    objects.omit = omitted(settings).map(|(_, safeguard)| safeguard);
+    objects.warmup = clock::warmup(settings, clock_hz)?;
+    objects.length = match settings.get(&keys::COLLECTIONS) {
+        Some(_) => Length::Collections(within(settings, &keys::COLLECTIONS, 1..=u32::MAX)?),
+        None => Length::Cycles(clock::measure(settings, objects.warmup, clock_hz)?),
+    };
+    Ok(objects)
+}
+
+pub fn warning(settings: &Settings) -> Option<Diagnostic> {
+    let (name, _) = omitted(settings).filter(|_| settings.has_effect(&keys::OMIT))?;
+    let title = format!("without the safeguard `{name}`, the run is expected to fail");
+    let help = match settings.flag(&keys::CHECK) {
+        true => {
+            "if it does not, the hazard never arose: try more collections or another `run.seed`"
+        }
+        false => "set `collector.check: true` to see how",
+    };
+    let warning = Diagnostic::bad_input(title).at(settings.place(&keys::OMIT), "left out here");
+    Some(warning.help(help))
+}
+
+fn omitted(settings: &Settings) -> Option<(&'static str, Safeguard)> {
+    (Safeguard::NAMED.into_iter()).find(|(name, _)| *name == settings.word(&keys::OMIT))
+}
+
+fn within(settings: &Settings, key: &Key, range: RangeInclusive<u32>) -> Result<u32> {
+    match u32::try_from(settings.whole(key)) {
+        Ok(count) if range.contains(&count) => Ok(count),
+        _ => Err(settings.refuse(key, &format!("from {} to {}", range.start(), range.end()))),
+    }
+}
+
+fn capacity(settings: &Settings, per_node: u32) -> Result<Option<u32>> {
+    let Some(Value::Whole(_)) = settings.get(&keys::CAPACITY) else {
+        return Ok(None);
+    };
+    let capacity = within(settings, &keys::CAPACITY, per_node..=MAX_OBJECTS);
+    capacity.map(Some).map_err(|refusal| {
+        refusal.help(format!(
+            "a node starts with `objects.per_node` objects, which is {per_node}"
+        ))
+    })
+}
+
+fn references(settings: &Settings) -> Result<Normal> {
+    let part = |key| match settings.number(key) {
+        count if count <= MAX_REFERENCES.into() => Ok(count),
+        _ => Err(settings.refuse(key, &format!("from 0 to {MAX_REFERENCES}"))),
+    };
+    Ok(Normal {
+        mean: part(&keys::REFERENCES_MEAN)?,
+        sd: part(&keys::REFERENCES_SD)?,
+    })
+}
+
+fn collector_share(settings: &Settings) -> Result<f64> {
+    match settings.number(&keys::SHARE) {
+        share if share >= LEAST_COLLECTOR_SHARE => Ok(share),
+        _ => Err(settings
+            .refuse(&keys::SHARE, &format!("from {LEAST_COLLECTOR_SHARE} to 1"))
+            .help("to run without a collector, set `collector.enabled: false`")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::config::Config;
+    use ocube_sim::{Objects, Traffic};
+
+    #[test]
+    fn the_presets_program_is_the_librarys_default() {
+        let config = Config::load("objects".as_ref(), &[]).unwrap();
+        assert_eq!(
+            config.experiment.traffic,
+            Traffic::Objects(Objects::default())
+        );
+    }
+}
