@@ -173,6 +173,7 @@ impl<'a> Instances<'a> {
                 format!("ACROSS_{distance}"),
                 format!("(i ^ {distance}) < {senders} ? i ^ {distance} : {senders}"),
             ),
+            None if let Some(source) = shifted(bundle, senders) => (name.to_uppercase(), source),
             None => {
                 let values = bundle.sources.iter().map(|from| from.unwrap_or(senders));
                 let table = format!("all_{name}");
@@ -233,6 +234,21 @@ impl<'a> Instances<'a> {
         });
         text.line("end");
     }
+}
+
+/// The source of instance `i`, if the wires join consecutive instances to consecutive instances.
+fn shifted(bundle: &Bundle, senders: u32) -> Option<String> {
+    let (first, source) = bundle.wires().next()?;
+    let mut wires = bundle.wires().enumerate();
+    if !wires.all(|(step, wire)| wire == (first + step, source + step)) {
+        return None;
+    }
+    let end = first + bundle.wires().count();
+    let shift = match source < first {
+        true => format!("i - {}", first - source),
+        false => format!("i + {}", source - first),
+    };
+    Some(format!("i >= {first} && i < {end} ? {shift} : {senders}"))
 }
 
 /// Bits `from..to` of instance `i`'s share of a packed port.
