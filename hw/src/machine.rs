@@ -144,6 +144,12 @@ impl Machine {
         })
     }
 
+    /// The register that says where the collector's controller is in its cycle.
+    #[doc(hidden)]
+    pub fn collector_phase(&self) -> Option<SignalId> {
+        Some(self.signal(self.signal_tree?.controller, "phase"))
+    }
+
     /// Every output channel that can carry anything.
     #[doc(hidden)]
     pub fn link_wires(&self) -> Vec<LinkWire> {

@@ -24,6 +24,7 @@ pub struct CollectorWires {
 #[derive(Clone, Copy)]
 pub(crate) struct SignalTree {
     pub agent: KindId,
+    pub controller: KindId,
 }
 
 impl SignalTree {
@@ -55,7 +56,7 @@ impl SignalTree {
         if !inner.is_empty() {
             join(design, stage, stage, inner)?;
         }
-        Ok(Self { agent })
+        Ok(Self { agent, controller })
     }
 }
 

@@ -6,7 +6,7 @@ use ocube_hw::{Machine, Queue, QueueState};
 use ocube_netlist::ir::width_of;
 use std::rc::Rc;
 
-/// Every port and register, and what each queue holds.
+/// Every port and register, what each queue holds, and the name of the collector's phase.
 pub fn probes(machine: &Machine) -> Vec<Probe> {
     let (design, queues) = (machine.design(), machine.queues());
     let ports = (0..machine.network().classes).flat_map(|class| {
@@ -34,7 +34,10 @@ pub fn probes(machine: &Machine) -> Vec<Probe> {
         .iter()
         .flat_map(|queue| [queue.occupancy, queue.credits])
         .flatten();
+    let agent = (machine.collector_wires().into_iter())
+        .flat_map(|wires| [wires.poll, wires.sweep, wires.answer, wires.done]);
     let usual: Vec<_> = ports
+        .chain(agent)
         .chain(counters)
         .chain(machine.circuit_signals())
         .collect();
@@ -55,6 +58,21 @@ pub fn probes(machine: &Machine) -> Vec<Probe> {
     };
     let mut probes: Vec<_> = signals.into_iter().map(probe).collect();
     probes.extend(queues.iter().flat_map(|queue| contents(machine, queue)));
+    if let Some((wires, phase)) = machine.collector_wires().zip(machine.collector_phase()) {
+        probes.push(Probe {
+            by_default: true,
+            ..Probe::state_name(design, phase).expect("the phase is an enum")
+        });
+        // A view may hold only the first nodes, so the phase leads and each agent is by its node.
+        let node = machine.instance(0).0;
+        for probe in &mut probes {
+            probe.section = match probe.kind {
+                kind if kind == phase.kind => 0,
+                kind if kind == wires.poll.kind => 1 + node.0,
+                kind => 1 + kind.0,
+            };
+        }
+    }
     probes
 }
 
@@ -68,6 +86,7 @@ fn contents(machine: &Machine, queue: &Queue) -> Vec<Probe> {
             width: width_of(largest).max(1),
             radix: Radix::Decimal,
             by_default: true,
+            section: queue.kind.0,
             depends_on: registers.into(),
             read: Rc::new(move |engine: &dyn Engine, node| {
                 field(queue.state(

@@ -10,7 +10,7 @@ pub use hops::run_audited;
 pub use host::Host;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
-use ocube_hw::{Machine, Network, Routing, Switching};
+use ocube_hw::{Collector, Machine, Network, Routing, Switching, Topology};
 use ocube_netlist::Design;
 use ocube_sim::{Experiment, Normal, Pace, Pattern, Report, Synthetic, Traffic};
 use proptest::test_runner::{Config, RngSeed};
@@ -29,6 +29,19 @@ pub fn scube(change: impl FnOnce(&mut Network)) -> Network {
         network.source_queue = 4;
         change(network);
     })
+}
+
+/// A row of the smallest routers, for tests in which only the collector's signal tree matters.
+pub fn with_signal_tree(nodes: u32, pause: u32) -> Machine {
+    let network = network(|it| {
+        (it.nodes, it.collector) = (nodes, Some(Collector::new(pause)));
+        it.topology = Topology::Mesh {
+            shape: Some([nodes, 1]),
+        };
+        (it.link_width, it.packet_bits) = (32, 32);
+        (it.queue, it.input_buffer) = (1, 1);
+    });
+    network.build().unwrap()
 }
 
 /// The thesis's traffic for 2 ms and 8 ms, on links of 20 Mbit/s.

@@ -1,5 +1,6 @@
 //! A GTKWave save file: the signals in groups, in their radix, at a zoom that shows activity.
 
+use super::select::Variable;
 use super::timescale::Timescale;
 use super::{CLOCK, Radix, Selection, TOP};
 use std::ops::Range;
@@ -21,6 +22,7 @@ const WINDOW: &str = "[size] 1500 950\n[sst_width] 220\n[signals_width] 280\n[ss
 const BINARY: &str = "@28";
 const DECIMAL: &str = "@24";
 const HEXADECIMAL: &str = "@22";
+const ASCII: &str = "@820";
 const OPEN_GROUP: [&str; 2] = ["@800200", "@1000200"];
 const CLOSED_GROUP: [&str; 2] = ["@c00200", "@1401200"];
 
@@ -47,7 +49,7 @@ pub(super) fn view(
         format!("[treeopen] {TOP}."),
         format!("{BINARY}\n{TOP}.{CLOCK}"),
     ];
-    let variables: Vec<_> = selection.variables.iter().take(MAX_TRACES).collect();
+    let variables = listed(selection);
     let mut rows = 0;
     for of_instance in variables.chunk_by(|a, b| (a.kind, a.instance) == (b.kind, b.instance)) {
         let instance = selection.instance_name(of_instance[0].kind, of_instance[0].instance);
@@ -58,10 +60,11 @@ pub(super) fn view(
         let mut inside = Vec::new();
         for of_scope in probes.chunk_by(|a, b| a.scopes().eq(b.scopes())) {
             let traces = of_scope.iter().map(|probe| {
-                let flags = match (probe.width, probe.radix) {
+                let flags = match (probe.width, &probe.radix) {
                     (1, _) => BINARY,
                     (_, Radix::Decimal) => DECIMAL,
                     (_, Radix::Hexadecimal) => HEXADECIMAL,
+                    (_, Radix::Names(_)) => ASCII,
                 };
                 let range = probe.bit_range().unwrap_or_default();
                 format!("{flags}\n{TOP}.{instance}.{}{range}", probe.path)
@@ -83,6 +86,19 @@ pub(super) fn view(
         rows += of_instance.len() + 2;
     }
     lines.join("\n") + "\n"
+}
+
+/// The variables that the view has room for, in its order.
+fn listed(selection: &Selection) -> Vec<&Variable> {
+    let place = |it: &Variable| (selection.probes[it.probe].section, it.instance);
+    let mut variables: Vec<_> = selection.variables.iter().collect();
+    variables.sort_by_key(|variable| place(variable));
+    if let Some(first_left_out) = variables.get(MAX_TRACES).map(|variable| place(variable)) {
+        // Instances that stand side by side are shown whole or not at all, if any fit.
+        let whole = variables.partition_point(|variable| place(variable) < first_left_out);
+        variables.truncate(if whole > 0 { whole } else { MAX_TRACES });
+    }
+    variables
 }
 
 fn group([begin, end]: [&str; 2], name: &str, traces: Vec<String>) -> String {

@@ -1,14 +1,17 @@
 //! What can be recorded.
 
 use crate::Engine;
-use ocube_netlist::{Design, KindId, SignalId};
+use ocube_netlist::{Design, KindId, Place, SignalId};
 use std::rc::Rc;
 
 /// How a viewer should show a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Radix {
     Decimal,
     Hexadecimal,
+    /// A name for each value. The file holds the name in ASCII, padded with spaces, so that it
+    /// needs no table beside it.
+    Names(Vec<String>),
 }
 
 /// The value in one instance, or `None` while it has no meaning.
@@ -24,6 +27,9 @@ pub struct Probe {
     pub radix: Radix,
     /// Whether it is recorded when no glob is given.
     pub by_default: bool,
+    /// A view lists the sections in order, and within one, instance by instance. Kinds that share
+    /// a section therefore have their instances side by side.
+    pub section: usize,
     /// The value is read again only when one of these has changed.
     pub depends_on: Vec<SignalId>,
     pub read: Rc<Reader>,
@@ -44,8 +50,44 @@ impl Probe {
                 Radix::Hexadecimal
             },
             by_default: false,
+            section: signal.kind.0,
             depends_on: vec![signal],
             read: Rc::new(move |engine, instance| Some(engine.read(signal, instance))),
+        }
+    }
+
+    /// The name of the state in a register, as `<register>_name`. `None` unless it holds an enum.
+    pub fn state_name(design: &Design, signal: SignalId) -> Option<Self> {
+        let Place::Register(index) = signal.place else {
+            return None;
+        };
+        let names = &design.kind(signal.kind).flat.registers[index].states;
+        Some(Self {
+            path: format!("{}_name", design.path(signal)),
+            width: u8::BITS * names.iter().map(String::len).max()? as u32,
+            radix: Radix::Names(names.clone()),
+            ..Self::of(design, signal)
+        })
+    }
+
+    /// Puts in `bits` what a file holds for `value`: a character for each bit, highest first.
+    pub(super) fn spell(&self, value: Option<u32>, bits: &mut Vec<u8>) {
+        let digits = |word: u32, width| {
+            (0..width)
+                .rev()
+                .map(move |at| b'0' + (word >> at & 1) as u8)
+        };
+        bits.clear();
+        match (value, &self.radix) {
+            // Viewers draw `z` as an idle bus, and `x` as a fault.
+            (None, _) => bits.resize(self.width as usize, b'z'),
+            (Some(value), Radix::Names(names)) => {
+                let name = names.get(value as usize).map_or("?", String::as_str);
+                let letters = name.bytes().chain(std::iter::repeat(b' '));
+                let spelt = letters.flat_map(|letter| digits(letter.into(), u8::BITS));
+                bits.extend(spelt.take(self.width as usize));
+            }
+            (Some(value), _) => bits.extend(digits(value, self.width)),
         }
     }
 

@@ -17,6 +17,8 @@ pub struct Recorder {
     selection: Selection,
     sampler: Sampler,
     changes: Vec<Change>,
+    /// Room to spell a value in.
+    bits: Vec<u8>,
     dumps: Vec<Box<dyn Dump>>,
     scale: Timescale,
     window: Range<u64>,
@@ -40,6 +42,7 @@ impl Recorder {
             sampler: Sampler::new(&selection),
             selection,
             changes: Vec::new(),
+            bits: Vec::new(),
             scale,
             last_change: window.start,
             window,
@@ -100,15 +103,9 @@ impl Recorder {
             dump.change(0, &[clock])?;
         }
         for change in self.changes.drain(..) {
-            let bits: [u8; 32] = match change.value {
-                Some(value) => {
-                    std::array::from_fn(|index| b'0' + (value >> (31 - index) & 1) as u8)
-                }
-                // Viewers draw `z` as an idle bus, and `x` as a fault.
-                None => [b'z'; 32],
-            };
+            self.selection.probes[change.probe].spell(change.value, &mut self.bits);
             for dump in &mut self.dumps {
-                dump.change(change.variable + 1, &bits[32 - change.width as usize..])?;
+                dump.change(change.variable + 1, &self.bits)?;
             }
         }
         Ok(())

@@ -8,11 +8,11 @@ use crate::Engine;
 use ocube_netlist::SignalId;
 use std::collections::HashMap;
 
-/// A probe's value, and the place of its variable in the selection.
+/// A probe's value, and the places of its variable and of the probe in the selection.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
     pub variable: usize,
-    pub width: u32,
+    pub probe: usize,
     pub value: Option<u32>,
 }
 
@@ -40,7 +40,7 @@ impl Sampler {
         }
         let mut groups = Vec::<Group>::new();
         let mut places = HashMap::new();
-        for (probe, variables) in selection.probes.iter().zip(by_probe) {
+        for (index, (probe, variables)) in selection.probes.iter().zip(by_probe).enumerate() {
             for run in variables.chunk_by(|a, b| a.0 + 1 == b.0) {
                 let first = run[0].0;
                 let place = *places
@@ -59,7 +59,7 @@ impl Sampler {
                     });
                 let changes = run.iter().map(|&(_, variable)| Change {
                     variable,
-                    width: probe.width,
+                    probe: index,
                     value: None,
                 });
                 groups[place]

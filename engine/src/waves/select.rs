@@ -169,8 +169,10 @@ impl Selection {
             }
         }
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let ranges =
-            (self.kinds.iter()).map(|(name, count)| format!("{name}_0 to {name}_{}", count - 1));
+        let ranges = self.kinds.iter().map(|(name, count)| match count {
+            1 => format!("{name}_0"),
+            _ => format!("{name}_0 to {name}_{}", count - 1),
+        });
         SelectError::NoMatch {
             glob: typed.into(),
             near: ranked.into_iter().take(5).map(|(_, name)| name).collect(),

@@ -4,6 +4,7 @@ mod agreement;
 mod check;
 mod checking;
 mod circuits;
+mod collector_waves;
 mod deadlock;
 mod fifo;
 mod load;

@@ -1,23 +1,11 @@
 //! The signal tree, under processors that answer when they please.
 
 use ocube_engine::{Engine, EngineKind};
-use ocube_hw::{Collector, CollectorWires, Machine, Topology};
-use ocube_testbenches::{all_engines, network};
+use ocube_hw::{Collector, CollectorWires, Machine, Routing, Topology};
+use ocube_sim::Outcome;
+use ocube_testbenches::{all_engines, heavy_traffic, network, run, scube, with_signal_tree};
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-
-/// The routers are as small as they come, since they have no part in this.
-fn machine(nodes: u32, pause: u32) -> Machine {
-    let network = network(|it| {
-        (it.nodes, it.collector) = (nodes, Some(Collector::new(pause)));
-        it.topology = Topology::Mesh {
-            shape: Some([nodes, 1]),
-        };
-        (it.link_width, it.packet_bits) = (32, 32);
-        (it.queue, it.input_buffer) = (1, 1);
-    });
-    network.build().unwrap()
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Command {
@@ -139,7 +127,7 @@ impl<'a> Bench<'a> {
 }
 
 fn on_lanes(nodes: u32, levels: u64, pause: u32, test: impl FnOnce(&mut Bench)) {
-    let machine = machine(nodes, pause);
+    let machine = with_signal_tree(nodes, pause);
     let mut engine = EngineKind::Lanes.start(machine.design()).unwrap();
     test(&mut Bench::new(&machine, engine.as_mut(), levels));
 }
@@ -194,8 +182,8 @@ fn the_largest_machine_waits_for_its_last_node() {
 
 #[test]
 fn the_longest_pause_is_counted_in_full() {
-    let machine = machine(1, u32::MAX);
-    let (design, (controller, _)) = (machine.design(), machine.design().kinds().last().unwrap());
+    let machine = with_signal_tree(1, u32::MAX);
+    let (design, controller) = (machine.design(), machine.collector_phase().unwrap().kind);
     let mut engine = EngineKind::Lanes.start(design).unwrap();
     (0..11).for_each(|_| engine.clock().unwrap());
     let remaining = design.signal(controller, "remaining").unwrap();
@@ -204,7 +192,7 @@ fn the_longest_pause_is_counted_in_full() {
 
 #[test]
 fn every_engine_gives_the_same_rounds() {
-    let machine = machine(17, 3);
+    let machine = with_signal_tree(17, 3);
     for (_, mut engine) in all_engines(machine.design()) {
         Bench::new(&machine, engine.as_mut(), 2).random_rounds(12);
     }
@@ -212,7 +200,7 @@ fn every_engine_gives_the_same_rounds() {
 
 #[test]
 fn a_reset_in_any_cycle_of_a_collection_starts_afresh() {
-    let machine = machine(17, 3);
+    let machine = with_signal_tree(17, 3);
     let mut engine = EngineKind::Lanes.start(machine.design()).unwrap();
     for cycles in 0..80 {
         let mut bench = Bench::new(&machine, engine.as_mut(), 2);
@@ -222,5 +210,29 @@ fn a_reset_in_any_cycle_of_a_collection_starts_afresh() {
         engine.reset().unwrap();
         Bench::new(&machine, engine.as_mut(), 2).random_rounds(12);
         engine.reset().unwrap();
+    }
+}
+
+/// The tree's kinds follow those of nodes and switches, and must not be taken for routers.
+#[test]
+fn traffic_and_its_deadlocks_are_reported_as_without_the_tree() {
+    let switched = network(|it| (it.topology, it.nodes) = (Topology::Tree { branching: 4 }, 18));
+    let circuits = scube(|it| it.nodes = 8);
+    let deadlocking = network(|it| {
+        (it.topology, it.nodes) = (Topology::Ring { chord: Some(0) }, 8);
+        (it.routing, it.virtual_channels) = (Routing::Ordered, Some(1));
+        (it.queue, it.input_buffer) = (1, 1);
+    });
+    for (mut network, frames, outcome) in [
+        (switched, 10, Outcome::Ok),
+        (circuits, 10, Outcome::Ok),
+        (deadlocking, 500, Outcome::Deadlock),
+    ] {
+        network.link_width = 8;
+        let experiment = heavy_traffic(&network, frames, 1);
+        let without = run(&network, &experiment);
+        assert_eq!(without.outcome, outcome);
+        network.collector = Some(Collector::new(50));
+        assert_eq!(run(&network, &experiment), without);
     }
 }
