@@ -2,10 +2,14 @@
 
 use ocube_gen::{Error, File, GENERATED, top_module};
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
-use ocube_hw::{Machine, Plan, Switching, Verdict};
+use ocube_hw::{Collector, Machine, Plan, Switching, Verdict};
+use ocube_netlist::ir::width_of;
 
 /// Beyond this, looking for the shortest cycle of channels would take longer than generating.
 const MOST_CHECKED_NODES: u32 = 1024;
+
+/// The bench cuts a longer pause of the collector to this, since it could take hours to sit out.
+const LONGEST_PAUSE: u32 = 256;
 
 /// The bench and its Makefile, under `tb/`, for the [`ocube_gen::Verilog`] with the same `prefix`.
 pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> {
@@ -27,6 +31,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         let text = template
             .replace("@GENERATED@", GENERATED)
             .replace("@TOP@", &top)
+            .replace("@COLLECTOR@", &collector_part(network.collector))
             .replace("@PINS@", &pins(machine));
         let text = numbers.iter().fold(text, |text, (name, value)| {
             text.replace(&format!("@{name}@"), &value.to_string())
@@ -38,6 +43,22 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         fill(format!("tb/{top}_tb.v"), include_str!("bench.v.in")),
         fill("tb/Makefile".into(), include_str!("Makefile.in")),
     ])
+}
+
+/// What drives and checks the signal tree's ports, and raises `collected` once it has seen enough.
+fn collector_part(collector: Option<Collector>) -> String {
+    let Some(Collector { pause, .. }) = collector else {
+        return "  wire collected = 1'b1;  // this machine has no signal tree to wait for\n".into();
+    };
+    let kept = pause.min(LONGEST_PAUSE);
+    let mut text = include_str!("collector.v.in").replace("@PAUSE@", &kept.to_string());
+    if pause > kept {
+        let literal = |cycles| format!("{}'d{cycles}", width_of(pause));
+        text += &include_str!("long_pause.v.in")
+            .replace("@WHOLE@", &literal(pause))
+            .replace("@KEPT@", &literal(kept));
+    }
+    text
 }
 
 /// Joins each class's ports to their share of the bench's wires, which are named after class 0's.
@@ -65,7 +86,10 @@ fn pins(machine: &Machine) -> String {
             format!("    .{side}_{class}_{wire}({side}_axis_{wire}[{start} +: {share}])")
         })
     });
-    pins.collect::<Vec<_>>().join(",\n")
+    let tree = (machine.network().collector.iter()).flat_map(|_| {
+        ["poll", "sweep", "answer", "done"].map(|wire| format!("    .gc_{wire}(gc_{wire})"))
+    });
+    pins.chain(tree).collect::<Vec<_>>().join(",\n")
 }
 
 /// A lower bound on the packets of one class in a deadlock, or 0 if there can be none.

@@ -6,12 +6,12 @@ use ocube_hw::Routing::{Adaptive, Ordered};
 use ocube_hw::{Machine, Switching, Topology};
 use ocube_testbenches::network;
 
-fn make(folder: &Folder, simulator: &str) -> Result<String, String> {
+pub fn make(folder: &Folder, simulator: &str) -> Result<String, String> {
     folder.try_run(&["make", "-C", "tb", simulator, "MESSAGES=8"])
 }
 
 #[track_caller]
-fn verdict(log: Result<String, String>) -> String {
+pub fn verdict(log: Result<String, String>) -> String {
     let log = log.unwrap_or_else(|log| panic!("the bench failed:\n{log}"));
     let verdict = log.lines().find(|line| line.starts_with("PASS"));
     verdict.expect("the bench gives a verdict").into()

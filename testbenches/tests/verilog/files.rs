@@ -2,7 +2,7 @@
 
 use crate::support::{machine, small_machine};
 use ocube_gen::{File, Verilog};
-use ocube_hw::{Machine, Routing, Topology};
+use ocube_hw::{Collector, Machine, Routing, Topology};
 use ocube_testbenches::network;
 use std::collections::HashSet;
 
@@ -20,10 +20,13 @@ fn even_the_largest_machines_are_under_two_megabytes() {
         Topology::Tree { branching: 4 },
     ];
     let others = others.map(|topology| network(|it| (it.topology, it.nodes) = (topology, 1024)));
-    for machine in cubes
-        .into_iter()
-        .chain(others.map(|it| it.build().unwrap()))
-    {
+    let collecting = network(|it| (it.nodes, it.collector) = (65_535, Some(Collector::new(0))));
+    for machine in cubes.into_iter().chain(
+        others
+            .into_iter()
+            .chain([collecting])
+            .map(|it| it.build().unwrap()),
+    ) {
         let (files, nodes) = (files(&machine, "ocube"), machine.network().nodes);
         let bytes: usize = files.iter().map(|file| file.text.len()).sum();
         assert!(bytes < 2_000_000, "{nodes} nodes take {bytes} bytes");

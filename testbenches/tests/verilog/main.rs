@@ -7,5 +7,6 @@ mod engine;
 mod files;
 mod networks;
 mod oddments;
+mod signal_tree;
 mod support;
 mod tools;

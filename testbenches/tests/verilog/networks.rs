@@ -1,6 +1,6 @@
 //! Small networks that between them have every topology, routing, switching and priority.
 
-use ocube_hw::{Machine, Network, Priority, Routing, Switching, Topology};
+use ocube_hw::{Collector, Machine, Network, Priority, Routing, Switching, Topology};
 use ocube_testbenches::network;
 
 fn shaped(topology: Topology, nodes: u32, change: impl FnOnce(&mut Network)) -> Machine {
@@ -28,6 +28,13 @@ pub fn scube_by_age_with_replies() -> Machine {
 /// It is not full, so some links of its switches lead nowhere.
 pub fn tree() -> Machine {
     shaped(Topology::Tree { branching: 4 }, 6, |_| {})
+}
+
+/// The signal tree's kinds come after those of both nodes and switches.
+pub fn tree_with_collector() -> Machine {
+    shaped(Topology::Tree { branching: 4 }, 6, |it| {
+        it.collector = Some(Collector::new(20));
+    })
 }
 
 pub fn ring() -> Machine {
@@ -80,7 +87,7 @@ macro_rules! test_every_network {
         crate::networks::test_every_network!(
             $module, $check: scube, scube_by_age_with_replies, tree, ring, array,
             wormhole_mesh_with_escapes, cut_through_butterfly_with_replies, graph_with_tables,
-            switch_of_thirty_three_ports
+            switch_of_thirty_three_ports, tree_with_collector
         );
     };
     ($module:ident, $check:ident: $($network:ident),*) => {

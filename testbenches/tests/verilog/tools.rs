@@ -25,7 +25,7 @@ fn designs() -> Vec<Design> {
 const LINT: [&str; 5] = ["verilator", "--lint-only", "-Wall", "-f", "ocube_machine.f"];
 
 /// In Verilator, without a waiver, and in Icarus as Verilog-2005.
-fn draws_no_warning(design: &Design) {
+pub fn draws_no_warning(design: &Design) {
     let verilog = ocube_gen::Verilog::new(design, "ocube").unwrap();
     let mut texts = verilog.files().iter().map(|file| &file.text);
     assert!(!texts.any(|text| text.contains("lint_off")));
@@ -81,13 +81,16 @@ fn yosys_infers_every_ram_and_no_latch() {
     }
 }
 
-#[test]
-fn yosys_synthesises_an_s_cube_and_a_tree_without_a_latch() {
+pub fn synthesises_without_a_latch(machine: &Machine) {
     let script = "read_verilog *.v; synth -top ocube_machine; check -assert; \
                   select -assert-none t:*LATCH* t:$_SR_*; select -assert-min 1 t:*DFF*";
-    for machine in [networks::scube(), networks::tree()] {
-        assert_eq!(Folder::of(&machine).run(&["yosys", "-q", "-p", script]), "");
-    }
+    assert_eq!(Folder::of(machine).run(&["yosys", "-q", "-p", script]), "");
+}
+
+#[test]
+fn yosys_synthesises_an_s_cube_and_a_tree_without_a_latch() {
+    synthesises_without_a_latch(&networks::scube());
+    synthesises_without_a_latch(&networks::tree());
 }
 
 #[test]
