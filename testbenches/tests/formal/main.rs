@@ -5,3 +5,4 @@ mod credits;
 mod crossbar;
 mod fifo;
 mod proof;
+mod signal_tree;

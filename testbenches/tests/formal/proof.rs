@@ -24,6 +24,8 @@ pub struct Proof {
     folder: Folder,
     router: String,
     macros: BTreeMap<&'static str, String>,
+    /// Commands that take parts out of the design as soon as it is read.
+    cuts: String,
 }
 
 impl Proof {
@@ -34,6 +36,7 @@ impl Proof {
             folder: Folder::of(machine),
             router: format!("{}_{}", ocube_gen::DEFAULT_PREFIX, node.module.name),
             macros: BTreeMap::new(),
+            cuts: String::new(),
         }
     }
 
@@ -48,9 +51,21 @@ impl Proof {
         self.define(name, module)
     }
 
+    /// For a harness of the top module: what the routers drove becomes arbitrary, which saves
+    /// most of Yosys's time.
+    pub fn without_routers(mut self) -> Self {
+        self.cuts = format!("delete t:{};", self.router);
+        self
+    }
+
     /// Replaces text in the module of the router's instance at `path`.
     pub fn with_fault(self, path: &str, sound: &str, faulty: &str) -> Self {
-        let file = format!("{}.v", self.module_at(path));
+        let module = self.module_at(path);
+        self.with_fault_in(&module, sound, faulty)
+    }
+
+    pub fn with_fault_in(self, module: &str, sound: &str, faulty: &str) -> Self {
+        let file = format!("{module}.v");
         self.folder.edit(&file, |text| text.replace(sound, faulty));
         self
     }
@@ -100,9 +115,9 @@ impl Proof {
         let macros: String = (self.macros.iter())
             .map(|(name, value)| format!(" -D{name}={value}"))
             .collect();
-        let taps = self.taps(&source);
+        let (taps, cuts) = (self.taps(&source), &self.cuts);
         let script = format!(
-            "read_verilog *.v; read_verilog -sv -formal{macros} harness.sv; \
+            "read_verilog *.v; {cuts} read_verilog -sv -formal{macros} harness.sv; \
              hierarchy -check -top {harness}_proof; proc; flatten; memory_collect; memory_map; \
              {taps} setundef -undriven -anyseq; opt -keepdc -fast; wreduce -keepdc; opt_clean; \
              check -assert; tee -q -o verdict sat -set-assumes -show-outputs {problem}"
