@@ -25,7 +25,7 @@ impl<P: Platform> Runtime<P> {
             && let Some(slot) = self.sending.pop()
         {
             if self.may_act(slot, Safeguard::OnlyBlackRun)
-                && let Some(entry) = self.heap.mail.find(slot, State::Unsent)
+                && let Some(entry) = self.heap.mail.next_to_send(slot)
             {
                 match self.find(entry.peer) {
                     Some(target) if self.heap.objects[target].place == Place::Resident => {

@@ -140,6 +140,13 @@ impl Mail {
         self.entries(slot).find(|entry| entry.state == state)
     }
 
+    /// Replies go first: a call may be refused again and again for want of the room that they take.
+    pub fn next_to_send(&self, slot: Slot) -> Option<Entry> {
+        (self.entries(slot))
+            .filter(|entry| entry.state == State::Unsent)
+            .min_by_key(|entry| entry.attribute != REPLY)
+    }
+
     pub fn words(&self, slot: Slot, entry: &Entry) -> &[u32] {
         &self.0[slot][entry.words()]
     }
