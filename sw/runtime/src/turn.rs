@@ -8,14 +8,15 @@ use crate::{
 
 pub trait Program {
     /// Runs an executable object for a while, and says what it is afterwards. It may keep or send
-    /// only the references that it finds in its body, in its letters or by creating an object.
+    /// only its own name and the references that it finds in its body, in its letters or by
+    /// creating an object. A letter's sender is not among them, and may only be given its reply.
     fn run<P: Platform>(&mut self, turn: &mut Turn<P>) -> Activity;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
     NotNow,
-    /// It is bigger than the node's limits allow.
+    /// It is bigger than the node's limits allow, or it is a letter that nobody could receive.
     Never,
 }
 
@@ -85,10 +86,14 @@ impl<'a, P: Platform> Turn<'a, P> {
             State::Queued => entry.attribute == REPLY,
             _ => entry.attribute != REPLY && self.runtime.keeps(Safeguard::OneAtATime),
         };
+        let letter = Letter { envelope, words };
+        if attribute >= REPLY || !self.is_possible(letter, reply_words) {
+            return Err(Refusal::Never);
+        }
         if (self.runtime.heap.mail.entries(self.slot)).any(is_unfinished) {
             return Err(Refusal::NotNow);
         }
-        self.post(Letter { envelope, words }, Claim::Outgoing, reply_words)
+        self.post(letter, Claim::Outgoing, reply_words)
     }
 
     /// Answers the call of `caller`, in no more words than it has kept room for.
@@ -100,7 +105,17 @@ impl<'a, P: Platform> Turn<'a, P> {
             wants_reply: false,
             references,
         };
-        self.post(Letter { envelope, words }, Claim::Reply, None)
+        let letter = Letter { envelope, words };
+        if !self.is_possible(letter, None) {
+            return Err(Refusal::Never);
+        }
+        self.post(letter, Claim::Reply, None)
+    }
+
+    fn is_possible(&self, Letter { envelope, words }: Letter, reply_words: Option<usize>) -> bool {
+        envelope.target != Id::NONE
+            && usize::from(envelope.references) <= words.len()
+            && words.len().max(reply_words.unwrap_or(0)) <= self.runtime.limits.letter_words
     }
 
     fn oldest(&self, attribute: u8) -> Option<Entry> {
@@ -116,9 +131,6 @@ impl<'a, P: Platform> Turn<'a, P> {
     ) -> Result<(), Refusal> {
         let Letter { envelope, words } = letter;
         let (runtime, slot) = (&mut *self.runtime, self.slot);
-        if words.len().max(reply_words.unwrap_or(0)) > runtime.limits.letter_words {
-            return Err(Refusal::Never);
-        }
         let (mail, size) = (&mut runtime.heap.mail, Mail::size(words.len()));
         if !mail.has_room(claim, size + reply_words.map_or(0, Mail::size)) {
             return Err(Refusal::NotNow);
