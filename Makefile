@@ -15,6 +15,7 @@ test: tools
 soak: tools
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist -- random
 	PROPTEST_CASES=1000 cargo test --locked -p ocube --example odd_even -- random
+	PROPTEST_CASES=40000 LEAST_COLLECTIONS=1000000 cargo test --locked -p ocube-testbenches --test collector -- random --nocapture
 
 bench: packages
 	cargo bench --locked -p ocube-testbenches --bench engines

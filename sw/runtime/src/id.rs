@@ -23,7 +23,8 @@ impl Id {
         (self.0 >> 16) as Node
     }
 
-    pub(crate) fn entry(self) -> usize {
+    /// Its place in its home's table.
+    pub fn entry(self) -> usize {
         self.0 as usize % Self::ENTRIES
     }
 

@@ -1,0 +1,150 @@
+//! A runtime allocates only when it is made. `Host` does, so these nodes have a platform of their
+//! own, whose network is one bounded queue for each node and class.
+
+use crate::controller::Controller;
+use crate::stage::COLLECTOR_FIRST;
+use ocube_runtime::{
+    Behaviour, Chance, Class, Command, Event, Letter, Node, Platform, Runtime, Schedule, Spread,
+    Stage, Stochastic,
+};
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+const NODES: Node = 4;
+const PACKET_WORDS: usize = 4;
+
+/// More than all the nodes have tickets and parts for.
+const QUEUE: usize = 4096;
+
+struct Packet {
+    source: Node,
+    words: [u32; PACKET_WORDS],
+    len: usize,
+}
+
+#[derive(Default)]
+struct Shared {
+    queues: [[VecDeque<Packet>; 2]; NODES as usize],
+    now: u64,
+    freed: u64,
+    moves: u64,
+    letters: u64,
+}
+
+struct Bare<'a> {
+    node: Node,
+    shared: &'a RefCell<Shared>,
+    command: Option<Command>,
+    answer: Option<bool>,
+}
+
+impl Platform for Bare<'_> {
+    fn receive(&mut self, class: Class, words: &mut [u32]) -> Option<(Node, usize)> {
+        let queues = &mut self.shared.borrow_mut().queues[usize::from(self.node)];
+        let packet = queues[class as usize].pop_front()?;
+        words[..PACKET_WORDS].copy_from_slice(&packet.words);
+        Some((packet.source, packet.len))
+    }
+
+    fn can_send(&self, _class: Class) -> bool {
+        true
+    }
+
+    fn send(&mut self, class: Class, destination: Node, words: &[u32]) {
+        let queues = &mut self.shared.borrow_mut().queues[usize::from(destination)];
+        queues[class as usize].push_back(Packet {
+            source: self.node,
+            words: std::array::from_fn(|index| words.get(index).copied().unwrap_or(0)),
+            len: words.len(),
+        });
+    }
+
+    fn command(&self) -> Option<Command> {
+        self.command
+    }
+
+    fn answer(&mut self, done: bool) {
+        (self.command, self.answer) = (None, Some(done));
+    }
+
+    fn now(&self) -> u64 {
+        self.shared.borrow().now
+    }
+
+    fn note(&mut self, event: Event) {
+        let mut shared = self.shared.borrow_mut();
+        shared.freed += u64::from(matches!(event, Event::Freed(_)));
+        shared.moves += u64::from(matches!(event, Event::Arrived(_)));
+    }
+
+    fn note_letter(&mut self, stage: Stage, _letter: Letter) {
+        self.shared.borrow_mut().letters += u64::from(stage == Stage::Taken);
+    }
+}
+
+const BEHAVIOUR: Behaviour = Behaviour {
+    per_node: 80,
+    references: Spread { mean: 8, sd: 2 },
+    executable: Chance::new(0.5),
+    finish: Chance::new(0.3),
+    create: Chance::new(0.3),
+    migrate: Chance::new(0.3),
+    communicate: Chance::new(0.2),
+    pass: Chance::new(0.3),
+    locality: Chance::new(0.0),
+    data_words: 4,
+};
+
+#[test]
+fn busy_runtimes_allocate_nothing_once_they_have_started() {
+    let shared = RefCell::<Shared>::default();
+    for queue in shared.borrow_mut().queues.as_flattened_mut() {
+        queue.reserve(QUEUE);
+    }
+    let schedule = Schedule {
+        collector: Chance::new(0.5),
+        ..COLLECTOR_FIRST
+    };
+    let start = |node| {
+        let platform = Bare {
+            node,
+            shared: &shared,
+            command: None,
+            answer: None,
+        };
+        let limits = BEHAVIOUR.limits(90, 2, PACKET_WORDS);
+        let mut runtime = Runtime::new(node, limits, schedule, 1, platform);
+        let program = Stochastic::start(&mut runtime, BEHAVIOUR, NODES.into(), Vec::new(), 1);
+        (runtime, program)
+    };
+    let mut nodes = Vec::new();
+    let start_up = allocation_counter::measure(|| nodes.extend((0..NODES).map(start)));
+    let mut controller = Controller::new(NODES);
+
+    let run = allocation_counter::measure(|| {
+        for _ in 0..100_000 {
+            shared.borrow_mut().now += 50;
+            for (node, (runtime, program)) in (0..).zip(&mut nodes) {
+                if !controller.has_shown(node) {
+                    runtime.platform.command = Some(controller.command);
+                    controller.show(node);
+                }
+                runtime.step(program);
+                if let Some(done) = runtime.platform.answer.take() {
+                    controller.hear(node, done);
+                }
+            }
+        }
+    });
+
+    assert!(start_up.count_total > 0, "the counter must be working");
+    assert_eq!(run.count_total, 0);
+    let shared = shared.borrow();
+    let done = [
+        controller.collections,
+        shared.freed,
+        shared.moves,
+        shared.letters,
+    ];
+    assert!(done.iter().all(|&count| count > 100), "{done:?}");
+}

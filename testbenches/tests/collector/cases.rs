@@ -1,0 +1,163 @@
+//! Random machines, programs and climates.
+
+use crate::adversary::{Adversary, Temper};
+use crate::machine::{Machine, Outcome};
+use crate::storm::{Cast, Climate, Storm, Tally};
+use ocube_runtime::{
+    Behaviour, Chance, Limits, MAX_PACKET_WORDS, MIN_PACKET_WORDS, Node, Response, Safeguard,
+    Schedule, Spread, Stochastic,
+};
+use proptest::prelude::*;
+use proptest::sample::select;
+use std::ops::RangeInclusive;
+
+/// That a case's programs run for.
+pub const COLLECTIONS: u64 = 25;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Load {
+    Stochastic(Behaviour),
+    Adversary(Temper),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub load: Load,
+    nodes: Node,
+    limits: Limits,
+    schedule: Schedule,
+    climate: Climate,
+    seed: u64,
+}
+
+impl Cast for Vec<Stochastic> {
+    fn step(&mut self, machine: &mut Machine, node: Node) -> Outcome {
+        machine.step(node, &mut self[usize::from(node)])
+    }
+
+    fn end(&mut self) {
+        self.iter_mut().for_each(|program| program.is_ending = true);
+    }
+}
+
+impl Case {
+    pub fn run(&self, omitted: Option<Safeguard>, tally: &mut Tally) -> Outcome {
+        let (nodes, limits, seed) = (self.nodes, self.limits, self.seed);
+        let mut machine = Machine::new(nodes, limits, self.schedule, seed);
+        machine.omit(omitted);
+        let cast: Box<dyn Cast> = match self.load {
+            Load::Stochastic(behaviour) => Box::new(Vec::from_iter((0..nodes).map(|node| {
+                let next = Vec::from_iter(Some((node + 1) % nodes).filter(|&next| next != node));
+                machine.on(node, |runtime| {
+                    Stochastic::start(runtime, behaviour, nodes.into(), next, seed)
+                })
+            }))),
+            Load::Adversary(temper) => {
+                Box::new(Adversary::start(&mut machine, limits, temper, seed))
+            }
+        };
+        Storm::new(machine, cast, self.climate, seed, tally).blow(COLLECTIONS)
+    }
+}
+
+/// From never to always.
+fn probability() -> impl Strategy<Value = f64> {
+    select(&[0.0, 0.03, 0.1, 0.3, 0.6, 1.0])
+}
+
+fn packet_words() -> impl Strategy<Value = usize> {
+    prop_oneof![Just(MIN_PACKET_WORDS), MIN_PACKET_WORDS..=MAX_PACKET_WORDS]
+}
+
+prop_compose! {
+    fn schedule()(
+        mean in select(&[1u32, 300, 1000, 3000]),
+        collector in select(&[0.1, 0.5, 1.0]),
+        touches in 1..=4usize,
+        response in select(&[Response::Interrupt, Response::Polling]),
+        backoff in select(&[0, 500, 5000]),
+    ) -> Schedule {
+        let slice = Spread { mean, sd: mean / 3 };
+        Schedule { slice, collector: Chance::new(collector), touches, response, backoff }
+    }
+}
+
+prop_compose! {
+    fn climate()(
+        spell in select(&[5, 30, 200]),
+        pause in select(&[0, 30, 500]),
+        severity in select(&[0.0, 0.2, 0.5]),
+        has_buffers in any::<bool>(),
+    ) -> Climate {
+        Climate { spell, pause, severity, has_buffers }
+    }
+}
+
+prop_compose! {
+    fn stochastic()(
+        (per_node, spare) in (1..=8usize, 0..=3usize),
+        (mean, sd) in (0..=6u32, 0..=2u32),
+        (executable, finish) in (0.3..=1.0, 0.0..0.2),
+        chances in prop::array::uniform5(probability()),
+        data_words in select(&[0, 2, 40]),
+        (queue, packet_words) in (1..=3usize, packet_words()),
+    ) -> (Load, Limits) {
+        let [create, migrate, communicate, pass, locality] = chances.map(Chance::new);
+        let behaviour = Behaviour {
+            per_node,
+            references: Spread { mean, sd },
+            executable: Chance::new(executable),
+            finish: Chance::new(finish),
+            create,
+            migrate,
+            communicate,
+            pass,
+            locality,
+            data_words,
+        };
+        (Load::Stochastic(behaviour), behaviour.limits(per_node + spare, queue, packet_words))
+    }
+}
+
+prop_compose! {
+    fn adversary(creation: RangeInclusive<usize>, has_hub: bool)(
+        (creation, spare) in (creation, 0..=4usize),
+        (references, data_words) in (0..=5usize, select(&[0, 2, 12])),
+        words_per_object in select(&[1, 4, 20]),
+        (letter_words, letters) in (select(&[0, 1, 3, 8, 50]), 4..=12usize),
+        (queue, packet_words) in (1..=3usize, packet_words()),
+        [migrate, evict, give] in prop::array::uniform3(probability()),
+        [create, call, serve, finish] in prop::array::uniform4(0.05..=1.0),
+        forget in 0.0..0.2,
+    ) -> (Load, Limits) {
+        let objects = creation + spare;
+        let heap_words = objects * if has_hub { 20 } else { words_per_object };
+        let temper = Temper {
+            references, data_words, has_hub,
+            create, call, serve, forget, give, migrate, finish, evict,
+        };
+        let limits = Limits {
+            objects, creation, heap_words, letter_words, letters, queue, packet_words,
+        };
+        (Load::Adversary(temper), limits)
+    }
+}
+
+pub fn case() -> impl Strategy<Value = Case> {
+    let machine = prop_oneof![
+        15 => (1..=6u16, stochastic()),
+        34 => (1..=6u16, adversary(1..=6, false)),
+        // The hub has more remote references than a node has room for marks.
+        1 => (3..=4u16, adversary(36..=40, true)),
+    ];
+    (machine, schedule(), climate(), any::<u64>()).prop_map(
+        |((nodes, (load, limits)), schedule, climate, seed)| Case {
+            load,
+            nodes,
+            limits,
+            schedule,
+            climate,
+            seed,
+        },
+    )
+}

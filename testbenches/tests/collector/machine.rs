@@ -1,0 +1,198 @@
+//! Runtimes, a network and a controller under the checker. Nothing happens by itself: the owner
+//! steps each node, moves each frame and passes on each command and answer, in any order.
+
+use crate::controller::{Controller, Milestone};
+use ocube_runtime::{
+    Account, Class, Limits, Node, ObjectView, Program, Progress, Runtime, Safeguard, Schedule,
+    account_of,
+};
+use ocube_sim::{Checker, Frame, Host, Record};
+use std::fmt;
+use std::ops::Range;
+
+/// The most that an idle node's clock advances in one step. Each node has a clock of its own.
+const NAP: u64 = 200;
+
+pub enum Failure {
+    Violation(String),
+    /// With what was awaited.
+    Unsettled(&'static str),
+}
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Violation(message) => write!(out, "{message}"),
+            Self::Unsettled(goal) => write!(out, "waited in vain for {goal}"),
+        }
+    }
+}
+
+/// A frame on its way.
+pub struct Parcel {
+    /// Parcels are numbered as they are sent.
+    pub number: u64,
+    pub source: Node,
+    frame: Frame,
+    /// Until then it takes up one of its sender's buffers.
+    is_handed_over: bool,
+}
+
+impl Parcel {
+    pub fn is_request(&self, account: Account, source: Node, destination: Node) -> bool {
+        (self.frame.class, self.source, self.frame.node) == (Class::Request, source, destination)
+            && account_of(self.frame.words[0]) == account
+    }
+}
+
+pub struct Machine {
+    pub runtimes: Vec<Runtime<Host>>,
+    pub network: Vec<Parcel>,
+    pub controller: Controller,
+    /// What the checker has been told, until the owner takes it.
+    pub records: Vec<(Node, Record)>,
+    packet_words: usize,
+    checker: Checker,
+    steps: u64,
+    parcels: u64,
+}
+
+fn heaps(runtimes: &[Runtime<Host>]) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
+    (0..)
+        .zip(runtimes)
+        .flat_map(|(node, runtime)| runtime.objects().map(move |object| (node, object)))
+}
+
+impl Machine {
+    pub fn new(nodes: Node, limits: Limits, schedule: Schedule, seed: u64) -> Self {
+        let start = |node| Runtime::new(node, limits, schedule, seed, Host::default());
+        Self {
+            runtimes: (0..nodes).map(start).collect(),
+            network: Vec::new(),
+            controller: Controller::new(nodes),
+            records: Vec::new(),
+            packet_words: limits.packet_words,
+            checker: Checker::default(),
+            steps: 0,
+            parcels: 0,
+        }
+    }
+
+    pub fn omit(&mut self, safeguard: Option<Safeguard>) {
+        for runtime in &mut self.runtimes {
+            runtime.platform.omitted = safeguard;
+        }
+    }
+
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.runtimes.len() as Node
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
+        heaps(&self.runtimes)
+    }
+
+    /// Calls a node's runtime, and takes what it has recorded and sent.
+    pub fn on<T>(&mut self, node: Node, call: impl FnOnce(&mut Runtime<Host>) -> T) -> T {
+        let runtime = &mut self.runtimes[usize::from(node)];
+        let result = call(runtime);
+        for record in runtime.platform.records.drain(..) {
+            self.checker.record(self.steps, node, &record);
+            self.records.push((node, record));
+        }
+        for frame in runtime.platform.outbox.drain(..) {
+            assert!(frame.words.len() <= self.packet_words, "{frame:?}");
+            self.network.push(Parcel {
+                number: self.parcels,
+                source: node,
+                frame,
+                is_handed_over: false,
+            });
+            self.parcels += 1;
+        }
+        result
+    }
+
+    pub fn step(&mut self, node: Node, program: &mut impl Program) -> Outcome {
+        self.steps += 1;
+        self.on(node, |runtime| {
+            let progress = runtime.step(program);
+            let host = &mut runtime.platform;
+            let cost = std::mem::take(&mut host.cost);
+            host.now = match progress {
+                Progress::Worked(_) => host.now + cost,
+                Progress::IdleUntil(due) => due.min(host.now + NAP),
+            };
+        });
+        self.verdict()
+    }
+
+    /// Frees the buffer that the parcel at this place in the network had at its sender.
+    pub fn hand_over(&mut self, place: usize) {
+        let parcel = &mut self.network[place];
+        if !std::mem::replace(&mut parcel.is_handed_over, true) {
+            let sender = &mut self.runtimes[usize::from(parcel.source)];
+            sender.platform.handed_over(parcel.frame.class);
+        }
+    }
+
+    /// Fails if the parcel's destination has no room.
+    pub fn deliver(&mut self, place: usize) -> bool {
+        let Frame { class, node, .. } = self.network[place].frame;
+        let has_room = self.runtimes[usize::from(node)].platform.has_room(class);
+        if has_room {
+            self.hand_over(place);
+            let Parcel { source, frame, .. } = self.network.remove(place);
+            self.runtimes[usize::from(node)].platform.deliver(Frame {
+                node: source,
+                ..frame
+            });
+        }
+        has_room
+    }
+
+    /// Shows a node the controller's command, unless it has seen it. This may begin a collection.
+    pub fn show(&mut self, node: Node) -> Outcome {
+        if self.controller.has_shown(node) {
+            return Ok(());
+        }
+        self.runtimes[usize::from(node)].platform.command = Some(self.controller.command);
+        let milestone = self.controller.show(node);
+        self.pass(milestone)
+    }
+
+    /// Lets the controller hear a node's answer, if it has given one.
+    pub fn hear(&mut self, node: Node) -> Outcome {
+        let answer = self.runtimes[usize::from(node)].platform.answer.take();
+        let milestone = answer.and_then(|done| self.controller.hear(node, done));
+        self.pass(milestone)
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.network.is_empty() && self.runtimes.iter().all(Runtime::is_quiet)
+    }
+
+    /// Every letter must have arrived by now.
+    pub fn end_run(&mut self) -> Outcome {
+        self.checker.end_run(heaps(&self.runtimes));
+        self.verdict()
+    }
+
+    fn pass(&mut self, milestone: Option<Milestone>) -> Outcome {
+        let heaps = heaps(&self.runtimes);
+        match milestone {
+            Some(Milestone::CollectionBegins) => self.checker.begin_collection(heaps),
+            Some(Milestone::SweepBegins) => self.checker.begin_sweep(heaps),
+            Some(Milestone::CollectionEnds) => self.checker.end_collection(),
+            None => {}
+        }
+        self.verdict()
+    }
+
+    fn verdict(&self) -> Outcome {
+        let violation = self.checker.violation.clone();
+        violation.map_or(Ok(()), |message| Err(Failure::Violation(message)))
+    }
+}

@@ -1,0 +1,56 @@
+//! Safety and liveness of random machines in random weather.
+
+use crate::cases::{COLLECTIONS, Load, case};
+use crate::storm::Tally;
+use ocube_runtime::Safeguard;
+use ocube_testbenches::seeded;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{TestCaseError, TestRunner};
+use std::cell::RefCell;
+
+/// The cases within which a missing safeguard must show.
+const SEARCH: u32 = 2000;
+
+#[test]
+fn random_machines_free_all_garbage_and_nothing_else_and_deliver_every_letter() {
+    let mut runner = TestRunner::new(seeded(1000));
+    let tallies = RefCell::new([Tally::default(); 2]);
+    let result = runner.run(&case(), |case| {
+        let kind = usize::from(matches!(case.load, Load::Adversary(_)));
+        (case.run(None, &mut tallies.borrow_mut()[kind]))
+            .map_err(|failure| TestCaseError::fail(format!("{failure:?}")))
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+
+    let [stochastic, adversary] = tallies.into_inner();
+    let collections = stochastic.collections + adversary.collections;
+    println!("{collections} collections\nstochastic: {stochastic:?}\nadversary: {adversary:?}");
+    let least = match std::env::var("LEAST_COLLECTIONS") {
+        Ok(least) => least.parse().unwrap(),
+        Err(_) => COLLECTIONS * u64::from(runner.config().cases),
+    };
+    assert!(collections >= least, "{least} collections were asked for");
+    for tally in [stochastic, adversary] {
+        let common = [tally.freed, tally.moves, tally.calls, tally.replies];
+        assert!(common.iter().all(|&count| 2 * count > tally.collections));
+        let rare = [
+            tally.refused_moves,
+            tally.held,
+            tally.whitened,
+            tally.early_flips,
+        ];
+        assert!(rare.iter().all(|&count| 50 * count > tally.collections));
+    }
+}
+
+/// Shows that the weather is bad enough, and that a runtime that breaks a rule does not panic
+/// before the checker has spoken.
+#[test]
+fn random_machines_go_wrong_without_any_one_safeguard() {
+    for (name, safeguard) in Safeguard::NAMED {
+        let mut runner = TestRunner::new(seeded(SEARCH));
+        let cases = (0..SEARCH).map(|_| case().new_tree(&mut runner).unwrap().current());
+        let mut outcomes = cases.map(|case| case.run(Some(safeguard), &mut Tally::default()));
+        assert!(outcomes.any(|outcome| outcome.is_err()), "{name}");
+    }
+}

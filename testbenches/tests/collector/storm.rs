@@ -1,0 +1,231 @@
+//! Drives a machine at random. The weather comes in spells, during each of which some nodes stand
+//! still, some hear nothing on their wires and some parcels are stuck.
+
+use crate::machine::{Failure, Machine, Outcome};
+use ocube_runtime::{Activity, Event, Id, Node, REPLY, Stage};
+use ocube_sim::Record;
+use rand::RngExt;
+use rand_pcg::Pcg32;
+use std::collections::BTreeSet;
+
+/// The ticks that a collection, or going quiet, may take.
+const PATIENCE: u64 = 2_000_000;
+
+/// The programs of all the nodes.
+pub trait Cast {
+    fn step(&mut self, machine: &mut Machine, node: Node) -> Outcome;
+
+    /// From now on objects only deal with the letters that they have.
+    fn end(&mut self);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Climate {
+    /// The most ticks in a spell, and between collections.
+    pub spell: u64,
+    pub pause: u64,
+    /// That a spell stops a node, a node's wires or a parcel.
+    pub severity: f64,
+    /// Without buffers in the network, a parcel keeps its sender's until it has arrived.
+    pub has_buffers: bool,
+}
+
+/// What happened while the programs ran.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub collections: u64,
+    pub freed: u64,
+    pub moves: u64,
+    pub refused_moves: u64,
+    pub calls: u64,
+    pub replies: u64,
+    pub held: u64,
+    pub whitened: u64,
+    pub early_flips: u64,
+    pub longest_wait: u64,
+}
+
+/// One bit for each node, or for each remainder of a parcel's number.
+#[derive(Default)]
+struct Spell {
+    ends: u64,
+    stopped: u16,
+    deaf: u16,
+    stuck: u16,
+}
+
+pub struct Storm<'a> {
+    machine: Machine,
+    cast: Box<dyn Cast>,
+    climate: Climate,
+    random: Pcg32,
+    tally: &'a mut Tally,
+    tick: u64,
+    spell: Spell,
+    pause_ends: u64,
+    /// The entries at their homes that objects have had.
+    entries: BTreeSet<(Node, usize)>,
+}
+
+fn has(bits: u16, number: u64) -> bool {
+    bits >> (number % 16) & 1 == 1
+}
+
+impl Tally {
+    fn count(&mut self, record: &Record) {
+        *match record {
+            Record::Event(Event::Freed(_)) => &mut self.freed,
+            Record::Event(Event::Arrived(_)) => &mut self.moves,
+            Record::Event(Event::Stayed(_)) => &mut self.refused_moves,
+            Record::Event(Event::Held(_)) => &mut self.held,
+            Record::Event(Event::Whitened(_)) => &mut self.whitened,
+            Record::Event(Event::Marking {
+                prompted_by: Some(_),
+            }) => &mut self.early_flips,
+            Record::Letter(Stage::Taken, envelope, _) => match envelope.attribute {
+                REPLY => &mut self.replies,
+                _ => &mut self.calls,
+            },
+            _ => return,
+        } += 1;
+    }
+}
+
+impl<'a> Storm<'a> {
+    pub fn new(
+        machine: Machine,
+        cast: Box<dyn Cast>,
+        climate: Climate,
+        seed: u64,
+        tally: &'a mut Tally,
+    ) -> Self {
+        Self {
+            machine,
+            cast,
+            climate,
+            random: Pcg32::new(seed, 0),
+            tally,
+            tick: 0,
+            spell: Spell::default(),
+            pause_ends: 0,
+            entries: BTreeSet::new(),
+        }
+    }
+
+    /// Runs the programs for so many collections, ends them, and sees that nothing is left.
+    pub fn blow(mut self, collections: u64) -> Outcome {
+        for _ in 0..collections {
+            self.collect()?;
+            self.tally.collections += 1;
+            for (_, record) in &self.machine.records {
+                self.tally.count(record);
+            }
+            self.note_entries();
+        }
+        self.cast.end();
+        self.wait("the machine to go quiet", |machine| {
+            machine.is_quiet()
+                && (machine.objects()).all(|(_, object)| object.activity == Activity::Idle)
+        })?;
+        self.machine.end_run()?;
+        // The first may have begun while objects were alive.
+        self.collect()?;
+        self.collect()?;
+        assert_eq!(self.machine.objects().count(), 0);
+        self.wait("the last releases", Machine::is_quiet)?;
+        self.note_entries();
+        self.reuse_entries()
+    }
+
+    fn note_entries(&mut self) {
+        for (_, record) in self.machine.records.drain(..) {
+            if let Record::Event(Event::Created(id)) = record {
+                self.entries.insert((id.home(), id.entry()));
+            }
+        }
+    }
+
+    /// A home gives out its entries in rotation, so one that never comes round has been lost.
+    fn reuse_entries(mut self) -> Outcome {
+        let mut reissued = BTreeSet::new();
+        let mut homes = Vec::from_iter(self.machine.nodes());
+        while !homes.is_empty() {
+            homes.retain(|&home| {
+                let before = reissued.len();
+                let create = || (self.machine).on(home, |home| home.create(&[], 0, Activity::Idle));
+                let created = std::iter::repeat_with(create).map_while(Result::ok);
+                reissued.extend(created.map(|id: Id| (home, id.entry())));
+                reissued.len() > before
+            });
+            self.wait("the heaps to empty", |machine| {
+                machine.objects().next().is_none()
+            })?;
+        }
+        match self.entries.is_subset(&reissued) {
+            true => Ok(()),
+            false => Err(Failure::Unsettled("an entry to be used again")),
+        }
+    }
+
+    fn collect(&mut self) -> Outcome {
+        let before = self.machine.controller.collections;
+        self.wait("the collection to end", |machine| {
+            machine.controller.collections > before
+        })?;
+        self.pause_ends = self.tick + self.random.random_range(0..=self.climate.pause);
+        Ok(())
+    }
+
+    fn wait(&mut self, name: &'static str, goal: impl Fn(&Machine) -> bool) -> Outcome {
+        for waited in 0..PATIENCE {
+            if goal(&self.machine) {
+                self.tally.longest_wait = self.tally.longest_wait.max(waited);
+                return Ok(());
+            }
+            self.advance()?;
+        }
+        Err(Failure::Unsettled(name))
+    }
+
+    fn advance(&mut self) -> Outcome {
+        self.tick += 1;
+        if self.tick > self.spell.ends {
+            self.change_weather();
+        }
+        if !self.machine.network.is_empty() {
+            self.move_a_parcel();
+        }
+        let node = self.random.random_range(self.machine.nodes());
+        if !has(self.spell.deaf, node.into()) && self.tick >= self.pause_ends {
+            self.machine.show(node)?;
+            self.machine.hear(node)?;
+        }
+        match has(self.spell.stopped, node.into()) {
+            true => Ok(()),
+            false => self.cast.step(&mut self.machine, node),
+        }
+    }
+
+    fn change_weather(&mut self) {
+        let ends = self.tick + self.random.random_range(0..self.climate.spell);
+        let mut draw = || self.random.random_bool(self.climate.severity);
+        let mut bits = |count| (0..count).fold(0, |bits, _| bits << 1 | u16::from(draw()));
+        let nodes = self.machine.nodes().end;
+        self.spell = Spell {
+            ends,
+            stopped: bits(nodes),
+            deaf: bits(nodes),
+            stuck: bits(16),
+        };
+    }
+
+    fn move_a_parcel(&mut self) {
+        let place = self.random.random_range(0..self.machine.network.len());
+        if self.climate.has_buffers {
+            self.machine.hand_over(place);
+        }
+        if !has(self.spell.stuck, self.machine.network[place].number) {
+            self.machine.deliver(place);
+        }
+    }
+}
