@@ -9,6 +9,7 @@ mod deadlock;
 mod fifo;
 mod load;
 mod netrace;
+mod objects;
 mod port;
 mod properties;
 mod signal_tree;
