@@ -1,7 +1,7 @@
 //! Draws in whole numbers, since a node has no floating point.
 
-use rand::{Rng, RngExt};
-use rand_pcg::Pcg32;
+use rand::rngs::Xoshiro128PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chance(u32);
@@ -28,13 +28,13 @@ impl Spread {
     }
 }
 
-pub(crate) struct Random(Pcg32);
+/// The generator needs no multiplication, and no value wider than a node's word.
+pub(crate) struct Random(Xoshiro128PlusPlus);
 
 impl Random {
     pub fn new(seed: u64, stream: u32) -> Self {
-        // Neighbouring streams of one state begin alike.
-        let state = (seed ^ u64::from(stream) << 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Self(Pcg32::new(state ^ state >> 32, stream.into()))
+        let mixed = Xoshiro128PlusPlus::seed_from_u64(seed).next_u64();
+        Self(Xoshiro128PlusPlus::seed_from_u64(mixed ^ u64::from(stream)))
     }
 
     pub fn happens(&mut self, chance: Chance) -> bool {
@@ -48,7 +48,12 @@ impl Random {
 
     /// Twelve uniform draws add up to a deviation of one draw's range.
     pub fn draw(&mut self, spread: Spread) -> u64 {
-        let sum: i64 = (0..12).map(|_| i64::from(self.0.next_u32() >> 16)).sum();
+        let pairs = (0..6).map(|_| self.0.next_u32());
+        let sum = i64::from(
+            pairs
+                .map(|pair| (pair >> 16) + (pair & 0xffff))
+                .sum::<u32>(),
+        );
         let offset = ((sum - (6 << 16)) * i64::from(spread.sd) + (1 << 15)) >> 16;
         (u64::from(spread.mean).saturating_add_signed(offset)).min(spread.most())
     }
