@@ -1,5 +1,5 @@
 //! A runtime allocates only when it is made. `Host` does, so these nodes have a platform of their
-//! own, whose network is one bounded queue for each node and class.
+//! own, whose network is one ready-made queue for each node and class.
 
 use crate::controller::Controller;
 use crate::stage::COLLECTOR_FIRST;
@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 const NODES: Node = 4;
 const PACKET_WORDS: usize = 4;
 
-/// More than all the nodes have tickets and parts for.
+/// More packets than can be on their way at once.
 const QUEUE: usize = 4096;
 
 struct Packet {
@@ -83,7 +83,8 @@ impl Platform for Bare<'_> {
 }
 
 const BEHAVIOUR: Behaviour = Behaviour {
-    per_node: 80,
+    // A table that was left to grow would be full at a power of two, and arrivals would outgrow it.
+    per_node: 64,
     references: Spread { mean: 8, sd: 2 },
     executable: Chance::new(0.5),
     finish: Chance::new(0.3),
