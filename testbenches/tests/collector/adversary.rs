@@ -3,8 +3,8 @@
 use crate::machine::{Machine, Outcome};
 use crate::storm::Cast;
 use ocube_runtime::{Activity, Id, Limits, Node, Platform, Program, REPLY, Refusal, Turn};
-use rand::RngExt;
-use rand_pcg::Pcg32;
+use rand::rngs::Xoshiro128PlusPlus;
+use rand::{RngExt, SeedableRng};
 use std::collections::BTreeMap;
 
 /// The last is the highest that a program may use.
@@ -35,7 +35,7 @@ pub struct Adversary {
     temper: Temper,
     limits: Limits,
     nodes: Node,
-    random: Pcg32,
+    random: Xoshiro128PlusPlus,
     /// As each object left its own.
     bodies: BTreeMap<Id, Vec<u32>>,
     /// The words that each caller has kept for its reply.
@@ -64,7 +64,7 @@ impl Adversary {
             temper,
             limits,
             nodes: nodes.end,
-            random: Pcg32::new(seed, 1),
+            random: Xoshiro128PlusPlus::seed_from_u64(!seed),
             bodies: BTreeMap::new(),
             reply_room: BTreeMap::new(),
             pillars: nodes.clone().map(|node| Id::first(node, 0)).collect(),

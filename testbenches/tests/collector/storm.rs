@@ -4,8 +4,8 @@
 use crate::machine::{Failure, Machine, Outcome};
 use ocube_runtime::{Activity, Event, Id, Node, REPLY, Stage};
 use ocube_sim::Record;
-use rand::RngExt;
-use rand_pcg::Pcg32;
+use rand::rngs::Xoshiro128PlusPlus;
+use rand::{RngExt, SeedableRng};
 use std::collections::BTreeSet;
 
 /// The ticks that a collection, or going quiet, may take.
@@ -58,7 +58,7 @@ pub struct Storm<'a> {
     machine: Machine,
     cast: Box<dyn Cast>,
     climate: Climate,
-    random: Pcg32,
+    random: Xoshiro128PlusPlus,
     tally: &'a mut Tally,
     tick: u64,
     spell: Spell,
@@ -103,7 +103,7 @@ impl<'a> Storm<'a> {
             machine,
             cast,
             climate,
-            random: Pcg32::new(seed, 0),
+            random: Xoshiro128PlusPlus::seed_from_u64(seed),
             tally,
             tick: 0,
             spell: Spell::default(),
