@@ -12,6 +12,7 @@ const OVERVIEW: &str = "\
 Examples:
   ocube sim ncube                          The thesis's 64-node adaptive cube
   ocube sim ecube --set network.nodes=256  A preset with one key changed
+  ocube sim objects                        Objects and their garbage collector
   ocube show ecube > machine.yaml          A file to edit, with every key
   ocube check machine.yaml                 Whether it can deadlock
   ocube gen machine.yaml -o rtl            Its Verilog
@@ -20,19 +21,26 @@ Exit status:
   0  Done
   1  An outside tool or the file system failed
   2  Bad input
-  3  The machine misbehaved: deadlock, possible deadlock, mismatch, or lost or corrupt data";
+  3  The machine misbehaved: deadlock, possible deadlock, mismatch, lost or corrupt data,
+     an object freed alive or leaked, or no room left for objects";
 
 const SIM_EXAMPLES: &str = "\
 Examples:
   ocube sim ncube --set traffic.alpha=3 --json
   ocube sim array --set network.routing=escape --set traffic.load=0.3
   ocube sim scube --follow 100
+  ocube sim objects --set run.collections=2 --gc-log gc.log
   ocube sim ecube --vcd run.vcd --to 200us && gtkwave run.gtkw
   ocube sim ecube --fst run.fst --probe 'node_5.queue_*.credits'
 
 Environment:
   OCUBE_SIMD   Instruction set for `lanes`: avx512, avx2 or portable
   OCUBE_CACHE  Directory for Verilator's builds";
+
+const COSIM_EXAMPLES: &str = "\
+Examples:
+  ocube cosim ecube --set network.nodes=16
+  ocube cosim objects --set run.collections=2";
 
 /// Cycle-level model and Verilog generator for Lang's object-oriented multicomputer
 #[derive(Parser)]
@@ -48,6 +56,7 @@ pub enum Command {
     /// Show that the routing cannot deadlock, or print a cycle by which it can
     Check(Check),
     /// Clock the lane engine and Verilator together, comparing every output in every cycle
+    #[command(after_help = COSIM_EXAMPLES)]
     Cosim(Cosim),
 }
 
@@ -82,6 +91,9 @@ pub struct Sim {
     /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
     #[arg(long, value_name = "ID")]
     pub follow: Option<u64>,
+    /// Write the collector's phases, marks and frees as text, a line each; needs objects
+    #[arg(long, value_name = "FILE")]
+    pub gc_log: Option<PathBuf>,
     #[command(flatten)]
     pub waves: Waves,
 }
@@ -157,6 +169,14 @@ pub struct Waves {
     /// Stop recording at this time; the run goes on
     #[arg(long, value_name = "TIME", requires = "wave_file", value_parser = time, allow_hyphen_values = true)]
     pub to: Option<Time>,
+}
+
+impl Waves {
+    /// Each wave file, and its view.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        (self.vcd.iter().chain(&self.fst))
+            .flat_map(|path| [path.clone(), path.with_extension("gtkw")])
+    }
 }
 
 fn time(text: &str) -> std::result::Result<Time, String> {

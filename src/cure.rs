@@ -1,4 +1,4 @@
-//! The changes that would free a machine of deadlock.
+//! The changes that would free a machine of deadlock, or give its objects room.
 
 use crate::diagnostic::Diagnostic;
 use ocube_hw::{Plan, Routing};
@@ -26,6 +26,18 @@ pub fn cures(plan: &Plan) -> Vec<String> {
     };
     let routings = [("ordered", Routing::Ordered), ("escape", Routing::Escape)];
     routings.into_iter().filter_map(with_routing).collect()
+}
+
+/// With a collector a node creates only up to `per_node`, so more capacity would not help.
+pub fn for_exhaustion(plan: &Plan) -> &'static str {
+    match plan.network().collector {
+        Some(_) => {
+            "every object is in use: raise `objects.finish`, so that more become garbage, or lower `objects.create`"
+        }
+        None => {
+            "set `collector.enabled: true`, raise `objects.capacity`, or lower `objects.create` or `run.measure`"
+        }
+    }
 }
 
 /// Adds the cures to a message, as its help.

@@ -6,6 +6,7 @@ mod config;
 mod cure;
 mod diagnostic;
 mod dot;
+mod gc_log;
 mod memory;
 mod output;
 mod progress;

@@ -1,13 +1,15 @@
-//! What `sim` and `cosim` share: a run with its progress bar and its waves.
+//! What `sim` and `cosim` share: a run with its progress bar, its waves and its log.
 
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Status};
+use crate::gc_log::GcLog;
+use crate::output::Staged;
 use crate::progress::Progress;
-use crate::readable;
 use crate::waves::{self, Recording};
+use crate::{cure, readable};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
-use ocube_sim::{Error, Observer, Outcome, Report};
+use ocube_sim::{Error, Note, Observer, Outcome, Report};
 use serde_json::json;
 use std::io;
 
@@ -23,37 +25,59 @@ pub fn run(
     machine: &Machine,
     engine: &mut dyn Engine,
     waves: Option<Recording>,
+    log: Option<GcLog>,
 ) -> Result<std::result::Result<Report, ocube_engine::Error>> {
     let bar = Progress::bar();
-    let mut watcher = Watcher { bar, waves };
-    let result = ocube_sim::run(machine, &config.experiment, engine, &mut watcher);
-    let Watcher { bar, waves } = watcher;
-    drop(bar);
-    let ending = match (result, &waves) {
-        (Ok(report), _) => Ok(report),
-        (Err(Error::Engine(error)), _) => Err(error),
-        (Err(Error::Observer(error)), Some(waves)) => return Err(waves.failed(error)),
-        (Err(error @ Error::Trace { .. }), _) => return Err(Diagnostic::bad_input(error)),
-        (Err(error), _) => return Err(Diagnostic::new(Status::Outside, error)),
+    let mut watcher = Watcher {
+        bar,
+        waves,
+        log,
+        has_log_failed: false,
     };
-    // Waves matter most when the machine misbehaves.
+    let result = ocube_sim::run(machine, &config.experiment, engine, &mut watcher);
+    let Watcher {
+        bar,
+        waves,
+        mut log,
+        has_log_failed,
+    } = watcher;
+    drop(bar);
+    let ending = match (result, &waves, &log) {
+        (Ok(report), ..) => Ok(report),
+        (Err(Error::Engine(error)), ..) => Err(error),
+        (Err(Error::Observer(error)), _, Some(log)) if has_log_failed => {
+            return Err(log.failed(error));
+        }
+        (Err(Error::Observer(error)), Some(waves), _) => return Err(waves.failed(error)),
+        (Err(error @ (Error::Trace { .. } | Error::Misfit { .. })), ..) => {
+            return Err(Diagnostic::bad_input(error));
+        }
+        (Err(error), ..) => return Err(Diagnostic::new(Status::Outside, error)),
+    };
+    // Waves and the log matter most when the machine misbehaves.
     let is_informative = |error| engine_status(error) == Status::Misbehaved;
     if ending.as_ref().err().is_none_or(is_informative) {
+        let log = log.as_mut().map(GcLog::stage).transpose()?;
         waves.map_or(Ok(()), Recording::keep)?;
+        log.map_or(Ok(()), Staged::commit)?;
     }
     Ok(ending)
 }
 
 /// Fails if the report tells of a machine that misbehaved. Saturation and a stopped receiver are
 /// what the traffic asked for.
-pub fn conclude(report: &Report) -> Result<()> {
-    match (report.outcome, &report.problem) {
-        (Outcome::Blocked, _) | (_, None) => Ok(()),
-        (outcome, Some(problem)) => Err(Diagnostic::new(
+pub fn conclude(config: &Config, report: &Report) -> Result<()> {
+    let failure = match (report.outcome, &report.problem) {
+        (Outcome::Blocked, _) | (_, None) => return Ok(()),
+        (outcome, Some(problem)) => Diagnostic::new(
             Status::Misbehaved,
             format!("{}: {problem}", readable::outcome(outcome)),
-        )),
-    }
+        ),
+    };
+    Err(match report.outcome {
+        Outcome::Exhausted => failure.help(cure::for_exhaustion(&config.plan)),
+        _ => failure,
+    })
 }
 
 /// The body of the JSON report.
@@ -83,6 +107,8 @@ fn engine_status(error: &ocube_engine::Error) -> Status {
 struct Watcher {
     bar: Progress,
     waves: Option<Recording>,
+    log: Option<GcLog>,
+    has_log_failed: bool,
 }
 
 impl Observer for Watcher {
@@ -90,6 +116,11 @@ impl Observer for Watcher {
         self.waves
             .as_mut()
             .map_or(Ok(()), |waves| waves.record(cycle, engine))
+    }
+
+    fn noted(&mut self, note: &Note) -> io::Result<()> {
+        let written = self.log.as_mut().map_or(Ok(()), |log| log.record(note));
+        written.inspect_err(|_| self.has_log_failed = true)
     }
 
     fn progress(&mut self, fraction: f64) {

@@ -15,7 +15,7 @@ pub fn cosim(arguments: &arguments::Cosim) -> Result<()> {
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     // The power-on state is compared too, so even starting may find a mismatch.
     let ending = match run::start(|| Cosim::start(machine.design(), arguments.verilog.as_deref())) {
-        Ok(mut engine) => run::run(&config, &machine, &mut engine, waves)?
+        Ok(mut engine) => run::run(&config, &machine, &mut engine, waves, None)?
             .map(|report| (report, engine.comparisons())),
         Err(error) => Err(error),
     };
@@ -49,5 +49,5 @@ pub fn cosim(arguments: &arguments::Cosim) -> Result<()> {
         (Err(_), _) => {}
     }
     let (report, _) = ending.map_err(run::explain)?;
-    run::conclude(&report)
+    run::conclude(&config, &report)
 }

@@ -11,6 +11,9 @@ use serde_json::json;
 /// The check's time grows with the square of the number of nodes.
 const MAX_CHECKED_NODES: u32 = 1024;
 
+const HOSTED_NOTE: &str =
+    "Hosted runtimes are not hardware: where each would be, the top module has ports.\n";
+
 pub fn generate(arguments: &Gen) -> Result<()> {
     let config = arguments.common.load()?;
     let (machine, prefix) = (config.build()?, &arguments.prefix);
@@ -31,8 +34,9 @@ pub fn generate(arguments: &Gen) -> Result<()> {
     if arguments.common.json {
         return stdout::report(&config, &json!({"top": top, "files": names}));
     }
+    let hosted = config.objects().map_or("", |_| HOSTED_NOTE);
     stdout::text(&format!(
-        "Wrote {} files to {}, with the top module {top}:\n  {}\n",
+        "Wrote {} files to {}, with the top module {top}:\n  {}\n{hosted}",
         names.len(),
         arguments.output.display(),
         names.join("\n  "),

@@ -2,6 +2,7 @@
 
 use crate::arguments::Sim;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::gc_log::GcLog;
 use crate::output::stdout;
 use crate::waves::Recording;
 use crate::{memory, readable, run};
@@ -15,23 +16,32 @@ pub fn sim(arguments: &Sim) -> Result<()> {
         let title = format!("`--threads {threads}` has no effect: every engine uses one thread");
         Diagnostic::bad_input(title).warn();
     }
+    let log = GcLog::prepare(arguments, &config)?;
     let kind = EngineKind::from(arguments.engine);
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
-    let report = run::run(&config, &machine, engine.as_mut(), waves)?.map_err(run::explain)?;
+    let report = run::run(&config, &machine, engine.as_mut(), waves, log)?.map_err(run::explain)?;
     match arguments.common.json {
         true => stdout::report(&config, &run::to_json(&report))?,
         false => stdout::text(&readable::report(&config, &report))?,
     }
     if let (Some(id), None) = (arguments.follow, &report.follow) {
-        let help = match config.experiment.traffic {
-            Traffic::Trace(_) => "a message's id is that of its record in the trace",
-            _ => "ids count from 0 in order of creation, and a reply has none of its own",
-        };
-        let sent = report.messages.sent;
-        let title = format!("no message {id} was offered to the network; the run sent {sent}");
-        Diagnostic::bad_input(title).help(help).warn();
+        not_followed(id, &config.experiment.traffic, report.messages.sent).warn();
     }
-    run::conclude(&report)
+    run::conclude(&config, &report)
+}
+
+fn not_followed(id: u64, traffic: &Traffic, sent: u64) -> Diagnostic {
+    let help = match traffic {
+        Traffic::Objects(_) => {
+            let title = format!("no request has the id {id}; the run sent {sent} frames");
+            return Diagnostic::bad_input(title)
+                .help("ids count all frames from 0, but an answer cannot be followed");
+        }
+        Traffic::Trace(_) => "a message's id is that of its record in the trace",
+        _ => "ids count from 0 in order of creation, and a reply has none of its own",
+    };
+    let title = format!("no message {id} was offered to the network; the run sent {sent}");
+    Diagnostic::bad_input(title).help(help)
 }

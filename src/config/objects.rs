@@ -123,14 +123,63 @@ fn collector_share(settings: &Settings) -> Result<f64> {
 #[cfg(test)]
 mod tests {
     use crate::config::Config;
-    use ocube_sim::{Objects, Traffic};
+    use ocube_runtime::Safeguard;
+    use ocube_sim::{Length, Normal, Objects, Response};
 
     #[test]
     fn the_presets_program_is_the_librarys_default() {
         let config = Config::load("objects".as_ref(), &[]).unwrap();
+        assert_eq!(config.objects(), Some(&Objects::default()));
+    }
+
+    #[test]
+    fn each_key_sets_its_own_parameter() {
+        let assignments = [
+            "objects={per_node: 7, capacity: 9, references: {mean: 3, sd: 2}, data_words: 11}",
+            "objects={executable: 0.01, finish: 0.02, create: 0.03, communicate: 0.04}",
+            "objects={pass: 0.05, move: 0.06, locality: 0.07, queue: 13, touches: 17}",
+            "objects.slice={mean: 4 us, sd: 2 us}",
+            "collector={pause: 8 us, response: polling, share: 0.08, check: false, omit: rescan}",
+            "run={warmup: 1 us, measure: 3 us}",
+        ];
+        let load = |last: &str| {
+            let assignments = assignments
+                .iter()
+                .chain([&last])
+                .map(|text| text.to_string());
+            Config::load("objects".as_ref(), &assignments.collect::<Vec<_>>()).unwrap()
+        };
+        let config = load("objects.migration=random");
+        let objects = config.objects().unwrap();
+        let chances = [
+            objects.executable,
+            objects.finish,
+            objects.create,
+            objects.communicate,
+            objects.pass,
+            objects.migrate,
+            objects.locality,
+            objects.collector_share,
+        ];
+        assert_eq!(chances, [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08]);
+        let counts = [
+            objects.per_node,
+            objects.data_words,
+            objects.queue,
+            objects.touches,
+        ];
+        assert_eq!((counts, objects.capacity), ([7, 11, 13, 17], Some(9)));
+        let spreads = [objects.references, objects.slice].map(|Normal { mean, sd }| [mean, sd]);
+        assert_eq!(spreads, [[3.0, 2.0], [100.0, 50.0]]);
         assert_eq!(
-            config.experiment.traffic,
-            Traffic::Objects(Objects::default())
+            (objects.response, objects.check, objects.omit),
+            (Response::Polling, false, Some(Safeguard::Rescan))
+        );
+        assert_eq!((objects.warmup, objects.length), (25, Length::Cycles(75)));
+        assert_eq!(config.plan.network().collector.unwrap().pause, 200);
+        assert_eq!(
+            load("objects.migration=none").objects().unwrap().migrate,
+            0.0
         );
     }
 }

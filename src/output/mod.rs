@@ -4,4 +4,4 @@ pub mod directory;
 mod file;
 pub mod stdout;
 
-pub use file::OutputFile;
+pub use file::{OutputFile, Staged};

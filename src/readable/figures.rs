@@ -8,6 +8,9 @@ use ocube_sim::{Bin, Delay, Pace, Report, Synthetic, Traffic};
 
 const BAR_WIDTH: u64 = 40;
 
+/// A name, a value and its unit.
+type Measure<'a> = (&'a str, Option<f64>, &'a str);
+
 /// The thesis's five measures come first.
 pub fn measures(config: &Config, report: &Report) -> Vec<String> {
     let mean = |delay: Option<Delay>| delay.map(|delay| delay.mean);
@@ -25,14 +28,8 @@ pub fn measures(config: &Config, report: &Report) -> Vec<String> {
         ),
         (&packet_delay, mean(report.packet_delay_us), "us"),
         ("Processor active", report.processor_active_pct, "%"),
-        ("Port active", report.port_active_pct, "%"),
-        ("Mean distance", report.mean_distance, "links"),
-        (
-            "Throughput",
-            report.throughput,
-            "of one link's rate, for each node",
-        ),
     ];
+    rows.extend(link_measures(report));
     if let Traffic::Synthetic(Synthetic {
         pace: Pace::Load(_),
         ..
@@ -40,11 +37,37 @@ pub fn measures(config: &Config, report: &Report) -> Vec<String> {
     {
         rows.push(("Offered load", report.offered, "likewise"));
     }
-    let line = |(name, value, unit): (&str, Option<f64>, &str)| match value {
+    rows.into_iter().map(measure).collect()
+}
+
+/// A frame is one packet, and a hosted processor goes on working while its frames wait.
+pub fn frame_measures(report: &Report) -> Vec<String> {
+    let delay = |part: fn(Delay) -> f64| report.message_delay_us.map(part);
+    let delays = [
+        ("Frame delay", delay(|delay| delay.mean), "us"),
+        ("Frame delay, p99", delay(|delay| delay.p99), "us"),
+    ];
+    let rows = delays.into_iter().chain(link_measures(report));
+    rows.map(measure).collect()
+}
+
+fn link_measures(report: &Report) -> [Measure<'static>; 3] {
+    [
+        ("Port active", report.port_active_pct, "%"),
+        ("Mean distance", report.mean_distance, "links"),
+        (
+            "Throughput",
+            report.throughput,
+            "of one link's rate, for each node",
+        ),
+    ]
+}
+
+fn measure((name, value, unit): Measure) -> String {
+    match value {
         Some(value) => format!("{name:<20}{:>10} {unit}", figure(value)),
         None => format!("{name:<20}{:>10}", "-"),
-    };
-    rows.into_iter().map(line).collect()
+    }
 }
 
 pub fn percentiles(config: &Config, report: &Report) -> Vec<String> {
@@ -95,30 +118,26 @@ pub fn by_distance(report: &Report) -> Vec<String> {
 }
 
 pub fn histogram(bins: &[Bin]) -> Vec<String> {
-    let tallest = bins
-        .iter()
-        .map(|bin| bin.messages)
-        .max()
-        .unwrap_or(0)
-        .max(1);
-    let rows = bins.iter().map(|bin| {
-        let bar = "#".repeat((bin.messages * BAR_WIDTH).div_ceil(tallest) as usize);
-        let (from, to, count) = (
-            figure(bin.from_us),
-            figure(bin.to_us),
-            HumanCount(bin.messages).to_string(),
-        );
-        format!("{from:>8} to {to:>8} {count:>9} {bar}")
-            .trim_end()
-            .into()
-    });
-    table(
-        format!("{:<20} {:>9}", "Message delay, us", "Messages"),
-        rows,
-    )
+    let bins = (bins.iter()).map(|bin| ([bin.from_us, bin.to_us].map(figure), bin.messages));
+    bar_chart(["Message delay, us", "Messages"], bins.collect())
 }
 
-pub fn totals(report: &Report) -> Vec<String> {
+/// A bin is its two ends and its count.
+pub fn bar_chart([quantity, things]: [&str; 2], bins: Vec<([String; 2], u64)>) -> Vec<String> {
+    let tallest = bins.iter().map(|(_, count)| *count).fold(1, u64::max);
+    let rows = bins.iter().map(|([from, to], count)| {
+        let bar = "#".repeat((count * BAR_WIDTH).div_ceil(tallest) as usize);
+        let count = HumanCount(*count).to_string();
+        let range = match from == to {
+            true => from.clone(),
+            false => format!("{from:>8} to {to:>8}"),
+        };
+        format!("{range:>20} {count:>11} {bar}").trim_end().into()
+    });
+    table(format!("{quantity:<20} {things:>11}"), rows)
+}
+
+pub fn totals(config: &Config, report: &Report) -> Vec<String> {
     let messages = report.messages;
     let counts = [
         (messages.sent, "sent"),
@@ -129,11 +148,19 @@ pub fn totals(report: &Report) -> Vec<String> {
     ];
     let counts = counts.map(|(count, what)| format!("{} {what}", HumanCount(count)));
     vec![
-        format!("Messages  {}", counts.join(", ")),
+        format!(
+            "{:<9} {}",
+            format!("{}s", message_name(config)),
+            counts.join(", ")
+        ),
         format!("Cycles    {}", HumanCount(report.cycles)),
         format!("Digest    {}", report.digest),
         format!("Outcome   {}", outcome(report.outcome)),
     ]
+}
+
+pub fn message_name(config: &Config) -> &'static str {
+    config.objects().map_or("Message", |_| "Frame")
 }
 
 /// A circuit has no packets, and reports the first word of each message in their place.

@@ -1,5 +1,6 @@
 //! The hops and waits of the message that `--follow` names.
 
+use super::figures::message_name;
 use super::{paragraph, table};
 use crate::config::Config;
 use ocube_hw::Switching;
@@ -14,7 +15,8 @@ pub fn journey(config: &Config, report: &Report) -> Vec<String> {
         None => "never arrived".into(),
     };
     let mut lines = vec![paragraph(&format!(
-        "Message {}: {} bits from node {} to node {}\nCreated in cycle {}, offered in {}, {arrival}",
+        "{} {}: {} bits from node {} to node {}\nCreated in cycle {}, offered in {}, {arrival}",
+        message_name(config),
         journey.id,
         journey.bits,
         journey.source,

@@ -4,6 +4,7 @@ mod figures;
 mod findings;
 mod heading;
 mod journey;
+mod objects;
 pub mod verdict;
 
 use crate::config::Config;
@@ -13,19 +14,31 @@ use ocube_sim::{Outcome, Report};
 const COLUMNS: usize = 92;
 
 pub fn report(config: &Config, report: &Report) -> String {
-    page(&[
-        vec![heading::network(config), heading::run(config)],
-        findings::saturation(config, report),
-        figures::measures(config, report),
-        figures::percentiles(config, report),
-        figures::by_distance(report),
-        figures::histogram(&report.delay_histogram),
-        figures::totals(report),
+    let mut sections = vec![vec![heading::network(config), heading::run(config)]];
+    match report.collector.as_ref().zip(report.objects.as_ref()) {
+        Some((collector, counts)) => sections.extend([
+            objects::summaries(collector),
+            objects::freed_histogram(collector),
+            objects::lifetime_histogram(collector),
+            objects::totals(config, collector, counts),
+            [objects::frames_legend(), figures::frame_measures(report)].concat(),
+        ]),
+        None => sections.extend([
+            findings::saturation(config, report),
+            figures::measures(config, report),
+            figures::percentiles(config, report),
+            figures::by_distance(report),
+            figures::histogram(&report.delay_histogram),
+        ]),
+    }
+    sections.extend([
+        figures::totals(config, report),
         findings::starvation(config, report),
         findings::blockage(report),
         findings::deadlock(config, report),
         journey::journey(config, report),
-    ])
+    ]);
+    page(&sections)
 }
 
 pub fn outcome(outcome: Outcome) -> String {

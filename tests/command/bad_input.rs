@@ -45,7 +45,7 @@ fn a_key_in_the_wrong_section_is_sent_to_the_right_one() {
     refused("run:\n  alpha: 3\n", &["did you mean `traffic.alpha`?"]);
     refused(
         "colour: red\n",
-        &["expected `network`, `node`, `traffic` or `run`"],
+        &["expected `network`, `node`, `traffic`, `objects`, `collector` or `run`"],
     );
 }
 

@@ -89,3 +89,11 @@ fn escape_routing_carries_what_ordered_routing_cannot() {
     let ordered = sandbox.json("sim examples/escape.yaml --set network.routing=ordered");
     assert_eq!(ordered["outcome"], "saturated");
 }
+
+#[test]
+fn the_small_collection_is_safe_until_a_rule_is_left_out() {
+    assert_eq!(healthy("collection.yaml")["collector"]["freed_live"], 0);
+    Sandbox::with_examples()
+        .run("sim examples/collection.yaml --set collector.omit=dirty --set run.collections=20")
+        .ends(3, &["was freed alive"]);
+}

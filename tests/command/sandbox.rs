@@ -46,6 +46,16 @@ impl Sandbox {
         sandbox
     }
 
+    /// Also holds `objects.yaml`: two collections of a few objects on four nodes, at 25 MHz.
+    pub fn with_objects() -> Self {
+        let sandbox = Self::new();
+        sandbox.write(
+            "objects.yaml",
+            include_str!("../../examples/collection.yaml"),
+        );
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
