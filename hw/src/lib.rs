@@ -16,8 +16,10 @@ mod layout;
 mod machine;
 mod network;
 #[doc(hidden)]
+mod node;
 pub mod packet;
 mod plan;
+mod processors;
 mod queues;
 mod routing;
 mod signal_tree;
@@ -30,6 +32,7 @@ pub use machine::Machine;
 #[doc(hidden)]
 pub use machine::{LinkWire, StreamPort};
 pub use network::{Collector, Network, Priority, Routing, Switching};
+pub use node::{NodeKind, Processor};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use queues::{Queue, QueueState, Role};

@@ -2,7 +2,10 @@
 
 use crate::layout::Layout;
 use crate::signal_tree::SignalTree;
-use crate::{Channel, CollectorWires, Error, Graph, Network, Plan, Queue, Role, Switching, wiring};
+use crate::{
+    Channel, CollectorWires, Error, Graph, Network, NodeKind, Plan, Queue, Role, Switching,
+    processors, wiring,
+};
 use ocube_netlist::{Design, KindId, SignalId};
 use std::sync::Arc;
 
@@ -13,6 +16,7 @@ pub struct Machine {
     /// One for each kind of router. Those are the design's first kinds.
     pub(crate) layouts: Vec<Arc<Layout>>,
     signal_tree: Option<SignalTree>,
+    processors: Option<KindId>,
 }
 
 /// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
@@ -52,7 +56,15 @@ impl Machine {
         let signal_tree = (network.collector)
             .map(|collector| SignalTree::add(&mut design, network.nodes, collector))
             .transpose()?;
+        let agent = signal_tree.map(|tree| tree.agent);
+        let processors = match &network.node {
+            NodeKind::Processor(processor) => {
+                Some(processors::add(&mut design, network, processor, agent)?)
+            }
+            _ => None,
+        };
         Ok(Self {
+            processors,
             design,
             layouts,
             signal_tree,
@@ -148,6 +160,12 @@ impl Machine {
     #[doc(hidden)]
     pub fn collector_phase(&self) -> Option<SignalId> {
         Some(self.signal(self.signal_tree?.controller, "phase"))
+    }
+
+    /// The kind that the nodes' processors are, if they have any.
+    #[doc(hidden)]
+    pub fn processors(&self) -> Option<KindId> {
+        self.processors
     }
 
     /// Every output channel that can carry anything.

@@ -2,7 +2,7 @@
 
 use crate::error::{require, within};
 use crate::packet::{ADDRESS_BITS, HEADER_WORDS, LENGTH_BITS, WORD_BITS};
-use crate::{Error, Machine, Plan, RoutingRelation, Topology};
+use crate::{Error, Machine, NodeKind, Plan, RoutingRelation, Topology};
 use std::sync::Arc;
 
 /// Which channels a packet may take.
@@ -86,6 +86,7 @@ pub struct Network {
     pub classes: u32,
     /// `None` builds no signal tree.
     pub collector: Option<Collector>,
+    pub node: NodeKind,
 }
 
 impl Default for Network {
@@ -105,6 +106,7 @@ impl Default for Network {
             virtual_channels: None,
             classes: 1,
             collector: None,
+            node: NodeKind::Port,
         }
     }
 }
@@ -135,6 +137,9 @@ impl Network {
         within(1..=MAX_QUEUE_WORDS, "queue_words", self.queue_words)?;
         within(0..=MAX_PACKETS, "source_queue", self.source_queue)?;
         within(1..=2, "classes", self.classes)?;
+        if let NodeKind::Processor(processor) = &self.node {
+            processor.validate()?;
+        }
         Plan::new(self)
     }
 

@@ -19,6 +19,7 @@ mod fifo;
 mod injector;
 mod interfaces;
 mod locator;
+mod processor;
 mod queue;
 mod receiver;
 mod route;
@@ -30,6 +31,7 @@ mod switch;
 use arbiter::Arbiter;
 pub(crate) use circuit::CircuitRouter;
 pub use fifo::{Commit, PacketFifo};
+pub(crate) use processor::{Cpu, Terminal};
 pub(crate) use router::Router;
 pub(crate) use signal_tree::{GcAgent, GcController, GcStage};
 

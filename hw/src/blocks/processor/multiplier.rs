@@ -1,0 +1,145 @@
+//! Multiplies with one 16-bit multiplier, a partial product a cycle, and divides a bit a cycle.
+//! The operands must hold still while `run` is high.
+
+use ocube_netlist::prelude::*;
+
+#[derive(LogicBlock)]
+pub struct Multiplier {
+    pub clock: Signal<In, ClockReset>,
+    pub run: Signal<In, Bit>,
+    /// An instruction's `funct3`.
+    pub operation: Signal<In, Bits<3>>,
+    pub a: Signal<In, Bits<32>>,
+    pub b: Signal<In, Bits<32>>,
+    pub is_done: Signal<Out, Bit>,
+    pub result: Signal<Out, Bits<32>>,
+    step: Register<Bits<6>>,
+    /// The halves of the product, or the remainder and the quotient.
+    high: Register<Bits<32>>,
+    low: Register<Bits<32>>,
+    a_is_negative: Signal<Local, Bit>,
+    b_is_negative: Signal<Local, Bit>,
+    a_half: Signal<Local, Bits<16>>,
+    b_half: Signal<Local, Bits<16>>,
+    partial: Signal<Local, Bits<32>>,
+    divisor: Signal<Local, Bits<32>>,
+    dividend: Signal<Local, Bits<32>>,
+    negates: Signal<Local, Bit>,
+    magnitude: Signal<Local, Bits<32>>,
+    origin: Origin,
+}
+
+impl Default for Multiplier {
+    fn default() -> Self {
+        Self {
+            clock: Signal::default(),
+            run: Signal::default(),
+            operation: Signal::default(),
+            a: Signal::default(),
+            b: Signal::default(),
+            is_done: Signal::default(),
+            result: Signal::default(),
+            step: Register::default(),
+            high: Register::default(),
+            low: Register::default(),
+            a_is_negative: Signal::default(),
+            b_is_negative: Signal::default(),
+            a_half: Signal::default(),
+            b_half: Signal::default(),
+            partial: Signal::default(),
+            divisor: Signal::default(),
+            dividend: Signal::default(),
+            negates: Signal::default(),
+            magnitude: Signal::default(),
+            origin: Origin::of::<Self>("Multiplies by 16-bit parts, and divides bit by bit."),
+        }
+    }
+}
+
+impl Logic for Multiplier {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, step, high, low);
+        self.a_half.next = self.a.val().get_bits::<16>(0);
+        if self.step.q.val().get_bit(0) {
+            self.a_half.next = self.a.val().get_bits::<16>(16);
+        }
+        self.b_half.next = self.b.val().get_bits::<16>(0);
+        if self.step.q.val().get_bit(1) {
+            self.b_half.next = self.b.val().get_bits::<16>(16);
+        }
+        self.partial.next = self.low.q.val() >> 16;
+        if self.step.q.val().get_bits::<2>(0) == 0 {
+            self.partial.next = 0.into();
+        } else if self.step.q.val().get_bits::<2>(0) == 3 {
+            self.partial.next = self.high.q.val();
+        }
+        self.partial.next = self.partial.val() + (self.a_half.val() * self.b_half.val());
+
+        self.a_is_negative.next = self.a.val().get_bit(31)
+            && (self.operation.val() == 1 || (self.operation.val() & 1) == 0);
+        self.b_is_negative.next = self.b.val().get_bit(31)
+            && (self.operation.val() == 1 || (self.operation.val() & 5) == 4);
+        self.divisor.next = self.b.val();
+        if self.b_is_negative.val() {
+            self.divisor.next = !self.b.val() + 1;
+        }
+        self.dividend.next = (self.high.q.val() << 1) | (self.low.q.val() >> 31);
+
+        self.negates.next = false;
+        self.magnitude.next = self.high.q.val();
+        if self.operation.val().get_bit(2) {
+            self.is_done.next = self.step.q.val() == 33;
+            self.negates.next = self.a_is_negative.val();
+            if !self.operation.val().get_bit(1) {
+                self.magnitude.next = self.low.q.val();
+                self.negates.next =
+                    self.a_is_negative.val() != self.b_is_negative.val() && self.b.val().any();
+            }
+        } else if self.operation.val() == 0 {
+            self.is_done.next = self.step.q.val() == 3;
+            self.magnitude.next = self.low.q.val();
+        } else if self.operation.val() == 3 {
+            self.is_done.next = self.step.q.val() == 4;
+        } else {
+            self.is_done.next = self.step.q.val() == 6;
+        }
+        self.result.next = self.magnitude.val();
+        if self.negates.val() {
+            self.result.next = !self.magnitude.val() + 1;
+        }
+
+        self.step.d.next = 0.into();
+        if self.run.val() && !self.is_done.val() {
+            self.step.d.next = self.step.q.val() + 1;
+            if !self.operation.val().get_bit(2) {
+                if self.step.q.val() == 0 {
+                    self.low.d.next = self.partial.val();
+                    self.high.d.next = 0.into();
+                } else if self.step.q.val() < 3 {
+                    self.low.d.next = (self.partial.val() << 16) | (self.low.q.val() & 0xffff);
+                    self.high.d.next = self.high.q.val() + (self.partial.val() >> 16);
+                } else if self.step.q.val() == 3 {
+                    self.high.d.next = self.partial.val();
+                } else if self.step.q.val() == 4 && self.a_is_negative.val() {
+                    // A negative factor, read as unsigned, is too great by 2 to the 32.
+                    self.high.d.next = self.high.q.val() - self.b.val();
+                } else if self.step.q.val() == 5 && self.b_is_negative.val() {
+                    self.high.d.next = self.high.q.val() - self.a.val();
+                }
+            } else if self.step.q.val() == 0 {
+                self.high.d.next = 0.into();
+                self.low.d.next = self.a.val();
+                if self.a_is_negative.val() {
+                    self.low.d.next = !self.a.val() + 1;
+                }
+            } else if self.dividend.val() >= self.divisor.val() {
+                self.high.d.next = self.dividend.val() - self.divisor.val();
+                self.low.d.next = (self.low.q.val() << 1) | 1;
+            } else {
+                self.high.d.next = self.dividend.val();
+                self.low.d.next = self.low.q.val() << 1;
+            }
+        }
+    }
+}
