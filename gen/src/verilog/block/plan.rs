@@ -126,7 +126,8 @@ impl Plan {
                 Op::RamData(index) => block.ram_data[index].clone(),
                 Op::ChildOutput { child, output } => self.child_outputs[child][output].clone(),
                 Op::Const(_) => return None,
-                ref op => output_of(op)?,
+                // By node, since slices of different widths can have the same operation.
+                _ => block.outputs[module.outputs.iter().position(|it| it.value == id)?].clone(),
             };
             Some((id, name))
         }));

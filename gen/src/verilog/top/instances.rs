@@ -72,6 +72,7 @@ impl<'a> Instances<'a> {
         let value = match (port, &self.kind.drivers[index]) {
             (Some(port), _) => doc(field(port, declared, 0, width)),
             (_, Driver::Constants(values)) => doc(self.constant(&input.name, width, values, names)),
+            (_, driver) if driver.bundles().is_empty() => doc(literal(width, 0)),
             (_, driver) => {
                 let wires = (driver.bundles().iter())
                     .map(|bundle| doc(self.wire(&input.name, width, bundle, names)));
