@@ -3,9 +3,10 @@
 use crate::networks::{self, test_every_network};
 use crate::oddments;
 use crate::support::{Folder, machine};
-use ocube_hw::Machine;
 use ocube_hw::Routing::{Adaptive, Ordered};
+use ocube_hw::{Collector, Machine, NodeKind, Processor};
 use ocube_netlist::Design;
+use ocube_testbenches::network;
 
 fn designs() -> Vec<Design> {
     let machines = [
@@ -46,6 +47,23 @@ fn machine_draws_no_warning(machine: &Machine) {
 }
 
 test_every_network!(no_warning_on, machine_draws_no_warning);
+
+#[test]
+fn machines_of_processors_draw_no_warning() {
+    let machines = [
+        (1, 1, None, 1 << 12, false),
+        (3, 2, Some(Collector::new(5)), 1 << 16, true),
+    ];
+    for (nodes, classes, collector, memory, multiplies) in machines {
+        let mut processor = Processor::new(memory);
+        (processor.image, processor.multiplies) = ([0x13, 0x6f].into(), multiplies);
+        let network = network(|it| {
+            (it.nodes, it.classes, it.collector) = (nodes, classes, collector);
+            it.node = NodeKind::Processor(processor);
+        });
+        machine_draws_no_warning(&network.build().unwrap());
+    }
+}
 
 #[test]
 fn the_node_of_the_largest_machine_passes_lint() {
