@@ -5,13 +5,8 @@
 //!                                         \-> the signal tree's agent
 //! ```
 
-mod alu;
-mod bytes;
-mod control;
 mod core;
-mod decoder;
 mod dma;
-mod multiplier;
 mod printer;
 mod terminal;
 

@@ -12,6 +12,7 @@ pub struct Multiplier {
     pub a: Signal<In, Bits<32>>,
     pub b: Signal<In, Bits<32>>,
     pub is_done: Signal<Out, Bit>,
+    /// Only while `is_done`.
     pub result: Signal<Out, Bits<32>>,
     step: Register<Bits<6>>,
     /// The halves of the product, or the remainder and the quotient.
@@ -22,8 +23,14 @@ pub struct Multiplier {
     a_half: Signal<Local, Bits<16>>,
     b_half: Signal<Local, Bits<16>>,
     partial: Signal<Local, Bits<32>>,
-    divisor: Signal<Local, Bits<32>>,
-    dividend: Signal<Local, Bits<32>>,
+    divides: Signal<Local, Bit>,
+    /// One adder makes every change to `high`: `base` plus or minus `change`.
+    base: Signal<Local, Bits<32>>,
+    change: Signal<Local, Bits<32>>,
+    subtracts: Signal<Local, Bit>,
+    total: Signal<Local, Bits<32>>,
+    /// The divisor goes into the remainder.
+    fits: Signal<Local, Bit>,
     negates: Signal<Local, Bit>,
     magnitude: Signal<Local, Bits<32>>,
     origin: Origin,
@@ -47,8 +54,12 @@ impl Default for Multiplier {
             a_half: Signal::default(),
             b_half: Signal::default(),
             partial: Signal::default(),
-            divisor: Signal::default(),
-            dividend: Signal::default(),
+            divides: Signal::default(),
+            base: Signal::default(),
+            change: Signal::default(),
+            subtracts: Signal::default(),
+            total: Signal::default(),
+            fits: Signal::default(),
             negates: Signal::default(),
             magnitude: Signal::default(),
             origin: Origin::of::<Self>("Multiplies by 16-bit parts, and divides bit by bit."),
@@ -80,18 +91,41 @@ impl Logic for Multiplier {
             && (self.operation.val() == 1 || (self.operation.val() & 1) == 0);
         self.b_is_negative.next = self.b.val().get_bit(31)
             && (self.operation.val() == 1 || (self.operation.val() & 5) == 4);
-        self.divisor.next = self.b.val();
-        if self.b_is_negative.val() {
-            self.divisor.next = !self.b.val() + 1;
+
+        self.divides.next = self.operation.val().get_bit(2);
+        self.base.next = self.high.q.val();
+        self.change.next = self.b.val();
+        self.subtracts.next = true;
+        if self.divides.val() {
+            self.base.next = (self.high.q.val() << 1) | (self.low.q.val() >> 31);
+            self.subtracts.next = !self.b_is_negative.val();
+        } else if !self.step.q.val().get_bit(2) {
+            self.change.next = self.partial.val() >> 16;
+            self.subtracts.next = false;
+        } else if self.step.q.val().get_bit(0) {
+            self.change.next = self.a.val();
         }
-        self.dividend.next = (self.high.q.val() << 1) | (self.low.q.val() >> 31);
+        if self.subtracts.val() {
+            self.change.next = !self.change.val();
+        }
+        self.total.next = self.base.val()
+            + self.change.val()
+            + bits::<32>(0).replace_bit(0, self.subtracts.val());
+        // This is the adder's carry.
+        self.fits.next = self.base.val().get_bit(31);
+        if self.base.val().get_bit(31) != self.change.val().get_bit(31) {
+            self.fits.next = !self.total.val().get_bit(31);
+        }
 
         self.negates.next = false;
         self.magnitude.next = self.high.q.val();
-        if self.operation.val().get_bit(2) {
+        if self.divides.val() {
             self.is_done.next = self.step.q.val() == 33;
             self.negates.next = self.a_is_negative.val();
-            if !self.operation.val().get_bit(1) {
+            if self.step.q.val() == 0 {
+                // The gates that give the result its sign also take the dividend's away.
+                self.magnitude.next = self.a.val();
+            } else if !self.operation.val().get_bit(1) {
                 self.magnitude.next = self.low.q.val();
                 self.negates.next =
                     self.a_is_negative.val() != self.b_is_negative.val() && self.b.val().any();
@@ -106,38 +140,36 @@ impl Logic for Multiplier {
         }
         self.result.next = self.magnitude.val();
         if self.negates.val() {
-            self.result.next = !self.magnitude.val() + 1;
+            self.result.next = !self.magnitude.val();
         }
+        self.result.next = self.result.val() + bits::<32>(0).replace_bit(0, self.negates.val());
 
         self.step.d.next = 0.into();
         if self.run.val() && !self.is_done.val() {
             self.step.d.next = self.step.q.val() + 1;
-            if !self.operation.val().get_bit(2) {
+            if !self.divides.val() {
                 if self.step.q.val() == 0 {
                     self.low.d.next = self.partial.val();
                     self.high.d.next = 0.into();
                 } else if self.step.q.val() < 3 {
                     self.low.d.next = (self.partial.val() << 16) | (self.low.q.val() & 0xffff);
-                    self.high.d.next = self.high.q.val() + (self.partial.val() >> 16);
+                    self.high.d.next = self.total.val();
                 } else if self.step.q.val() == 3 {
                     self.high.d.next = self.partial.val();
-                } else if self.step.q.val() == 4 && self.a_is_negative.val() {
+                } else if (self.step.q.val() == 4 && self.a_is_negative.val())
+                    || (self.step.q.val() == 5 && self.b_is_negative.val())
+                {
                     // A negative factor, read as unsigned, is too great by 2 to the 32.
-                    self.high.d.next = self.high.q.val() - self.b.val();
-                } else if self.step.q.val() == 5 && self.b_is_negative.val() {
-                    self.high.d.next = self.high.q.val() - self.a.val();
+                    self.high.d.next = self.total.val();
                 }
             } else if self.step.q.val() == 0 {
                 self.high.d.next = 0.into();
-                self.low.d.next = self.a.val();
-                if self.a_is_negative.val() {
-                    self.low.d.next = !self.a.val() + 1;
-                }
-            } else if self.dividend.val() >= self.divisor.val() {
-                self.high.d.next = self.dividend.val() - self.divisor.val();
+                self.low.d.next = self.result.val();
+            } else if self.fits.val() {
+                self.high.d.next = self.total.val();
                 self.low.d.next = (self.low.q.val() << 1) | 1;
             } else {
-                self.high.d.next = self.dividend.val();
+                self.high.d.next = self.base.val();
                 self.low.d.next = self.low.q.val() << 1;
             }
         }

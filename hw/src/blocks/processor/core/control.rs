@@ -5,11 +5,14 @@ use ocube_netlist::prelude::*;
 #[derive(LogicBlock)]
 pub struct ControlRegisters {
     pub clock: Signal<In, ClockReset>,
-    pub number: Signal<In, Bits<12>>,
-    pub exists: Signal<Out, Bit>,
+    /// A CSR instruction, and the value of its `rs1`.
+    pub instruction: Signal<In, Bits<32>>,
+    pub source: Signal<In, Bits<32>>,
+    pub is_legal: Signal<Out, Bit>,
+    /// Zero unless `reads`.
     pub value: Signal<Out, Bits<32>>,
-    pub write: Signal<In, Bit>,
-    pub written: Signal<In, Bits<32>>,
+    pub reads: Signal<In, Bit>,
+    pub executes: Signal<In, Bit>,
     pub interrupt: Signal<In, Bit>,
     /// The interrupt is raised and enabled in `mie`; and in `mstatus` too.
     pub wakes: Signal<Out, Bit>,
@@ -32,6 +35,13 @@ pub struct ControlRegisters {
     mtval: Register<Bits<32>>,
     cycle: Register<Bits<32>>,
     cycleh: Register<Bits<32>>,
+    number: Signal<Local, Bits<12>>,
+    /// The bits of the number that tell the registers apart. That is enough, as the rest trap.
+    key: Signal<Local, Bits<12>>,
+    exists: Signal<Local, Bit>,
+    writes: Signal<Local, Bit>,
+    operand: Signal<Local, Bits<32>>,
+    written: Signal<Local, Bits<32>>,
     origin: Origin,
 }
 
@@ -39,11 +49,12 @@ impl Default for ControlRegisters {
     fn default() -> Self {
         Self {
             clock: Signal::default(),
-            number: Signal::default(),
-            exists: Signal::default(),
+            instruction: Signal::default(),
+            source: Signal::default(),
+            is_legal: Signal::default(),
             value: Signal::default(),
-            write: Signal::default(),
-            written: Signal::default(),
+            reads: Signal::default(),
+            executes: Signal::default(),
             interrupt: Signal::default(),
             wakes: Signal::default(),
             interrupts: Signal::default(),
@@ -64,6 +75,12 @@ impl Default for ControlRegisters {
             mtval: Register::default(),
             cycle: Register::default(),
             cycleh: Register::default(),
+            number: Signal::default(),
+            key: Signal::default(),
+            exists: Signal::default(),
+            writes: Signal::default(),
+            operand: Signal::default(),
+            written: Signal::default(),
             origin: Origin::of::<Self>("Machine-mode control and status registers."),
         }
     }
@@ -95,34 +112,72 @@ impl Logic for ControlRegisters {
         self.handler.next = bit_cast::<32, 30>(self.mtvec.q.val()) << 2;
         self.return_pc.next = bit_cast::<32, 30>(self.mepc.q.val()) << 2;
 
-        self.exists.next = true;
+        self.number.next = self.instruction.val().get_bits::<12>(20);
+        self.exists.next = self.number.val() == 0x300
+            || self.number.val() == 0x301
+            || self.number.val() == 0x304
+            || self.number.val() == 0x305
+            || (self.number.val() & 0xffc) == 0x340
+            || self.number.val() == 0x344
+            || (self.number.val() & 0xf7f) == 0xb00
+            || (self.number.val() & 0xf7f) == 0xc00
+            || self.number.val() == 0xf14;
+        self.writes.next =
+            !self.instruction.val().get_bit(13) || self.instruction.val().get_bits::<5>(15).any();
+        // The numbers that begin with two ones are for reading only.
+        self.is_legal.next =
+            self.exists.val() && !(self.writes.val() && self.number.val().get_bits::<2>(10).all());
+
+        self.key.next = self.number.val() & 0x8c7;
+        // `misa` and `mhartid` read as zero.
         self.value.next = 0.into();
-        if self.number.val() == 0x300 {
+        if self.reads.val() && self.key.val() == 0x000 {
             self.value.next = bits::<32>(0x1800)
                 .replace_bit(3, self.is_enabled.q.val())
                 .replace_bit(7, self.was_enabled.q.val());
-        } else if self.number.val() == 0x304 {
-            self.value.next = bits::<32>(0).replace_bit(11, self.is_unmasked.q.val());
-        } else if self.number.val() == 0x305 {
-            self.value.next = self.handler.val();
-        } else if self.number.val() == 0x340 {
-            self.value.next = self.mscratch.q.val();
-        } else if self.number.val() == 0x341 {
-            self.value.next = self.return_pc.val();
-        } else if self.number.val() == 0x342 {
-            self.value.next = bit_cast::<32, 4>(self.mcause.q.val().get_bits::<4>(0))
-                .replace_bit(31, self.mcause.q.val().get_bit(4));
-        } else if self.number.val() == 0x343 {
-            self.value.next = self.mtval.q.val();
-        } else if self.number.val() == 0x344 {
-            self.value.next = bits::<32>(0).replace_bit(11, self.interrupt.val());
-        } else if self.number.val() == 0xb00 || self.number.val() == 0xc00 {
-            self.value.next = self.cycle.q.val();
-        } else if self.number.val() == 0xb80 || self.number.val() == 0xc80 {
-            self.value.next = self.cycleh.q.val();
+        }
+        if self.reads.val() && self.key.val() == 0x004 {
+            self.value.next =
+                self.value.val() | bits::<32>(0).replace_bit(11, self.is_unmasked.q.val());
+        }
+        if self.reads.val() && self.key.val() == 0x005 {
+            self.value.next = self.value.val() | self.handler.val();
+        }
+        if self.reads.val() && self.key.val() == 0x040 {
+            self.value.next = self.value.val() | self.mscratch.q.val();
+        }
+        if self.reads.val() && self.key.val() == 0x041 {
+            self.value.next = self.value.val() | self.return_pc.val();
+        }
+        if self.reads.val() && self.key.val() == 0x042 {
+            self.value.next = self.value.val()
+                | bit_cast::<32, 4>(self.mcause.q.val().get_bits::<4>(0))
+                    .replace_bit(31, self.mcause.q.val().get_bit(4));
+        }
+        if self.reads.val() && self.key.val() == 0x043 {
+            self.value.next = self.value.val() | self.mtval.q.val();
+        }
+        if self.reads.val() && self.key.val() == 0x044 {
+            self.value.next =
+                self.value.val() | bits::<32>(0).replace_bit(11, self.interrupt.val());
+        }
+        if self.reads.val() && self.key.val() == 0x800 {
+            self.value.next = self.value.val() | self.cycle.q.val();
+        }
+        if self.reads.val() && self.key.val() == 0x880 {
+            self.value.next = self.value.val() | self.cycleh.q.val();
+        }
+
+        self.operand.next = self.source.val();
+        if self.instruction.val().get_bit(14) {
+            self.operand.next = (self.instruction.val() >> 15) & 31;
+        }
+        if !self.instruction.val().get_bit(13) {
+            self.written.next = self.operand.val();
+        } else if self.instruction.val().get_bit(12) {
+            self.written.next = self.value.val() & !self.operand.val();
         } else {
-            // `misa` and `mhartid` read as zero.
-            self.exists.next = self.number.val() == 0x301 || self.number.val() == 0xf14;
+            self.written.next = self.value.val() | self.operand.val();
         }
 
         if self.trap.val() {
@@ -134,22 +189,22 @@ impl Logic for ControlRegisters {
         } else if self.returns.val() {
             self.is_enabled.d.next = self.was_enabled.q.val();
             self.was_enabled.d.next = true;
-        } else if self.write.val() {
-            if self.number.val() == 0x300 {
+        } else if self.executes.val() {
+            if self.key.val() == 0x000 {
                 self.is_enabled.d.next = self.written.val().get_bit(3);
                 self.was_enabled.d.next = self.written.val().get_bit(7);
-            } else if self.number.val() == 0x304 {
+            } else if self.key.val() == 0x004 {
                 self.is_unmasked.d.next = self.written.val().get_bit(11);
-            } else if self.number.val() == 0x305 {
+            } else if self.key.val() == 0x005 {
                 self.mtvec.d.next = self.written.val().get_bits::<30>(2);
-            } else if self.number.val() == 0x340 {
+            } else if self.key.val() == 0x040 {
                 self.mscratch.d.next = self.written.val();
-            } else if self.number.val() == 0x341 {
+            } else if self.key.val() == 0x041 {
                 self.mepc.d.next = self.written.val().get_bits::<30>(2);
-            } else if self.number.val() == 0x342 {
+            } else if self.key.val() == 0x042 {
                 self.mcause.d.next = (self.written.val().get_bits::<5>(0))
                     .replace_bit(4, self.written.val().get_bit(31));
-            } else if self.number.val() == 0x343 {
+            } else if self.key.val() == 0x043 {
                 self.mtval.d.next = self.written.val();
             }
         }

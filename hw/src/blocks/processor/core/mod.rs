@@ -3,25 +3,44 @@
 //! In `Decode` an instruction arrives from memory and its registers are read. `Execute` ends it and
 //! fetches the next. A load, or a store of less than a word, has an `Access` cycle between the two.
 //! So memory's read port is free in every `Decode`, and direct memory access never stalls the core.
+//!
+//! The wide choices here and in the parts are ORs of values that are zero unless chosen, which take
+//! fewer gates than a chain of `else`.
 
-use super::alu::Alu;
-use super::bytes::Bytes;
-use super::control::ControlRegisters;
-use super::decoder::Decoder;
-use super::multiplier::Multiplier;
+mod alu;
+mod bytes;
+mod control;
+mod decoder;
+mod exceptions;
+mod flow;
+mod immediate;
+mod mirror;
+mod multiplier;
+mod shifter;
+
 use crate::Processor;
 use crate::blocks::{constant, signals};
+use alu::Alu;
+use bytes::Bytes;
+use control::ControlRegisters;
+use decoder::Decoder;
+use exceptions::Exceptions;
+use flow::Flow;
+use immediate::Immediate;
+use multiplier::Multiplier;
 use ocube_netlist::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {
-    /// After a reset or a trap.
+    /// After a reset.
     Fetch,
     Decode,
     Execute,
     Access,
     /// Halted, or trapped with no handler.
     Stopped,
+    /// Fetches the first instruction of the handler.
+    Trap,
 }
 
 #[derive(LogicBlock)]
@@ -49,24 +68,25 @@ pub struct Core {
     stage: Register<Stage>,
     pc: Register<Bits<32>>,
     instruction: Register<Bits<32>>,
+    immediate: Register<Bits<32>>,
     /// Two copies of the registers, for two reads at once.
     first: Ram<32>,
     second: Ram<32>,
     decoder: Decoder,
+    gatherer: Immediate,
     alu: Alu,
     bytes: Bytes,
     control: ControlRegisters,
+    flow: Flow,
+    exceptions: Exceptions,
     multiplier_: Vec<Multiplier>,
-    following: Signal<Local, Bits<32>>,
-    target: Signal<Local, Bits<32>>,
-    next_pc: Signal<Local, Bits<32>>,
     result: Signal<Local, Bits<32>>,
-    has_result: Signal<Local, Bit>,
-    is_legal: Signal<Local, Bit>,
-    is_transfer: Signal<Local, Bit>,
+    is_executing: Signal<Local, Bit>,
+    /// A `jal`, or a branch whose condition holds.
+    is_taken: Signal<Local, Bit>,
+    /// An `Access` cycle is next, unless the instruction traps.
+    accesses: Signal<Local, Bit>,
     is_waiting: Signal<Local, Bit>,
-    csr_operand: Signal<Local, Bits<32>>,
-    writes_csr: Signal<Local, Bit>,
     retires: Signal<Local, Bit>,
     /// The address bits that must be zero in memory.
     beyond: Constant<Bits<32>>,
@@ -95,23 +115,22 @@ impl Core {
             stage: Register::default(),
             pc: Register::narrow(32, processor.entry),
             instruction: Register::default(),
+            immediate: Register::default(),
             first: Ram::new(5, &[]),
             second: Ram::new(5, &[]),
-            decoder: Decoder::new(processor.multiplies),
+            decoder: Decoder::new(processor),
+            gatherer: Immediate::default(),
             alu: Alu::default(),
             bytes: Bytes::default(),
             control: ControlRegisters::default(),
+            flow: Flow::new(processor),
+            exceptions: Exceptions::new(processor),
             multiplier_: signals(processor.multiplies.into()),
-            following: Signal::default(),
-            target: Signal::default(),
-            next_pc: Signal::default(),
             result: Signal::default(),
-            has_result: Signal::default(),
-            is_legal: Signal::default(),
-            is_transfer: Signal::default(),
+            is_executing: Signal::default(),
+            is_taken: Signal::default(),
+            accesses: Signal::default(),
             is_waiting: Signal::default(),
-            csr_operand: Signal::default(),
-            writes_csr: Signal::default(),
             retires: Signal::default(),
             beyond: constant(!(processor.memory - 1)),
             origin: Origin::of::<Self>(
@@ -124,31 +143,37 @@ impl Core {
 impl Logic for Core {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, stage, pc, instruction);
+        dff_setup!(self, clock, stage, pc, instruction, immediate);
         clock!(self, clock, first, second, control);
         self.is_stopped.next = self.stage.q.val() == Stage::Stopped;
+        self.is_executing.next = self.stage.q.val() == Stage::Execute;
+        self.gatherer.word.next = self.read_data.val();
         self.decoder.word.next = self.instruction.q.val();
         self.first.read.next = self.stage.q.val() == Stage::Decode;
         self.second.read.next = self.stage.q.val() == Stage::Decode;
         self.first.read_address.next = (self.read_data.val() >> 15) & 31;
         self.second.read_address.next = (self.read_data.val() >> 20) & 31;
+        // `lui` is run as an `addi` to register 0.
+        if (self.read_data.val() & 0x14) == 0x14 {
+            self.first.read_address.next = 0.into();
+        }
 
         self.alu.a.next = self.first.read_data.val();
-        self.alu.b.next = self.decoder.operand.val();
+        self.alu.b.next = self.immediate.q.val();
         if self.decoder.is_register.val() || self.decoder.is_branch.val() {
             self.alu.b.next = self.second.read_data.val();
         }
-        self.alu.operation.next = self.decoder.funct3.val();
-        self.alu.shifts_in_sign.next = self.instruction.q.val().get_bit(30);
-        self.alu.subtracts.next = self.decoder.is_branch.val()
-            || (self.decoder.is_register.val() && self.instruction.q.val().get_bit(30))
-            || (self.instruction.q.val().get_bit(4) && self.decoder.funct3.val().get_bit(1));
-        self.alu.is_unsigned.next = self.decoder.funct3.val().get_bit(0);
-        if self.decoder.is_branch.val() {
-            self.alu.is_unsigned.next = self.decoder.funct3.val().get_bit(1);
+        self.alu.funct3.next = self.decoder.funct3.val();
+        if self.decoder.is_lui.val() {
+            self.alu.funct3.next = 0.into();
         }
+        self.alu.is_second_form.next = self.instruction.q.val().get_bit(30)
+            && (self.decoder.is_register.val() || self.alu.funct3.val() == 5);
+        self.alu.computes.next = self.decoder.is_register.val()
+            || self.decoder.is_immediate.val()
+            || self.decoder.is_lui.val();
+        self.alu.compares.next = self.decoder.is_branch.val();
 
-        self.is_transfer.next = self.decoder.is_load.val() || self.decoder.is_store.val();
         self.address.next = self.alu.sum.val();
         self.bytes.form.next = self.decoder.funct3.val();
         self.bytes.place.next = self.alu.sum.val().get_bits::<2>(0);
@@ -159,74 +184,49 @@ impl Logic for Core {
         }
         self.write_data.next = self.bytes.merged.val();
         self.device_value.next = self.second.read_data.val();
+        self.accesses.next = self.is_executing.val()
+            && (self.decoder.is_load.val()
+                || (self.decoder.is_store.val()
+                    && !self.is_device.val()
+                    && !self.decoder.funct3.val().get_bit(1)));
 
-        self.control.number.next = self.instruction.q.val().get_bits::<12>(20);
+        self.control.instruction.next = self.instruction.q.val();
+        self.control.source.next = self.first.read_data.val();
+        self.control.reads.next = self.decoder.is_csr.val();
         self.control.interrupt.next = self.interrupt.val();
-        self.csr_operand.next = self.first.read_data.val();
-        if self.decoder.funct3.val().get_bit(2) {
-            self.csr_operand.next = (self.instruction.q.val() >> 15) & 31;
-        }
-        self.writes_csr.next = self.decoder.is_csr.val()
-            && (!self.decoder.funct3.val().get_bit(1)
-                || self.instruction.q.val().get_bits::<5>(15).any());
-        if !self.decoder.funct3.val().get_bit(1) {
-            self.control.written.next = self.csr_operand.val();
-        } else if self.decoder.funct3.val().get_bit(0) {
-            self.control.written.next = self.control.value.val() & !self.csr_operand.val();
-        } else {
-            self.control.written.next = self.control.value.val() | self.csr_operand.val();
-        }
 
-        self.following.next = self.pc.q.val() + 4;
-        self.target.next = self.pc.q.val() + self.decoder.offset.val();
-        self.next_pc.next = self.following.val();
-        self.result.next = self.alu.result.val();
-        self.has_result.next = true;
-        self.is_legal.next = true;
-        self.is_waiting.next = false;
-        if self.decoder.is_lui.val() {
-            self.result.next = self.instruction.q.val() & 0xffff_f000_u64;
-        } else if self.decoder.is_auipc.val() {
-            self.result.next = self.target.val();
-        } else if self.decoder.is_jal.val() {
-            self.result.next = self.following.val();
-            self.next_pc.next = self.target.val();
-        } else if self.decoder.is_jalr.val() {
-            self.result.next = self.following.val();
-            self.next_pc.next = self.alu.sum.val() & 0xffff_fffe_u64;
-        } else if self.decoder.is_load.val() {
-            self.result.next = self.bytes.loaded.val();
-        } else if self.decoder.is_csr.val() {
-            self.result.next = self.control.value.val();
-            // The numbers that begin with two ones are for reading only.
-            self.is_legal.next = self.control.exists.val()
-                && !(self.writes_csr.val() && self.instruction.q.val().get_bits::<2>(30).all());
-        } else if !self.decoder.is_immediate.val()
-            && !self.decoder.is_register.val()
-            && !self.decoder.is_multiply.val()
-        {
-            self.has_result.next = false;
-            if self.decoder.is_branch.val() {
-                if ((self.decoder.funct3.val().get_bit(2) && self.alu.is_less.val())
-                    || (!self.decoder.funct3.val().get_bit(2) && self.alu.is_equal.val()))
-                    != self.decoder.funct3.val().get_bit(0)
-                {
-                    self.next_pc.next = self.target.val();
-                }
-            } else if self.decoder.is_store.val() {
-                self.is_waiting.next = self.is_device.val() && self.device_is_busy.val();
-            } else if self.decoder.is_mret.val() {
-                self.next_pc.next = self.control.return_pc.val();
-            } else if self.decoder.is_wfi.val() {
-                self.is_waiting.next = !self.control.wakes.val();
-            } else {
-                self.is_legal.next = self.decoder.is_fence.val();
-            }
+        self.is_taken.next =
+            self.decoder.is_jal.val() || (self.decoder.is_branch.val() && self.alu.holds.val());
+        self.flow.pc.next = self.pc.q.val();
+        self.flow.offset.next = self.immediate.q.val();
+        self.flow.sum.next = self.alu.sum.val();
+        self.flow.handler.next = self.control.handler.val();
+        self.flow.return_pc.next = self.control.return_pc.val();
+        self.flow.to_entry.next = self.stage.q.val() == Stage::Fetch;
+        self.flow.to_handler.next = self.stage.q.val() == Stage::Trap;
+        self.flow.to_target.next = self.is_executing.val() && self.is_taken.val();
+        self.flow.to_sum.next =
+            self.accesses.val() || (self.is_executing.val() && self.decoder.is_jalr.val());
+        self.flow.to_return_pc.next = self.is_executing.val() && self.decoder.is_mret.val();
+        self.read_address.next = self.flow.address.val();
+
+        self.result.next = self.alu.result.val() | self.control.value.val();
+        if self.decoder.is_auipc.val() {
+            self.result.next = self.result.val() | self.flow.target.val();
         }
+        if self.decoder.is_jal.val() || self.decoder.is_jalr.val() {
+            self.result.next = self.result.val() | self.flow.following.val();
+        }
+        if self.decoder.is_load.val() {
+            self.result.next = self.result.val() | self.bytes.loaded.val();
+        }
+        self.is_waiting.next =
+            (self.decoder.is_store.val() && self.is_device.val() && self.device_is_busy.val())
+                || (self.decoder.is_wfi.val() && !self.control.wakes.val());
         for i in 0..self.multiplier_.len() {
             self.multiplier_[i].clock.next = self.clock.val();
             self.multiplier_[i].run.next =
-                self.stage.q.val() == Stage::Execute && self.decoder.is_multiply.val();
+                self.is_executing.val() && self.decoder.is_multiply.val();
             self.multiplier_[i].operation.next = self.decoder.funct3.val();
             self.multiplier_[i].a.next = self.first.read_data.val();
             self.multiplier_[i].b.next = self.second.read_data.val();
@@ -236,63 +236,50 @@ impl Logic for Core {
             }
         }
 
+        self.exceptions.is_refused.next = !self.decoder.is_known.val()
+            || (self.decoder.is_csr.val() && !self.control.is_legal.val());
+        self.exceptions.is_ecall.next = self.decoder.is_ecall.val();
+        self.exceptions.is_ebreak.next = self.decoder.is_ebreak.val();
+        self.exceptions.jumps_to_half_word.next = (self.is_taken.val()
+            && self.flow.target.val().get_bit(1))
+            || (self.decoder.is_jalr.val() && self.alu.sum.val().get_bit(1));
+        self.exceptions.is_load.next = self.decoder.is_load.val();
+        self.exceptions.is_store.next = self.decoder.is_store.val();
+        self.exceptions.address.next = self.alu.sum.val();
+        self.exceptions.is_misaligned.next = self.bytes.is_misaligned.val();
+        self.exceptions.is_device.next = self.is_device.val();
+        self.exceptions.device_refuses.next = self.device_refuses.val();
+
         self.read.next = false;
-        self.read_address.next = self.next_pc.val();
         self.retires.next = false;
         self.control.trap.next = false;
-        self.control.trap_cause.next = 0.into();
+        self.control.trap_cause.next = bit_cast::<5, 4>(self.exceptions.cause.val());
         self.control.trap_pc.next = self.pc.q.val();
         self.control.trap_value.next = 0.into();
         match self.stage.q.val() {
-            Stage::Fetch => {
-                self.read.next = true;
-                self.read_address.next = self.pc.q.val();
-                self.stage.d.next = Stage::Decode;
-            }
             Stage::Decode => {
                 self.instruction.d.next = self.read_data.val();
+                self.immediate.d.next = self.gatherer.value.val();
                 self.stage.d.next = Stage::Execute;
                 if self.halt.val() {
                     self.stage.d.next = Stage::Stopped;
-                } else if self.control.interrupts.val() {
-                    self.control.trap.next = true;
+                } else {
+                    self.control.trap.next = self.control.interrupts.val()
+                        || (self.pc.q.val() & self.beyond.val()).any();
+                }
+                self.control.trap_cause.next = 1.into();
+                if self.control.interrupts.val() {
                     self.control.trap_cause.next = 0x1b.into();
-                } else if (self.pc.q.val() & self.beyond.val()).any() {
-                    self.control.trap.next = true;
-                    self.control.trap_cause.next = 1.into();
                 }
             }
             Stage::Execute => {
-                if !self.is_legal.val() {
-                    self.control.trap.next = true;
-                    self.control.trap_cause.next = 2.into();
-                    if self.decoder.is_ecall.val() {
-                        self.control.trap_cause.next = 11.into();
-                    } else if self.decoder.is_ebreak.val() {
-                        self.control.trap_cause.next = 3.into();
-                    }
-                } else if self.next_pc.val().get_bit(1) {
-                    self.control.trap.next = true;
-                } else if self.is_transfer.val()
-                    && (self.bytes.is_misaligned.val()
-                        || (!self.is_device.val()
-                            && (self.alu.sum.val() & self.beyond.val()).any())
-                        || (self.is_device.val()
-                            && self.decoder.is_store.val()
-                            && self.device_refuses.val()))
-                {
-                    self.control.trap.next = true;
-                    self.control.trap_cause.next = bits::<5>(4)
-                        .replace_bit(0, !self.bytes.is_misaligned.val())
-                        .replace_bit(1, self.decoder.is_store.val());
+                if self.exceptions.has_address.val() {
                     self.control.trap_value.next = self.alu.sum.val();
-                } else if self.decoder.is_load.val()
-                    || (self.decoder.is_store.val()
-                        && !self.is_device.val()
-                        && !self.decoder.funct3.val().get_bit(1))
-                {
+                }
+                if self.exceptions.is_raised.val() {
+                    self.control.trap.next = true;
+                } else if self.accesses.val() {
                     self.read.next = true;
-                    self.read_address.next = self.alu.sum.val();
                     self.stage.d.next = Stage::Access;
                 } else {
                     self.retires.next = !self.is_waiting.val();
@@ -301,16 +288,15 @@ impl Logic for Core {
             Stage::Access => {
                 self.retires.next = true;
             }
-            Stage::Stopped => {}
+            _ => {}
         }
 
-        if self.retires.val() {
+        if self.retires.val() || self.flow.to_entry.val() || self.flow.to_handler.val() {
             self.read.next = true;
-            self.pc.d.next = self.next_pc.val() & 0xffff_fffc_u64;
+            self.pc.d.next = self.read_address.val() & 0xffff_fffc_u64;
             self.stage.d.next = Stage::Decode;
         } else if self.control.trap.val() {
-            self.pc.d.next = self.control.handler.val();
-            self.stage.d.next = Stage::Fetch;
+            self.stage.d.next = Stage::Trap;
             if !self.control.handler.val().any() {
                 self.stage.d.next = Stage::Stopped;
             }
@@ -319,10 +305,10 @@ impl Logic for Core {
             self.retires.val() && self.decoder.is_store.val() && !self.is_device.val();
         self.device_write.next =
             self.retires.val() && self.decoder.is_store.val() && self.is_device.val();
-        self.control.write.next = self.retires.val() && self.writes_csr.val();
+        self.control.executes.next = self.retires.val() && self.decoder.is_csr.val();
         self.control.returns.next = self.retires.val() && self.decoder.is_mret.val();
         self.first.write.next = self.retires.val()
-            && self.has_result.val()
+            && self.decoder.has_result.val()
             && self.instruction.q.val().get_bits::<5>(7).any();
         self.first.write_address.next = (self.instruction.q.val() >> 7) & 31;
         self.first.write_data.next = self.result.val();
