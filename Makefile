@@ -3,11 +3,12 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # The Debian packages whose commands are missing, written as command:package.
 NEEDS := verilator:verilator iverilog:iverilog yosys:yosys g++:g++ python3:python3
+NEEDS += nextpnr-ice40:nextpnr-ice40 icepack:fpga-icestorm
 MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :, ,$(need)))),,$(lastword $(subst :, ,$(need))))) \
 	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
 	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
 
-.PHONY: test soak bench lint tools packages
+.PHONY: test soak bench synth lint tools packages
 
 test: tools
 	cargo test --workspace --locked
@@ -19,6 +20,16 @@ soak: tools
 
 bench: packages
 	cargo bench --locked -p ocube-testbenches --bench engines
+
+# Every bitstream of docs/fpga.md, each in a folder under target/synth.
+SYNTH = PATH="$$PATH:$(CURDIR)/$(VENV)/bin" cargo run --release --locked --quiet -- synth
+WITH_TREE = --set collector.enabled=true
+
+synth: $(VENV)/installed-ecp5
+	for board in icebreaker hx8k; do for machine in ecube scube; do \
+		$(SYNTH) $$machine --set network.nodes=4 $(WITH_TREE) --board $$board -o target/synth/$$machine-$$board || exit; \
+	done; done
+	$(SYNTH) ecube --set network.nodes=16 $(WITH_TREE) --board ulx3s -o target/synth/ecube-ulx3s
 
 lint: tools
 	cargo fmt --all --check
@@ -40,5 +51,9 @@ packages:
 
 $(VENV)/installed: testbenches/requirements.txt | packages
 	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+$(VENV)/installed-ecp5: testbenches/requirements-ecp5.txt $(VENV)/installed
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@

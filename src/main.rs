@@ -6,12 +6,14 @@ mod config;
 mod cure;
 mod diagnostic;
 mod dot;
+mod fpga;
 mod gc_log;
 mod memory;
 mod output;
 mod progress;
 mod readable;
 mod run;
+mod self_test;
 mod waves;
 
 use arguments::Command;
@@ -24,6 +26,7 @@ fn main() -> ExitCode {
         Command::Sim(arguments) => commands::sim(&arguments),
         Command::Show(arguments) => commands::show(&arguments),
         Command::Gen(arguments) => commands::generate(&arguments),
+        Command::Synth(arguments) => commands::synth(&arguments),
         Command::Check(arguments) => commands::check(&arguments),
         Command::Cosim(arguments) => commands::cosim(&arguments),
     };

@@ -9,7 +9,7 @@ use crate::waves::{self, Recording};
 use crate::{cure, readable};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
-use ocube_sim::{Error, Note, Observer, Outcome, Report};
+use ocube_sim::{Error, Note, Observer, Outcome, Report, SelfTest};
 use serde_json::json;
 use std::io;
 
@@ -27,14 +27,36 @@ pub fn run(
     waves: Option<Recording>,
     log: Option<GcLog>,
 ) -> Result<std::result::Result<Report, ocube_engine::Error>> {
-    let bar = Progress::bar();
+    watch(waves, log, Progress::bar(), |watcher| {
+        ocube_sim::run(machine, &config.experiment, engine, watcher)
+    })
+}
+
+/// As [`run`], for a machine of generators.
+pub fn self_test(
+    machine: &Machine,
+    engine: &mut dyn Engine,
+    waves: Option<Recording>,
+) -> Result<std::result::Result<SelfTest, ocube_engine::Error>> {
+    let spinner = Progress::spinner("running the self-test");
+    watch(waves, None, spinner, |watcher| {
+        ocube_sim::self_test(machine, engine, watcher)
+    })
+}
+
+fn watch<T>(
+    waves: Option<Recording>,
+    log: Option<GcLog>,
+    bar: Progress,
+    run: impl FnOnce(&mut Watcher) -> std::result::Result<T, Error>,
+) -> Result<std::result::Result<T, ocube_engine::Error>> {
     let mut watcher = Watcher {
         bar,
         waves,
         log,
         has_log_failed: false,
     };
-    let result = ocube_sim::run(machine, &config.experiment, engine, &mut watcher);
+    let result = run(&mut watcher);
     let Watcher {
         bar,
         waves,
@@ -91,6 +113,10 @@ pub fn to_json(report: &Report) -> serde_json::Value {
 
 pub fn explain(error: ocube_engine::Error) -> Diagnostic {
     Diagnostic::new(engine_status(&error), error)
+}
+
+pub fn explain_verilog(error: ocube_gen::Error) -> Diagnostic {
+    explain(error.into())
 }
 
 fn engine_status(error: &ocube_engine::Error) -> Status {

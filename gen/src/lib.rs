@@ -2,10 +2,12 @@
 
 mod error;
 #[doc(hidden)]
+pub mod fpga;
+#[doc(hidden)]
 pub mod verilator;
 mod verilog;
 
 pub use error::Error;
 pub use verilog::{DEFAULT_PREFIX, File, Verilog};
 #[doc(hidden)]
-pub use verilog::{GENERATED, top_module};
+pub use verilog::{GENERATED, LoneBlock, top_module};

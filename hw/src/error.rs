@@ -6,7 +6,8 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// `name` is a field of [`Network`](crate::Network) or of its topology.
+    /// `name` is a field of [`Network`](crate::Network) or of its topology, or the path to one of a
+    /// part, such as `generator.words`.
     #[error("`{name}` is {value}, but must be {expected}")]
     Parameter {
         name: &'static str,

@@ -12,6 +12,7 @@
 pub mod blocks;
 mod check;
 mod error;
+mod generators;
 mod layout;
 mod machine;
 mod network;
@@ -28,6 +29,7 @@ mod wiring;
 
 pub use check::{Analysis, Dependency, Verdict};
 pub use error::Error;
+pub use generators::Generator;
 pub use machine::Machine;
 #[doc(hidden)]
 pub use machine::{LinkWire, StreamPort};

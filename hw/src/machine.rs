@@ -57,6 +57,9 @@ impl Machine {
             .map(|collector| SignalTree::add(&mut design, network.nodes, collector))
             .transpose()?;
         let agent = signal_tree.map(|tree| tree.agent);
+        if let NodeKind::Generator(generator) = network.node {
+            generator.add(&mut design, plan, layouts[0].keeps_order, agent)?;
+        }
         let processors = match &network.node {
             NodeKind::Processor(processor) => {
                 Some(processors::add(&mut design, network, processor, agent)?)

@@ -77,6 +77,8 @@ pub struct Network {
     pub input_buffer: u32,
     /// Words in each of those two, under wormhole switching.
     pub queue_words: u32,
+    /// Bits in a word of those two's RAMs: 32, or 16, with which a link rests after each word.
+    pub ram_width: u32,
     /// Packets that the processor can hand over before any has a place in an output FIFO. With
     /// circuits it counts messages, which wait in the processor's memory.
     pub source_queue: u32,
@@ -102,6 +104,7 @@ impl Default for Network {
             queue: 4,
             input_buffer: 2,
             queue_words: 16,
+            ram_width: WORD_BITS,
             source_queue: 0,
             virtual_channels: None,
             classes: 1,
@@ -135,10 +138,25 @@ impl Network {
         within(1..=MAX_PACKETS, "queue", self.queue)?;
         within(1..=MAX_PACKETS, "input_buffer", self.input_buffer)?;
         within(1..=MAX_QUEUE_WORDS, "queue_words", self.queue_words)?;
+        let (ram_width, widths) = (self.ram_width, [WORD_BITS / 2, WORD_BITS]);
+        require(
+            widths.contains(&ram_width),
+            "ram_width",
+            ram_width,
+            "16 or 32",
+        )?;
+        require(
+            ram_width >= width,
+            "ram_width",
+            ram_width,
+            "32 with links of 32 wires",
+        )?;
         within(0..=MAX_PACKETS, "source_queue", self.source_queue)?;
         within(1..=2, "classes", self.classes)?;
-        if let NodeKind::Processor(processor) = &self.node {
-            processor.validate()?;
+        match &self.node {
+            NodeKind::Port => {}
+            NodeKind::Generator(generator) => generator.validate(self)?,
+            NodeKind::Processor(processor) => processor.validate()?,
         }
         Plan::new(self)
     }

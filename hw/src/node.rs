@@ -1,7 +1,7 @@
 //! What sits behind each node's stream ports.
 
-use crate::Error;
 use crate::error::require;
+use crate::{Error, Generator};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub enum NodeKind {
     /// Nothing: the stream ports are the machine's.
     #[default]
     Port,
+    Generator(Generator),
     Processor(Processor),
 }
 

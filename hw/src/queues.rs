@@ -34,6 +34,8 @@ pub struct Queue {
     head_valid: SignalId,
     position: SignalId,
     ram: RamId,
+    /// The RAM holds each word as two halves, the lower first.
+    is_narrow: bool,
     address_mask: u32,
     layout: Arc<Layout>,
 }
@@ -73,8 +75,10 @@ impl Queue {
             }
         };
         let signal = |path| design.signal(kind, &format!("{block}.{path}"));
+        let ram = |path| design.ram(kind, &format!("{block}.fifo.{path}"));
         Some(Self {
-            ram: design.ram(kind, &format!("{block}.fifo.words"))?,
+            ram: ram("words").or(ram("narrow.halves"))?,
+            is_narrow: ram("words").is_none(),
             kind,
             class,
             role,
@@ -111,7 +115,11 @@ impl Queue {
         let first = read(self.fetched).wrapping_sub(loaded + taken);
         // In a short FIFO, the end of a packet overwrites its start.
         let has_header = (1..=self.address_mask + 1).contains(&(taken + words));
-        let route = has_header.then(|| read_ram(self.ram, first & self.address_mask));
+        let address = first & self.address_mask;
+        let route = has_header.then(|| match self.is_narrow {
+            true => read_ram(self.ram, 2 * address + 1) << 16 | read_ram(self.ram, 2 * address),
+            false => read_ram(self.ram, address),
+        });
         let plan = &self.layout.plan;
         QueueState {
             packets: (taken + words).div_ceil(plan.network().frame_words()),

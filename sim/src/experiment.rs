@@ -43,6 +43,8 @@ impl Experiment {
 #[non_exhaustive]
 pub enum Traffic {
     Synthetic(Synthetic),
+    /// The machine's generators make their own. [`crate::self_test`] runs it.
+    Generated,
     /// A netrace file, replayed to its end and measured whole.
     Trace(PathBuf),
     /// Every node runs the runtime, whose frames are the messages. The network needs two classes.

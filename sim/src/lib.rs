@@ -16,6 +16,7 @@ mod probes;
 mod receivers;
 mod report;
 mod run;
+mod self_test;
 mod senders;
 mod snooper;
 mod statistics;
@@ -41,5 +42,6 @@ pub use report::{
     Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report, StuckQueue,
 };
 pub use run::run;
+pub use self_test::{SelfTest, self_test};
 #[doc(hidden)]
 pub use snooper::{Crossing, Snooper};

@@ -1,11 +1,15 @@
 //! `ocube gen`: the machine as Verilog.
 
-use crate::arguments::Gen;
+use crate::arguments::{Design, Gen};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::output::{directory, stdout};
+use crate::fpga::Project;
+use crate::output::directory::Claim;
+use crate::output::stdout;
 use crate::{cure, run};
-use ocube_gen::Verilog;
+use ocube_gen::fpga::Step;
+use ocube_gen::{File, LoneBlock, Verilog};
+use ocube_hw::Machine;
 use serde_json::json;
 
 /// The check's time grows with the square of the number of nodes.
@@ -14,17 +18,52 @@ const MAX_CHECKED_NODES: u32 = 1024;
 const HOSTED_NOTE: &str =
     "Hosted runtimes are not hardware: where each would be, the top module has ports.\n";
 
+/// All that `gen` writes.
+pub struct Sources {
+    pub top: String,
+    pub files: Vec<File>,
+    /// With a board, what makes the bitstream.
+    pub steps: Option<[Step; 3]>,
+}
+
+impl Sources {
+    pub fn new(machine: &Machine, design: &Design) -> Result<Self> {
+        let mut sources = Self::without_board(machine, design).map_err(run::explain_verilog)?;
+        if let Some(board) = design.board() {
+            let pins = design.pins.as_deref();
+            let project = Project::new(board, pins, &sources.files, &design.prefix)?;
+            sources.files.extend(project.files);
+            (sources.top, sources.steps) = (project.top, Some(project.steps));
+        }
+        Ok(sources)
+    }
+
+    fn without_board(
+        machine: &Machine,
+        design: &Design,
+    ) -> std::result::Result<Self, ocube_gen::Error> {
+        let prefix = &design.prefix;
+        let (top, files) = if design.node_only {
+            let router = LoneBlock::new(machine.design(), machine.instance(0).0, prefix)?;
+            (router.top, [&router.modules[..], &router.aids].concat())
+        } else {
+            let verilog = Verilog::new(machine.design(), prefix)?;
+            let bench = ocube_sim::bench_files(machine, prefix)?;
+            (
+                ocube_gen::top_module(prefix)?,
+                [verilog.files(), &bench].concat(),
+            )
+        };
+        let steps = None;
+        Ok(Self { top, files, steps })
+    }
+}
+
 pub fn generate(arguments: &Gen) -> Result<()> {
-    let config = arguments.common.load()?;
-    let (machine, prefix) = (config.build()?, &arguments.prefix);
-    let explain = |error: ocube_gen::Error| run::explain(error.into());
-    let top = ocube_gen::top_module(prefix).map_err(explain)?;
-    let mut files = Verilog::new(machine.design(), prefix)
-        .map_err(explain)?
-        .files()
-        .to_vec();
-    files.extend(ocube_sim::bench_files(&machine, prefix).map_err(explain)?);
-    directory::write(&arguments.output, &files, &config.inputs)?;
+    let config = arguments.design.load(&arguments.common)?;
+    let Sources { top, files, .. } = Sources::new(&config.build()?, &arguments.design)?;
+    let claim = Claim::new(&arguments.output, &files, &config.inputs)?;
+    claim.commit(claim.stage()?)?;
     warn_of_deadlock(&config)?;
 
     let names: Vec<_> = files
@@ -43,7 +82,7 @@ pub fn generate(arguments: &Gen) -> Result<()> {
     ))
 }
 
-fn warn_of_deadlock(config: &Config) -> Result<()> {
+pub fn warn_of_deadlock(config: &Config) -> Result<()> {
     let plan = &config.plan;
     let title = match plan.network().nodes {
         ..=MAX_CHECKED_NODES => {

@@ -5,9 +5,11 @@ mod cosim;
 mod generate;
 mod show;
 mod sim;
+mod synth;
 
 pub use check::check;
 pub use cosim::cosim;
 pub use generate::generate;
 pub use show::show;
 pub use sim::sim;
+pub use synth::synth;

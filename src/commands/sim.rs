@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::gc_log::GcLog;
 use crate::output::stdout;
 use crate::waves::Recording;
-use crate::{memory, readable, run};
+use crate::{memory, readable, run, self_test};
 use ocube_engine::EngineKind;
 use ocube_sim::Traffic;
 
@@ -21,6 +21,17 @@ pub fn sim(arguments: &Sim) -> Result<()> {
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
+    if config.experiment.traffic == Traffic::Generated {
+        let test = run::self_test(&machine, engine.as_mut(), waves)?.map_err(run::explain)?;
+        match arguments.common.json {
+            true => stdout::report(&config, &self_test::to_json(&config, &test))?,
+            false => stdout::text(&readable::self_test(&config, &test))?,
+        }
+        if arguments.follow.is_some() {
+            Diagnostic::bad_input("`--follow` has no effect with generator nodes").warn();
+        }
+        return self_test::conclude(&config, &test);
+    }
     let report = run::run(&config, &machine, engine.as_mut(), waves, log)?.map_err(run::explain)?;
     match arguments.common.json {
         true => stdout::report(&config, &run::to_json(&report))?,

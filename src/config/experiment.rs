@@ -31,6 +31,7 @@ pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
                 ),
             );
         }
+        ("self-test", _) => return Ok(Experiment::new(clock_hz, seed, Traffic::Generated)),
         ("objects", _) => {
             let traffic = Traffic::Objects(objects(settings, clock_hz)?);
             return Ok(Experiment::new(clock_hz, seed, traffic));

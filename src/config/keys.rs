@@ -83,10 +83,11 @@ macro_rules! drawn_and {
         ]
     };
 }
-const PATTERNS: &[&str] = drawn_and!("trace", "objects");
+const PATTERNS: &[&str] = drawn_and!("trace", "objects", "self-test");
 const DRAWN: &[&str] = drawn_and!();
 const ON_PORTS: &[&str] = drawn_and!("trace");
 const TIMED: &[&str] = drawn_and!("objects");
+const SEEDED: &[&str] = drawn_and!("trace", "objects");
 const OBJECTS: &[&str] = &["objects"];
 const ON: &[&str] = &["true"];
 
@@ -122,11 +123,16 @@ keys! {
     INPUT_BUFFER = key("network.input_buffer", Kind::Whole)
         .or("2").needs(&SWITCHING, WITH_WHOLE_PACKETS);
     QUEUE_WORDS = key("network.queue_words", Kind::Whole).or("16").needs(&SWITCHING, &["wormhole"]);
+    RAM_WIDTH = key("network.ram_width", Kind::Whole).or("32").needs(&SWITCHING, WITH_PACKETS);
     SOURCE_QUEUE = key("network.source_queue", Kind::Whole).or("0");
     VIRTUAL_CHANNELS = key("network.virtual_channels", Kind::WholeOrAuto).or("auto");
     CLASSES = key("network.classes", Kind::Whole).or("1");
 
-    NODE_KIND = key("node.kind", Kind::Word(&["port", "hosted"])).or("port");
+    NODE_KIND = key("node.kind", Kind::Word(&["port", "generator", "hosted"])).or("port");
+
+    GENERATOR_MESSAGES = key("generator.messages", Kind::Whole)
+        .or("120").needs(&NODE_KIND, &["generator"]);
+    GENERATOR_WORDS = key("generator.words", Kind::Whole).or("15").needs(&NODE_KIND, &["generator"]);
 
     PATTERN = key("traffic.pattern", Kind::Word(PATTERNS)).or("locality");
     ALPHA = key("traffic.alpha", Kind::Number).or("8").needs(&PATTERN, &["locality"]);
@@ -174,7 +180,7 @@ keys! {
     WARMUP = key("run.warmup", Kind::Time).or("2 ms").needs(&PATTERN, TIMED);
     MEASURE = key("run.measure", Kind::Time).or("8 ms").needs(&PATTERN, TIMED);
     COLLECTIONS = of_objects("run.collections", Kind::Whole).replaces(&[&MEASURE]);
-    SEED = key("run.seed", Kind::Whole).or("1");
+    SEED = key("run.seed", Kind::Whole).or("1").needs(&PATTERN, SEEDED);
 }
 
 /// Each preset, with the assignments by which it differs from the defaults.

@@ -1,9 +1,11 @@
 //! From `MACHINE` and `--set` to a validated network and experiment.
 
+mod board;
 mod clock;
 mod edges;
 mod edges_csv;
 mod experiment;
+mod generator;
 mod hosted;
 mod keys;
 mod network;
@@ -12,11 +14,12 @@ mod paths;
 pub mod quantity;
 mod settings;
 mod spelling;
-mod text_file;
+pub mod text_file;
 mod value;
 mod yaml;
 
 use crate::diagnostic::{Diagnostic, Result, one_of};
+use crate::fpga::Board;
 use crate::progress::Progress;
 use keys::PRESETS;
 use ocube_hw::{Machine, Plan};
@@ -38,6 +41,10 @@ pub struct Config {
 impl Config {
     /// Also prints the warnings that the configuration deserves.
     pub fn load(machine: &Path, assignments: &[String]) -> Result<Self> {
+        Self::load_for(None, machine, assignments)
+    }
+
+    pub fn load_for(board: Option<&Board>, machine: &Path, assignments: &[String]) -> Result<Self> {
         let mut settings = Settings::defaults()?;
         let mut inputs = Vec::new();
         if let Some(preset) = preset(machine) {
@@ -49,7 +56,10 @@ impl Config {
         for assignment in assignments {
             settings.set(assignment)?;
         }
+        board.map_or(Ok(()), |board| board::imply(&mut settings, board))?;
+        generator::settle(&mut settings)?;
         hosted::settle(&mut settings)?;
+        board.map_or(Ok(()), |board| board::impose(&mut settings, board))?;
         let plan = network::plan(&mut settings)?;
         let experiment = experiment::experiment(&mut settings, &plan)?;
         let files = [&keys::EDGES_FILE, &keys::FILE].map(|key| settings.file(key));

@@ -4,10 +4,10 @@ use super::edges::Edge;
 use super::keys::{self, Key};
 use super::settings::Settings;
 use super::value::Value;
-use super::{clock, edges_csv, paths};
+use super::{clock, edges_csv, generator, paths};
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::packet::ADDRESS_BITS;
-use ocube_hw::{Collector, Error, Network, Plan, Priority, Routing, Switching, Topology};
+use ocube_hw::{Collector, Error, Network, NodeKind, Plan, Priority, Routing, Switching, Topology};
 
 const MAX_NODES: u32 = 1 << ADDRESS_BITS;
 
@@ -153,6 +153,9 @@ fn network(settings: &Settings, edges: &[Edge]) -> Network {
         "age" => Priority::Age,
         _ => unknown(&keys::PRIORITY),
     };
+    if let Some(generator) = generator::generator(settings) {
+        network.node = NodeKind::Generator(generator);
+    }
     network.virtual_channels = unless_auto(&keys::VIRTUAL_CHANNELS);
     for (field, key) in [
         (&mut network.nodes, &keys::NODES),
@@ -161,6 +164,7 @@ fn network(settings: &Settings, edges: &[Edge]) -> Network {
         (&mut network.queue, &keys::QUEUE),
         (&mut network.input_buffer, &keys::INPUT_BUFFER),
         (&mut network.queue_words, &keys::QUEUE_WORDS),
+        (&mut network.ram_width, &keys::RAM_WIDTH),
         (&mut network.source_queue, &keys::SOURCE_QUEUE),
         (&mut network.classes, &keys::CLASSES),
     ] {
@@ -190,7 +194,8 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             )
         }
         (Error::Parameter { name, expected, .. }, _) => {
-            match paths::key(&format!("network.{name}")).filter(|key| settings.get(key).is_some()) {
+            let key = paths::key(name).or(paths::key(&format!("network.{name}")));
+            match key.filter(|key| settings.get(key).is_some()) {
                 Some(key) => settings.refuse(key, expected),
                 None => Diagnostic::bad_input(error),
             }

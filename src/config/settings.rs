@@ -72,6 +72,11 @@ impl Settings {
         }
     }
 
+    /// Leaves `key` without a value, whoever gave it one.
+    pub fn forget(&mut self, key: &Key) {
+        self.by_path.remove(key.path);
+    }
+
     /// Applies the argument of one `--set`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         self.assign("--set ", assignment, Author::User)

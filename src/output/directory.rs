@@ -1,50 +1,68 @@
 //! A directory of generated files, which the user's own files may share.
 
-use super::OutputFile;
+use super::{OutputFile, Staged};
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_gen::{File, GENERATED};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Writes `files`, and removes the modules that their file list used to name and now does not.
-/// Only generated files are replaced or removed, and none until every new one is on the disk.
-pub fn write(directory: &Path, files: &[File], inputs: &[PathBuf]) -> Result<()> {
-    if directory.exists() && !directory.is_dir() {
-        let title = format!("`{}` is not a directory", directory.display());
-        return Err(Diagnostic::bad_input(title).help("choose another name"));
+/// Checked paths for files. Only generated files are replaced or removed, and none until every new
+/// one is on the disk.
+pub struct Claim<'a> {
+    files: &'a [File],
+    outputs: Vec<OutputFile>,
+    /// The modules that their file list used to name and now does not.
+    stale: Vec<PathBuf>,
+}
+
+impl<'a> Claim<'a> {
+    pub fn new(directory: &Path, files: &'a [File], inputs: &[PathBuf]) -> Result<Self> {
+        if directory.exists() && !directory.is_dir() {
+            let title = format!("`{}` is not a directory", directory.display());
+            return Err(Diagnostic::bad_input(title).help("choose another name"));
+        }
+        let paths: Vec<_> = files
+            .iter()
+            .map(|file| directory.join(&file.path))
+            .collect();
+        if let Some(path) = paths
+            .iter()
+            .find(|path| path.exists() && generated_text(path).is_none())
+        {
+            let title = format!(
+                "`{}` is in the way, and ocube did not write it",
+                path.display()
+            );
+            return Err(Diagnostic::bad_input(title).help("move it, or choose another directory"));
+        }
+        let stale = stale_modules(directory, &paths);
+        let mut outputs = Vec::new();
+        for path in &paths {
+            let parent = path.parent().unwrap_or(directory);
+            fs::create_dir_all(parent)
+                .map_err(|error| Diagnostic::file_system("create", parent, error))?;
+            outputs.push(OutputFile::claim(path, inputs)?);
+        }
+        Ok(Self {
+            files,
+            outputs,
+            stale,
+        })
     }
-    let paths: Vec<_> = files
-        .iter()
-        .map(|file| directory.join(&file.path))
-        .collect();
-    if let Some(path) = paths
-        .iter()
-        .find(|path| path.exists() && generated_text(path).is_none())
-    {
-        let title = format!(
-            "`{}` is in the way, and ocube did not write it",
-            path.display()
-        );
-        return Err(Diagnostic::bad_input(title).help("move it, or choose another directory"));
+
+    pub fn stage(&self) -> Result<Vec<Staged<'_>>> {
+        (self.outputs.iter().zip(self.files))
+            .map(|(output, file)| output.stage(file.text.as_bytes()))
+            .collect()
     }
-    let stale = stale_modules(directory, &paths);
-    let mut outputs = Vec::new();
-    for path in &paths {
-        let parent = path.parent().unwrap_or(directory);
-        fs::create_dir_all(parent)
-            .map_err(|error| Diagnostic::file_system("create", parent, error))?;
-        outputs.push(OutputFile::claim(path, inputs)?);
+
+    /// `staged` is what [`Self::stage`] gave, with any other files that belong with those.
+    pub fn commit(&self, staged: Vec<Staged>) -> Result<()> {
+        staged.into_iter().try_for_each(Staged::commit)?;
+        self.stale.iter().try_for_each(|path| {
+            fs::remove_file(path).map_err(|error| Diagnostic::file_system("remove", path, error))
+        })
     }
-    let staged = outputs
-        .iter()
-        .zip(files)
-        .map(|(output, file)| output.stage(file.text.as_bytes()));
-    for file in staged.collect::<Result<Vec<_>>>()? {
-        file.commit()?;
-    }
-    stale.iter().try_for_each(|path| {
-        fs::remove_file(path).map_err(|error| Diagnostic::file_system("remove", path, error))
-    })
 }
 
 /// Going by the file list spares a design with another prefix, and a copy that the user made.

@@ -5,10 +5,14 @@ mod findings;
 mod heading;
 mod journey;
 mod objects;
+mod synthesis;
 pub mod verdict;
 
+pub use synthesis::synthesis;
+
 use crate::config::Config;
-use ocube_sim::{Outcome, Report};
+use indicatif::HumanCount;
+use ocube_sim::{Outcome, Report, SelfTest};
 
 /// The width of prose.
 const COLUMNS: usize = 92;
@@ -39,6 +43,17 @@ pub fn report(config: &Config, report: &Report) -> String {
         journey::journey(config, report),
     ]);
     page(&sections)
+}
+
+pub fn self_test(config: &Config, test: &SelfTest) -> String {
+    let cycles = HumanCount(test.cycles);
+    page(&[
+        vec![heading::network(config), heading::run(config)],
+        vec![
+            format!("After {cycles} cycles the console says:"),
+            test.console.clone(),
+        ],
+    ])
 }
 
 pub fn outcome(outcome: Outcome) -> String {

@@ -63,12 +63,14 @@ prop_compose! {
         queue_words in select(&[1, 2, 3, 7, 16][..]),
         source_queue in select(&[0, 1, 4][..]),
         classes in select(&[1, 1, 2][..]),
+        ram_width in select(&[32, 32, 16][..]),
     ) -> Network {
         network(|network| {
             (network.link_width, network.packet_bits, network.classes) =
                 (link_width, 32 * payload_words, classes);
             (network.queue, network.input_buffer) = (queue, input_buffer);
             (network.queue_words, network.source_queue) = (queue_words, source_queue);
+            network.ram_width = link_width.max(ram_width);
         })
     }
 }

@@ -9,7 +9,8 @@ fn ecube_is_the_machine_of_the_thesis() {
         "network": {
             "topology": "cube", "nodes": 64, "routing": "ordered", "switching": "store-forward",
             "link_rate": "20 Mbit/s", "link_width": 1, "packet_bits": 256, "queue": 4,
-            "input_buffer": 2, "source_queue": 0, "virtual_channels": "auto", "classes": 1,
+            "input_buffer": 2, "ram_width": 32, "source_queue": 0,
+            "virtual_channels": "auto", "classes": 1,
         },
         "node": {"kind": "port"},
         "traffic": {

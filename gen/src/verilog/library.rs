@@ -111,6 +111,14 @@ impl<'a> Library<'a> {
             .map(|block| block::file(self, block))
             .collect()
     }
+
+    /// Those of `whole` and the blocks within it.
+    pub fn files_of(&self, whole: &Module) -> Vec<File> {
+        (self.blocks.iter())
+            .filter(|block| contains(whole, block.module))
+            .map(|block| block::file(self, block))
+            .collect()
+    }
 }
 
 /// The block's name, after its kind's where that tells it from a namesake.

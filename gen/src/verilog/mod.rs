@@ -1,11 +1,13 @@
 //! A design as Verilog files: one for each distinct block, and a top module that wires them up.
 
+mod alone;
 mod block;
 mod library;
 mod names;
 mod text;
 mod top;
 
+pub use alone::LoneBlock;
 pub(crate) use library::Library;
 pub(crate) use text::{Text, range};
 
@@ -46,6 +48,18 @@ pub struct File {
     pub text: String,
 }
 
+impl File {
+    /// The file list of the module `top`.
+    #[doc(hidden)]
+    pub fn listing(modules: &[Self], top: &str) -> Self {
+        let mut list = Text::generated();
+        for file in modules {
+            list.line(file.path.display());
+        }
+        list.into_file(format!("{top}.f"))
+    }
+}
+
 /// The Verilog of a design, with a file list and an instantiation template.
 #[derive(Clone, Debug)]
 pub struct Verilog {
@@ -62,12 +76,8 @@ impl Verilog {
         let top = top::Top::new(design, &library, name.clone());
         files.push(top.file(&files));
 
-        let mut list = Text::generated();
-        for file in &files {
-            list.line(file.path.display());
-        }
         let position = files.len() - 1;
-        files.push(list.into_file(format!("{name}.f")));
+        files.push(File::listing(&files, &name));
         files.push(top.template());
         Ok(Self {
             files,

@@ -44,6 +44,7 @@ impl InputBuffer {
                 network.depths().1 * network.credit_words(),
                 network.frame_words(),
                 commit,
+                network.ram_width,
             ),
             written: counter(last_written),
             freed: Register::default(),

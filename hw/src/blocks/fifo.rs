@@ -3,9 +3,14 @@
 //! The writer stores words at an offset from the tail, in any order, and then commits them. A
 //! committed word reaches `head` two cycles later if the FIFO was empty, and words leave at one
 //! a cycle. The writer must not overfill it: a word holds its place until it is popped.
+//!
+//! With a RAM of half the width, words enter and leave at one in two cycles, and take a cycle more
+//! to reach `head`.
 
+use super::half_ram::HalfRam;
 use super::interfaces::Head;
-use super::{constant, counter};
+use super::{constant, counter, repeated};
+use crate::packet::WORD_BITS;
 use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
 
@@ -24,8 +29,12 @@ pub struct PacketFifo {
     pub write_data: Signal<In, Bits<32>>,
     /// May come in the same cycle as the last write that it covers.
     pub commit: Signal<In, Bit>,
+    /// No word may be written in this cycle.
+    pub busy: Signal<Out, Bit>,
     pub head: Head,
-    words: Ram<32>,
+    /// It has one of these two.
+    words_: Vec<Ram<32>>,
+    narrow_: Vec<HalfRam>,
     /// The address after the last committed word.
     tail: Register<Bits<16>>,
     /// The address of the next word to read from RAM.
@@ -35,6 +44,7 @@ pub struct PacketFifo {
     /// Which word of its packet the head is.
     position: Register<Bits<8>>,
     fetch: Signal<Local, Bit>,
+    write_address: Signal<Local, Bits<16>>,
     committed_words: Constant<Bits<16>>,
     /// Zero where words are committed singly, which leaves no adder in the write address.
     offset_mask: Constant<Bits<8>>,
@@ -43,7 +53,8 @@ pub struct PacketFifo {
 }
 
 impl PacketFifo {
-    pub fn new(capacity_words: u32, frame_words: u32, commit: Commit) -> Self {
+    pub fn new(capacity_words: u32, frame_words: u32, commit: Commit, ram_width: u32) -> Self {
+        let is_narrow = ram_width < WORD_BITS;
         // The RAM is never quite full, so equal addresses always mean empty.
         let address_bits = width_of(capacity_words);
         let (committed_words, offset_mask) = match commit {
@@ -56,13 +67,16 @@ impl PacketFifo {
             write_offset: Signal::default(),
             write_data: Signal::default(),
             commit: Signal::default(),
+            busy: Signal::default(),
             head: Head::default(),
-            words: Ram::new(address_bits, &[]),
+            words_: repeated((!is_narrow).into(), || Ram::new(address_bits, &[])),
+            narrow_: repeated(is_narrow.into(), || HalfRam::new(address_bits)),
             tail: Register::narrow(address_bits, 0),
             fetched: Register::narrow(address_bits, 0),
             loaded: Register::default(),
             position: counter(frame_words - 1),
             fetch: Signal::default(),
+            write_address: Signal::default(),
             committed_words: constant(committed_words),
             offset_mask: constant(offset_mask),
             last_position: constant(frame_words - 1),
@@ -79,28 +93,43 @@ impl Logic for PacketFifo {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, tail, fetched, loaded, position);
-        clock!(self, clock, words);
 
-        self.words.write.next = self.write.val();
-        self.words.write_data.next = self.write_data.val();
-        self.words.write_address.next = bit_cast::<32, 16>(
-            self.tail.q.val() + bit_cast::<16, 8>(self.write_offset.val() & self.offset_mask.val()),
-        );
+        self.write_address.next =
+            self.tail.q.val() + bit_cast::<16, 8>(self.write_offset.val() & self.offset_mask.val());
         if self.commit.val() {
             self.tail.d.next = self.tail.q.val() + self.committed_words.val();
         }
 
         self.fetch.next = self.fetched.q.val() != self.tail.q.val()
             && (!self.loaded.q.val() || self.head.pop.val());
-        self.words.read.next = self.fetch.val();
-        self.words.read_address.next = bit_cast::<32, 16>(self.fetched.q.val());
         if self.fetch.val() {
             self.fetched.d.next = self.fetched.q.val() + 1;
         }
         self.loaded.d.next = self.fetch.val() || (self.loaded.q.val() && !self.head.pop.val());
 
-        self.head.word.next = self.words.read_data.val();
-        self.head.valid.next = self.loaded.q.val();
+        for r in 0..self.words_.len() {
+            self.words_[r].clock.next = self.clock.val();
+            self.words_[r].write.next = self.write.val();
+            self.words_[r].write_data.next = self.write_data.val();
+            self.words_[r].write_address.next = bit_cast::<32, 16>(self.write_address.val());
+            self.words_[r].read.next = self.fetch.val();
+            self.words_[r].read_address.next = bit_cast::<32, 16>(self.fetched.q.val());
+            self.busy.next = false;
+            self.head.word.next = self.words_[r].read_data.val();
+            self.head.valid.next = self.loaded.q.val();
+        }
+        for r in 0..self.narrow_.len() {
+            self.narrow_[r].clock.next = self.clock.val();
+            self.narrow_[r].write.next = self.write.val();
+            self.narrow_[r].write_data.next = self.write_data.val();
+            self.narrow_[r].write_address.next = self.write_address.val();
+            self.narrow_[r].read.next = self.fetch.val();
+            self.narrow_[r].read_address.next = self.fetched.q.val();
+            self.busy.next = self.narrow_[r].writing.val();
+            self.head.word.next = self.narrow_[r].read_data.val();
+            self.head.valid.next = self.loaded.q.val() && !self.narrow_[r].reading.val();
+        }
+
         self.head.first.next = self.position.q.val() == 0;
         self.head.last.next = self.position.q.val() == self.last_position.val();
         if self.head.pop.val() {

@@ -9,7 +9,7 @@ use super::interfaces::{Head, StreamIn};
 use super::locator::Locator;
 use super::{Commit, PacketFifo, constant, counter};
 use crate::layout::Layout;
-use crate::packet::HEADER_WORDS;
+use crate::packet::{HEADER_WORDS, WORD_BITS};
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
@@ -67,6 +67,7 @@ impl Injector {
                 (network.source_queue + 2) * network.frame_words(),
                 network.frame_words(),
                 Commit::Packet,
+                WORD_BITS,
             ),
             locator_: Locator::needed_by(layout).into_iter().collect(),
             position: Signal::default(),

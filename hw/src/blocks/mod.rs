@@ -12,10 +12,13 @@
 //! one turn gives a name to a size that an index needs.
 
 mod arbiter;
+mod board;
 mod buffer;
 mod circuit;
 mod ejector;
 mod fifo;
+mod generator;
+mod half_ram;
 mod injector;
 mod interfaces;
 mod locator;
@@ -29,8 +32,10 @@ mod signal_tree;
 mod switch;
 
 use arbiter::Arbiter;
+pub use board::BoardIo;
 pub(crate) use circuit::CircuitRouter;
 pub use fifo::{Commit, PacketFifo};
+pub(crate) use generator::{GeneratorConsole, GeneratorNode, Schedule};
 pub(crate) use processor::{Cpu, Terminal};
 pub(crate) use router::Router;
 pub(crate) use signal_tree::{GcAgent, GcController, GcStage};

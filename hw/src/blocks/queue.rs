@@ -73,6 +73,7 @@ impl OutputQueue {
                 depth * network.credit_words(),
                 network.frame_words(),
                 Commit::Word,
+                network.ram_width,
             ),
             occupancy: counter(depth),
             credits: Register::narrow(width_of(far_depth), far_depth),
@@ -117,10 +118,10 @@ impl Logic for OutputQueue {
         self.fifo.head.pop.next = self.offer.pop.val();
 
         self.feed.room.next = self.occupancy.q.val() != self.depth.val();
-        self.feed.ready.next = true;
+        self.feed.ready.next = !self.fifo.busy.val();
         self.claimed.next = self.feed.reserve.val();
         if self.by_word.val() {
-            self.feed.ready.next = self.feed.room.val();
+            self.feed.ready.next = self.feed.room.val() && !self.fifo.busy.val();
             self.feed.room.next = !self.exclusive.val()
                 || (!self.filling.q.val()
                     && self.occupancy.q.val() == 0

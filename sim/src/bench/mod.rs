@@ -2,7 +2,7 @@
 
 use ocube_gen::{Error, File, GENERATED, top_module};
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
-use ocube_hw::{Collector, Machine, Plan, Switching, Verdict};
+use ocube_hw::{Collector, Machine, NodeKind, Plan, Switching, Verdict};
 use ocube_netlist::ir::width_of;
 
 /// Beyond this, looking for the shortest cycle of channels would take longer than generating.
@@ -39,8 +39,12 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         let path = path.into();
         File { path, text }
     };
+    let bench = match network.node {
+        NodeKind::Port => include_str!("bench.v.in"),
+        _ => include_str!("console.v.in"),
+    };
     Ok(vec![
-        fill(format!("tb/{top}_tb.v"), include_str!("bench.v.in")),
+        fill(format!("tb/{top}_tb.v"), bench),
         fill("tb/Makefile".into(), include_str!("Makefile.in")),
     ])
 }

@@ -74,6 +74,10 @@ pub(crate) fn start(
         Traffic::Synthetic(traffic) => {
             Box::new(synthetic::Processors::new(traffic, experiment.seed, plan)?)
         }
+        Traffic::Generated => {
+            let needs = "`self_test` in place of `run`".into();
+            return Err(Error::Misfit { needs });
+        }
         Traffic::Trace(path) => Box::new(replay::Replay::open(path, plan.network().nodes)?),
         Traffic::Objects(objects) => Box::new(Hosted::new(objects, experiment, machine)?),
     })

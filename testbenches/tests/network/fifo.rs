@@ -83,7 +83,7 @@ proptest! {
         let mut design = Design::default();
         let kind = design
             .add_kind("harness", 1, move || {
-                harness(PacketFifo::new(depth * frame, frame, commit))
+                harness(PacketFifo::new(depth * frame, frame, commit, 32))
             })
             .unwrap();
         let mut engine = EngineKind::Lanes.start(&design).unwrap();

@@ -5,6 +5,7 @@ mod bench;
 mod cosim;
 mod engine;
 mod files;
+mod generators;
 mod networks;
 mod oddments;
 mod signal_tree;

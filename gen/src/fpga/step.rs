@@ -1,0 +1,86 @@
+//! One run of one tool, in a folder that holds its inputs.
+
+use crate::Error;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The start of a tool's output is dropped beyond this, since these tools stop at an error.
+const LINES_SHOWN: usize = 10;
+
+/// What a tool's WebAssembly build, from PyPI, has before its name.
+const PORTABLE: &str = "yowasp-";
+
+pub(super) struct Tool {
+    pub name: &'static str,
+    /// What a Makefile calls it.
+    pub variable: &'static str,
+    pub remedy: &'static str,
+}
+
+pub struct Step {
+    pub(super) tool: &'static Tool,
+    pub(super) arguments: Vec<String>,
+    pub(super) inputs: Vec<String>,
+    pub output: String,
+    pub log: Option<String>,
+}
+
+impl Step {
+    /// The tool on the `PATH`, or else its portable build.
+    pub fn program(&self) -> Result<PathBuf, Error> {
+        let Tool { name, remedy, .. } = *self.tool;
+        (which::which(name).or_else(|_| which::which(format!("{PORTABLE}{name}"))))
+            .and_then(|path| std::path::absolute(path).or(Err(which::Error::CannotCanonicalize)))
+            .map_err(|_| Error::MissingTool {
+                tool: name.into(),
+                cause: io::Error::new(ErrorKind::NotFound, "it is not on the PATH"),
+                remedy,
+            })
+    }
+
+    pub fn run(&self, folder: &Path) -> Result<(), Error> {
+        let Tool { name, remedy, .. } = *self.tool;
+        let mut command = Command::new(self.program()?);
+        (command.args(&self.arguments).current_dir(folder)).stdin(Stdio::null());
+        let output = command.output().map_err(|cause| Error::MissingTool {
+            tool: name.into(),
+            cause,
+            remedy,
+        })?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let lines: Vec<_> = errors.lines().collect();
+        Err(Error::Tool {
+            tool: name.into(),
+            status: output.status,
+            output: lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n"),
+        })
+    }
+
+    /// The same as a Makefile's variable for the tool, and its rule.
+    pub fn make_rule(&self) -> String {
+        let Tool { name, variable, .. } = *self.tool;
+        let quoted = |argument: &String| match argument.contains(' ') {
+            true => format!("'{argument}'"),
+            false => argument.clone(),
+        };
+        let (options, files) = match self.arguments.strip_suffix(&self.inputs[..]) {
+            Some(options) => (options, " $^"),
+            None => (&self.arguments[..], ""),
+        };
+        format!(
+            "{variable} = $(shell command -v {name} || command -v {PORTABLE}{name} || echo {name})\n\
+             {}: {}\n\t$({variable}) {}{files}\n",
+            self.output,
+            self.inputs.join(if self.inputs.len() > 2 {
+                " \\\n    "
+            } else {
+                " "
+            }),
+            options.iter().map(quoted).collect::<Vec<_>>().join(" "),
+        )
+    }
+}

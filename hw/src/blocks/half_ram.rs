@@ -1,0 +1,104 @@
+//! A RAM of 32-bit words that is 16 bits wide, like an iCE40's block RAM.
+//!
+//! Each access takes two cycles, the lower half first, and no other of its sort may start in the
+//! second. A word can be read from the cycle after its write starts.
+
+use ocube_netlist::prelude::*;
+
+#[derive(LogicBlock)]
+pub struct HalfRam {
+    pub clock: Signal<In, ClockReset>,
+    pub write: Signal<In, Bit>,
+    pub write_address: Signal<In, Bits<16>>,
+    pub write_data: Signal<In, Bits<32>>,
+    pub read: Signal<In, Bit>,
+    pub read_address: Signal<In, Bits<16>>,
+    /// Whole once `reading` has fallen, and then held.
+    pub read_data: Signal<Out, Bits<32>>,
+    /// This is the second cycle of a write, or of a read.
+    pub writing: Signal<Out, Bit>,
+    pub reading: Signal<Out, Bit>,
+    halves: Ram<16>,
+    writes_upper: Register<Bit>,
+    written_address: Register<Bits<16>>,
+    upper: Register<Bits<16>>,
+    reads_upper: Register<Bit>,
+    fetched_address: Register<Bits<16>>,
+    lower: Register<Bits<16>>,
+    origin: Origin,
+}
+
+impl HalfRam {
+    pub fn new(address_bits: u32) -> Self {
+        Self {
+            clock: Signal::default(),
+            write: Signal::default(),
+            write_address: Signal::default(),
+            write_data: Signal::default(),
+            read: Signal::default(),
+            read_address: Signal::default(),
+            read_data: Signal::default(),
+            writing: Signal::default(),
+            reading: Signal::default(),
+            halves: Ram::new(address_bits + 1, &[]),
+            writes_upper: Register::default(),
+            written_address: Register::narrow(address_bits, 0),
+            upper: Register::default(),
+            reads_upper: Register::default(),
+            fetched_address: Register::narrow(address_bits, 0),
+            lower: Register::default(),
+            origin: Origin::of::<Self>(
+                "RAM of 32-bit words, 16 bits wide. A write or a read takes two cycles.",
+            ),
+        }
+    }
+}
+
+impl Logic for HalfRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            writes_upper,
+            written_address,
+            upper,
+            reads_upper,
+            fetched_address,
+            lower
+        );
+        clock!(self, clock, halves);
+
+        self.writes_upper.d.next = self.write.val();
+        if self.write.val() {
+            self.written_address.d.next = self.write_address.val();
+            self.upper.d.next = self.write_data.val().get_bits::<16>(16);
+        }
+        self.writing.next = self.writes_upper.q.val();
+        self.halves.write.next = self.write.val() || self.writes_upper.q.val();
+        if self.writes_upper.q.val() {
+            self.halves.write_address.next =
+                (bit_cast::<32, 16>(self.written_address.q.val()) << 1) | 1;
+            self.halves.write_data.next = self.upper.q.val();
+        } else {
+            self.halves.write_address.next = bit_cast::<32, 16>(self.write_address.val()) << 1;
+            self.halves.write_data.next = self.write_data.val().get_bits::<16>(0);
+        }
+
+        self.reads_upper.d.next = self.read.val();
+        if self.read.val() {
+            self.fetched_address.d.next = self.read_address.val();
+        }
+        self.halves.read.next = self.read.val() || self.reads_upper.q.val();
+        if self.reads_upper.q.val() {
+            self.halves.read_address.next =
+                (bit_cast::<32, 16>(self.fetched_address.q.val()) << 1) | 1;
+            self.lower.d.next = self.halves.read_data.val();
+        } else {
+            self.halves.read_address.next = bit_cast::<32, 16>(self.read_address.val()) << 1;
+        }
+        self.reading.next = self.reads_upper.q.val();
+        self.read_data.next = (bit_cast::<32, 16>(self.halves.read_data.val()) << 16)
+            | bit_cast::<32, 16>(self.lower.q.val());
+    }
+}

@@ -1,0 +1,88 @@
+//! A machine on a board: the top module, the pins, and the flow that makes a bitstream of them.
+
+mod boards;
+pub mod fit;
+
+pub use boards::{Board, BoardName};
+
+use crate::config::text_file;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::run;
+use ocube_gen::fpga::Step;
+use ocube_gen::{File, GENERATED, LoneBlock};
+use ocube_hw::blocks::BoardIo;
+use ocube_netlist::Design;
+use std::path::Path;
+
+const MAX_PIN_FILE: u64 = 1 << 20;
+
+pub struct Project {
+    pub top: String,
+    /// Those that the machine's own files lack.
+    pub files: Vec<File>,
+    pub steps: [Step; 3],
+}
+
+impl Project {
+    /// `machine` is the machine's Verilog under `prefix`, and `pins` the user's pin file.
+    pub fn new(board: &Board, pins: Option<&Path>, machine: &[File], prefix: &str) -> Result<Self> {
+        let top = format!("{prefix}_board");
+        let fill = |path: String, template: &str| File {
+            path: path.into(),
+            text: (template.replace("@GENERATED@", GENERATED))
+                .replace("@PREFIX@", prefix)
+                .replace("@BOARD@", board.name)
+                .replace("@MEGAHERTZ@", &board.megahertz().to_string())
+                .replace("@LAST_LED@", &(board.leds - 1).to_string())
+                .replace("@PROGRAMMER@", board.programmer),
+        };
+        let mut files = io_modules(board, prefix)?;
+        files.push(fill(format!("{top}.v"), include_str!("board.v.in")));
+        let modules: Vec<_> = modules(machine).chain(&files).cloned().collect();
+        let steps = (board.device).flow(&top, &sources(&modules), board.clock_hz);
+
+        let pins = match pins {
+            Some(path) => text_file::read(path, "pin", MAX_PIN_FILE)?
+                .text()
+                .to_owned(),
+            None => board.pins.into(),
+        };
+        let products = (steps.iter()).flat_map(|step| step.log.iter().chain([&step.output]));
+        let makefile = include_str!("Makefile.in")
+            .replace("@BITSTREAM@", &steps[2].output)
+            .replace("@RULES@", &steps.each_ref().map(Step::make_rule).join("\n"))
+            .replace(
+                "@PRODUCTS@",
+                &products.cloned().collect::<Vec<_>>().join(" "),
+            );
+        files.extend([
+            File::listing(&modules, &top),
+            File {
+                path: board.device.pin_file(&top).into(),
+                text: format!("# {GENERATED}. Edit a copy, and name it with --pins.\n{pins}\n"),
+            },
+            fill("Makefile".into(), &makefile),
+        ]);
+        Ok(Self { top, files, steps })
+    }
+}
+
+/// The names of the design's modules among `files`.
+pub fn sources(files: &[File]) -> Vec<String> {
+    (modules(files).map(|file| file.path.display().to_string())).collect()
+}
+
+/// A bench is in a folder of its own.
+fn modules(files: &[File]) -> impl Iterator<Item = &File> {
+    files.iter().filter(|file| {
+        file.path.extension() == Some("v".as_ref()) && file.path.components().count() == 1
+    })
+}
+
+fn io_modules(board: &Board, prefix: &str) -> Result<Vec<File>> {
+    let (clock_hz, leds, active_low) = (board.clock_hz, board.leds, board.leds_active_low);
+    let mut design = Design::default();
+    let io = design.add_kind("io", 1, move || BoardIo::new(clock_hz, leds, active_low));
+    let block = LoneBlock::new(&design, io.map_err(Diagnostic::bad_input)?, prefix);
+    Ok(block.map_err(run::explain_verilog)?.modules)
+}
