@@ -2,6 +2,7 @@
 
 use crate::encoding::*;
 use crate::node::{Node, RV32IM};
+use ocube_testbenches::Folder;
 
 /// Each register with the bits that can be written, and those that are always set.
 const REGISTERS: [(i32, u32, u32); 9] = [
@@ -80,4 +81,35 @@ fn the_counters_upper_half_and_the_hart_number_read_as_zero() {
         let program = [&filled.concat()[..], &[op("csrrs", 31, 0, number)]];
         assert_eq!(Node::after(&RV32IM, &program, &[]).register(31), 0);
     }
+}
+
+/// No engine can set a register, and counting that far takes too long, so Icarus is used.
+#[test]
+fn the_counter_carries_into_its_upper_half() {
+    let folder = Folder::of_design(RV32IM.design(), "ocube");
+    let [lower, upper] = [CYCLE, CYCLEH].map(|number| op("csrrs", 1, 0, number));
+    let bench = format!(
+        "module bench;
+           reg clock = 0;
+           reg [31:0] instruction;
+           wire [31:0] value;
+           ocube_control_registers control (
+             .clock(clock), .reset(1'b0), .instruction(instruction), .reads(1'b1), .value(value));
+           initial begin
+             #1 control.cycle = -3;
+             repeat (4) begin
+               #1 clock = 1;
+               #1 clock = 0;
+               instruction = {upper};
+               #1 $write(\"%0h:\", value);
+               instruction = {lower};
+               #1 $write(\"%0h \", value);
+             end
+           end
+         endmodule"
+    );
+    std::fs::write(folder.path().join("bench.v"), bench).unwrap();
+    folder.run(&["iverilog", "bench.v", "ocube_control_registers.v"]);
+    let counts = folder.run(&["vvp", "a.out"]);
+    assert_eq!(counts, "0:fffffffe 0:ffffffff 1:0 1:1 ");
 }
