@@ -5,9 +5,9 @@ use ocube_netlist::prelude::*;
 #[derive(LogicBlock)]
 pub struct ControlRegisters {
     pub clock: Signal<In, ClockReset>,
-    /// A CSR instruction, and the value of its `rs1`.
     pub instruction: Signal<In, Bits<32>>,
-    pub source: Signal<In, Bits<32>>,
+    /// That of a CSR instruction, or the address of a load or a store.
+    pub operand: Signal<In, Bits<32>>,
     pub is_legal: Signal<Out, Bit>,
     /// Zero unless `reads`.
     pub value: Signal<Out, Bits<32>>,
@@ -21,7 +21,8 @@ pub struct ControlRegisters {
     /// Bit 4 marks an interrupt.
     pub trap_cause: Signal<In, Bits<5>>,
     pub trap_pc: Signal<In, Bits<32>>,
-    pub trap_value: Signal<In, Bits<32>>,
+    /// A trap would put `operand` in `mtval`, and not zero.
+    pub is_address: Signal<In, Bit>,
     pub returns: Signal<In, Bit>,
     pub handler: Signal<Out, Bits<32>>,
     pub return_pc: Signal<Out, Bits<32>>,
@@ -40,7 +41,7 @@ pub struct ControlRegisters {
     key: Signal<Local, Bits<12>>,
     exists: Signal<Local, Bit>,
     writes: Signal<Local, Bit>,
-    operand: Signal<Local, Bits<32>>,
+    /// What an instruction writes, or a trap writes to `mtval`.
     written: Signal<Local, Bits<32>>,
     origin: Origin,
 }
@@ -50,7 +51,7 @@ impl Default for ControlRegisters {
         Self {
             clock: Signal::default(),
             instruction: Signal::default(),
-            source: Signal::default(),
+            operand: Signal::default(),
             is_legal: Signal::default(),
             value: Signal::default(),
             reads: Signal::default(),
@@ -61,7 +62,7 @@ impl Default for ControlRegisters {
             trap: Signal::default(),
             trap_cause: Signal::default(),
             trap_pc: Signal::default(),
-            trap_value: Signal::default(),
+            is_address: Signal::default(),
             returns: Signal::default(),
             handler: Signal::default(),
             return_pc: Signal::default(),
@@ -79,7 +80,6 @@ impl Default for ControlRegisters {
             key: Signal::default(),
             exists: Signal::default(),
             writes: Signal::default(),
-            operand: Signal::default(),
             written: Signal::default(),
             origin: Origin::of::<Self>("Machine-mode control and status registers."),
         }
@@ -168,16 +168,14 @@ impl Logic for ControlRegisters {
             self.value.next = self.value.val() | self.cycleh.q.val();
         }
 
-        self.operand.next = self.source.val();
-        if self.instruction.val().get_bit(14) {
-            self.operand.next = (self.instruction.val() >> 15) & 31;
-        }
-        if !self.instruction.val().get_bit(13) {
-            self.written.next = self.operand.val();
-        } else if self.instruction.val().get_bit(12) {
+        self.written.next = 0.into();
+        if self.executes.val() && self.instruction.val().get_bit(13) {
             self.written.next = self.value.val() & !self.operand.val();
-        } else {
-            self.written.next = self.value.val() | self.operand.val();
+        }
+        if self.is_address.val()
+            || (self.executes.val() && !self.instruction.val().get_bits::<2>(12).all())
+        {
+            self.written.next = self.written.val() | self.operand.val();
         }
 
         if self.trap.val() {
@@ -185,7 +183,7 @@ impl Logic for ControlRegisters {
             self.is_enabled.d.next = false;
             self.mepc.d.next = self.trap_pc.val().get_bits::<30>(2);
             self.mcause.d.next = self.trap_cause.val();
-            self.mtval.d.next = self.trap_value.val();
+            self.mtval.d.next = self.written.val();
         } else if self.returns.val() {
             self.is_enabled.d.next = self.was_enabled.q.val();
             self.was_enabled.d.next = true;

@@ -1,4 +1,5 @@
-//! Gathers an instruction's immediate. That of a word which has none means nothing.
+//! Gathers an instruction's immediate. It is zero for a CSR instruction that has none, and means
+//! nothing for any other word without one.
 
 use ocube_netlist::prelude::*;
 
@@ -28,7 +29,7 @@ impl Logic for Immediate {
         if self.word.val().get_bit(31) {
             self.sign.next = 0xffff_ffff_u64.into();
         }
-        // Just enough of the opcode to tell the formats apart: J, U, B, S and I.
+        // Just enough of the opcode to tell the formats apart: J, U, CSR, B, S and I.
         if self.word.val().get_bit(3) {
             self.value.next = (self.sign.val() << 20)
                 | (self.word.val() & 0xf_f000)
@@ -36,6 +37,11 @@ impl Logic for Immediate {
                 | ((self.word.val() >> 20) & 0x7fe);
         } else if (self.word.val() & 0x14) == 0x14 {
             self.value.next = self.word.val() & 0xffff_f000_u64;
+        } else if (self.word.val() & 0x50) == 0x50 {
+            self.value.next = 0.into();
+            if self.word.val().get_bit(14) {
+                self.value.next = (self.word.val() >> 15) & 31;
+            }
         } else if (self.word.val() & 0x44) == 0x40 {
             self.value.next = (self.sign.val() << 12)
                 | ((self.word.val() << 4) & 0x800)

@@ -153,8 +153,8 @@ impl Logic for Core {
         self.second.read.next = self.stage.q.val() == Stage::Decode;
         self.first.read_address.next = (self.read_data.val() >> 15) & 31;
         self.second.read_address.next = (self.read_data.val() >> 20) & 31;
-        // `lui` is run as an `addi` to register 0.
-        if (self.read_data.val() & 0x14) == 0x14 {
+        // `lui`, and a CSR instruction with an immediate, add that to register 0.
+        if (self.read_data.val() & 0x14) == 0x14 || (self.read_data.val() & 0x4050) == 0x4050 {
             self.first.read_address.next = 0.into();
         }
 
@@ -191,7 +191,7 @@ impl Logic for Core {
                     && !self.decoder.funct3.val().get_bit(1)));
 
         self.control.instruction.next = self.instruction.q.val();
-        self.control.source.next = self.first.read_data.val();
+        self.control.operand.next = self.alu.sum.val();
         self.control.reads.next = self.decoder.is_csr.val();
         self.control.interrupt.next = self.interrupt.val();
 
@@ -255,7 +255,7 @@ impl Logic for Core {
         self.control.trap.next = false;
         self.control.trap_cause.next = bit_cast::<5, 4>(self.exceptions.cause.val());
         self.control.trap_pc.next = self.pc.q.val();
-        self.control.trap_value.next = 0.into();
+        self.control.is_address.next = self.is_executing.val() && self.exceptions.has_address.val();
         match self.stage.q.val() {
             Stage::Decode => {
                 self.instruction.d.next = self.read_data.val();
@@ -273,9 +273,6 @@ impl Logic for Core {
                 }
             }
             Stage::Execute => {
-                if self.exceptions.has_address.val() {
-                    self.control.trap_value.next = self.alu.sum.val();
-                }
                 if self.exceptions.is_raised.val() {
                     self.control.trap.next = true;
                 } else if self.accesses.val() {
@@ -305,7 +302,9 @@ impl Logic for Core {
             self.retires.val() && self.decoder.is_store.val() && !self.is_device.val();
         self.device_write.next =
             self.retires.val() && self.decoder.is_store.val() && self.is_device.val();
-        self.control.executes.next = self.retires.val() && self.decoder.is_csr.val();
+        self.control.executes.next = self.is_executing.val()
+            && self.decoder.is_csr.val()
+            && !self.exceptions.is_refused.val();
         self.control.returns.next = self.retires.val() && self.decoder.is_mret.val();
         self.first.write.next = self.retires.val()
             && self.decoder.has_result.val()
