@@ -3,12 +3,12 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # The Debian packages whose commands are missing, written as command:package.
 NEEDS := verilator:verilator iverilog:iverilog yosys:yosys g++:g++ python3:python3
-NEEDS += nextpnr-ice40:nextpnr-ice40 icepack:fpga-icestorm
+NEEDS += nextpnr-ice40:nextpnr-ice40 icepack:fpga-icestorm riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf
 MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :, ,$(need)))),,$(lastword $(subst :, ,$(need))))) \
 	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
 	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
 
-.PHONY: test soak bench synth lint tools packages
+.PHONY: test soak bench synth firmware lint tools packages
 
 test: tools
 	cargo test --workspace --locked
@@ -31,9 +31,18 @@ synth: $(VENV)/installed-ecp5
 	done; done
 	$(SYNTH) ecube --set network.nodes=16 $(WITH_TREE) --board ulx3s -o target/synth/ecube-ulx3s
 
+# The image is committed, so that installing needs no cross compiler. A test compares the hashes.
+firmware:
+	touch sw/firmware/src/main.rs
+	sw/firmware/cargo.sh build
+	install -m 644 target/firmware/riscv32im-unknown-none-elf/release/ocube-firmware sim/firmware/runtime.elf
+	find sw/firmware sw/runtime -type f -not -path '*/target/*' | LC_ALL=C sort | xargs sha256sum > sim/firmware/sources.sha256
+
 lint: tools
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo fmt --manifest-path sw/firmware/Cargo.toml --check
+	sw/firmware/cargo.sh clippy -- -D warnings
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/ruff format --no-cache --check .
 

@@ -24,7 +24,7 @@ Exit status:
   1  An outside tool or the file system failed
   2  Bad input
   3  The machine misbehaved: deadlock, possible deadlock, mismatch, lost or corrupt data,
-     an object freed alive or leaked, or no room left for objects";
+     an object freed alive or leaked, no room left for objects, or a program that failed";
 
 const SIM_EXAMPLES: &str = "\
 Examples:
@@ -38,6 +38,11 @@ Examples:
 Environment:
   OCUBE_SIMD   Instruction set for `lanes`: avx512, avx2 or portable
   OCUBE_CACHE  Directory for Verilator's builds";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  ocube run ring.elf --set network.nodes=16
+  ocube run ring.elf --machine scube --set run.limit=10s --report ring.json";
 
 const COSIM_EXAMPLES: &str = "\
 Examples:
@@ -56,6 +61,9 @@ pub enum Command {
     /// Run traffic on a machine and report delay and activity
     #[command(after_help = SIM_EXAMPLES)]
     Sim(Sim),
+    /// Boot a bare RV32 program on every node; stdout is its console
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(Run),
     /// Print the complete configuration as YAML, which is itself a valid MACHINE
     Show(Common),
     /// Write the machine as Verilog, with a file list, a template and a self-checking bench
@@ -72,7 +80,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array or objects
+    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array, objects or computer
     machine: PathBuf,
     /// Override a key, as in network.nodes=16; `ocube show ecube` lists keys (repeatable)
     #[arg(long, value_name = "KEY=VALUE")]
@@ -104,6 +112,26 @@ pub struct Sim {
     /// Write the collector's phases, marks and frees as text, a line each; needs objects
     #[arg(long, value_name = "FILE")]
     pub gc_log: Option<PathBuf>,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// An ELF file for RV32IM, linked for address 0
+    pub program: PathBuf,
+    /// A YAML file or a preset, whose nodes become processors
+    #[arg(long, default_value = "computer")]
+    pub machine: PathBuf,
+    /// Override a key, as in node.memory=1MiB or run.limit=10s (repeatable)
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Write the JSON report
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// What clocks the design; all give the same output
+    #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
+    pub engine: EngineName,
     #[command(flatten)]
     pub waves: Waves,
 }

@@ -45,14 +45,7 @@ impl GcLog {
             return Err(Diagnostic::bad_input(title)
                 .help("use the preset `objects`, or `--set traffic.pattern=objects`"));
         }
-        let output = OutputFile::claim(path, &config.inputs)?;
-        for other in arguments.waves.files() {
-            if OutputFile::claim(&other, &config.inputs)?.target == output.target {
-                let title = format!("`{}` would be written twice", path.display());
-                return Err(Diagnostic::bad_input(title)
-                    .help("give the log a name that no wave file or view has, such as `gc.log`"));
-            }
-        }
+        let output = OutputFile::claim_beside(path, &config.inputs, arguments.waves.files())?;
         let mut scratch = BufWriter::new(output.scratch()?);
         (scratch.write_all(LEGEND.as_bytes())).map_err(|error| output.failed(error))?;
         Ok(Some(Self {

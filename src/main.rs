@@ -24,6 +24,7 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Sim(arguments) => commands::sim(&arguments),
+        Command::Run(arguments) => commands::run(&arguments),
         Command::Show(arguments) => commands::show(&arguments),
         Command::Gen(arguments) => commands::generate(&arguments),
         Command::Synth(arguments) => commands::synth(&arguments),

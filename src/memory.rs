@@ -62,6 +62,9 @@ fn require(
             one_of(keys)
         )));
     }
+    if config.word("node", "kind") == "processor" {
+        return Err(Diagnostic::bad_input(title).help("lower `network.nodes` or `node.memory`"));
+    }
     let sizes = ["nodes", "queue", "queue_words", "packet_bits"].into_iter();
     let sizes = sizes.filter(|key| !config.complete["network"][key].is_null());
     let has_spare_channels = config.plan.virtual_channels() > config.plan.needed_channels();

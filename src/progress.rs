@@ -20,6 +20,11 @@ impl Progress {
         self.0.set_position((fraction * STEPS as f64) as u64);
     }
 
+    /// Takes the line away while something else is written.
+    pub fn aside<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.0.suspend(write)
+    }
+
     fn new(template: &str) -> Self {
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = ProgressBar::new(STEPS)

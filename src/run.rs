@@ -3,7 +3,7 @@
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Status};
 use crate::gc_log::GcLog;
-use crate::output::Staged;
+use crate::output::{Staged, stdout};
 use crate::progress::Progress;
 use crate::waves::{self, Recording};
 use crate::{cure, readable};
@@ -26,8 +26,9 @@ pub fn run(
     engine: &mut dyn Engine,
     waves: Option<Recording>,
     log: Option<GcLog>,
+    shows_console: bool,
 ) -> Result<std::result::Result<Report, ocube_engine::Error>> {
-    watch(waves, log, Progress::bar(), |watcher| {
+    watch(waves, log, shows_console, Progress::bar(), |watcher| {
         ocube_sim::run(machine, &config.experiment, engine, watcher)
     })
 }
@@ -39,7 +40,7 @@ pub fn self_test(
     waves: Option<Recording>,
 ) -> Result<std::result::Result<SelfTest, ocube_engine::Error>> {
     let spinner = Progress::spinner("running the self-test");
-    watch(waves, None, spinner, |watcher| {
+    watch(waves, None, false, spinner, |watcher| {
         ocube_sim::self_test(machine, engine, watcher)
     })
 }
@@ -47,6 +48,7 @@ pub fn self_test(
 fn watch<T>(
     waves: Option<Recording>,
     log: Option<GcLog>,
+    shows_console: bool,
     bar: Progress,
     run: impl FnOnce(&mut Watcher) -> std::result::Result<T, Error>,
 ) -> Result<std::result::Result<T, ocube_engine::Error>> {
@@ -55,6 +57,7 @@ fn watch<T>(
         waves,
         log,
         has_log_failed: false,
+        console: shows_console.then_some(Ok(())),
     };
     let result = run(&mut watcher);
     let Watcher {
@@ -62,8 +65,10 @@ fn watch<T>(
         waves,
         mut log,
         has_log_failed,
+        console,
     } = watcher;
     drop(bar);
+    console.transpose()?;
     let ending = match (result, &waves, &log) {
         (Ok(report), ..) => Ok(report),
         (Err(Error::Engine(error)), ..) => Err(error),
@@ -98,6 +103,7 @@ pub fn conclude(config: &Config, report: &Report) -> Result<()> {
     };
     Err(match report.outcome {
         Outcome::Exhausted => failure.help(cure::for_exhaustion(&config.plan)),
+        Outcome::Unfinished => failure.help("if it needs longer, raise `run.limit`"),
         _ => failure,
     })
 }
@@ -135,6 +141,8 @@ struct Watcher {
     waves: Option<Recording>,
     log: Option<GcLog>,
     has_log_failed: bool,
+    /// How writing the console to stdout has gone, if it is shown.
+    console: Option<Result<()>>,
 }
 
 impl Observer for Watcher {
@@ -147,6 +155,16 @@ impl Observer for Watcher {
     fn noted(&mut self, note: &Note) -> io::Result<()> {
         let written = self.log.as_mut().map_or(Ok(()), |log| log.record(note));
         written.inspect_err(|_| self.has_log_failed = true)
+    }
+
+    fn printed(&mut self, line: &[u8]) -> io::Result<()> {
+        match &mut self.console {
+            Some(result) => {
+                *result = self.bar.aside(|| stdout::bytes(line));
+                (result.as_ref().copied()).map_err(|_| io::ErrorKind::Other.into())
+            }
+            None => Ok(()),
+        }
     }
 
     fn progress(&mut self, fraction: f64) {

@@ -49,6 +49,10 @@ pub enum Traffic {
     Trace(PathBuf),
     /// Every node runs the runtime, whose frames are the messages. The network needs two classes.
     Objects(Objects),
+    /// The processors run what their memories hold, until all have halted or for `limit` cycles.
+    Program {
+        limit: u64,
+    },
 }
 
 /// Messages drawn at random.

@@ -107,14 +107,15 @@ impl Ledger {
         self.digest.digest()
     }
 
-    pub fn carry(&mut self, id: u64, words: Vec<u32>) {
-        self.contents.insert(id, words);
+    /// The real words of a message, to be filled in before they can arrive.
+    pub fn contents(&mut self, id: u64) -> &mut Vec<u32> {
+        self.contents.entry(id).or_default()
     }
 
     /// Word `index` of a message. Made-up words all differ, so that a misplaced one shows.
     pub fn payload(&self, message: &Message, index: u32) -> u32 {
         match self.contents.get(&message.id) {
-            Some(words) => words[index as usize],
+            Some(words) => words.get(index as usize).copied().unwrap_or_default(),
             None => xxh3_64_with_seed(&index.to_le_bytes(), message.id) as u32,
         }
     }

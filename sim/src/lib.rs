@@ -1,6 +1,7 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
 
 mod bench;
+mod console;
 mod deadlock;
 mod delays;
 mod error;
@@ -13,6 +14,7 @@ mod objects;
 mod observer;
 mod ports;
 mod probes;
+mod processors;
 mod receivers;
 mod report;
 mod run;
@@ -38,6 +40,7 @@ pub use objects::{
 pub use observer::{Delivery, Observer};
 #[doc(hidden)]
 pub use probes::probes;
+pub use processors::{ElfError, firmware, load_elf};
 pub use report::{
     Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report, StuckQueue,
 };

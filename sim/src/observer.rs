@@ -17,6 +17,11 @@ pub trait Observer {
 
     fn delivered(&mut self, _delivery: &Delivery) {}
 
+    /// A line of the console, with its line feed.
+    fn printed(&mut self, _line: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Called for what happens to objects and collectors, apart from letters.
     #[doc(hidden)]
     fn noted(&mut self, _note: &Note) -> io::Result<()> {

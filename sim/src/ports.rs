@@ -1,6 +1,7 @@
 //! The host's side of one message class's stream ports.
 
 use crate::ledger::Ledger;
+use crate::processors::Cpus;
 use crate::receivers::Receivers;
 use crate::senders::Senders;
 use crate::{Error, Experiment, Traffic};
@@ -21,8 +22,17 @@ impl Ports {
         engine: &mut dyn Engine,
     ) -> Result<Vec<Self>, Error> {
         let (network, stall) = (machine.network(), experiment.stall.as_ref());
-        let has_objects = matches!(experiment.traffic, Traffic::Objects(_));
-        let classes = 1 + u32::from(has_objects || experiment.reply_bits.is_some());
+        let classes = match experiment.traffic {
+            Traffic::Objects(_) | Traffic::Program { .. } => {
+                if stall.is_some() || experiment.reply_bits.is_some() {
+                    return Err(Error::Misfit {
+                        needs: "no stalls and no set replies, since it makes its own".into(),
+                    });
+                }
+                network.classes
+            }
+            _ => 1 + u32::from(experiment.reply_bits.is_some()),
+        };
         if classes > network.classes {
             return Err(Error::Misfit {
                 needs: "two message classes, since it has replies".into(),
@@ -42,9 +52,19 @@ impl Ports {
         };
         let of_class = |class| {
             let (port, stall) = (machine.stream_port(class), stall.filter(|_| class == 0));
+            let (senders, receivers) = match Cpus::of(machine).map(|cpus| cpus.taking(class)) {
+                Some(ready) => (
+                    Senders::watching(port),
+                    Receivers::watching(port, network.nodes, ready),
+                ),
+                None => (
+                    Senders::new(port, network.nodes, depth),
+                    Receivers::new(port, network.nodes, stall, experiment.seed, engine),
+                ),
+            };
             Self {
-                senders: Senders::new(port, network.nodes, depth),
-                receivers: Receivers::new(port, network.nodes, stall, experiment.seed, engine),
+                senders,
+                receivers,
                 ledger: Ledger::new(machine, class),
             }
         };

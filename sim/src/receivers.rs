@@ -5,6 +5,7 @@ use crate::node_set::NodeSet;
 use crate::{MAX_STALL, Stall};
 use ocube_engine::Engine;
 use ocube_hw::StreamPort;
+use ocube_netlist::SignalId;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 struct Slow {
@@ -31,6 +32,8 @@ pub(crate) struct Receivers {
     slow: Option<Slow>,
     /// Nodes whose buffers are full.
     closed: NodeSet,
+    /// What drives `tready`, if the nodes do that themselves.
+    own_ready: Option<SignalId>,
     /// The words taken in this cycle.
     pub beats: Vec<Beat>,
     /// A word waits at a receiver that will take it sooner or later.
@@ -62,10 +65,25 @@ impl Receivers {
             }
         });
         Self {
+            slow,
+            ..Self::open(port, nodes)
+        }
+    }
+
+    pub fn watching(port: StreamPort, nodes: u32, ready: SignalId) -> Self {
+        Self {
+            own_ready: Some(ready),
+            ..Self::open(port, nodes)
+        }
+    }
+
+    fn open(port: StreamPort, nodes: u32) -> Self {
+        Self {
             port,
             offering: NodeSet::empty(nodes),
-            slow,
+            slow: None,
             closed: NodeSet::empty(nodes),
+            own_ready: None,
             beats: Vec::new(),
             is_lingering: false,
             stopped: None,
@@ -85,7 +103,11 @@ impl Receivers {
         self.is_lingering = false;
         let port = &self.port;
         for node in self.offering.sample(engine, port.m_valid).iter() {
-            if self.closed.contains(node) {
+            if self.closed.contains(node)
+                || self
+                    .own_ready
+                    .is_some_and(|ready| engine.read(ready, node) == 0)
+            {
                 self.is_lingering = true;
                 continue;
             }

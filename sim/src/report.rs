@@ -15,10 +15,12 @@ pub enum Outcome {
     /// Some packets can never move again, or never arrive.
     Deadlock,
     /// Data was lost or corrupted, ordered routing delivered it out of order, or the checker of
-    /// objects found a violation.
+    /// objects found a violation; or a processor trapped, or halted with a status other than 0.
     Fault,
     /// A node has no room for another object, and no sweep will make any.
     Exhausted,
+    /// A program was stopped at its limit.
+    Unfinished,
 }
 
 /// `sent`, `delivered`, `corrupt`, `cycles` and `digest` cover the whole run. The rest covers

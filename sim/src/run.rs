@@ -79,7 +79,7 @@ struct Run<'a> {
     /// Requests, and then replies if there are any.
     classes: Vec<Ports>,
     links: Links,
-    workload: Box<dyn Workload>,
+    workload: Box<dyn Workload + 'a>,
     reply_words: Option<u32>,
     /// The answers to what arrived in the last cycle.
     replies: Vec<Message>,
@@ -96,7 +96,7 @@ impl Run<'_> {
             .div_ceil(self.machine.network().nodes.into())
             .next_power_of_two();
         let mut stillness = Stillness::default();
-        while self.ending.is_none() {
+        while self.ending.is_none() && !self.workload.is_over() {
             if self.statistics.undelivered() == 0 {
                 let Some(due) = self.workload.next_due() else {
                     break;

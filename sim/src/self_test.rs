@@ -1,5 +1,6 @@
 //! Clocks a machine of generators until its console has given its verdict.
 
+use crate::console::Console;
 use crate::{Error, Observer};
 use ocube_engine::Engine;
 use ocube_hw::{Machine, NodeKind};
@@ -22,27 +23,21 @@ pub fn self_test(
     engine: &mut dyn Engine,
     observer: &mut dyn Observer,
 ) -> Result<SelfTest, Error> {
-    let design = machine.design();
-    let console = design.kinds().find(|(_, kind)| kind.name == "console");
-    let (NodeKind::Generator(_), Some((console, _))) = (&machine.network().node, console) else {
+    let console = Console::of(machine.design());
+    let (NodeKind::Generator(_), Some(mut console)) = (&machine.network().node, console) else {
         let needs = "generator nodes".into();
         return Err(Error::Misfit { needs });
     };
-    let [data, valid, ready, finished, failed] = ["data", "valid", "ready", "finished", "failed"]
-        .map(|port| design.signal(console, port).expect("a console has it"));
-    engine.drive(ready, 0, 1);
-    let (mut line, mut cycles) = (String::new(), 0);
-    while engine.read(finished, 0) == 0 {
+    let (mut text, mut cycles) = (Vec::new(), 0);
+    while !console.is_finished(engine) {
+        text.extend(console.read_line(engine).unwrap_or_default());
         observer.observe(cycles, engine).map_err(Error::Observer)?;
-        if engine.read(valid, 0) == 1 {
-            line.push(char::from(engine.read(data, 0) as u8));
-        }
         engine.clock()?;
         cycles += 1;
     }
     Ok(SelfTest {
-        passed: engine.read(failed, 0) == 0,
+        passed: !console.has_failed(engine),
         cycles,
-        console: line.trim_end().into(),
+        console: String::from_utf8_lossy(&text).trim_end().into(),
     })
 }

@@ -29,6 +29,8 @@ pub(crate) struct Senders {
     ready: NodeSet,
     /// Nodes whose word is taken at the coming edge.
     transferring: Vec<u32>,
+    /// A node that sends by itself has begun a message in this cycle.
+    saw_one_begin: bool,
 }
 
 impl Senders {
@@ -42,7 +44,13 @@ impl Senders {
             held_up: 0,
             ready: NodeSet::empty(nodes),
             transferring: Vec::new(),
+            saw_one_begin: false,
         }
+    }
+
+    /// For nodes that send by themselves, whose messages are only entered in the ledger.
+    pub fn watching(port: StreamPort) -> Self {
+        Self::new(port, 0, 0)
     }
 
     /// The processors that are held up by the network.
@@ -51,7 +59,7 @@ impl Senders {
     }
 
     pub fn is_transferring(&self) -> bool {
-        !self.transferring.is_empty()
+        !self.transferring.is_empty() || self.saw_one_begin
     }
 
     /// Starts a cycle: follows each word that was taken with the next, and looks at `tready`.
@@ -62,6 +70,7 @@ impl Senders {
         cycle: u64,
         mut handed_over: impl FnMut(u32),
     ) {
+        self.saw_one_begin = false;
         for node in self.transferring.drain(..) {
             let sender = &mut self.nodes[node as usize];
             sender.accepted_words += 1;
@@ -104,7 +113,10 @@ impl Senders {
         ledger: &mut Ledger,
         cycle: u64,
     ) -> bool {
-        let sender = &mut self.nodes[message.source as usize];
+        let Some(sender) = self.nodes.get_mut(message.source as usize) else {
+            self.saw_one_begin = true;
+            return ledger.enter(message, cycle).is_some();
+        };
         sender.messages.push_back(message);
         if sender.messages.len() == 1 {
             self.waiting.set(message.source, true);

@@ -73,7 +73,11 @@ pub fn generate(arguments: &Gen) -> Result<()> {
     if arguments.common.json {
         return stdout::report(&config, &json!({"top": top, "files": names}));
     }
-    let hosted = config.objects().map_or("", |_| HOSTED_NOTE);
+    let hosted = if config.word("node", "kind") == "hosted" {
+        HOSTED_NOTE
+    } else {
+        ""
+    };
     stdout::text(&format!(
         "Wrote {} files to {}, with the top module {top}:\n  {}\n{hosted}",
         names.len(),

@@ -3,6 +3,7 @@
 mod check;
 mod cosim;
 mod generate;
+mod run;
 mod show;
 mod sim;
 mod synth;
@@ -10,6 +11,7 @@ mod synth;
 pub use check::check;
 pub use cosim::cosim;
 pub use generate::generate;
+pub use run::run;
 pub use show::show;
 pub use sim::sim;
 pub use synth::synth;

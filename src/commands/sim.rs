@@ -32,7 +32,9 @@ pub fn sim(arguments: &Sim) -> Result<()> {
         }
         return self_test::conclude(&config, &test);
     }
-    let report = run::run(&config, &machine, engine.as_mut(), waves, log)?.map_err(run::explain)?;
+    let is_readable = !arguments.common.json;
+    let report = run::run(&config, &machine, engine.as_mut(), waves, log, is_readable)?
+        .map_err(run::explain)?;
     match arguments.common.json {
         true => stdout::report(&config, &run::to_json(&report))?,
         false => stdout::text(&readable::report(&config, &report))?,
@@ -51,6 +53,9 @@ fn not_followed(id: u64, traffic: &Traffic, sent: u64) -> Diagnostic {
                 .help("ids count all frames from 0, but an answer cannot be followed");
         }
         Traffic::Trace(_) => "a message's id is that of its record in the trace",
+        Traffic::Program { .. } => {
+            "ids count the frames of both classes from 0; replies cannot be followed"
+        }
         _ => "ids count from 0 in order of creation, and a reply has none of its own",
     };
     let title = format!("no message {id} was offered to the network; the run sent {sent}");

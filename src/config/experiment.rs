@@ -36,6 +36,10 @@ pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
             let traffic = Traffic::Objects(objects(settings, clock_hz)?);
             return Ok(Experiment::new(clock_hz, seed, traffic));
         }
+        ("program", _) => {
+            let limit = cycles(settings, &keys::LIMIT, MAX_CYCLES, clock_hz)?.round() as u64;
+            return Ok(Experiment::new(clock_hz, seed, Traffic::Program { limit }));
+        }
         _ => Traffic::Synthetic(synthetic(settings, pattern(settings, plan)?, clock_hz)?),
     };
     let mut experiment = Experiment::new(clock_hz, seed, traffic);

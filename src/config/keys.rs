@@ -83,7 +83,7 @@ macro_rules! drawn_and {
         ]
     };
 }
-const PATTERNS: &[&str] = drawn_and!("trace", "objects", "self-test");
+const PATTERNS: &[&str] = drawn_and!("trace", "objects", "program", "self-test");
 const DRAWN: &[&str] = drawn_and!();
 const ON_PORTS: &[&str] = drawn_and!("trace");
 const TIMED: &[&str] = drawn_and!("objects");
@@ -128,7 +128,9 @@ keys! {
     VIRTUAL_CHANNELS = key("network.virtual_channels", Kind::WholeOrAuto).or("auto");
     CLASSES = key("network.classes", Kind::Whole).or("1");
 
-    NODE_KIND = key("node.kind", Kind::Word(&["port", "generator", "hosted"])).or("port");
+    NODE_KIND = key("node.kind", Kind::Word(&["port", "generator", "hosted", "processor"])).or("port");
+    SPEEDUP = key("node.speedup", Kind::Whole).or("10").needs(&NODE_KIND, &["hosted"]);
+    MEMORY = key("node.memory", Kind::Bytes).or("256 KiB").needs(&NODE_KIND, &["processor"]);
 
     GENERATOR_MESSAGES = key("generator.messages", Kind::Whole)
         .or("120").needs(&NODE_KIND, &["generator"]);
@@ -145,7 +147,7 @@ keys! {
     INTERVAL_SD = key("traffic.interval.sd", Kind::Time).or("15 us").needs(&PATTERN, DRAWN);
     LOAD = key("traffic.load", Kind::Number)
         .replaces(&[&INTERVAL_MEAN, &INTERVAL_SD]).needs(&PATTERN, DRAWN);
-    FILE = key("traffic.file", Kind::File).needs(&PATTERN, &["trace"]);
+    FILE = key("traffic.file", Kind::File).needs(&PATTERN, &["trace", "program"]);
     REPLY_BITS = key("traffic.reply_bits", Kind::Whole).needs(&PATTERN, ON_PORTS);
     STALL_FRACTION = key("traffic.stall.fraction", Kind::Fraction).needs(&PATTERN, ON_PORTS);
     STALL_NODES = key("traffic.stall.nodes", Kind::Nodes).needs(&PATTERN, ON_PORTS);
@@ -180,6 +182,7 @@ keys! {
     WARMUP = key("run.warmup", Kind::Time).or("2 ms").needs(&PATTERN, TIMED);
     MEASURE = key("run.measure", Kind::Time).or("8 ms").needs(&PATTERN, TIMED);
     COLLECTIONS = of_objects("run.collections", Kind::Whole).replaces(&[&MEASURE]);
+    LIMIT = key("run.limit", Kind::Time).or("1 s").needs(&PATTERN, &["program"]);
     SEED = key("run.seed", Kind::Whole).or("1").needs(&PATTERN, SEEDED);
 }
 
@@ -201,4 +204,5 @@ pub const PRESETS: &[(&str, &[&str])] = &[
         &["network.topology=torus", "network.routing=adaptive"],
     ),
     ("objects", &["network.nodes=16", "traffic.pattern=objects"]),
+    ("computer", &["network.nodes=4", "node.kind=processor"]),
 ];

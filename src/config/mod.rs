@@ -6,11 +6,12 @@ mod edges;
 mod edges_csv;
 mod experiment;
 mod generator;
-mod hosted;
 mod keys;
 mod network;
+mod node;
 mod objects;
 mod paths;
+mod processor;
 pub mod quantity;
 mod settings;
 mod spelling;
@@ -58,10 +59,11 @@ impl Config {
         }
         board.map_or(Ok(()), |board| board::imply(&mut settings, board))?;
         generator::settle(&mut settings)?;
-        hosted::settle(&mut settings)?;
+        node::settle(&mut settings)?;
         board.map_or(Ok(()), |board| board::impose(&mut settings, board))?;
         let plan = network::plan(&mut settings)?;
         let experiment = experiment::experiment(&mut settings, &plan)?;
+        let plan = processor::install(&settings, plan, &experiment)?;
         let files = [&keys::EDGES_FILE, &keys::FILE].map(|key| settings.file(key));
         inputs.extend(files.into_iter().flatten().map(PathBuf::from));
         let warnings = settings.warnings().into_iter();
@@ -82,7 +84,7 @@ impl Config {
         self.complete[section][key].as_str().unwrap_or_default()
     }
 
-    /// The program of the hosted nodes, if there are any.
+    /// The stochastic program, if that is the traffic.
     pub fn objects(&self) -> Option<&Objects> {
         match &self.experiment.traffic {
             Traffic::Objects(objects) => Some(objects),

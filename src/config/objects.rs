@@ -36,6 +36,9 @@ pub fn objects(settings: &Settings, clock_hz: f64) -> Result<Objects> {
     ] {
         *field = settings.number(key);
     }
+    if settings.has_effect(&keys::SPEEDUP) {
+        objects.speedup = within(settings, &keys::SPEEDUP, 1..=u32::MAX)?;
+    }
     objects.capacity = capacity(settings, objects.per_node)?;
     objects.references = references(settings)?;
     objects.migrate = match settings.has_effect(&keys::MOVE) {
@@ -56,6 +59,14 @@ pub fn objects(settings: &Settings, clock_hz: f64) -> Result<Objects> {
     }
     objects.check = settings.flag(&keys::CHECK);
     objects.omit = omitted(settings).map(|(_, safeguard)| safeguard);
+    if objects.omit.is_some() && !objects.check {
+        return Err(settings
+            .refuse(
+                &keys::CHECK,
+                "`true` while `collector.omit` leaves out a safeguard",
+            )
+            .help("the checker stops the run before a broken runtime can do worse"));
+    }
     objects.warmup = clock::warmup(settings, clock_hz)?;
     objects.length = match settings.get(&keys::COLLECTIONS) {
         Some(_) => Length::Collections(within(settings, &keys::COLLECTIONS, 1..=u32::MAX)?),
@@ -67,12 +78,7 @@ pub fn objects(settings: &Settings, clock_hz: f64) -> Result<Objects> {
 pub fn warning(settings: &Settings) -> Option<Diagnostic> {
     let (name, _) = omitted(settings).filter(|_| settings.has_effect(&keys::OMIT))?;
     let title = format!("without the safeguard `{name}`, the run is expected to fail");
-    let help = match settings.flag(&keys::CHECK) {
-        true => {
-            "if it does not, the hazard never arose: try more collections or another `run.seed`"
-        }
-        false => "set `collector.check: true` to see how",
-    };
+    let help = "if it does not, the hazard never arose: try more collections or another `run.seed`";
     let warning = Diagnostic::bad_input(title).at(settings.place(&keys::OMIT), "left out here");
     Some(warning.help(help))
 }
@@ -139,7 +145,8 @@ mod tests {
             "objects={executable: 0.01, finish: 0.02, create: 0.03, communicate: 0.04}",
             "objects={pass: 0.05, move: 0.06, locality: 0.07, queue: 13, touches: 17}",
             "objects.slice={mean: 4 us, sd: 2 us}",
-            "collector={pause: 8 us, response: polling, share: 0.08, check: false, omit: rescan}",
+            "collector={pause: 8 us, response: polling, share: 0.08, omit: rescan}",
+            "node.speedup=19",
             "run={warmup: 1 us, measure: 3 us}",
         ];
         let load = |last: &str| {
@@ -169,14 +176,17 @@ mod tests {
             objects.touches,
         ];
         assert_eq!((counts, objects.capacity), ([7, 11, 13, 17], Some(9)));
+        assert_eq!(objects.speedup, 19);
         let spreads = [objects.references, objects.slice].map(|Normal { mean, sd }| [mean, sd]);
         assert_eq!(spreads, [[3.0, 2.0], [100.0, 50.0]]);
         assert_eq!(
             (objects.response, objects.check, objects.omit),
-            (Response::Polling, false, Some(Safeguard::Rescan))
+            (Response::Polling, true, Some(Safeguard::Rescan))
         );
         assert_eq!((objects.warmup, objects.length), (25, Length::Cycles(75)));
         assert_eq!(config.plan.network().collector.unwrap().pause, 200);
+        let unchecked = load("collector={omit: none, check: false}");
+        assert!(!unchecked.objects().unwrap().check);
         assert_eq!(
             load("objects.migration=none").objects().unwrap().migrate,
             0.0

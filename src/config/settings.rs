@@ -254,7 +254,7 @@ impl Settings {
 
     pub fn whole(&self, key: &Key) -> u64 {
         match self.get(key) {
-            Some(&Value::Whole(whole)) => whole,
+            Some(&Value::Whole(whole) | &Value::Bytes(whole)) => whole,
             _ => panic!("`{}` holds no whole number", key.path),
         }
     }

@@ -5,6 +5,7 @@ use super::quantity::{self, Time, Units};
 use super::spelling;
 use super::yaml::{Content, Node};
 use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
+use bytesize::{ByteSize, KIB};
 use serde_json::json;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ pub enum Kind {
     /// From 0 to 1.
     Fraction,
     Bits,
+    Bytes,
     Time,
     Rate(&'static Units),
     /// Relative to the file that names it.
@@ -35,6 +37,7 @@ pub enum Value {
     Word(&'static str),
     Flag(bool),
     Whole(u64),
+    Bytes(u64),
     Number(f64),
     Time(Time),
     Rate(f64, &'static Units),
@@ -71,6 +74,10 @@ impl Kind {
                 _ => Err("from 0 to 1, such as `0.25`".into()),
             },
             Self::Bits => quantity::amount(text).map(Value::Number),
+            Self::Bytes => (text
+                .parse()
+                .map(|size: ByteSize| Value::Bytes(size.as_u64())))
+            .map_err(|_| "a size such as `256 KiB`".into()),
             Self::Time => text.parse().map(Value::Time),
             Self::Rate(units) => units.parse(text).map(|rate| Value::Rate(rate, units)),
             Self::Shape => match wholes(node) {
@@ -93,6 +100,10 @@ impl Value {
             Self::Word(word) => json!(word),
             Self::Flag(flag) => json!(flag),
             Self::Whole(whole) => json!(whole),
+            Self::Bytes(bytes) if bytes.is_multiple_of(KIB) => {
+                json!(format!("{} KiB", bytes / KIB))
+            }
+            Self::Bytes(bytes) => json!(bytes),
             Self::Number(number) if *number == f64::from(*number as u32) => json!(*number as u32),
             Self::Number(number) => json!(number),
             Self::Time(time) => json!(time.to_string()),

@@ -62,6 +62,23 @@ impl OutputFile {
         Ok(output)
     }
 
+    /// As [`Self::claim`], for a command that also writes `waves`.
+    pub fn claim_beside(
+        path: &Path,
+        inputs: &[PathBuf],
+        waves: impl Iterator<Item = PathBuf>,
+    ) -> Result<Self> {
+        let output = Self::claim(path, inputs)?;
+        for other in waves {
+            if Self::claim(&other, inputs)?.target == output.target {
+                let title = format!("`{}` would be written twice", path.display());
+                return Err(Diagnostic::bad_input(title)
+                    .help("choose a name that no wave file or view has"));
+            }
+        }
+        Ok(output)
+    }
+
     /// A nameless file on the same disk, of which nothing is left even if the process is killed.
     pub fn scratch(&self) -> Result<File> {
         tempfile::tempfile_in(self.directory()).map_err(|error| self.failed(error))

@@ -9,11 +9,12 @@ use std::io::{self, ErrorKind, Write};
 const FORMAT: u32 = 1;
 
 pub fn text(text: &str) -> Result<()> {
+    bytes(text.as_bytes())
+}
+
+pub fn bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush())
-    {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         // A reader such as `head` closes the pipe once it has what it wants.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Diagnostic::new(
             Status::Outside,
@@ -24,11 +25,19 @@ pub fn text(text: &str) -> Result<()> {
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
-    text(&(serde_json::to_string_pretty(value).expect("all keys are strings") + "\n"))
+    text(&json_text(value))
 }
 
-/// Prints `format`, `config` and then the fields of `body`.
+fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("all keys are strings") + "\n"
+}
+
 pub fn report(config: &Config, body: &impl Serialize) -> Result<()> {
+    text(&report_text(config, body))
+}
+
+/// `format`, `config` and then the fields of `body`.
+pub fn report_text(config: &Config, body: &impl Serialize) -> String {
     #[derive(Serialize)]
     struct Envelope<'a, Body> {
         format: u32,
@@ -36,7 +45,7 @@ pub fn report(config: &Config, body: &impl Serialize) -> Result<()> {
         #[serde(flatten)]
         body: Body,
     }
-    json(&Envelope {
+    json_text(&Envelope {
         format: FORMAT,
         config: &config.complete,
         body,

@@ -14,6 +14,7 @@ mod networks;
 mod object_keys;
 mod objects;
 mod outcomes;
+mod run;
 mod sandbox;
 mod sim;
 mod trace;

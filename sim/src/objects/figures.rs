@@ -1,13 +1,14 @@
 //! Accumulates the figures of a run with objects.
 
 use super::tally::Tally;
-use super::{Checker, CollectorFigures, Frame, ObjectFigures, Record};
+use super::{Checker, CollectorFigures, ObjectFigures, Record};
+use crate::workload::Message;
 use ocube_hw::{Graph, Machine, Switching};
 use ocube_runtime::{Account, Activity, Event, Id, Node, ObjectView, Stage, account_of};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-pub(super) struct Figures {
+pub(crate) struct Figures {
     graph: Arc<dyn Graph>,
     /// A packet takes as long on a link whatever it holds; a circuit's frame does not.
     weighs_words: bool,
@@ -84,14 +85,10 @@ impl Figures {
         }
     }
 
-    pub fn count_frame(&mut self, source: u32, frame: &Frame) {
-        let weight = if self.weighs_words {
-            frame.words.len() as u64
-        } else {
-            1
-        };
-        self.counts.link_time[account_of(frame.words[0]) as usize] +=
-            weight * u64::from(self.graph.distance(source, frame.node.into()));
+    pub fn count_frame(&mut self, frame: &Message, first_word: u32) {
+        let weight = if self.weighs_words { frame.words } else { 1 };
+        self.counts.link_time[account_of(first_word) as usize] +=
+            u64::from(weight * self.graph.distance(frame.source, frame.destination));
     }
 
     pub fn count_step(&mut self, account: Account, cycles: u64) {

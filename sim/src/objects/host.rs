@@ -8,13 +8,13 @@ use std::collections::VecDeque;
 /// The packets of each class that a node can hold on their way in, and on their way out.
 const BUFFERS: usize = 4;
 
+/// Fitted to the firmware on the RV32 core.
 fn cycles_of(work: Work) -> u64 {
     match work {
-        Work::Step => 60,
-        Work::Packet => 40,
-        Work::Word => 4,
-        Work::Lookup => 50,
-        Work::Visit => 12,
+        Work::Step => 1770,
+        Work::Word => 8,
+        Work::Lookup => 356,
+        Work::Visit => 167,
     }
 }
 

@@ -42,12 +42,13 @@ pub(crate) struct Hosted {
     /// What has left the runtimes in this cycle, by class.
     created: [VecDeque<Message>; 2],
     frames: u64,
+    speedup: u64,
     /// Nodes that have received a frame in the last cycle.
     filled: Vec<u32>,
     is_over: bool,
 }
 
-fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
+pub(crate) fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
     let nearest = (1..=graph.diameter()).find(|&distance| graph.count_at(node, distance) > 0);
     let at = |distance| {
         let count = graph.count_at(node, distance);
@@ -70,12 +71,7 @@ impl Hosted {
         experiment: &Experiment,
         machine: &Machine,
     ) -> Result<Self, Error> {
-        if experiment.stall.is_some() || experiment.reply_bits.is_some() {
-            return Err(Error::Misfit {
-                needs: "no stalls and no set replies, since objects make their own".into(),
-            });
-        }
-        let (limits, count) = (objects.limits(machine)?, machine.network().nodes);
+        let (limits, count) = (objects.limits(machine.network())?, machine.network().nodes);
         let (schedule, behaviour, seed) =
             (objects.schedule(), objects.behaviour(), experiment.seed);
         let mut overseer = Overseer::new(machine, objects, &limits, experiment.clock_hz);
@@ -101,6 +97,7 @@ impl Hosted {
             overseer,
             created: Default::default(),
             frames: 0,
+            speedup: objects.speedup.into(),
             filled: Vec::new(),
             is_over: false,
         })
@@ -133,15 +130,16 @@ impl Hosted {
     fn finish_step(&mut self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports], cycle: u64) {
         let host = &mut self.nodes[node as usize].runtime.platform;
         for frame in host.outbox.drain(..) {
-            self.overseer.figures.count_frame(node, &frame);
-            self.created[frame.class as usize].push_back(Message {
+            let message = Message {
                 id: self.frames,
                 source: node,
                 destination: frame.node.into(),
                 words: frame.words.len() as u32,
                 created: cycle,
-            });
-            (ports[frame.class as usize].ledger).carry(self.frames, frame.words);
+            };
+            self.overseer.figures.count_frame(&message, frame.words[0]);
+            self.created[frame.class as usize].push_back(message);
+            *ports[frame.class as usize].ledger.contents(message.id) = frame.words;
             self.frames += 1;
         }
         if let (Some(done), Some(wires)) = (host.answer.take(), &mut self.wires) {
@@ -156,7 +154,7 @@ impl Hosted {
         node.program.is_ending = self.overseer.is_ending;
         let progress = node.runtime.step(&mut node.program);
         let host = &mut node.runtime.platform;
-        let cost = std::mem::take(&mut host.cost);
+        let cost = std::mem::take(&mut host.cost).div_ceil(self.speedup);
         match progress {
             Progress::Worked(account) => {
                 self.overseer.figures.count_step(account, cost);
@@ -188,7 +186,11 @@ impl Workload for Hosted {
     }
 
     fn next_due(&self) -> Option<u64> {
-        (!self.is_over).then_some(0)
+        Some(0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
     }
 
     fn act(
@@ -220,10 +222,7 @@ impl Workload for Hosted {
                 self.is_over = true;
             }
         }
-        for note in self.overseer.notes.drain(..) {
-            observer.noted(&note).map_err(Error::Observer)?;
-        }
-        Ok(self.overseer.ending.take())
+        self.overseer.conclude_cycle(observer)
     }
 
     fn create(&mut self, _cycle: u64) -> Result<Option<Message>, Error> {

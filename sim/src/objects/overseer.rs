@@ -6,7 +6,7 @@ use super::note::Happening;
 use super::patience::Patience;
 use super::{Checker, Length, Note, Objects, Record};
 use crate::watchdog::Ending;
-use crate::{Outcome, Report};
+use crate::{Error, Observer, Outcome, Report};
 use ocube_hw::Machine;
 use ocube_runtime::{Command, Limits, Node, ObjectView};
 use std::ops::Range;
@@ -20,14 +20,14 @@ struct Collection {
     is_sweeping: bool,
 }
 
-pub(super) struct Overseer {
+pub(crate) struct Overseer {
     pub figures: Figures,
     /// Objects only answer the calls that are under way, and commands are left unanswered.
     pub is_ending: bool,
     pub next_census: u64,
     /// Those of this cycle.
-    pub notes: Vec<Note>,
-    pub ending: Option<Ending>,
+    notes: Vec<Note>,
+    ending: Option<Ending>,
     checker: Option<Checker>,
     patience: Patience,
     warmup: u64,
@@ -117,7 +117,11 @@ impl Overseer {
     }
 
     pub fn see_answer(&mut self, cycle: u64) {
-        self.unanswered -= 1;
+        // Firmware goes on using the tree once its objects have stopped.
+        let Some(unanswered) = self.unanswered.checked_sub(1) else {
+            return;
+        };
+        self.unanswered = unanswered;
         let is_over = |collection: &mut Collection| collection.is_sweeping && self.unanswered == 0;
         let Some(Collection { began, polls, .. }) = self.collection.take_if(is_over) else {
             return;
@@ -136,7 +140,9 @@ impl Overseer {
         cycle: u64,
         heaps: impl Iterator<Item = (Node, ObjectView<'a>)>,
     ) {
-        self.next_census = cycle + self.census_period;
+        if std::mem::replace(&mut self.next_census, cycle + self.census_period) == 0 {
+            self.patience.restart(cycle);
+        }
         let end = self.window().end;
         if !self.is_ending && cycle >= end {
             self.is_ending = true;
@@ -151,6 +157,13 @@ impl Overseer {
 
     pub fn end_run<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
         self.check(|checker| checker.end_run(heaps));
+    }
+
+    pub fn conclude_cycle(&mut self, observer: &mut dyn Observer) -> Result<Option<Ending>, Error> {
+        for note in self.notes.drain(..) {
+            observer.noted(&note).map_err(Error::Observer)?;
+        }
+        Ok(self.ending.take())
     }
 
     pub fn add_to(&self, report: &mut Report) {

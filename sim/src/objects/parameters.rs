@@ -1,8 +1,8 @@
 //! The stochastic program and the nodes that run it, as an experiment gives them.
 
 use crate::{Error, MAX_CYCLES, Normal};
-use ocube_hw::Machine;
 use ocube_hw::packet::WORD_BITS;
+use ocube_hw::{Network, Switching};
 use ocube_runtime::{
     Behaviour, Chance, Limits, MAX_PACKET_WORDS, MIN_PACKET_WORDS, Safeguard, Schedule, Spread,
 };
@@ -47,6 +47,8 @@ pub struct Objects {
     /// The chance that the collector comes first in a slice. It is 0.01 or more.
     pub collector_share: f64,
     pub response: Response,
+    /// How many times faster a hosted node is than the RV32 core.
+    pub speedup: u32,
     /// Whether the independent checker runs.
     pub check: bool,
     /// A rule that the runtimes break.
@@ -100,6 +102,7 @@ impl Default for Objects {
             touches: 5,
             collector_share: 0.5,
             response: Response::Interrupt,
+            speedup: 10,
             check: true,
             omit: None,
             warmup: 0,
@@ -112,6 +115,13 @@ fn spread(normal: Normal) -> Spread {
     Spread {
         mean: normal.mean.round() as u32,
         sd: normal.sd.round() as u32,
+    }
+}
+
+fn frame_words(network: &Network) -> usize {
+    match network.switching {
+        Switching::Circuit => MAX_PACKET_WORDS,
+        _ => MAX_PACKET_WORDS.min((network.packet_bits / WORD_BITS) as usize),
     }
 }
 
@@ -131,7 +141,7 @@ impl Objects {
         (8192 + 4 * words + per_object * objects) as u64
     }
 
-    pub(super) fn behaviour(&self) -> Behaviour {
+    pub(crate) fn behaviour(&self) -> Behaviour {
         Behaviour {
             per_node: self.per_node as usize,
             references: spread(self.references),
@@ -146,7 +156,7 @@ impl Objects {
         }
     }
 
-    pub(super) fn schedule(&self) -> Schedule {
+    pub(crate) fn schedule(&self) -> Schedule {
         let slice = spread(self.slice);
         Schedule {
             slice,
@@ -160,14 +170,14 @@ impl Objects {
         }
     }
 
-    pub(super) fn limits(&self, machine: &Machine) -> Result<Limits, Error> {
-        if let Some(needs) = self.misfit(machine) {
+    pub(crate) fn limits(&self, network: &Network) -> Result<Limits, Error> {
+        if let Some(needs) = self.misfit(network) {
             return Err(Error::Misfit { needs });
         }
-        let packet_words = (machine.packet_words() as usize).min(MAX_PACKET_WORDS);
         let slots = self.slots() as usize;
-        let mut limits = (self.behaviour()).limits(slots, self.queue as usize, packet_words);
-        if machine.network().collector.is_none() {
+        let mut limits =
+            (self.behaviour()).limits(slots, self.queue as usize, frame_words(network));
+        if network.collector.is_none() {
             limits.creation = slots;
         }
         Ok(limits)
@@ -178,8 +188,7 @@ impl Objects {
         self.capacity.unwrap_or(third_more.min(MAX_OBJECTS))
     }
 
-    fn misfit(&self, machine: &Machine) -> Option<String> {
-        let network = machine.network();
+    fn misfit(&self, network: &Network) -> Option<String> {
         let is_within = |normal: Normal, most: u32| {
             [normal.mean, normal.sd].map(|value| (0.0..=most.into()).contains(&value)) == [true; 2]
         };
@@ -196,7 +205,7 @@ impl Objects {
         let needs = [
             (network.classes == 2, "two message classes".into()),
             (
-                machine.packet_words() as usize >= MIN_PACKET_WORDS,
+                frame_words(network) >= MIN_PACKET_WORDS,
                 format!(
                     "packets of {} bits or more",
                     MIN_PACKET_WORDS as u32 * WORD_BITS
@@ -237,8 +246,12 @@ impl Objects {
                 "a hundredth of the slices or more for the collector".into(),
             ),
             (
-                self.queue > 0 && self.touches > 0,
-                "a queue and a number of touches above 0".into(),
+                self.check || self.omit.is_none(),
+                "the checker, to stop a runtime that breaks a rule".into(),
+            ),
+            (
+                self.queue > 0 && self.touches > 0 && self.speedup > 0,
+                "a queue, a number of touches and a speedup above 0".into(),
             ),
         ];
         (needs.into_iter()).find_map(|(is_met, needs)| (!is_met).then_some(needs))

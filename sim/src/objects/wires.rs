@@ -5,7 +5,7 @@ use ocube_engine::Engine;
 use ocube_hw::CollectorWires;
 use ocube_runtime::Command;
 
-pub(super) struct Wires {
+pub(crate) struct Wires {
     wires: CollectorWires,
     /// The nodes that show a poll, and a sweep.
     showing: [NodeSet; 2],

@@ -8,6 +8,7 @@ mod synthetic;
 use crate::ledger::Beat;
 use crate::objects::Hosted;
 use crate::ports::Ports;
+use crate::processors::Processors;
 use crate::watchdog::Ending;
 use crate::{Error, Experiment, Observer, Report, Traffic};
 use ocube_engine::Engine;
@@ -30,6 +31,11 @@ pub(crate) trait Workload {
 
     /// The earliest cycle in which there may be more to do, as far as is known now.
     fn next_due(&self) -> Option<u64>;
+
+    /// The run ends now, even with messages on their way.
+    fn is_over(&self) -> bool {
+        false
+    }
 
     /// Starts a cycle, for nodes that compute what they send. It may end the run.
     fn act(
@@ -65,12 +71,14 @@ pub(crate) trait Workload {
     fn add_to(&self, _report: &mut Report) {}
 }
 
-pub(crate) fn start(
+pub(crate) fn start<'a>(
     experiment: &Experiment,
-    machine: &Machine,
-) -> Result<Box<dyn Workload>, Error> {
+    machine: &'a Machine,
+) -> Result<Box<dyn Workload + 'a>, Error> {
     let plan = machine.plan();
     Ok(match &experiment.traffic {
+        Traffic::Program { .. } => Box::new(Processors::new(machine, experiment)?),
+        _ if machine.processors().is_some() => Box::new(Processors::new(machine, experiment)?),
         Traffic::Synthetic(traffic) => {
             Box::new(synthetic::Processors::new(traffic, experiment.seed, plan)?)
         }

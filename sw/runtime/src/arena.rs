@@ -26,6 +26,10 @@ impl Arena {
         }
     }
 
+    pub fn parts(&self) -> (&[Range<usize>], &[u32]) {
+        (&self.blocks, &self.words)
+    }
+
     pub fn capacity(&self) -> usize {
         self.words.len()
     }

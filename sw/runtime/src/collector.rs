@@ -212,7 +212,7 @@ impl<P: Platform> Runtime<P> {
         (0..self.limits.objects).for_each(|slot| self.queue_scan(slot));
         self.platform
             .charge(Work::Word, self.collector.marked.len());
-        self.platform.charge(Work::Visit, self.limits.objects);
+        self.platform.charge(Work::Word, self.limits.objects);
         self.platform.note(Event::Marking { prompted_by });
     }
 
@@ -232,7 +232,7 @@ impl<P: Platform> Runtime<P> {
         true
     }
 
-    /// Looks at one reference. An object turns black only after its last.
+    /// Looks at one reference, after any empty variables. An object turns black only after its last.
     fn scan(&mut self) {
         let Some((slot, next)) = self.collector.scanning.take() else {
             let slot = self.collector.scans.pop();
@@ -240,6 +240,13 @@ impl<P: Platform> Runtime<P> {
             return;
         };
         let in_body = self.heap.references(slot);
+        let rest = in_body.get(next..).unwrap_or_default();
+        let empty = rest
+            .iter()
+            .take_while(|&&word| Id(word) == Id::NONE)
+            .count();
+        let next = next + empty;
+        self.platform.charge(Work::Word, empty);
         let reference = match in_body.get(next) {
             Some(&word) => Some(Id(word)),
             None if !self.keeps(Safeguard::ScanMail) => None,
@@ -296,7 +303,7 @@ impl<P: Platform> Runtime<P> {
             self.wake_if_held(slot);
         }
         self.collector.phase = Phase::Swept;
-        self.platform.charge(Work::Visit, self.limits.objects);
+        self.platform.charge(Work::Word, self.limits.objects);
         self.platform.note(Event::Swept);
         self.answer(true);
     }

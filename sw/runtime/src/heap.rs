@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 pub(crate) type Slot = usize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Activity {
     /// Until a letter comes.
     #[default]
@@ -18,15 +19,21 @@ pub enum Activity {
     Held,
 }
 
+/// Its first byte numbers the variant, for a checker that reads memory.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
 pub(crate) enum Place {
     #[default]
     Free,
     /// Room has been kept, and its words are on their way.
     Arriving,
-    Resident,
+    Resident = Self::FIRST_PRESENT,
     /// Frozen until that node has taken it or refused it.
     Leaving(Node),
+}
+
+impl Place {
+    pub const FIRST_PRESENT: u8 = 2;
 }
 
 #[derive(Clone, Copy, Default)]

@@ -21,7 +21,8 @@ fn envelope_of([header, sender, target, _]: [u32; 4]) -> Envelope {
 
 impl<P: Platform> Runtime<P> {
     pub(crate) fn send_letter(&mut self) -> bool {
-        while let Some(ticket) = self.free_ticket()
+        while !self.sending.is_empty()
+            && let Some(ticket) = self.free_ticket()
             && let Some(slot) = self.sending.pop()
         {
             if self.may_act(slot, Safeguard::OnlyBlackRun)
@@ -137,8 +138,8 @@ impl<P: Platform> Runtime<P> {
             references: envelope.references,
             ..Header::new(kind, self.collector.epoch, ticket)
         };
-        let mut packet = Packet::new(&[header.word(), sender.0, envelope.target.0]);
-        packet.extend(rest);
+        let mut packet = Packet::new([header.word(), sender.0, envelope.target.0]);
+        rest.iter().for_each(|&word| packet.push(word));
         self.heap.mail.set_state(slot, entry, State::Sent(ticket));
         self.open(slot, self.locator.guess(envelope.target), &packet);
     }

@@ -11,6 +11,7 @@ extern crate alloc;
 mod arena;
 mod collector;
 mod event;
+pub mod firmware;
 mod heap;
 mod id;
 mod letters;

@@ -17,7 +17,8 @@ impl<P: Platform> Runtime<P> {
     }
 
     pub(crate) fn send_object(&mut self) -> bool {
-        while let Some(ticket) = self.free_ticket()
+        while !self.leaving.is_empty()
+            && let Some(ticket) = self.free_ticket()
             && let Some(slot) = self.leaving.pop()
         {
             if self.may_leave(slot)
@@ -37,7 +38,7 @@ impl<P: Platform> Runtime<P> {
                     self.heap.mail.0[slot].len() as u32,
                 );
                 self.platform.note(Event::Leaving(id, node));
-                self.open(slot, node, &Packet::new(&[header.word(), id.0, body, mail]));
+                self.open(slot, node, &Packet::new([header.word(), id.0, body, mail]));
                 return true;
             }
         }

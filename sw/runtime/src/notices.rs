@@ -31,6 +31,7 @@ pub(crate) struct Notices {
     table: Vec<Notice>,
     /// One bit for each ticket.
     tickets_in_use: u16,
+    unsent: usize,
     marks: usize,
     releases: usize,
     /// Objects that are arriving, or whose homes have yet to acknowledge that they have.
@@ -42,6 +43,7 @@ impl Notices {
         Self {
             table: Vec::with_capacity(ROOM + ARRIVALS),
             tickets_in_use: 0,
+            unsent: 0,
             marks: 0,
             releases: 0,
             arrivals: 0,
@@ -67,6 +69,7 @@ impl Notices {
     pub fn add(&mut self, kind: Kind, id: Id, node: Node) {
         self.marks += usize::from(kind == Kind::Mark);
         self.releases += usize::from(kind == Kind::Release);
+        self.unsent += 1;
         self.table.push(Notice {
             kind,
             id,
@@ -79,6 +82,7 @@ impl Notices {
         for notice in &mut self.table {
             if notice.state == State::Resting {
                 notice.state = State::Unsent;
+                self.unsent += 1;
             }
         }
     }
@@ -86,6 +90,9 @@ impl Notices {
 
 impl<P: Platform> Runtime<P> {
     pub(crate) fn send_notices(&mut self) -> Option<Account> {
+        if self.notices.unsent == 0 {
+            return None;
+        }
         let ticket = self.notices.tickets_in_use.trailing_ones() as u8;
         // While the collector is adding to the table, packets would leave half empty.
         if usize::from(ticket) == TICKETS
@@ -97,11 +104,12 @@ impl<P: Platform> Runtime<P> {
         let is_unsent = |notice: &&mut Notice| notice.state == State::Unsent;
         let mut unsent = self.notices.table.iter_mut().filter(is_unsent).peekable();
         let Notice { kind, node, .. } = **unsent.peek()?;
-        let mut packet = Packet::new(&[Header::new(kind, self.collector.epoch, ticket).word()]);
+        let mut packet = Packet::new([Header::new(kind, self.collector.epoch, ticket).word()]);
         let alike = unsent.filter(|notice| (notice.kind, notice.node) == (kind, node));
         for notice in alike.take(self.limits.packet_words - 1) {
             notice.state = State::Sent(ticket);
-            packet.extend(&[notice.id.0]);
+            self.notices.unsent -= 1;
+            packet.push(notice.id.0);
             if kind == Kind::Mark {
                 self.platform.note(Event::MarkSent(notice.id, node));
             }
@@ -148,6 +156,7 @@ impl<P: Platform> Runtime<P> {
             Verdict::Try(node) if retries => {
                 self.locator.remember(notice.id, node);
                 (notice.node, notice.state) = (node, State::Unsent);
+                self.notices.unsent += 1;
             }
             Verdict::Later if retries => {
                 notice.state = State::Resting;

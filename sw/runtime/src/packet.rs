@@ -144,18 +144,16 @@ pub(crate) struct Packet {
 }
 
 impl Packet {
-    pub fn new(words: &[u32]) -> Self {
-        let mut packet = Self {
-            words: [0; MAX_PACKET_WORDS],
-            len: 0,
-        };
-        packet.extend(words);
-        packet
+    #[inline(always)]
+    pub fn new<const N: usize>(first: [u32; N]) -> Self {
+        let mut words = [0; MAX_PACKET_WORDS];
+        words[..N].copy_from_slice(&first);
+        Self { words, len: N }
     }
 
-    pub fn extend(&mut self, words: &[u32]) {
-        self.words[self.len..][..words.len()].copy_from_slice(words);
-        self.len += words.len();
+    pub fn push(&mut self, word: u32) {
+        self.words[self.len] = word;
+        self.len += 1;
     }
 
     pub fn header(&self) -> Header {

@@ -28,9 +28,7 @@ pub enum Account {
 pub enum Work {
     /// Finding something to do, and keeping its books.
     Step,
-    /// Starting a packet's way in or out.
-    Packet,
-    /// Copying a word.
+    /// Copying or testing a word.
     Word,
     /// Searching for an object by name.
     Lookup,
@@ -40,6 +38,11 @@ pub enum Work {
 
 /// The network must lose nothing, but may delay and reorder packets at will.
 pub trait Platform {
+    /// Whether [`Self::receive`] is worth a try.
+    fn may_receive(&self, _class: Class) -> bool {
+        true
+    }
+
     /// Copies the next packet into `words`, and gives its source and length.
     fn receive(&mut self, class: Class, words: &mut [u32]) -> Option<(Node, usize)>;
 

@@ -2,8 +2,9 @@
 
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chance(u32);
 
 impl Chance {
@@ -16,7 +17,7 @@ impl Chance {
 }
 
 /// Nearly a normal distribution, cut off at zero and at four deviations above the mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spread {
     pub mean: u32,
     pub sd: u32,
@@ -37,6 +38,7 @@ impl Random {
         Self(Xoshiro128PlusPlus::seed_from_u64(mixed ^ u64::from(stream)))
     }
 
+    #[inline]
     pub fn happens(&mut self, chance: Chance) -> bool {
         self.0.next_u32() % Chance::CERTAIN < chance.0
     }

@@ -1,7 +1,9 @@
 //! The rules that keep the collector and the messages right. Each can be left out, to show why it
 //! is there.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Safeguard {
     CountMarks,
     CountMessages,

@@ -1,6 +1,7 @@
 //! The sizes of a node's tables, and how it shares its time.
 
 use crate::{Chance, Id, Spread};
+use serde::{Deserialize, Serialize};
 
 /// An object keeps its entry at home wherever it goes, so a node has more entries than slots.
 pub(crate) const ENTRIES_PER_SLOT: usize = 4;
@@ -8,7 +9,7 @@ pub(crate) const ENTRIES_PER_SLOT: usize = 4;
 pub const MAX_OBJECTS: usize = Id::ENTRIES / ENTRIES_PER_SLOT;
 
 /// Every node of a machine has the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// Up to [`MAX_OBJECTS`].
     pub objects: usize,
@@ -27,7 +28,7 @@ pub struct Limits {
 }
 
 /// When a node notices the signal tree's commands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Response {
     Interrupt,
     /// As each of the collector's slices begins.
@@ -35,7 +36,7 @@ pub enum Response {
 }
 
 /// Times are in cycles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Schedule {
     pub slice: Spread,
     /// That the collector comes first in a slice.

@@ -5,6 +5,7 @@ use crate::{
     Activity, Chance, Id, Limits, Node, Platform, Program, REPLY, Runtime, Spread, Turn, Work,
 };
 use alloc::vec::Vec;
+use serde::{Deserialize, Serialize};
 
 /// Its objects have one attribute.
 const CALL: u8 = 0;
@@ -15,7 +16,7 @@ const WOULD_CREATE: u32 = 2;
 const WOULD_CALL: u32 = 4;
 
 /// The chances from `finish` to `communicate` apply to each touch of an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Behaviour {
     /// Each node starts with so many objects.
     pub per_node: usize,
@@ -85,10 +86,10 @@ impl Stochastic {
         };
         for _ in 0..behaviour.per_node {
             program.words.clear();
-            for _ in 0..program.random.draw(behaviour.references) {
-                let reference = program.first_reference();
-                program.words.push(reference.0);
-            }
+            let size = program.random.draw(behaviour.references) as usize;
+            program.words.resize(size, Id::NONE.0);
+            let reference = program.first_reference();
+            Self::store(&mut program.random, &mut program.words, reference.0);
             let activity = match program.random.happens(behaviour.executable) {
                 true => Activity::Executable,
                 false => Activity::Idle,
@@ -98,11 +99,8 @@ impl Stochastic {
         program
     }
 
-    /// The first objects are as if each had been sent one letter.
+    /// Each creation stores one reference, so each of the first objects holds one.
     fn first_reference(&mut self) -> Id {
-        if !self.random.happens(self.behaviour.pass) {
-            return Id::NONE;
-        }
         let home = match self.random.happens(self.behaviour.locality) {
             true => {
                 let place = self.random.below(self.neighbours.len() + 1);

@@ -16,8 +16,7 @@ pub(crate) struct Exchange {
     pub slot: Slot,
     pub node: Node,
     colour: bool,
-    /// The offset of the next part, while parts are to be sent.
-    next_part: Option<usize>,
+    next_part: usize,
 }
 
 /// A long letter or an object that this node has granted.
@@ -33,6 +32,9 @@ struct Intake {
 
 pub(crate) struct Transport {
     exchanges: [Option<Exchange>; TICKETS],
+    /// One bit for each ticket that is in use, and for each that has parts to send.
+    open: u16,
+    granted: u16,
     intakes: [Option<Intake>; INTAKES],
     /// A block for each intake of a letter.
     assembly: Arena,
@@ -42,13 +44,15 @@ impl Transport {
     pub fn new(letter_words: usize) -> Self {
         Self {
             exchanges: [None; TICKETS],
+            open: 0,
+            granted: 0,
             intakes: [None; INTAKES],
             assembly: Arena::new(INTAKES, 4 * letter_words),
         }
     }
 
     pub fn is_idle(&self) -> bool {
-        self.exchanges.iter().all(Option::is_none)
+        self.open == 0
     }
 
     pub fn can_grant(&self, letter_words: usize) -> bool {
@@ -74,8 +78,8 @@ impl Transport {
 impl<P: Platform> Runtime<P> {
     /// A ticket for a letter or an object, if one can leave now.
     pub(crate) fn free_ticket(&self) -> Option<u8> {
-        let ticket = self.transport.exchanges.iter().position(Option::is_none)?;
-        (self.platform.can_send(Class::Request)).then_some(ticket as u8)
+        let ticket = self.transport.open.trailing_ones() as u8;
+        (usize::from(ticket) < TICKETS && self.platform.can_send(Class::Request)).then_some(ticket)
     }
 
     /// Sends the packet that opens an exchange.
@@ -91,26 +95,28 @@ impl<P: Platform> Runtime<P> {
             slot,
             node,
             colour,
-            next_part: None,
+            next_part: 0,
         });
+        self.transport.open |= 1 << ticket;
         self.count_out(kind, colour, 1);
         self.send(Class::Request, node, packet);
     }
 
     pub(crate) fn send(&mut self, class: Class, node: Node, packet: &Packet) {
-        self.platform.charge(Work::Packet, 1);
         self.platform.charge(Work::Word, packet.len);
         self.platform.send(class, node, &packet.words[..packet.len]);
     }
 
     pub(crate) fn send_part(&mut self) -> bool {
-        let mut exchanges = (0..).zip(self.transport.exchanges);
-        let Some((ticket, exchange, offset)) = exchanges
-            .find_map(|(ticket, exchange)| Some((ticket, exchange?, exchange?.next_part?)))
-            .filter(|_| self.platform.can_send(Class::Request))
-        else {
+        if self.transport.granted == 0 || !self.platform.can_send(Class::Request) {
             return false;
-        };
+        }
+        let ticket = self.transport.granted.trailing_zeros() as u8;
+        let entry = &mut self.transport.exchanges[usize::from(ticket)];
+        let exchange = entry.as_mut().expect("a grant has its exchange");
+        let offset = exchange.next_part;
+        exchange.next_part += self.limits.packet_words - 1;
+        let exchange = *exchange;
         let (first, second) = match exchange.kind {
             Kind::Object => (
                 &self.heap.bodies[exchange.slot],
@@ -119,34 +125,36 @@ impl<P: Platform> Runtime<P> {
             _ => (self.words_of_sent_letter(exchange.slot, ticket), &[][..]),
         };
         let header = Header::new(Kind::Part, exchange.colour, ticket);
-        let mut packet = Packet::new(&[header.word() | offset as u32]);
+        let mut packet = Packet::new([header.word() | offset as u32]);
         let words = first.iter().chain(second).skip(offset);
-        (words.take(self.limits.packet_words - 1)).for_each(|&word| packet.extend(&[word]));
-        let next_part = Some(offset + packet.rest().len());
-        self.transport.exchanges[usize::from(ticket)] = Some(Exchange {
-            next_part: next_part.filter(|&next| next < first.len() + second.len()),
-            ..exchange
-        });
+        (words.take(self.limits.packet_words - 1)).for_each(|&word| packet.push(word));
+        if exchange.next_part >= first.len() + second.len() {
+            self.transport.granted &= !(1 << ticket);
+        }
         self.send(Class::Request, exchange.node, &packet);
         true
     }
 
     /// An answer needs no room and causes no packet at once, so answers always drain.
     pub(crate) fn take_answer(&mut self) -> Option<Account> {
-        let (_, packet) = self.receive(Class::Answer)?;
+        if !self.platform.may_receive(Class::Answer) {
+            return None;
+        }
+        let mut packet = Packet::new([]);
+        self.receive(Class::Answer, &mut packet)?;
         let Header { kind, ticket, .. } = packet.header();
         if matches!(kind, Kind::Mark | Kind::Release | Kind::Moved) {
             self.settle_notices(ticket, packet.rest());
             return Some(kind.account());
         }
-        let entry = &mut self.transport.exchanges[usize::from(ticket)];
-        let mut exchange = entry.take().expect("an answer has its exchange");
         let verdict = Verdict::of(packet.words[1]);
         if verdict == Verdict::Granted {
-            exchange.next_part = Some(0);
-            *entry = Some(exchange);
+            self.transport.granted |= 1 << ticket;
             return Some(Account::Program);
         }
+        let exchange = self.transport.exchanges[usize::from(ticket)].take();
+        let exchange = exchange.expect("an answer has its exchange");
+        self.transport.open &= !(1 << ticket);
         self.count_out(exchange.kind, exchange.colour, -1);
         match exchange.kind {
             Kind::Object => self.settle_object(&exchange, verdict),
@@ -157,32 +165,37 @@ impl<P: Platform> Runtime<P> {
 
     /// A request is taken only when its answer can leave, and is refused rather than kept waiting.
     pub(crate) fn take_request(&mut self) -> Option<Account> {
-        if !self.platform.can_send(Class::Answer) {
+        if !self.platform.may_receive(Class::Request) || !self.platform.can_send(Class::Answer) {
             return None;
         }
-        let (source, packet) = self.receive(Class::Request)?;
+        let mut packet = Packet::new([]);
+        let source = self.receive(Class::Request, &mut packet)?;
         let header = packet.header();
         let [word, first, second, third, ..] = packet.words;
         let offer = [word, first, second, third];
-        let mut answer = Packet::new(&[word]);
-        match header.kind {
-            Kind::Letter => {
-                let verdict = self.receive_letter(source, offer, &packet.rest()[2..]);
-                answer.extend(&[verdict.word()]);
-            }
-            Kind::LongLetter => answer.extend(&[self.weigh_letter(source, offer).word()]),
-            Kind::Object => answer.extend(&[self.weigh_object(source, offer).word()]),
+        // The answer takes the request's place.
+        let answer = match header.kind {
+            Kind::Letter => Some((
+                word,
+                self.receive_letter(source, offer, &packet.rest()[2..]),
+            )),
+            Kind::LongLetter => Some((word, self.weigh_letter(source, offer))),
+            Kind::Object => Some((word, self.weigh_object(source, offer))),
             Kind::Part => match self.receive_part(source, &packet) {
-                Some(words) => answer = Packet::new(&words),
                 None => return Some(Account::Program),
+                answer => answer,
             },
             Kind::Mark | Kind::Release | Kind::Moved => {
-                for &name in packet.rest() {
-                    answer.extend(&[self.receive_notice(header, source, Id(name)).word()]);
+                for name in &mut packet.words[1..packet.len] {
+                    *name = self.receive_notice(header, source, Id(*name)).word();
                 }
+                None
             }
+        };
+        if let Some((header, verdict)) = answer {
+            (packet.words[0], packet.words[1], packet.len) = (header, verdict.word(), 2);
         }
-        self.send(Class::Answer, source, &answer);
+        self.send(Class::Answer, source, &packet);
         Some(header.kind.account())
     }
 
@@ -195,17 +208,16 @@ impl<P: Platform> Runtime<P> {
         }
     }
 
-    fn receive(&mut self, class: Class) -> Option<(Node, Packet)> {
-        let mut packet = Packet::new(&[]);
+    /// Gives the source.
+    fn receive(&mut self, class: Class, packet: &mut Packet) -> Option<Node> {
         let source;
         (source, packet.len) = self.platform.receive(class, &mut packet.words)?;
-        self.platform.charge(Work::Packet, 1);
         self.platform.charge(Work::Word, packet.len);
-        Some((source, packet))
+        Some(source)
     }
 
-    /// Gives the answer, after the last part.
-    fn receive_part(&mut self, source: Node, packet: &Packet) -> Option<[u32; 2]> {
+    /// Gives the offer's header and the verdict, after the last part.
+    fn receive_part(&mut self, source: Node, packet: &Packet) -> Option<(u32, Verdict)> {
         let key = (source, packet.header().ticket);
         let (place, intake) = (self.transport.intakes.iter_mut().enumerate())
             .filter_map(|(place, intake)| Some((place, intake.as_mut()?)))
@@ -232,6 +244,6 @@ impl<P: Platform> Runtime<P> {
                 verdict
             }
         };
-        Some([intake.offer[0], verdict.word()])
+        Some((intake.offer[0], verdict))
     }
 }

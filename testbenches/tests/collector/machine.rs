@@ -6,7 +6,7 @@ use ocube_runtime::{
     Account, Class, Limits, Node, ObjectView, Program, Progress, Runtime, Safeguard, Schedule,
     account_of,
 };
-use ocube_sim::{Checker, Frame, Host, Record};
+use ocube_sim::{Checker, Frame, Host, Objects, Record};
 use std::fmt;
 use std::ops::Range;
 
@@ -120,7 +120,7 @@ impl Machine {
         self.on(node, |runtime| {
             let progress = runtime.step(program);
             let host = &mut runtime.platform;
-            let cost = std::mem::take(&mut host.cost);
+            let cost = std::mem::take(&mut host.cost) / u64::from(Objects::default().speedup);
             host.now = match progress {
                 Progress::Worked(_) => host.now + cost,
                 Progress::IdleUntil(due) => due.min(host.now + NAP),

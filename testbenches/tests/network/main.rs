@@ -7,6 +7,7 @@ mod circuits;
 mod collector_waves;
 mod deadlock;
 mod fifo;
+mod firmware;
 mod load;
 mod netrace;
 mod objects;

@@ -1,0 +1,213 @@
+//! Runs a machine of processors, which need nothing from outside but someone to read the console.
+
+mod cpus;
+mod elf;
+mod frames;
+mod image;
+mod stops;
+mod tracer;
+
+pub use elf::{ElfError, load_elf};
+pub use image::firmware;
+
+use crate::console::Console;
+use crate::objects::{Overseer, Wires};
+use crate::ports::Ports;
+use crate::watchdog::Ending;
+use crate::workload::{Message, Workload};
+use crate::{Error, Experiment, Observer, Outcome, Report, Traffic};
+pub(crate) use cpus::Cpus;
+use cpus::Flag;
+use frames::Frames;
+use ocube_engine::Engine;
+use ocube_hw::{Machine, NodeKind};
+use ocube_runtime::firmware::OUT_OF_MEMORY;
+use std::ops::Range;
+use stops::{Stop, list};
+use tracer::Tracer;
+
+/// After a trap, the console has time for this many of its longest lines.
+const LAST_LINES: u64 = 4;
+
+pub(crate) struct Processors<'a> {
+    cpus: Cpus<'a>,
+    console: Console,
+    frames: Vec<Frames>,
+    frame_count: u64,
+    stopped: Flag,
+    /// How each node has stopped.
+    stops: Vec<Option<Stop>>,
+    stop_count: u64,
+    /// Present if the program is the firmware.
+    tracer: Option<Tracer<'a>>,
+    limit: u64,
+    is_over: bool,
+}
+
+impl<'a> Processors<'a> {
+    pub fn new(machine: &'a Machine, experiment: &Experiment) -> Result<Self, Error> {
+        let misfit = |needs: &str| Error::Misfit {
+            needs: needs.into(),
+        };
+        let (network, no_processors) = (machine.network(), || misfit("processors on the nodes"));
+        let cpus = Cpus::of(machine).ok_or_else(no_processors)?;
+        let (tracer, limit) = match &experiment.traffic {
+            Traffic::Program { limit } => (None, *limit),
+            Traffic::Objects(objects) => {
+                let wanted = firmware(machine.plan(), objects, experiment.seed, cpus.bytes)?;
+                if network.node != NodeKind::Processor(wanted) {
+                    return Err(misfit("processors that hold the firmware for it"));
+                }
+                let limits = objects.limits(network)?;
+                let overseer = Overseer::new(machine, objects, &limits, experiment.clock_hz);
+                let wires = (machine.collector_wires()).map(|wires| Wires::new(wires, cpus.nodes));
+                (Some(Tracer::new(cpus, overseer, wires)), u64::MAX)
+            }
+            _ => return Err(misfit("ports on the nodes, not processors")),
+        };
+        let frames = |class| Frames::new(cpus, class, machine.stream_port(class));
+        Ok(Self {
+            cpus,
+            console: Console::of(machine.design()).ok_or_else(no_processors)?,
+            frames: (0..network.classes).map(frames).collect(),
+            frame_count: 0,
+            stopped: cpus.watch("stopped"),
+            stops: (0..cpus.nodes).map(|_| None).collect(),
+            stop_count: 0,
+            tracer,
+            limit,
+            is_over: false,
+        })
+    }
+
+    fn note_stops(&mut self, engine: &dyn Engine, cycle: u64) -> Result<(), Error> {
+        let stopped = self.stopped.sample(engine);
+        if stopped.len() == std::mem::replace(&mut self.stop_count, stopped.len()) {
+            return Ok(());
+        }
+        for node in stopped.iter() {
+            let stop = &mut self.stops[node as usize];
+            match (
+                stop.get_or_insert_with(|| Stop::of(self.cpus, engine, node)),
+                &self.tracer,
+            ) {
+                (Stop::Halted(OUT_OF_MEMORY), Some(_)) => {
+                    return Err(image::too_small(self.cpus.bytes));
+                }
+                // The others may be waiting for this node, and so would never stop.
+                (Stop::Trapped(_), _) | (Stop::Halted(1..), Some(_)) => {
+                    let console_cycles = 8 * (512 * LAST_LINES + u64::from(self.cpus.nodes));
+                    self.limit = self.limit.min(cycle + console_cycles);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What is wrong, once all nodes have stopped or time is up.
+    fn verdict(&self, engine: &dyn Engine, cycle: u64) -> Option<Ending> {
+        let nodes = |is_meant: fn(&Option<Stop>) -> bool| -> Vec<u32> {
+            (0..self.cpus.nodes)
+                .filter(|&node| is_meant(&self.stops[node as usize]))
+                .collect()
+        };
+        let describe = |node: u32| match &self.stops[node as usize] {
+            Some(Stop::Trapped(what)) => what.clone(),
+            Some(Stop::Halted(status)) => format!("halted with status {}", *status as i32),
+            None => format!(
+                "is at pc {:#010x}",
+                engine.read(self.cpus.signal("core.pc"), node)
+            ),
+        };
+        let trapped = nodes(|stop| matches!(stop, Some(Stop::Trapped(_))));
+        let failed = nodes(|stop| matches!(stop, Some(Stop::Halted(1..))));
+        let running = nodes(Option::is_none);
+        let (outcome, problem) = match (&trapped[..], &failed[..], &running[..]) {
+            ([], [], []) => return None,
+            ([], _, [_, ..]) if self.tracer.is_none() => {
+                let nodes = list(&[failed, running].concat(), describe);
+                (
+                    Outcome::Unfinished,
+                    format!("not every node has halted by cycle {cycle}: {nodes}"),
+                )
+            }
+            ([], ..) => (Outcome::Fault, list(&failed, describe)),
+            _ => (Outcome::Fault, list(&trapped, describe)),
+        };
+        Some(Ending::new(outcome, problem))
+    }
+
+    fn next_frame(&mut self, class: usize) -> Option<Message> {
+        let (message, first_word) = self.frames.get_mut(class)?.begun.pop_front()?;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.overseer.figures.count_frame(&message, first_word);
+        }
+        Some(message)
+    }
+}
+
+impl Workload for Processors<'_> {
+    fn window(&self) -> Range<u64> {
+        (self.tracer.as_ref()).map_or(0..u64::MAX, |tracer| tracer.overseer.window())
+    }
+
+    fn next_due(&self) -> Option<u64> {
+        Some(0)
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over
+    }
+
+    fn act(
+        &mut self,
+        cycle: u64,
+        engine: &mut dyn Engine,
+        ports: &mut [Ports],
+        observer: &mut dyn Observer,
+    ) -> Result<Option<Ending>, Error> {
+        if let Some(line) = self.console.read_line(engine) {
+            observer.printed(&line).map_err(Error::Observer)?;
+        }
+        for (frames, ports) in self.frames.iter_mut().zip(ports) {
+            frames.watch(engine, &mut ports.ledger, &mut self.frame_count, cycle);
+        }
+        self.note_stops(engine, cycle)?;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.follow(engine, cycle);
+            self.is_over = tracer.is_over;
+            if let Some(ending) = tracer.overseer.conclude_cycle(observer)? {
+                return Ok(Some(ending));
+            }
+        }
+        if cycle >= self.limit || self.console.is_finished(engine) {
+            self.is_over = true;
+            return Ok(self.verdict(engine, cycle));
+        }
+        Ok(None)
+    }
+
+    fn create(&mut self, _cycle: u64) -> Result<Option<Message>, Error> {
+        Ok(self.next_frame(0))
+    }
+
+    fn create_reply(&mut self) -> Option<Message> {
+        self.next_frame(1)
+    }
+
+    fn progress(&self, cycle: u64) -> f64 {
+        match &self.tracer {
+            Some(tracer) => tracer.overseer.progress(cycle),
+            None => self.stop_count as f64 / f64::from(self.cpus.nodes),
+        }
+    }
+
+    fn add_to(&self, report: &mut Report) {
+        // A processor computes on while its frames leave.
+        report.processor_active_pct = None;
+        if let Some(tracer) = &self.tracer {
+            tracer.overseer.add_to(report);
+        }
+    }
+}

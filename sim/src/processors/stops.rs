@@ -1,0 +1,52 @@
+//! Says why a processor has stopped, or what it is doing if it has not.
+
+use super::cpus::Cpus;
+use ocube_engine::Engine;
+
+const DEVICES: u32 = 0xf000_0000;
+
+pub(super) enum Stop {
+    Halted(u32),
+    /// With what it did, as a predicate.
+    Trapped(String),
+}
+
+impl Stop {
+    pub fn of(cpus: Cpus, engine: &dyn Engine, node: u32) -> Self {
+        let read = |path| engine.read(cpus.signal(path), node);
+        if read("halted") == 1 {
+            return Self::Halted(read("status"));
+        }
+        let (pc, address) = (read("core.control.mepc") << 2, read("core.control.mtval"));
+        let what = match read("core.control.mcause") {
+            0 => "jumped to an address that is not a multiple of 4".into(),
+            1 => "ran out of its memory".into(),
+            2 => format!(
+                "met the illegal instruction {:#010x}",
+                cpus.word(engine, node, pc)
+            ),
+            3 => "met `ebreak`".into(),
+            4 => format!("loaded from the misaligned address {address:#010x}"),
+            5 => format!("loaded from the bad address {address:#010x}"),
+            6 => format!("stored to the misaligned address {address:#010x}"),
+            7 if address >= DEVICES => {
+                format!("made a store that no device at {address:#010x} accepts")
+            }
+            7 => format!("stored to the bad address {address:#010x}"),
+            11 => "met `ecall` with no handler".into(),
+            _ => "was interrupted with no handler".into(),
+        };
+        Self::Trapped(format!("{what}, at pc {pc:#010x}"))
+    }
+}
+
+/// Names the first few of `nodes`, each with what `describe` says of it.
+pub(super) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
+    const NAMED: usize = 4;
+    let named = nodes
+        .iter()
+        .take(NAMED)
+        .map(|&node| format!("node {node} {}", describe(node)));
+    let more = (nodes.len() > NAMED).then(|| format!("and {} more", nodes.len() - NAMED));
+    named.chain(more).collect::<Vec<_>>().join(", ")
+}

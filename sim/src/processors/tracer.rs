@@ -1,0 +1,136 @@
+//! Follows the runtime as firmware, for the overseer: its records, and its heaps in memory.
+//!
+//! In mid-step a heap may be half moved. So a step's records are kept until it ends, and the heap
+//! is copied then.
+
+use super::cpus::{Cpus, Flag};
+use crate::objects::{Overseer, Record, Wires};
+use ocube_engine::Engine;
+use ocube_netlist::SignalId;
+use ocube_runtime::firmware::{HeapMap, Trace};
+use ocube_runtime::{Activity, Id, Node, ObjectView};
+use std::ops::Range;
+
+#[derive(Default)]
+struct Shadow {
+    map: Option<HeapMap>,
+    records: Vec<Record>,
+    objects: Vec<(Id, Activity, Range<usize>)>,
+    references: Vec<u32>,
+    is_quiet: bool,
+}
+
+pub(super) struct Tracer<'a> {
+    pub overseer: Overseer,
+    pub is_over: bool,
+    cpus: Cpus<'a>,
+    traced: Flag,
+    trace: SignalId,
+    answering: Flag,
+    wires: Option<Wires>,
+    shadows: Vec<Shadow>,
+    /// The boots, and the answers of the empty first collection, that are still to come.
+    awaited: u32,
+}
+
+fn heaps(shadows: &[Shadow]) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
+    (0..=Node::MAX).zip(shadows).flat_map(|(node, shadow)| {
+        shadow.objects.iter().map(move |(id, activity, range)| {
+            let (id, activity, references) = (*id, *activity, &shadow.references[range.clone()]);
+            (
+                node,
+                ObjectView {
+                    id,
+                    activity,
+                    references,
+                },
+            )
+        })
+    })
+}
+
+impl Shadow {
+    fn copy_heap(&mut self, cpus: Cpus, engine: &dyn Engine, node: u32) {
+        self.objects.clear();
+        self.references.clear();
+        let read = |address| cpus.word(engine, node, address);
+        for (id, activity, place) in self.map.iter().flat_map(|map| map.objects(read)) {
+            let start = self.references.len();
+            self.references.extend(cpus.words(engine, node, place));
+            self.objects
+                .push((id, activity, start..self.references.len()));
+        }
+    }
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(cpus: Cpus<'a>, overseer: Overseer, wires: Option<Wires>) -> Self {
+        Self {
+            overseer,
+            is_over: false,
+            cpus,
+            traced: cpus.watch("traced"),
+            trace: cpus.signal("trace"),
+            answering: cpus.watch("answer"),
+            awaited: cpus.nodes * if wires.is_some() { 3 } else { 1 },
+            wires,
+            shadows: (0..cpus.nodes).map(|_| Shadow::default()).collect(),
+        }
+    }
+
+    pub fn follow(&mut self, engine: &mut dyn Engine, cycle: u64) {
+        let commands = self.wires.as_mut().map(|wires| wires.sample(engine));
+        for (_, command) in commands.into_iter().flatten() {
+            if self.awaited == 0 && !self.overseer.is_ending {
+                self.overseer
+                    .see_command(cycle, command, || heaps(&self.shadows));
+            }
+        }
+        for node in self.traced.sample(engine).iter().collect::<Vec<_>>() {
+            self.read_record(engine, node, cycle);
+        }
+        for _ in self.answering.sample(engine).iter() {
+            match self.awaited {
+                0 => self.overseer.see_answer(cycle),
+                _ => self.awaited -= 1,
+            }
+        }
+        if self.awaited == 0 && cycle >= self.overseer.next_census {
+            self.overseer.take_census(cycle, heaps(&self.shadows));
+            if self.overseer.is_ending && self.shadows.iter().all(|shadow| shadow.is_quiet) {
+                self.overseer.end_run(heaps(&self.shadows));
+                self.is_over = true;
+            }
+        }
+    }
+
+    fn read_record(&mut self, engine: &dyn Engine, node: u32, cycle: u64) {
+        let (cpus, shadow) = (self.cpus, &mut self.shadows[node as usize]);
+        let word = |address: u32, index: usize| cpus.word(engine, node, address + 4 * index as u32);
+        let address = engine.read(self.trace, node);
+        let trace = Trace::read(std::array::from_fn(|index| word(address, index)));
+        match trace.expect("the firmware is built from these sources") {
+            Trace::Event(event) => return shadow.records.push(Record::Event(event)),
+            Trace::Letter(stage, envelope, place) => {
+                let words = cpus.words(engine, node, place).collect();
+                return shadow.records.push(Record::Letter(stage, envelope, words));
+            }
+            Trace::Booted(address) => {
+                shadow.map = Some(HeapMap(std::array::from_fn(|index| word(address, index))));
+                self.awaited -= 1;
+            }
+            Trace::Step {
+                account,
+                cycles,
+                is_quiet,
+            } => {
+                shadow.is_quiet = is_quiet;
+                let Some(account) = account else { return };
+                self.overseer.figures.count_step(account, cycles.into());
+            }
+        }
+        shadow.copy_heap(cpus, engine, node);
+        self.overseer
+            .record(cycle, node as Node, shadow.records.drain(..));
+    }
+}

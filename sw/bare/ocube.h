@@ -1,0 +1,100 @@
+/* The devices of an ocube node, for bare C programs. docs/processor.md describes them. */
+#ifndef OCUBE_H
+#define OCUBE_H
+
+#include <stdint.h>
+
+#define OCUBE_WORD(offset) (*(volatile uint32_t *)(0xF0000000u + (offset)))
+#define OCUBE_CONSOLE OCUBE_WORD(0x00)
+#define OCUBE_HALT OCUBE_WORD(0x04)
+#define OCUBE_NODE OCUBE_WORD(0x08)
+#define OCUBE_NODES OCUBE_WORD(0x0C)
+#define OCUBE_EVENTS OCUBE_WORD(0x10)
+#define OCUBE_INTERRUPT_MASK OCUBE_WORD(0x14)
+#define OCUBE_ANSWER OCUBE_WORD(0x18)
+
+/* A class is 0 for requests and 1 for replies. */
+#define OCUBE_SEND_ADDRESS(class) OCUBE_WORD(0x20 + 0x20 * (class))
+#define OCUBE_SEND_DESTINATION(class) OCUBE_WORD(0x24 + 0x20 * (class))
+#define OCUBE_SEND_COUNT(class) OCUBE_WORD(0x28 + 0x20 * (class))
+#define OCUBE_RING(class) OCUBE_WORD(0x2C + 0x20 * (class))
+#define OCUBE_HEAD(class) OCUBE_WORD(0x30 + 0x20 * (class))
+#define OCUBE_TAIL(class) OCUBE_WORD(0x34 + 0x20 * (class))
+
+/* The bits of OCUBE_EVENTS and OCUBE_INTERRUPT_MASK. */
+#define OCUBE_HAS_PART(class) (1u << (class))
+#define OCUBE_CAN_SEND(class) (4u << (class))
+#define OCUBE_POLL 16u
+#define OCUBE_SWEEP 32u
+
+/* Keeps the compiler from moving memory accesses past the hardware's own. */
+#define OCUBE_BARRIER() __asm__ volatile("" ::: "memory")
+
+typedef struct {
+    uint32_t words[256];
+} __attribute__((aligned(1024))) ocube_ring;
+
+/* Consecutive words of one frame. A frame of one word, or of one packet on a network of packets,
+   always comes as one part. */
+typedef struct {
+    uint16_t source;
+    uint16_t tag;   /* counts the source's frames in this class */
+    uint8_t number; /* counts the frame's packets, on a network that does not keep order */
+    uint8_t count;
+    uint8_t ends_frame;
+    uint32_t words[128];
+} ocube_part;
+
+static inline void ocube_print(const char *text) {
+    while (*text) OCUBE_CONSOLE = *text++;
+}
+
+static inline void ocube_print_number(uint32_t number) {
+    if (number >= 10) ocube_print_number(number / 10);
+    OCUBE_CONSOLE = '0' + number % 10;
+}
+
+static inline uint32_t ocube_cycles(void) {
+    uint32_t cycles;
+    __asm__ volatile("rdcycle %0" : "=r"(cycles));
+    return cycles;
+}
+
+/* Starts a frame of 1 to 65,535 words, which must stay as they are until OCUBE_CAN_SEND. */
+static inline void ocube_start(int class, uint32_t node, const uint32_t *words, uint32_t count) {
+    OCUBE_BARRIER();
+    OCUBE_SEND_ADDRESS(class) = (uint32_t)words;
+    OCUBE_SEND_DESTINATION(class) = node;
+    OCUBE_SEND_COUNT(class) = count;
+}
+
+/* Returns once the network has the whole frame. */
+static inline void ocube_send(int class, uint32_t node, const uint32_t *words, uint32_t count) {
+    ocube_start(class, node, words, count);
+    while (!(OCUBE_EVENTS & OCUBE_CAN_SEND(class))) {}
+    OCUBE_BARRIER();
+}
+
+/* Until a class has its ring, what is sent to the node waits in the network. */
+static inline void ocube_listen(int class, ocube_ring *ring) {
+    OCUBE_RING(class) = (uint32_t)ring;
+}
+
+/* Waits for the next part. */
+static inline void ocube_receive(int class, const ocube_ring *ring, ocube_part *part) {
+    while (!(OCUBE_EVENTS & OCUBE_HAS_PART(class))) {}
+    OCUBE_BARRIER();
+    uint8_t place = OCUBE_TAIL(class);
+    uint32_t summary = ring->words[place++];
+    uint32_t label = ring->words[place++];
+    part->source = summary;
+    part->count = summary >> 16;
+    part->ends_frame = summary >> 31;
+    part->tag = label;
+    part->number = label >> 16;
+    for (int word = 0; word < part->count; word++) part->words[word] = ring->words[place++];
+    OCUBE_BARRIER();
+    OCUBE_TAIL(class) = place;
+}
+
+#endif

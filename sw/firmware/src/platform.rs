@@ -1,0 +1,108 @@
+//! The runtime's platform on a node's own devices.
+
+use crate::channel::Channel;
+use crate::devices::{ANSWER, CAN_SEND, HAS_PART, POLL, SWEEP, TRACE};
+use ocube_runtime::firmware::Trace;
+use ocube_runtime::{Class, Command, Event, Letter, Node, Platform, Safeguard, Stage};
+
+pub struct Hardware {
+    /// The time and the events as the step began, less the events that it has dealt with.
+    pub now: u64,
+    pub events: u32,
+    pub heeds_commands: bool,
+    pub collections: u32,
+    pub freed: u32,
+    omitted: Option<Safeguard>,
+    channels: [Channel; 2],
+    answer: Option<bool>,
+    record: [u32; Trace::WORDS],
+}
+
+impl Hardware {
+    pub fn new(omitted: Option<Safeguard>) -> Self {
+        Self {
+            now: 0,
+            events: 0,
+            heeds_commands: true,
+            collections: 0,
+            freed: 0,
+            omitted,
+            channels: [Class::Request, Class::Answer].map(Channel::new),
+            answer: None,
+            record: [0; Trace::WORDS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn trace(&mut self, trace: Trace) {
+        trace.write(&mut self.record);
+        TRACE.point_at(&raw const self.record);
+    }
+
+    /// Nothing leaves before its step has been traced, so a checker sees causes before effects.
+    pub fn release(&mut self) {
+        self.channels.iter_mut().for_each(Channel::send_prepared);
+        if let Some(done) = self.answer.take() {
+            ANSWER.write(done.into());
+        }
+    }
+}
+
+impl Platform for Hardware {
+    fn may_receive(&self, class: Class) -> bool {
+        self.events & HAS_PART << class as u32 != 0
+    }
+
+    fn receive(&mut self, class: Class, words: &mut [u32]) -> Option<(Node, usize)> {
+        self.events &= !(HAS_PART << class as u32);
+        self.channels[class as usize].receive(words)
+    }
+
+    fn can_send(&self, class: Class) -> bool {
+        self.events & CAN_SEND << class as u32 != 0
+    }
+
+    fn send(&mut self, class: Class, destination: Node, words: &[u32]) {
+        self.events &= !(CAN_SEND << class as u32);
+        self.channels[class as usize].prepare(destination, words);
+    }
+
+    fn command(&self) -> Option<Command> {
+        match self.events & (POLL | SWEEP) {
+            POLL if self.heeds_commands => Some(Command::Poll),
+            SWEEP if self.heeds_commands => Some(Command::Sweep),
+            _ => None,
+        }
+    }
+
+    fn answer(&mut self, done: bool) {
+        self.answer = Some(done);
+    }
+
+    fn now(&self) -> u64 {
+        self.now
+    }
+
+    #[inline(always)]
+    fn note(&mut self, event: Event) {
+        self.collections += u32::from(matches!(event, Event::Swept));
+        self.freed += u32::from(matches!(event, Event::Freed(_)));
+        self.trace(Trace::Event(event));
+    }
+
+    fn note_letter(&mut self, stage: Stage, letter: Letter) {
+        let words = [
+            letter.words.as_ptr().expose_provenance(),
+            letter.words.len(),
+        ];
+        self.trace(Trace::Letter(
+            stage,
+            letter.envelope,
+            words.map(|word| word as u32),
+        ));
+    }
+
+    fn omits(&self, safeguard: Safeguard) -> bool {
+        self.omitted == Some(safeguard)
+    }
+}

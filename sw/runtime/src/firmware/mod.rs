@@ -1,0 +1,35 @@
+//! What the runtime as firmware and a simulator must agree on: the settings that follow the
+//! program in memory, and the records by which the firmware says what it has done.
+
+mod heap_map;
+mod trace;
+
+pub use heap_map::HeapMap;
+pub use trace::Trace;
+
+use crate::{Behaviour, Limits, Safeguard, Schedule};
+use serde::{Deserialize, Serialize};
+
+/// The word at this address holds the address of the [`Boot`] settings: their length in bytes, as
+/// a word, and then their `postcard` encoding.
+pub const BOOT_POINTER: u32 = 4;
+
+/// The status with which a node halts if its tables do not fit its memory.
+pub const OUT_OF_MEMORY: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub struct Boot<'a> {
+    /// In bytes.
+    pub memory: u32,
+    pub limits: Limits,
+    pub schedule: Schedule,
+    pub behaviour: Behaviour,
+    pub seed: u64,
+    pub omitted: Option<Safeguard>,
+    pub has_collector: bool,
+    /// The objects stop after so many collections, or in this cycle.
+    pub collections: u32,
+    pub end: u64,
+    /// For each node in turn, a count and so many pairs of bytes. It is empty without locality.
+    pub neighbours: &'a [u8],
+}

@@ -1,0 +1,135 @@
+//! Records of a few words, cheap enough to write as things happen.
+
+use crate::{Account, Envelope, Event, Id, Node, Stage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trace {
+    Event(Event),
+    /// With the address and the number of its words.
+    Letter(Stage, Envelope, [u32; 2]),
+    /// The address of a [`HeapMap`](super::HeapMap).
+    Booted(u32),
+    /// The heap is in order. What the step sends or answers has not left yet.
+    Step {
+        /// `None` if there was nothing to do.
+        account: Option<Account>,
+        cycles: u32,
+        is_quiet: bool,
+    },
+}
+
+impl Trace {
+    pub const WORDS: usize = 7;
+
+    /// Inlined, so that the choice is made where the record is.
+    #[inline(always)]
+    pub fn write(self, out: &mut [u32; Self::WORDS]) {
+        let mut put = |words: &[u32]| out[..words.len()].copy_from_slice(words);
+        match self {
+            Self::Event(Event::Created(id)) => put(&[0, id.0]),
+            Self::Event(Event::Held(id)) => put(&[1, id.0]),
+            Self::Event(Event::Leaving(id, node)) => put(&[2, id.0, node.into()]),
+            Self::Event(Event::Stayed(id)) => put(&[3, id.0]),
+            Self::Event(Event::Arrived(id)) => put(&[4, id.0]),
+            Self::Event(Event::Marking { prompted_by }) => {
+                put(&[5, prompted_by.map_or(u32::MAX, u32::from)]);
+            }
+            Self::Event(Event::MarkSent(id, node)) => put(&[6, id.0, node.into()]),
+            Self::Event(Event::Shaded(id)) => put(&[7, id.0]),
+            Self::Event(Event::Whitened(id)) => put(&[8, id.0]),
+            Self::Event(Event::Scanned(id)) => put(&[9, id.0]),
+            Self::Event(Event::Answered { done }) => put(&[10, done.into()]),
+            Self::Event(Event::Sweeping) => put(&[11]),
+            Self::Event(Event::Freed(id)) => put(&[12, id.0]),
+            Self::Event(Event::Swept) => put(&[13]),
+            Self::Event(Event::Dangling(id)) => put(&[14, id.0]),
+            Self::Letter(stage, envelope, [address, len]) => {
+                let (kind, source) = match stage {
+                    Stage::Posted => (15, 0),
+                    Stage::Queued(source) => (16, source.into()),
+                    Stage::Acknowledged => (17, 0),
+                    Stage::Taken => (18, 0),
+                };
+                let form = u32::from(envelope.wants_reply) << 24
+                    | u32::from(envelope.attribute) << 16
+                    | u32::from(envelope.references);
+                let (sender, target) = (envelope.sender.0, envelope.target.0);
+                put(&[kind, sender, source, target, form, address, len]);
+            }
+            Self::Booted(address) => put(&[19, address]),
+            Self::Step {
+                account,
+                cycles,
+                is_quiet,
+            } => put(&[
+                20,
+                cycles,
+                account.map_or(2, |it| it as u32),
+                is_quiet.into(),
+            ]),
+        }
+    }
+
+    pub fn read(words: [u32; Self::WORDS]) -> Option<Self> {
+        let [kind, first, second, third, form, address, len] = words;
+        let (id, node) = (Id(first), second as Node);
+        let letter = |stage| {
+            let envelope = Envelope {
+                sender: id,
+                target: Id(third),
+                attribute: (form >> 16) as u8,
+                wants_reply: form >> 24 == 1,
+                references: form as u16,
+            };
+            Self::Letter(stage, envelope, [address, len])
+        };
+        Some(match kind {
+            0 => Self::Event(Event::Created(id)),
+            1 => Self::Event(Event::Held(id)),
+            2 => Self::Event(Event::Leaving(id, node)),
+            3 => Self::Event(Event::Stayed(id)),
+            4 => Self::Event(Event::Arrived(id)),
+            5 => Self::Event(Event::Marking {
+                prompted_by: first.try_into().ok(),
+            }),
+            6 => Self::Event(Event::MarkSent(id, node)),
+            7 => Self::Event(Event::Shaded(id)),
+            8 => Self::Event(Event::Whitened(id)),
+            9 => Self::Event(Event::Scanned(id)),
+            10 => Self::Event(Event::Answered { done: first == 1 }),
+            11 => Self::Event(Event::Sweeping),
+            12 => Self::Event(Event::Freed(id)),
+            13 => Self::Event(Event::Swept),
+            14 => Self::Event(Event::Dangling(id)),
+            15 => letter(Stage::Posted),
+            16 => letter(Stage::Queued(node)),
+            17 => letter(Stage::Acknowledged),
+            18 => letter(Stage::Taken),
+            19 => Self::Booted(first),
+            20 => Self::Step {
+                account: [Account::Program, Account::Collector]
+                    .get(second as usize)
+                    .copied(),
+                cycles: first,
+                is_quiet: third == 1,
+            },
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_record_is_read_as_it_was_written() {
+        let patterns = [[1, 1, 1, 0x17f_0009, 5, 6], [70_000, 2, 0, 0x3_0002, 8, 0]];
+        for (kind, [a, b, c, d, e, f]) in (0..21).flat_map(|kind| patterns.map(|it| (kind, it))) {
+            let (trace, mut words) = (Trace::read([kind, a, b, c, d, e, f]).unwrap(), [9; 7]);
+            trace.write(&mut words);
+            assert_eq!((words[0], Trace::read(words)), (kind, Some(trace)));
+        }
+        assert_eq!(Trace::read([21; 7]), None);
+    }
+}

@@ -1,0 +1,267 @@
+//! `ocube run`, with bare programs built as a user would build them.
+
+use crate::sandbox::{Run, Sandbox};
+use serde_json::Value;
+use std::path::Path;
+use std::process::Command;
+
+/// A sandbox with `NAME.elf` for each name and its C source.
+fn built(programs: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, source) in programs {
+        sandbox.write(
+            &format!("{name}.c"),
+            format!("#include \"ocube.h\"\n{source}"),
+        );
+    }
+    let makefile = Path::new(env!("CARGO_MANIFEST_DIR")).join("sw/bare/Makefile");
+    let mut make = Command::new("make");
+    let make = Run::of(make.arg("-f").arg(makefile).current_dir(sandbox.path("")));
+    make.succeeds();
+    sandbox
+}
+
+fn with_examples() -> Sandbox {
+    built(&[
+        ("ring", include_str!("../../sw/bare/ring.c")),
+        ("all_reduce", include_str!("../../sw/bare/all_reduce.c")),
+    ])
+}
+
+fn sorted_lines(run: Run) -> Vec<String> {
+    let mut lines: Vec<_> = run.succeeds().stdout.lines().map(String::from).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn the_examples_give_their_sums_on_any_machine() {
+    let sandbox = with_examples();
+    for (machine, nodes) in [("computer", 1), ("ncube", 16), ("scube", 7), ("tree", 6)] {
+        let run = |name| {
+            sandbox.run(&format!(
+                "run {name}.elf --machine {machine} --set network.nodes={nodes}"
+            ))
+        };
+        let lap: u32 = (0..nodes).sum();
+        let laps = format!("lap 1: {lap}\nlap 2: {}\nlap 3: {}\n", 2 * lap, 3 * lap);
+        assert_eq!(run("ring").succeeds().stdout, laps);
+
+        let sum: u32 = (0..nodes).map(|node| node * node).sum();
+        let mut sums: Vec<_> = (0..nodes)
+            .map(|node| format!("node {node} has the sum {sum}"))
+            .collect();
+        sums.sort();
+        assert_eq!(sorted_lines(run("all_reduce")), sums);
+    }
+}
+
+#[test]
+fn the_report_goes_to_its_file_and_is_the_same_on_the_reference_engine() {
+    let sandbox = with_examples();
+    let [lanes, reference] = ["lanes", "rust-hdl"].map(|engine| {
+        let machine = "--set network.nodes=2 --set network.link_width=32 --set node.memory=16KiB";
+        let run = sandbox.run(&format!(
+            "run ring.elf {machine} --engine {engine} --report r.json"
+        ));
+        assert_eq!(run.succeeds().stdout, "lap 1: 1\nlap 2: 2\nlap 3: 3\n");
+        serde_json::from_str::<Value>(&sandbox.read("r.json")).unwrap()
+    });
+    assert_eq!(
+        (&lanes["outcome"], &lanes["messages"]["delivered"]),
+        (&"ok".into(), &6.into())
+    );
+    assert_eq!(lanes, reference);
+    sandbox
+        .run("run ring.elf --report ring.elf")
+        .fails(2, &["this command reads it"]);
+}
+
+#[test]
+fn long_frames_of_both_classes_arrive_whole_through_a_ring_that_fills() {
+    let source = "
+        enum { WORDS = 700 };
+        static ocube_ring rings[2];
+        static ocube_part part;
+        static uint32_t out[WORDS], next[2][4];
+        int main(void) {
+            if (OCUBE_NODE != 0) {
+                for (int i = 0; i < WORDS; i++) out[i] = OCUBE_NODE << 16 | i;
+                ocube_start(0, 0, out, WORDS);
+                ocube_send(1, 0, out, WORDS);
+                return 0;
+            }
+            for (int class = 0; class < 2; class++) ocube_listen(class, &rings[class]);
+            for (int class = 1; class >= 0; class--) {
+                for (int frames = 0; frames < 3; frames += part.ends_frame) {
+                    ocube_receive(class, &rings[class], &part);
+                    uint32_t *place = &next[class][part.source];
+                    for (int i = 0; i < part.count; i++) {
+                        if (part.words[i] != ((uint32_t)part.source << 16 | (*place)++)) return 1;
+                    }
+                    if (part.ends_frame != (*place == WORDS)) return 2;
+                }
+            }
+            ocube_print(\"whole\");
+            return 0;
+        }";
+    let sandbox = built(&[("long", source)]);
+    for machine in ["ecube --set network.packet_bits=4096", "ecube", "scube"] {
+        let sizes = "--set network.nodes=4 --set network.link_width=8";
+        let run = sandbox.run(&format!("run long.elf --machine {machine} {sizes}"));
+        assert_eq!(run.succeeds().stdout, "whole\n");
+    }
+}
+
+#[test]
+fn lines_stay_whole_when_all_nodes_print_at_once() {
+    let source = "
+        int main(void) {
+            for (int length = 0; length <= 600; length += 200) {
+                for (int i = 0; i < length; i++) OCUBE_CONSOLE = 'a' + OCUBE_NODE;
+                OCUBE_CONSOLE = '\\n';
+            }
+            return 0;
+        }";
+    let run = built(&[("chatter", source)]).run("run chatter.elf --set network.nodes=9");
+    let lines =
+        |letter: char| [0, 200, 400, 511, 89].map(|length| letter.to_string().repeat(length));
+    let mut expected: Vec<_> = ('a'..='i').flat_map(lines).collect();
+    expected.sort();
+    assert_eq!(sorted_lines(run), expected);
+}
+
+#[test]
+fn the_signal_tree_interrupts_the_cores() {
+    let source = "
+        static volatile uint32_t polls, sweeps;
+        __attribute__((interrupt, aligned(4))) static void handle(void) {
+            if (OCUBE_EVENTS & OCUBE_POLL) polls++; else sweeps++;
+            OCUBE_ANSWER = polls > OCUBE_NODE;
+        }
+        int main(void) {
+            OCUBE_INTERRUPT_MASK = OCUBE_POLL | OCUBE_SWEEP;
+            __asm__ volatile(\"csrw mtvec, %0; csrw mie, %1; csrsi mstatus, 8\" :: \"r\"(handle), \"r\"(0x800));
+            while (!sweeps) {}
+            ocube_print_number(polls);
+            return 0;
+        }";
+    let run = built(&[("tree", source)]).run("run tree.elf --set collector.enabled=true");
+    assert_eq!(sorted_lines(run), ["4"; 4]);
+}
+
+#[test]
+fn a_fault_names_the_node_and_the_program_counter() {
+    let faults = [
+        (
+            "illegal",
+            "__asm__(\".word 0xffffffff\")",
+            "the illegal instruction 0xffffffff",
+        ),
+        (
+            "load",
+            "OCUBE_CONSOLE = *(volatile int *)0x40000",
+            "the bad address 0x00040000",
+        ),
+        (
+            "odd",
+            "__asm__(\"sw zero, 258(zero)\")",
+            "the misaligned address 0x00000102",
+        ),
+        (
+            "jump",
+            "((void (*)(void))0x80000000)()",
+            "ran out of its memory, at pc 0x80000000",
+        ),
+        (
+            "stranger",
+            "OCUBE_SEND_DESTINATION(0) = 4",
+            "no device at 0xf0000024 accepts",
+        ),
+    ];
+    for (name, statement, words) in faults {
+        // The other nodes never halt, and need not.
+        let source = format!(
+            "int main(void) {{ if (OCUBE_NODE == 2) {{ ocube_print(\"last words\"); {statement}; }} for (;;) {{}} }}"
+        );
+        let run = built(&[(name, &source)]).run(&format!("run {name}.elf"));
+        assert_eq!(
+            run.ends(3, &["node 2 ", words, "at pc 0x"]).stdout,
+            "last words\n"
+        );
+    }
+}
+
+#[test]
+fn a_status_or_a_limit_ends_the_run_with_3() {
+    let sandbox = built(&[
+        (
+            "status",
+            "int main(void) { return OCUBE_NODE == 3 ? -7 : 0; }",
+        ),
+        (
+            "endless",
+            "int main(void) { while (OCUBE_NODE == 1) {} return 0; }",
+        ),
+    ]);
+    sandbox
+        .run("run status.elf")
+        .fails(3, &["node 3 halted with status -7"]);
+    let words = [
+        "halted by cycle 5000: node 1 is at pc 0x",
+        "raise `run.limit`",
+    ];
+    sandbox
+        .run("run endless.elf --set run.limit=200us")
+        .fails(3, &words);
+}
+
+#[test]
+fn a_file_that_is_no_program_for_a_node_is_refused() {
+    let sandbox = with_examples();
+    let elf = &sandbox.files()["ring.elf"];
+    let patched = |place: usize, byte| [&elf[..place], &[byte], &elf[place + 1..]].concat();
+    for (contents, words) in [
+        (b"int main;".to_vec(), "is not an ELF file"),
+        (Vec::new(), "is not an ELF file"),
+        (elf[..60].to_vec(), "is damaged"),
+        (elf[..200].to_vec(), "is damaged"),
+        (patched(4, 2), "64-bit"),
+        (patched(16, 1), "not a statically linked program"),
+        (patched(18, 40), "for another processor"),
+        (patched(27, 0x80), "entry point"),
+        (patched(36, 1), "compressed instructions"),
+    ] {
+        sandbox.write("odd.elf", contents);
+        sandbox.run("run odd.elf").fails(2, &["odd.elf", words]);
+    }
+    sandbox
+        .run("run absent.elf")
+        .fails(2, &["there is no program `absent.elf`"]);
+    sandbox
+        .run("run ring.elf --set node.memory=8KiB")
+        .fails(2, &["has 8192 bytes", "raise `node.memory`"]);
+    sandbox
+        .run("run ring.elf --set node.memory=256kB")
+        .fails(2, &["a power of two"]);
+    sandbox
+        .run("sim computer --set node.memory=64KiB")
+        .fails(2, &["more than 64 KiB"]);
+}
+
+#[test]
+fn the_computer_preset_is_four_processors_and_reads_back() {
+    let sandbox = Sandbox::new();
+    sandbox.write("shown.yaml", sandbox.run("show computer").succeeds().stdout);
+    let shown = sandbox.json("show shown.yaml");
+    assert_eq!(shown, sandbox.json("show computer"));
+    let text = sandbox.read("shown.yaml");
+    for line in [
+        "nodes: 4",
+        "kind: processor",
+        "memory: 256 KiB",
+        "collections: 5",
+    ] {
+        assert!(text.contains(line), "{text}");
+    }
+}
