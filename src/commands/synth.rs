@@ -34,7 +34,8 @@ pub fn synth(arguments: &Synth) -> Result<()> {
         }
         (.., family) => {
             let family = Family::from(family.expect("clap asks for a board or a family"));
-            let steps = [family.synthesis(&sources.top, &fpga::sources(&sources.files))];
+            let modules = fpga::names(&sources.files, &design.prefix);
+            let steps = [family.synthesis(&sources.top, &modules)];
             let workshop = Workshop::open(&config, &sources.files, &steps, directory)?;
             let size = workshop.synthesise(&steps[0])?;
             workshop.deliver()?;

@@ -8,13 +8,16 @@ pub use boards::{Board, BoardName};
 use crate::config::text_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::run;
-use ocube_gen::fpga::Step;
+use ocube_gen::fpga::{Modules, Step};
 use ocube_gen::{File, GENERATED, LoneBlock};
 use ocube_hw::blocks::BoardIo;
 use ocube_netlist::Design;
 use std::path::Path;
 
 const MAX_PIN_FILE: u64 = 1 << 20;
+
+/// The blocks that hold a FIFO's RAM. It reads only committed words, and writes only others.
+const FIFOS: [&str; 2] = ["packet_fifo", "half_ram"];
 
 pub struct Project {
     pub top: String,
@@ -39,7 +42,7 @@ impl Project {
         let mut files = io_modules(board, prefix)?;
         files.push(fill(format!("{top}.v"), include_str!("board.v.in")));
         let modules: Vec<_> = modules(machine).chain(&files).cloned().collect();
-        let steps = (board.device).flow(&top, &sources(&modules), board.clock_hz);
+        let steps = (board.device).flow(&top, &names(&modules, prefix), board.clock_hz);
 
         let pins = match pins {
             Some(path) => text_file::read(path, "pin", MAX_PIN_FILE)?
@@ -67,9 +70,13 @@ impl Project {
     }
 }
 
-/// The names of the design's modules among `files`.
-pub fn sources(files: &[File]) -> Vec<String> {
-    (modules(files).map(|file| file.path.display().to_string())).collect()
+/// The design's modules among `files`.
+pub fn names(files: &[File], prefix: &str) -> Modules {
+    let name = |file: &File| file.path.with_extension("").display().to_string();
+    let all: Vec<_> = modules(files).map(name).collect();
+    let is_fifo = |name: &&String| FIFOS.iter().any(|it| name[prefix.len()..].contains(it));
+    let fifos = all.iter().filter(is_fifo).cloned().collect();
+    Modules { all, fifos }
 }
 
 /// A bench is in a folder of its own.

@@ -40,9 +40,12 @@ fn a_bitstream_meets_the_clock_and_its_netlist_passes_on_the_uart() {
     assert_eq!(loaded.stdout, "ocube_board.bin\n");
 
     sandbox.write("bench.v", include_str!("uart_bench.v"));
+    // A block RAM's output powers on with some value, which the model leaves unknown.
     let simulate = "yosys -q -p 'write_verilog -noattr netlist.v; write_file cells.v \
-        +/ice40/cells_sim.v' out/ocube_board.json && iverilog -g2005 -s uart_bench \
-        -DNO_ICE40_DEFAULT_ASSIGNMENTS bench.v cells.v netlist.v && vvp -N a.out";
+        +/ice40/cells_sim.v' out/ocube_board.json && \
+        sed 's/] RDATA_I;/] RDATA_I = 48879;/' cells.v > models.v && \
+        iverilog -g2005 -s uart_bench \
+        -DNO_ICE40_DEFAULT_ASSIGNMENTS bench.v models.v netlist.v && vvp -N a.out";
     shell(&sandbox, simulate).ends(0, &[]).prints(&[
         "nodes 2, messages 12, words 42, collections",
         ": PASS LEDs 01, then nodes",

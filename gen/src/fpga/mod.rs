@@ -22,6 +22,13 @@ pub enum Device {
     Ecp5(&'static str),
 }
 
+/// The names of a design's modules, each of which is in a file of that name.
+pub struct Modules {
+    pub all: Vec<String>,
+    /// Those that never read a word of RAM as they write it, nor heed `read_data` before a read.
+    pub fifos: Vec<String>,
+}
+
 const YOSYS: Tool = Tool {
     name: "yosys",
     variable: "YOSYS",
@@ -49,20 +56,32 @@ const ECPPACK: Tool = Tool {
 };
 
 impl Family {
-    /// Makes the netlist `<top>.json` of `sources`. No name may hold a space.
-    pub fn synthesis(self, top: &str, sources: &[String]) -> Step {
-        let script = match self {
-            Self::Ice40 => "synth_ice40",
-            Self::Ecp5 => "synth_ecp5",
-            Self::Xilinx => "synth_xilinx -flatten -noiopad",
+    /// Makes the netlist `<top>.json`.
+    pub fn synthesis(self, top: &str, modules: &Modules) -> Step {
+        let rams = |part: &str| {
+            let each = (modules.fifos.iter()).map(|module| format!("{module}/{part}"));
+            each.collect::<Vec<_>>().join(" ")
         };
+        let script = match self {
+            Self::Ice40 if modules.fifos.is_empty() => "synth_ice40".into(),
+            // Its block RAM is undefined in both cases, for which Yosys would add much logic.
+            Self::Ice40 => format!(
+                "hierarchy -top {top}; proc; setattr -set no_rw_check 1 {}; \
+                 setattr -unset init {}; synth_ice40",
+                rams("m:*"),
+                rams("w:*_read_data"),
+            ),
+            Self::Ecp5 => "synth_ecp5".into(),
+            Self::Xilinx => "synth_xilinx -flatten -noiopad".into(),
+        };
+        let sources: Vec<_> = (modules.all.iter()).map(|it| format!("{it}.v")).collect();
         let (output, log) = (format!("{top}.json"), format!("{top}.yosys.log"));
         let script = format!("{script} -top {top}; write_json {output}");
         let options = ["-q", "-l", &log, "-p", &script].map(String::from);
         Step {
             tool: &YOSYS,
-            arguments: [&options, sources].concat(),
-            inputs: sources.to_vec(),
+            arguments: [&options[..], &sources].concat(),
+            inputs: sources,
             output,
             log: Some(log),
         }
@@ -86,8 +105,8 @@ impl Device {
     }
 
     /// Synthesis, then placing and routing, and last the packing of the bitstream.
-    pub fn flow(self, top: &str, sources: &[String], clock_hz: u32) -> [Step; 3] {
-        let synthesis = self.family().synthesis(top, sources);
+    pub fn flow(self, top: &str, modules: &Modules, clock_hz: u32) -> [Step; 3] {
+        let synthesis = self.family().synthesis(top, modules);
         let (netlist, pins) = (synthesis.output.clone(), self.pin_file(top));
         let (placer, packer, options, placed, bitstream) = match self {
             Self::Ice40(chip) => {

@@ -68,10 +68,11 @@ impl Logic for InputBuffer {
         self.fifo.write.next = self.write.val();
         self.fifo.write_offset.next = self.written.q.val();
         self.fifo.write_data.next = self.word.val();
-        self.fifo.commit.next = self.write.val() && self.written.q.val() == self.last_written.val();
+        self.fifo.commit.next =
+            self.fifo.stored.val() && self.written.q.val() == self.last_written.val();
         if self.fifo.commit.val() {
             self.written.d.next = 0.into();
-        } else if self.write.val() {
+        } else if self.fifo.stored.val() {
             self.written.d.next = self.written.q.val() + 1;
         }
 

@@ -5,7 +5,7 @@
 //! a cycle. The writer must not overfill it: a word holds its place until it is popped.
 //!
 //! With a RAM of half the width, words enter and leave at one in two cycles, and take a cycle more
-//! to reach `head`.
+//! from their commit to `head`. `write_offset` must then stay until `stored`.
 
 use super::half_ram::HalfRam;
 use super::interfaces::Head;
@@ -27,7 +27,9 @@ pub struct PacketFifo {
     pub write: Signal<In, Bit>,
     pub write_offset: Signal<In, Bits<8>>,
     pub write_data: Signal<In, Bits<32>>,
-    /// May come in the same cycle as the last write that it covers.
+    /// A write ends in this cycle.
+    pub stored: Signal<Out, Bit>,
+    /// May come in the cycle in which the last word that it covers is stored.
     pub commit: Signal<In, Bit>,
     /// No word may be written in this cycle.
     pub busy: Signal<Out, Bit>,
@@ -43,7 +45,9 @@ pub struct PacketFifo {
     loaded: Register<Bit>,
     /// Which word of its packet the head is.
     position: Register<Bits<8>>,
+    /// A read starts, or ends.
     fetch: Signal<Local, Bit>,
+    arrives: Signal<Local, Bit>,
     write_address: Signal<Local, Bits<16>>,
     committed_words: Constant<Bits<16>>,
     /// Zero where words are committed singly, which leaves no adder in the write address.
@@ -66,6 +70,7 @@ impl PacketFifo {
             write: Signal::default(),
             write_offset: Signal::default(),
             write_data: Signal::default(),
+            stored: Signal::default(),
             commit: Signal::default(),
             busy: Signal::default(),
             head: Head::default(),
@@ -76,6 +81,7 @@ impl PacketFifo {
             loaded: Register::default(),
             position: counter(frame_words - 1),
             fetch: Signal::default(),
+            arrives: Signal::default(),
             write_address: Signal::default(),
             committed_words: constant(committed_words),
             offset_mask: constant(offset_mask),
@@ -102,11 +108,6 @@ impl Logic for PacketFifo {
 
         self.fetch.next = self.fetched.q.val() != self.tail.q.val()
             && (!self.loaded.q.val() || self.head.pop.val());
-        if self.fetch.val() {
-            self.fetched.d.next = self.fetched.q.val() + 1;
-        }
-        self.loaded.d.next = self.fetch.val() || (self.loaded.q.val() && !self.head.pop.val());
-
         for r in 0..self.words_.len() {
             self.words_[r].clock.next = self.clock.val();
             self.words_[r].write.next = self.write.val();
@@ -116,20 +117,27 @@ impl Logic for PacketFifo {
             self.words_[r].read_address.next = bit_cast::<32, 16>(self.fetched.q.val());
             self.busy.next = false;
             self.head.word.next = self.words_[r].read_data.val();
-            self.head.valid.next = self.loaded.q.val();
+            self.stored.next = self.write.val();
+            self.arrives.next = self.fetch.val();
         }
         for r in 0..self.narrow_.len() {
             self.narrow_[r].clock.next = self.clock.val();
             self.narrow_[r].write.next = self.write.val();
             self.narrow_[r].write_data.next = self.write_data.val();
             self.narrow_[r].write_address.next = self.write_address.val();
-            self.narrow_[r].read.next = self.fetch.val();
+            self.narrow_[r].read.next = self.fetch.val() && !self.narrow_[r].reading.val();
             self.narrow_[r].read_address.next = self.fetched.q.val();
             self.busy.next = self.narrow_[r].writing.val();
             self.head.word.next = self.narrow_[r].read_data.val();
-            self.head.valid.next = self.loaded.q.val() && !self.narrow_[r].reading.val();
+            self.stored.next = self.narrow_[r].writing.val();
+            self.arrives.next = self.narrow_[r].reading.val();
         }
+        if self.arrives.val() {
+            self.fetched.d.next = self.fetched.q.val() + 1;
+        }
+        self.loaded.d.next = self.arrives.val() || (self.loaded.q.val() && !self.head.pop.val());
 
+        self.head.valid.next = self.loaded.q.val();
         self.head.first.next = self.position.q.val() == 0;
         self.head.last.next = self.position.q.val() == self.last_position.val();
         if self.head.pop.val() {

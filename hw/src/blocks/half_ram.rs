@@ -1,7 +1,7 @@
 //! A RAM of 32-bit words that is 16 bits wide, like an iCE40's block RAM.
 //!
-//! Each access takes two cycles, the lower half first, and no other of its sort may start in the
-//! second. A word can be read from the cycle after its write starts.
+//! Each access takes two cycles, the lower half first. In the second, its address must stay and
+//! no other of its sort may start.
 
 use ocube_netlist::prelude::*;
 
@@ -20,10 +20,8 @@ pub struct HalfRam {
     pub reading: Signal<Out, Bit>,
     halves: Ram<16>,
     writes_upper: Register<Bit>,
-    written_address: Register<Bits<16>>,
     upper: Register<Bits<16>>,
     reads_upper: Register<Bit>,
-    fetched_address: Register<Bits<16>>,
     lower: Register<Bits<16>>,
     origin: Origin,
 }
@@ -42,10 +40,8 @@ impl HalfRam {
             reading: Signal::default(),
             halves: Ram::new(address_bits + 1, &[]),
             writes_upper: Register::default(),
-            written_address: Register::narrow(address_bits, 0),
             upper: Register::default(),
             reads_upper: Register::default(),
-            fetched_address: Register::narrow(address_bits, 0),
             lower: Register::default(),
             origin: Origin::of::<Self>(
                 "RAM of 32-bit words, 16 bits wide. A write or a read takes two cycles.",
@@ -57,47 +53,30 @@ impl HalfRam {
 impl Logic for HalfRam {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            writes_upper,
-            written_address,
-            upper,
-            reads_upper,
-            fetched_address,
-            lower
-        );
+        dff_setup!(self, clock, writes_upper, upper, reads_upper, lower);
         clock!(self, clock, halves);
 
         self.writes_upper.d.next = self.write.val();
-        if self.write.val() {
-            self.written_address.d.next = self.write_address.val();
-            self.upper.d.next = self.write_data.val().get_bits::<16>(16);
-        }
         self.writing.next = self.writes_upper.q.val();
         self.halves.write.next = self.write.val() || self.writes_upper.q.val();
+        self.halves.write_address.next = (bit_cast::<32, 16>(self.write_address.val()) << 1)
+            .replace_bit(0, self.writes_upper.q.val());
+        self.halves.write_data.next = self.write_data.val().get_bits::<16>(0);
         if self.writes_upper.q.val() {
-            self.halves.write_address.next =
-                (bit_cast::<32, 16>(self.written_address.q.val()) << 1) | 1;
             self.halves.write_data.next = self.upper.q.val();
-        } else {
-            self.halves.write_address.next = bit_cast::<32, 16>(self.write_address.val()) << 1;
-            self.halves.write_data.next = self.write_data.val().get_bits::<16>(0);
+        }
+        if self.write.val() {
+            self.upper.d.next = self.write_data.val().get_bits::<16>(16);
         }
 
         self.reads_upper.d.next = self.read.val();
-        if self.read.val() {
-            self.fetched_address.d.next = self.read_address.val();
-        }
-        self.halves.read.next = self.read.val() || self.reads_upper.q.val();
-        if self.reads_upper.q.val() {
-            self.halves.read_address.next =
-                (bit_cast::<32, 16>(self.fetched_address.q.val()) << 1) | 1;
-            self.lower.d.next = self.halves.read_data.val();
-        } else {
-            self.halves.read_address.next = bit_cast::<32, 16>(self.read_address.val()) << 1;
-        }
         self.reading.next = self.reads_upper.q.val();
+        self.halves.read.next = self.read.val() || self.reads_upper.q.val();
+        self.halves.read_address.next = (bit_cast::<32, 16>(self.read_address.val()) << 1)
+            .replace_bit(0, self.reads_upper.q.val());
+        if self.reads_upper.q.val() {
+            self.lower.d.next = self.halves.read_data.val();
+        }
         self.read_data.next = (bit_cast::<32, 16>(self.halves.read_data.val()) << 16)
             | bit_cast::<32, 16>(self.lower.q.val());
     }

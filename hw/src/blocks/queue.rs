@@ -114,7 +114,7 @@ impl Logic for OutputQueue {
         self.fifo.write.next = self.feed.write.val();
         self.fifo.write_offset.next = 0.into();
         self.fifo.write_data.next = self.feed.word.val();
-        self.fifo.commit.next = self.feed.write.val();
+        self.fifo.commit.next = self.fifo.stored.val();
         self.fifo.head.pop.next = self.offer.pop.val();
 
         self.feed.room.next = self.occupancy.q.val() != self.depth.val();
