@@ -19,6 +19,7 @@ pub fn run(arguments: &Run) -> Result<()> {
                 .help("name an ELF file for RV32, in Unicode")
         })?;
     let own = [
+        "node.kind=processor".into(),
         "traffic.pattern=program".into(),
         format!("traffic.file={}", json!(file)),
     ];
@@ -35,6 +36,14 @@ pub fn run(arguments: &Run) -> Result<()> {
     if let Some(file) = report_file {
         let text = stdout::report_text(&config, &run::to_json(&report));
         file.stage(text.as_bytes())?.commit()?;
+    }
+    let stranded = report.messages.sent - report.messages.delivered;
+    if stranded > 0 && report.problem.is_none() {
+        Diagnostic::bad_input(format!(
+            "frames on their way when the last node halted: {stranded}"
+        ))
+        .help("a node receives only once it has placed a ring, and only while that has room")
+        .warn();
     }
     run::conclude(&config, &report)
 }

@@ -1,6 +1,6 @@
 //! The value of each key: defaults, then a preset or a file, then each `--set`.
 
-use super::keys::{ALL, Key, Need};
+use super::keys::{ALL, Key, Need, PATTERN};
 use super::paths;
 use super::quantity::Time;
 use super::value::{self, Kind, Value};
@@ -174,9 +174,13 @@ impl Settings {
 
     /// One for each key that the user set and that the chosen mode ignores.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        // A program borrows the machine of a file, whatever traffic that was written for.
+        let is_borrowed = |setting: &Setting| {
+            self.word(&PATTERN) == "program" && setting.place.source.file.is_some()
+        };
         let mut ignored: Vec<_> = (ALL.iter())
             .filter_map(|key| Some((self.by_path.get(key.path)?, self.unmet_need(key)?)))
-            .filter(|(setting, _)| setting.author == Author::User)
+            .filter(|(setting, _)| setting.author == Author::User && !is_borrowed(setting))
             .collect();
         ignored.dedup_by_key(|(setting, _)| setting.name.clone());
         let warning = |(setting, (mode, words)): (&Setting, Need)| {

@@ -171,12 +171,12 @@ fn a_fault_names_the_node_and_the_program_counter() {
         (
             "jump",
             "((void (*)(void))0x80000000)()",
-            "ran out of its memory, at pc 0x80000000",
+            "past the end of memory, at pc 0x80000000",
         ),
         (
             "stranger",
             "OCUBE_SEND_DESTINATION(0) = 4",
-            "no device at 0xf0000024 accepts",
+            "a node that does not exist",
         ),
     ];
     for (name, statement, words) in faults {
@@ -190,6 +190,57 @@ fn a_fault_names_the_node_and_the_program_counter() {
             "last words\n"
         );
     }
+}
+
+#[test]
+fn a_trap_loses_no_line_that_was_printed_before_it() {
+    let source = "
+        int main(void) {
+            for (int i = 0; i < 400; i++) OCUBE_CONSOLE = 'x';
+            OCUBE_CONSOLE = '\\n';
+            if (OCUBE_NODE == 31) __asm__(\"ebreak\");
+            for (;;) {}
+        }";
+    let run = built(&[("trap", source)]).run("run trap.elf --set network.nodes=32");
+    let printed = run.ends(3, &["node 31 met `ebreak`"]).stdout;
+    assert_eq!(printed, ("x".repeat(400) + "\n").repeat(32));
+}
+
+#[test]
+fn a_machine_file_written_for_other_traffic_runs_a_program_without_a_word() {
+    let sandbox = with_examples();
+    for preset in ["scube", "objects", "computer"] {
+        let shown = sandbox.run(&format!("show {preset} --set network.nodes=2"));
+        sandbox.write("machine.yaml", shown.succeeds().stdout);
+        let run = sandbox.run("run ring.elf --machine machine.yaml");
+        run.succeeds().prints(&["lap 3: 3"]);
+    }
+}
+
+#[test]
+fn frames_that_nobody_receives_get_a_warning() {
+    let source = "uint32_t word; int main(void) { ocube_send(0, 0, &word, 1); return 0; }";
+    let run = built(&[("deaf", source)]).run("run deaf.elf");
+    run.warns("frames on their way when the last node halted: 4");
+}
+
+#[test]
+fn the_functions_that_a_compiler_may_call_are_there() {
+    let source = r#"
+        void *memset(void *, int, unsigned), *memcpy(void *, const void *, unsigned);
+        void *memmove(void *, const void *, unsigned);
+        int memcmp(const void *, const void *, unsigned);
+        char text[] = "abcdefghij";
+        int main(void) {
+            memmove(text + 1, text, 3);
+            memmove(text + 4, text + 5, 2);
+            memcpy(memset(text + 7, '-', 3), "XY", 1);
+            memmove(text + 1, text, 0);
+            ocube_print(text);
+            return memcmp("abc", "abd", 2) || memcmp("abc", "abd", 3) >= 0 || memcmp("b", "a", 0);
+        }"#;
+    let run = built(&[("text", source)]).run("run text.elf --set network.nodes=1");
+    assert_eq!(run.succeeds().stdout, "aabcfggX--\n");
 }
 
 #[test]

@@ -12,6 +12,7 @@ pub(crate) struct Cpus<'a> {
     memory: RamId,
     pub bytes: u32,
     pub nodes: u32,
+    pub classes: u32,
 }
 
 impl<'a> Cpus<'a> {
@@ -24,6 +25,7 @@ impl<'a> Cpus<'a> {
             memory,
             bytes: 4 * design.kind(kind).flat.rams[memory.index].words() as u32,
             nodes: machine.network().nodes,
+            classes: machine.network().classes,
         })
     }
 

@@ -26,8 +26,8 @@ use std::ops::Range;
 use stops::{Stop, list};
 use tracer::Tracer;
 
-/// After a trap, the console has time for this many of its longest lines.
-const LAST_LINES: u64 = 4;
+/// More than the console takes over its longest line.
+const LINE_CYCLES: u64 = 4096;
 
 pub(crate) struct Processors<'a> {
     cpus: Cpus<'a>,
@@ -41,6 +41,8 @@ pub(crate) struct Processors<'a> {
     /// Present if the program is the firmware.
     tracer: Option<Tracer<'a>>,
     limit: u64,
+    /// After a trap: its cycle, or that of the latest line since. The console is left to drain.
+    last_sign: Option<u64>,
     is_over: bool,
 }
 
@@ -76,11 +78,13 @@ impl<'a> Processors<'a> {
             stop_count: 0,
             tracer,
             limit,
+            last_sign: None,
             is_over: false,
         })
     }
 
     fn note_stops(&mut self, engine: &dyn Engine, cycle: u64) -> Result<(), Error> {
+        let silence = self.silence();
         let stopped = self.stopped.sample(engine);
         if stopped.len() == std::mem::replace(&mut self.stop_count, stopped.len()) {
             return Ok(());
@@ -96,13 +100,19 @@ impl<'a> Processors<'a> {
                 }
                 // The others may be waiting for this node, and so would never stop.
                 (Stop::Trapped(_), _) | (Stop::Halted(1..), Some(_)) => {
-                    let console_cycles = 8 * (512 * LAST_LINES + u64::from(self.cpus.nodes));
-                    self.limit = self.limit.min(cycle + console_cycles);
+                    let every_line = LINE_CYCLES * u64::from(self.cpus.nodes);
+                    self.limit = self.limit.min(cycle + silence + 2 * every_line);
+                    self.last_sign.get_or_insert(cycle);
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// A console that gives no line for so long has none on its way.
+    fn silence(&self) -> u64 {
+        LINE_CYCLES + 8 * u64::from(self.cpus.nodes)
     }
 
     /// What is wrong, once all nodes have stopped or time is up.
@@ -125,14 +135,12 @@ impl<'a> Processors<'a> {
         let running = nodes(Option::is_none);
         let (outcome, problem) = match (&trapped[..], &failed[..], &running[..]) {
             ([], [], []) => return None,
-            ([], _, [_, ..]) if self.tracer.is_none() => {
-                let nodes = list(&[failed, running].concat(), describe);
-                (
-                    Outcome::Unfinished,
-                    format!("not every node has halted by cycle {cycle}: {nodes}"),
-                )
+            ([], [], _) => {
+                let nodes = list(&running, describe);
+                let problem = format!("not every node has halted by cycle {cycle}: {nodes}");
+                (Outcome::Unfinished, problem)
             }
-            ([], ..) => (Outcome::Fault, list(&failed, describe)),
+            ([], ..) => (Outcome::Fault, list(&[failed, running].concat(), describe)),
             _ => (Outcome::Fault, list(&trapped, describe)),
         };
         Some(Ending::new(outcome, problem))
@@ -168,6 +176,7 @@ impl Workload for Processors<'_> {
         observer: &mut dyn Observer,
     ) -> Result<Option<Ending>, Error> {
         if let Some(line) = self.console.read_line(engine) {
+            self.last_sign = self.last_sign.and(Some(cycle));
             observer.printed(&line).map_err(Error::Observer)?;
         }
         for (frames, ports) in self.frames.iter_mut().zip(ports) {
@@ -181,7 +190,8 @@ impl Workload for Processors<'_> {
                 return Ok(Some(ending));
             }
         }
-        if cycle >= self.limit || self.console.is_finished(engine) {
+        let has_drained = (self.last_sign).is_some_and(|sign| cycle > sign + self.silence());
+        if has_drained || cycle >= self.limit || self.console.is_finished(engine) {
             self.is_over = true;
             return Ok(self.verdict(engine, cycle));
         }

@@ -4,6 +4,7 @@ use super::cpus::Cpus;
 use ocube_engine::Engine;
 
 const DEVICES: u32 = 0xf000_0000;
+const CLASS_BYTES: u32 = 0x20;
 
 pub(super) enum Stop {
     Halted(u32),
@@ -20,7 +21,7 @@ impl Stop {
         let (pc, address) = (read("core.control.mepc") << 2, read("core.control.mtval"));
         let what = match read("core.control.mcause") {
             0 => "jumped to an address that is not a multiple of 4".into(),
-            1 => "ran out of its memory".into(),
+            1 => "jumped or ran past the end of memory".into(),
             2 => format!(
                 "met the illegal instruction {:#010x}",
                 cpus.word(engine, node, pc)
@@ -29,14 +30,25 @@ impl Stop {
             4 => format!("loaded from the misaligned address {address:#010x}"),
             5 => format!("loaded from the bad address {address:#010x}"),
             6 => format!("stored to the misaligned address {address:#010x}"),
-            7 if address >= DEVICES => {
-                format!("made a store that no device at {address:#010x} accepts")
-            }
-            7 => format!("stored to the bad address {address:#010x}"),
+            7 => refused_store(address, cpus.classes),
             11 => "met `ecall` with no handler".into(),
             _ => "was interrupted with no handler".into(),
         };
         Self::Trapped(format!("{what}, at pc {pc:#010x}"))
+    }
+}
+
+fn refused_store(address: u32, classes: u32) -> String {
+    let offset = address.wrapping_sub(DEVICES);
+    match offset % CLASS_BYTES {
+        _ if !(1..=classes).contains(&(offset / CLASS_BYTES)) => {
+            format!("stored to the bad address {address:#010x}")
+        }
+        0 => "tried to send from an address that is misaligned or outside memory".into(),
+        4 => "tried to send to a node that does not exist".into(),
+        8 => "tried to send more than 65,535 words".into(),
+        12 => "placed a ring outside memory, or not at a multiple of 1,024".into(),
+        _ => format!("stored to part of a device's word, at {address:#010x}"),
     }
 }
 
