@@ -45,7 +45,7 @@ fn a_key_in_the_wrong_section_is_sent_to_the_right_one() {
     refused("run:\n  alpha: 3\n", &["did you mean `traffic.alpha`?"]);
     refused(
         "colour: red\n",
-        &["expected `network`, `node`, `traffic`, `objects`, `collector` or `run`"],
+        &["expected `network`, `node`, `generator`, `traffic`, `objects`, `collector` or `run`"],
     );
 }
 
@@ -177,7 +177,7 @@ fn a_missing_machine_names_the_presets() {
         .fails(2, &["no file or preset `ncub`", "did you mean `ncube`?"]);
     sandbox.run("sim absent.yaml").fails(
         2,
-        &["`ecube`, `ncube`, `scube`, `tree`, `ring`, `array` or `objects`"],
+        &["`ecube`, `ncube`, `scube`, `tree`, `ring`, `array`, `objects` or `computer`"],
     );
     sandbox.run("sim .").fails(2, &["is a directory"]);
 }
