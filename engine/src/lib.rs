@@ -25,6 +25,13 @@ pub trait Engine {
     /// Gives every instance one clock edge.
     fn clock(&mut self) -> Result<(), Error>;
 
+    /// Like [`Engine::clock`], and runs `meanwhile` on this thread while any others begin the edge.
+    #[doc(hidden)]
+    fn clock_during(&mut self, meanwhile: &mut dyn FnMut()) -> Result<(), Error> {
+        meanwhile();
+        self.clock()
+    }
+
     /// Gives every instance one clock edge with the synchronous reset held.
     fn reset(&mut self) -> Result<(), Error>;
 
