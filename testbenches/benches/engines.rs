@@ -1,59 +1,234 @@
-//! Times the lane engine beside Verilator: one thread, the same machine and the same traffic.
+//! Times engines on the same machine and traffic, over a window in which the load is steady.
+//!
+//! Arguments choose rows by name, as in `ecube-1024` or `ecube`. `--only=NAME` runs one engine, and
+//! `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the window is.
 
-use ocube_engine::{EngineKind, InstructionSet};
-use ocube_hw::Machine;
-use ocube_sim::{Experiment, Pattern, Report, Traffic};
-use ocube_testbenches::{network, thesis_traffic};
+use ocube_engine::{Engine, EngineKind, InstructionSet};
+use ocube_hw::{Collector, Machine, Network, NodeKind};
+use ocube_netlist::{Design, Place, SignalId};
+use ocube_sim::{Delivery, Error, Experiment, Length, Normal, Objects, Observer, Pattern, Traffic};
+use ocube_testbenches::{network, scube, thesis_traffic};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// The engines take turns, and the fastest run of each counts.
-const ROUNDS: usize = 3;
+struct Row {
+    preset: &'static str,
+    nodes: u32,
+    /// The cycles that are timed.
+    window: Range<u64>,
+    /// The engines take turns, and the fastest run of each counts.
+    rounds: u32,
+}
 
-/// Nodes, and the cycles for which they create messages.
-const MACHINES: [(u32, u64); 2] = [(64, 100_000), (1024, 10_000)];
+const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) -> Row {
+    Row {
+        preset,
+        nodes,
+        window,
+        rounds,
+    }
+}
 
-/// Starting the engine, which is where Verilator builds, is left out.
-fn timed(kind: EngineKind, machine: &Machine, experiment: &Experiment) -> (Duration, Report) {
-    let mut engine = kind
-        .start(machine.design())
-        .unwrap_or_else(|error| panic!("{error}"));
-    let start = Instant::now();
-    let report = ocube_sim::run(machine, experiment, engine.as_mut(), &mut ()).unwrap();
-    (start.elapsed(), report)
+/// The thesis's traffic settles within 2,000 cycles, and the firmware boots in 60,000.
+const ROWS: &[Row] = &[
+    row("ecube", 64, 5000..80_000, 5),
+    row("ecube", 1024, 3000..11_000, 3),
+    row("ecube", 65_536, 1900..2100, 1),
+    row("scube", 1024, 3000..7000, 3),
+    row("computer", 256, 70_000..90_000, 1),
+];
+
+struct Contender {
+    name: &'static str,
+    start: fn(&Design) -> Box<dyn Engine>,
+}
+
+/// Ratios are to the last.
+const CONTENDERS: &[Contender] = &[
+    Contender {
+        name: "lanes",
+        start: |design| start(EngineKind::Lanes, design),
+    },
+    Contender {
+        name: "verilator",
+        start: |design| start(EngineKind::Verilator, design),
+    },
+];
+
+fn start(kind: EngineKind, design: &Design) -> Box<dyn Engine> {
+    kind.start(design).unwrap_or_else(|error| panic!("{error}"))
+}
+
+impl Row {
+    fn name(&self) -> String {
+        format!("{}-{}", self.preset, self.nodes)
+    }
+
+    fn build(&self) -> (Machine, Experiment) {
+        let size = |network: &mut Network| network.nodes = self.nodes;
+        let network = match self.preset {
+            "computer" => return computer(network(size)),
+            "scube" => scube(size),
+            _ => network(size),
+        };
+        let experiment = thesis_traffic(&network, Pattern::Locality { alpha: 8.0 }, 1);
+        (network.build().unwrap(), experiment)
+    }
+}
+
+/// The preset, but with few objects on a node, since making them is most of a boot.
+fn computer(mut network: Network) -> (Machine, Experiment) {
+    (network.classes, network.collector) = (2, Some(Collector::new(50_000)));
+    let mut objects = Objects::default();
+    (objects.per_node, objects.length) = (8, Length::Collections(u32::MAX));
+    objects.slice = Normal {
+        mean: 41_750.0,
+        sd: 20_000.0,
+    };
+    let processor = ocube_sim::firmware(&network.plan().unwrap(), &objects, 1, 256 << 10);
+    network.node = NodeKind::Processor(processor.unwrap());
+    let experiment = Experiment::new(25e6, 1, Traffic::Objects(objects));
+    (network.build().unwrap(), experiment)
+}
+
+/// An observer's error is the one way to end a run before its traffic has drained.
+fn end_run() -> io::Result<()> {
+    Err(io::ErrorKind::Interrupted.into())
+}
+
+fn run(setup: &(Machine, Experiment), contender: &Contender, observer: &mut dyn Observer) {
+    let mut engine = (contender.start)(setup.0.design());
+    match ocube_sim::run(&setup.0, &setup.1, engine.as_mut(), observer) {
+        Err(Error::Observer(_)) => {}
+        other => panic!("the run ended before the window did: {other:?}"),
+    }
+}
+
+struct Stopwatch<'a> {
+    design: &'a Design,
+    window: Range<u64>,
+    started: Option<Instant>,
+    elapsed: Duration,
+    /// Of every delivery, and of every output as the window ends.
+    work: DefaultHasher,
+}
+
+impl Observer for Stopwatch<'_> {
+    fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> io::Result<()> {
+        if cycle == self.window.start {
+            self.started = Some(Instant::now());
+        }
+        if cycle < self.window.end {
+            return Ok(());
+        }
+        self.elapsed = self.started.expect("no cycle is skipped").elapsed();
+        for (id, kind) in self.design.kinds() {
+            let is_output = |signal: &SignalId| matches!(signal.place, Place::Output(_));
+            for output in self.design.signals(id).filter(is_output) {
+                (0..kind.count)
+                    .for_each(|instance| engine.read(output, instance).hash(&mut self.work));
+            }
+        }
+        end_run()
+    }
+
+    fn delivered(&mut self, delivery: &Delivery) {
+        (delivery.id, delivery.destination, delivery.arrived).hash(&mut self.work);
+    }
+}
+
+/// Each contender's best rate, in millions of node cycles a second.
+fn rates(row: &Row, contenders: &[&Contender], rounds: u32) -> Vec<f64> {
+    let setup = row.build();
+    let node_cycles = (row.window.end - row.window.start) as f64 * f64::from(row.nodes);
+    let (mut best, mut expected) = (vec![0.0; contenders.len()], None);
+    for _ in 0..rounds {
+        for (contender, best) in contenders.iter().zip(&mut best) {
+            let mut stopwatch = Stopwatch {
+                design: setup.0.design(),
+                window: row.window.clone(),
+                started: None,
+                elapsed: Duration::ZERO,
+                work: DefaultHasher::new(),
+            };
+            run(&setup, contender, &mut stopwatch);
+            let (work, name) = (stopwatch.work.finish(), contender.name);
+            assert_eq!(work, *expected.get_or_insert(work), "{name} did other work");
+            *best = (node_cycles / stopwatch.elapsed.as_secs_f64() / 1e6).max(*best);
+        }
+    }
+    best
+}
+
+/// The links that are sending in each cycle, up to `end`.
+struct Activity {
+    links: Vec<SignalId>,
+    sending: Vec<u64>,
+    busy: Vec<u32>,
+    end: u64,
+}
+
+impl Observer for Activity {
+    fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> io::Result<()> {
+        self.busy.resize(cycle as usize + 1, 0);
+        for &link in &self.links {
+            engine.read_all(link, &mut self.sending);
+            let counts = self.sending.iter().map(|word| word.count_ones());
+            self.busy[cycle as usize] += counts.sum::<u32>();
+        }
+        if cycle < self.end { Ok(()) } else { end_run() }
+    }
+}
+
+fn show_activity(row: &Row) {
+    let (setup, Range { start, end }) = (row.build(), row.window.clone());
+    let mut activity = Activity {
+        links: setup.0.link_wires().iter().map(|link| link.valid).collect(),
+        sending: vec![0; row.nodes.div_ceil(u64::BITS) as usize],
+        busy: Vec::new(),
+        end: 3 * end,
+    };
+    run(&setup, &CONTENDERS[0], &mut activity);
+    let [within, after] = [start..end, end..3 * end].map(|Range { start, end }| {
+        let busy = activity.busy[start as usize..end as usize].iter();
+        busy.map(|&links| f64::from(links)).sum::<f64>()
+            / (end - start) as f64
+            / f64::from(row.nodes)
+    });
+    let (name, last) = (row.name(), activity.end);
+    println!(
+        "{name}: {within:.3} busy links a node in the window, and {after:.3} from there to cycle {last}"
+    );
 }
 
 fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let option = |name| arguments.iter().find_map(|word| word.strip_prefix(name));
+    let names: Vec<_> = (arguments.iter().filter(|word| !word.starts_with("--"))).collect();
+    let rows = ROWS.iter().filter(|row| {
+        names.is_empty() || (names.iter()).any(|&name| name == row.preset || *name == row.name())
+    });
+    if option("--activity").is_some() {
+        return rows.for_each(show_activity);
+    }
+    let is_chosen = |it: &&Contender| option("--only=").is_none_or(|name| name == it.name);
+    let contenders: Vec<_> = CONTENDERS.iter().filter(is_chosen).collect();
+    let rounds = option("--rounds=").map(|rounds| rounds.parse().expect("a number of rounds"));
+
     let instructions = InstructionSet::chosen().unwrap_or_else(|error| panic!("{error}"));
     println!(
-        "Million router cycles a second, with lanes on {}\n",
+        "Million node cycles a second, with lanes on {}\n",
         instructions.name()
     );
-    println!("| Machine | Cycles | lanes | verilator | Ratio |\n| --- | --- | --- | --- | --- |");
-    for (nodes, cycles) in MACHINES {
-        let network = network(|network| network.nodes = nodes);
-        let machine = network.build().unwrap();
-        let mut experiment = thesis_traffic(&network, Pattern::Locality { alpha: 8.0 }, 1);
-        if let Traffic::Synthetic(traffic) = &mut experiment.traffic {
-            (traffic.warmup, traffic.measure) = (0, cycles);
+    println!("| Machine | Cycles | Engine | Rate | Ratio |\n| --- | --- | --- | --- | --- |");
+    for row in rows {
+        let rates = rates(row, &contenders, rounds.unwrap_or(row.rounds));
+        for (contender, rate) in contenders.iter().zip(&rates) {
+            let (Range { start, end }, ratio) = (&row.window, rate / rates[rates.len() - 1]);
+            let (machine, engine) = (row.name(), contender.name);
+            println!("| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.1} |");
         }
-        let (mut best, mut clocked) = ([Duration::MAX; 2], 0);
-        for _ in 0..ROUNDS {
-            let [lanes, verilator] = [EngineKind::Lanes, EngineKind::Verilator]
-                .map(|kind| timed(kind, &machine, &experiment));
-            assert_eq!(
-                lanes.1, verilator.1,
-                "the engines must have done the same work"
-            );
-            (best, clocked) = (
-                [best[0].min(lanes.0), best[1].min(verilator.0)],
-                lanes.1.cycles,
-            );
-        }
-        let [lanes, verilator] =
-            best.map(|time| clocked as f64 * f64::from(nodes) / time.as_secs_f64() / 1e6);
-        println!(
-            "| ecube, {nodes} nodes | {clocked} | {lanes:.1} | {verilator:.2} | {:.1} |",
-            lanes / verilator
-        );
     }
 }
