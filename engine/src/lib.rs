@@ -51,6 +51,22 @@ pub trait Engine {
         }
     }
 
+    /// Reads a signal in each of `instances`, which ascend, for the price of one dynamic call.
+    #[doc(hidden)]
+    fn read_each(&self, signal: SignalId, instances: &[u32], values: &mut [u32]) {
+        for (value, &instance) in values.iter_mut().zip(instances) {
+            *value = self.read(signal, instance);
+        }
+    }
+
+    /// Likewise drives an input, in each instance with its value.
+    #[doc(hidden)]
+    fn drive_each(&mut self, input: SignalId, values: &[(u32, u32)]) {
+        for &(instance, value) in values {
+            self.drive(input, instance, value);
+        }
+    }
+
     /// Reads a one-bit output of every instance: instance `i` is bit `i % 64` of `bits[i / 64]`.
     /// `bits` has just enough words, and bits beyond the last instance become zero.
     fn read_all(&self, output: SignalId, bits: &mut [u64]);

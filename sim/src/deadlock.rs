@@ -48,8 +48,8 @@ impl<'a> Queues<'a> {
         links: &Links,
         idle_since: u64,
     ) -> Option<Deadlock> {
-        let mut last_sent = BTreeMap::new();
-        for watched in &links.0 {
+        let (mut last_sent, mut credits_left) = (BTreeMap::new(), Vec::new());
+        for watched in &links.watched {
             let (wire, kind) = (watched.wire, watched.wire.valid.kind);
             let Some(&index) = self
                 .indices
@@ -58,9 +58,9 @@ impl<'a> Queues<'a> {
                 continue;
             };
             let credits = self.queues[index].credits.expect("an output has credits");
-            for instance in (0..self.machine.design().kind(kind).count)
-                .filter(|&instance| engine.read(credits, instance) == 0)
-            {
+            credits_left.resize(self.machine.design().kind(kind).count as usize, 0);
+            engine.read_range(credits, 0, &mut credits_left);
+            for (instance, _) in (0..).zip(&credits_left).filter(|(_, left)| **left == 0) {
                 last_sent.extend(
                     watched
                         .last_sent(instance)

@@ -53,17 +53,46 @@ struct Stream {
     latest: (u64, u32),
 }
 
-/// A packet that a node is receiving.
+/// A packet that a node is receiving. It fills one cache line, and is all that most words need.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Incoming {
-    message: Message,
-    began: u64,
+    id: u64,
+    source: u32,
     user: u32,
+    began: u64,
+    content: u64,
     packet: u32,
+    /// Indices into the message: the next word, and the ends of the packet and the message.
     next_word: u32,
+    end: u32,
+    words: u32,
     intact: bool,
     misnumbered: bool,
-    content: u64,
+}
+
+impl Incoming {
+    /// Tells whether `beat` ends the packet.
+    #[inline]
+    fn take(&mut self, beat: Beat, contents: &Contents) -> bool {
+        let data = payload(contents, self.id, self.next_word);
+        self.next_word += 1;
+        let expected = (self.source, self.user, data, self.next_word == self.words);
+        self.intact &= (beat.source, beat.user, beat.data, beat.last) == expected;
+        self.content = xxh3_64_with_seed(&beat.data.to_le_bytes(), self.content);
+        self.next_word == self.end
+    }
+}
+
+/// The words of those messages that mean something, by id.
+type Contents = FxHashMap<u64, Vec<u32>>;
+
+#[inline]
+fn payload(contents: &Contents, id: u64, index: u32) -> u32 {
+    match contents.get(&id) {
+        Some(words) => words.get(index as usize).copied().unwrap_or_default(),
+        None => xxh3_64_with_seed(&index.to_le_bytes(), id) as u32,
+    }
 }
 
 /// For one message class.
@@ -77,11 +106,12 @@ pub(crate) struct Ledger {
     in_flight: FxHashMap<(u32, u16), InFlight>,
     /// By source and destination.
     streams: FxHashMap<(u32, u32), Stream>,
-    /// Only circuits interleave their words, so with packets each node has one at most.
-    incoming: Vec<Vec<Incoming>>,
+    /// One for each node. Only circuits interleave their words, and so can have more.
+    incoming: Vec<Option<Incoming>>,
     interleaves: bool,
-    /// The words of those messages that mean something, by id.
-    contents: FxHashMap<u64, Vec<u32>>,
+    /// Those others, by node and source.
+    interleaved: FxHashMap<(u32, u32), Incoming>,
+    contents: Contents,
     digest: Xxh3,
 }
 
@@ -96,7 +126,8 @@ impl Ledger {
             tags_in_use: vec![0; network.nodes as usize],
             in_flight: FxHashMap::default(),
             streams: FxHashMap::default(),
-            incoming: vec![Vec::new(); network.nodes as usize],
+            incoming: vec![None; network.nodes as usize],
+            interleaved: FxHashMap::default(),
             interleaves: network.switching == Switching::Circuit,
             contents: FxHashMap::default(),
             digest: Xxh3::new(),
@@ -113,11 +144,9 @@ impl Ledger {
     }
 
     /// Word `index` of a message. Made-up words all differ, so that a misplaced one shows.
-    pub fn payload(&self, message: &Message, index: u32) -> u32 {
-        match self.contents.get(&message.id) {
-            Some(words) => words.get(index as usize).copied().unwrap_or_default(),
-            None => xxh3_64_with_seed(&index.to_le_bytes(), message.id) as u32,
-        }
+    #[inline]
+    pub fn payload(&self, id: u64, index: u32) -> u32 {
+        payload(&self.contents, id, index)
     }
 
     /// Records a message that is about to be offered, and returns its tag, unless all its source's
@@ -156,39 +185,39 @@ impl Ledger {
     }
 
     /// Checks one beat. The error describes a word that belongs to no packet in flight.
+    #[inline]
     pub fn receive(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
-        let begun = &mut self.incoming[beat.node as usize];
-        let continued = begun
-            .iter()
-            .position(|incoming| !self.interleaves || incoming.message.source == beat.source);
-        let mut incoming = match continued {
-            Some(place) => begun.swap_remove(place),
-            None => self.identify(beat, cycle).ok_or_else(|| {
-                let Beat {
-                    node, source, user, ..
-                } = beat;
+        let own = &mut self.incoming[beat.node as usize];
+        match own {
+            Some(incoming) if !self.interleaves || incoming.source == beat.source => {
+                let ended = own.take_if(|incoming| incoming.take(beat, &self.contents));
+                Ok(ended.map(|incoming| self.complete(&incoming, cycle)))
+            }
+            _ => self.receive_other(beat, cycle),
+        }
+    }
+
+    /// The beat begins a packet, or goes on with one that is interleaved.
+    fn receive_other(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
+        let Beat {
+            node, source, user, ..
+        } = beat;
+        let begun = self.interleaved.remove(&(node, source));
+        let mut incoming = begun
+            .or_else(|| self.identify(beat, cycle))
+            .ok_or_else(|| {
                 format!(
-                    "in cycle {cycle}, node {node} received a packet that was not on its way \
-                     there (tid {source}, tuser {user:#x})"
+                    "in cycle {cycle}, node {node} received a packet that was not on its way there \
+                 (tid {source}, tuser {user:#x})"
                 )
-            })?,
-        };
-        let message = &incoming.message;
-        let expected = (
-            message.source,
-            incoming.user,
-            self.payload(message, incoming.next_word),
-            incoming.next_word + 1 == message.words,
-        );
-        incoming.intact &= (beat.source, beat.user, beat.data, beat.last) == expected;
-        incoming.content = xxh3_64_with_seed(&beat.data.to_le_bytes(), incoming.content);
-        incoming.next_word += 1;
-        if incoming.next_word == message.words
-            || incoming.next_word.is_multiple_of(self.packet_words)
-        {
+            })?;
+        if incoming.take(beat, &self.contents) {
             return Ok(Some(self.complete(&incoming, cycle)));
         }
-        self.incoming[beat.node as usize].push(incoming);
+        match &mut self.incoming[node as usize] {
+            own @ None => *own = Some(incoming),
+            Some(_) => _ = self.interleaved.insert((node, source), incoming),
+        }
         Ok(None)
     }
 
@@ -196,35 +225,41 @@ impl Ledger {
     fn identify(&self, beat: Beat, cycle: u64) -> Option<Incoming> {
         let entry = self.in_flight.get(&(beat.source, beat.user as u16))?;
         let message = Some(entry.message).filter(|message| message.destination == beat.node)?;
-        let mut candidates =
-            (entry.missing..message.words.div_ceil(self.packet_words)).filter(|packet| {
-                packet & self.number_mask == beat.user >> TAG_BITS && !entry.early.contains(packet)
-            });
+        let packets = message.words.div_ceil(self.packet_words);
+        let mut candidates = (entry.missing..packets).filter(|packet| {
+            packet & self.number_mask == beat.user >> TAG_BITS && !entry.early.contains(packet)
+        });
         // A receiver must take it for the oldest. The payload tells whether that would be right.
         let oldest = candidates.clone().next()?;
         let packet = candidates
-            .find(|packet| self.payload(&message, packet * self.packet_words) == beat.data)
+            .find(|packet| self.payload(message.id, packet * self.packet_words) == beat.data)
             .unwrap_or(oldest);
+        let next_word = packet * self.packet_words;
         Some(Incoming {
-            message,
-            began: cycle,
+            id: message.id,
+            source: beat.source,
             user: beat.user,
+            began: cycle,
+            content: 0,
             packet,
-            next_word: packet * self.packet_words,
+            next_word,
+            end: (message.words).min(next_word.saturating_add(self.packet_words)),
+            words: message.words,
             intact: true,
             misnumbered: self.number_mask != 0 && packet != oldest,
-            content: 0,
         })
     }
 
     fn complete(&mut self, incoming: &Incoming, cycle: u64) -> Arrival {
+        let key = (incoming.source, incoming.user as u16);
+        let entry = self.in_flight.get_mut(&key).expect("it was identified");
         let Message {
             id,
             source,
             destination,
             words,
             created,
-        } = incoming.message;
+        } = entry.message;
         let facts = [
             cycle,
             destination.into(),
@@ -235,8 +270,7 @@ impl Ledger {
         self.digest
             .update(facts.map(u64::to_le_bytes).as_flattened());
 
-        let (key, ends) = ((source, incoming.user as u16), (source, destination));
-        let entry = self.in_flight.get_mut(&key).expect("it was identified");
+        let ends = (source, destination);
         let stream = self.streams.get_mut(&ends).expect("it was entered");
         entry.verdict.corrupt |= !incoming.intact || incoming.misnumbered;
         entry.verdict.misnumbered |= incoming.misnumbered;
@@ -301,7 +335,7 @@ mod tests {
             node: 1,
             source: 0,
             user: 5,
-            data: ledger.payload(&message(5), 0),
+            data: ledger.payload(5, 0),
             last: true,
         };
         assert!(ledger.receive(beat, 1).unwrap().is_some());

@@ -8,18 +8,21 @@ pub(crate) struct Watched {
     pub wire: LinkWire,
     sending: NodeSet,
     was_sending: NodeSet,
-    stopped_at: Vec<u64>,
+    changed_at: Vec<u64>,
 }
 
 impl Watched {
     /// The last cycle in which an instance sent, unless it is sending now.
     pub fn last_sent(&self, instance: u32) -> Option<u64> {
         (!self.sending.contains(instance))
-            .then(|| self.stopped_at[instance as usize].saturating_sub(1))
+            .then(|| self.changed_at[instance as usize].saturating_sub(1))
     }
 }
 
-pub(crate) struct Links(pub Vec<Watched>);
+pub(crate) struct Links {
+    pub watched: Vec<Watched>,
+    busy: u64,
+}
 
 impl Links {
     pub fn new(machine: &Machine) -> Self {
@@ -29,29 +32,31 @@ impl Links {
                 wire,
                 sending: NodeSet::empty(count),
                 was_sending: NodeSet::empty(count),
-                stopped_at: vec![0; count as usize],
+                changed_at: vec![0; count as usize],
             }
         };
-        Self(machine.link_wires().into_iter().map(watch).collect())
+        Self {
+            watched: machine.link_wires().into_iter().map(watch).collect(),
+            busy: 0,
+        }
     }
 
-    /// Call this in every cycle. It gives the number of links that are sending.
-    pub fn sample(&mut self, engine: &dyn Engine, cycle: u64) -> u64 {
-        let mut busy = 0;
-        for Watched {
-            wire,
-            sending,
-            was_sending,
-            stopped_at,
-        } in &mut self.0
-        {
-            std::mem::swap(sending, was_sending);
-            busy += sending.sample(engine, wire.valid).len();
-            was_sending.remove_all(sending);
-            was_sending
-                .iter()
-                .for_each(|instance| stopped_at[instance as usize] = cycle);
+    /// Call this in every cycle, and then [`Self::tally`].
+    pub fn sample(&mut self, engine: &dyn Engine) {
+        for watched in &mut self.watched {
+            std::mem::swap(&mut watched.sending, &mut watched.was_sending);
+            watched.sending.sample(engine, watched.wire.valid);
         }
-        busy
+    }
+
+    /// Gives the number of links that are sending.
+    pub fn tally(&mut self, cycle: u64) -> u64 {
+        for watched in &mut self.watched {
+            (watched.sending).changes_since(&watched.was_sending, |instance, is_sending| {
+                self.busy = self.busy + 2 * u64::from(is_sending) - 1;
+                watched.changed_at[instance as usize] = cycle;
+            });
+        }
+        self.busy
     }
 }

@@ -3,7 +3,7 @@
 use ocube_engine::Engine;
 use ocube_netlist::SignalId;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct NodeSet {
     words: Vec<u64>,
 }
@@ -21,11 +21,20 @@ impl NodeSet {
         self
     }
 
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
     pub fn intersect(&mut self, other: &Self) {
         self.words
             .iter_mut()
             .zip(&other.words)
             .for_each(|(word, other)| *word &= other);
+    }
+
+    pub fn become_common(&mut self, one: &Self, other: &Self) {
+        let common = one.words.iter().zip(&other.words).map(|(a, b)| a & b);
+        (self.words.iter_mut().zip(common)).for_each(|(word, common)| *word = common);
     }
 
     pub fn remove_all(&mut self, other: &Self) {
@@ -54,12 +63,28 @@ impl NodeSet {
             .sum()
     }
 
+    /// Calls `change` with each node that is in only one of the two, and whether it is in this one.
+    pub fn changes_since(&self, earlier: &Self, mut change: impl FnMut(u32, bool)) {
+        for (index, (&now, &before)) in self.words.iter().zip(&earlier.words).enumerate() {
+            let mut changed = now ^ before;
+            while changed != 0 {
+                let bit = changed.trailing_zeros();
+                change(index as u32 * u64::BITS + bit, now >> bit & 1 == 1);
+                changed &= changed - 1;
+            }
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.words).flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests
-                .take_while(|&rest| rest != 0)
-                .map(move |rest| index * u64::BITS + rest.trailing_zeros())
+        let (mut words, mut first, mut rest) = (self.words.iter().enumerate(), 0, 0u64);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                let (index, &word) = words.next()?;
+                (first, rest) = (index as u32 * u64::BITS, word);
+            }
+            let node = first + rest.trailing_zeros();
+            rest &= rest - 1;
+            Some(node)
         })
     }
 }

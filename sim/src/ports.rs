@@ -4,12 +4,21 @@ use crate::ledger::Ledger;
 use crate::processors::Cpus;
 use crate::receivers::Receivers;
 use crate::senders::Senders;
+use crate::workload::Message;
 use crate::{Error, Experiment, Traffic};
 use ocube_engine::Engine;
 use ocube_hw::{Machine, Switching};
 
+enum Sending {
+    Driven(Box<Senders>),
+    /// The nodes send by themselves, and their messages are only entered in the ledger.
+    Watched {
+        has_one_begun: bool,
+    },
+}
+
 pub(crate) struct Ports {
-    pub senders: Senders,
+    sending: Sending,
     pub receivers: Receivers,
     pub ledger: Ledger,
 }
@@ -52,22 +61,55 @@ impl Ports {
         };
         let of_class = |class| {
             let (port, stall) = (machine.stream_port(class), stall.filter(|_| class == 0));
-            let (senders, receivers) = match Cpus::of(machine).map(|cpus| cpus.taking(class)) {
+            let (sending, receivers) = match Cpus::of(machine).map(|cpus| cpus.taking(class)) {
                 Some(ready) => (
-                    Senders::watching(port),
+                    Sending::Watched {
+                        has_one_begun: false,
+                    },
                     Receivers::watching(port, network.nodes, ready),
                 ),
                 None => (
-                    Senders::new(port, network.nodes, depth),
+                    Sending::Driven(Box::new(Senders::new(port, network.nodes, depth))),
                     Receivers::new(port, network.nodes, stall, experiment.seed, engine),
                 ),
             };
             Self {
-                senders,
+                sending,
                 receivers,
                 ledger: Ledger::new(machine, class),
             }
         };
         Ok((0..classes).map(of_class).collect())
+    }
+
+    /// See [`Senders::advance`], and likewise below.
+    pub fn advance(&mut self, engine: &mut dyn Engine, cycle: u64, handed_over: impl FnMut(u32)) {
+        if let Sending::Driven(senders) = &mut self.sending {
+            senders.advance(engine, &mut self.ledger, cycle, handed_over);
+        }
+    }
+
+    pub fn push(&mut self, message: Message, engine: &mut dyn Engine, cycle: u64) -> bool {
+        match &mut self.sending {
+            Sending::Driven(senders) => senders.push(message, engine, &mut self.ledger, cycle),
+            Sending::Watched { has_one_begun } => {
+                *has_one_begun = true;
+                self.ledger.enter(message, cycle).is_some()
+            }
+        }
+    }
+
+    pub fn prepare(&mut self) -> bool {
+        match &mut self.sending {
+            Sending::Driven(senders) => senders.prepare(&self.ledger),
+            Sending::Watched { has_one_begun } => std::mem::take(has_one_begun),
+        }
+    }
+
+    pub fn held_up(&self) -> u32 {
+        match &self.sending {
+            Sending::Driven(senders) => senders.held_up(),
+            Sending::Watched { .. } => 0,
+        }
     }
 }

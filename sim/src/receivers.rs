@@ -34,10 +34,11 @@ pub(crate) struct Receivers {
     closed: NodeSet,
     /// What drives `tready`, if the nodes do that themselves.
     own_ready: Option<SignalId>,
-    /// The words taken in this cycle.
-    pub beats: Vec<Beat>,
+    /// The nodes that take a word in this cycle, and its `tid`, `tuser`, `tdata` and `tlast`.
+    taking: Vec<u32>,
+    taken: [Vec<u32>; 4],
     /// A word waits at a receiver that will take it sooner or later.
-    pub is_lingering: bool,
+    is_lingering: bool,
     /// The first receiver that was offered a word after it had stopped.
     pub stopped: Option<u32>,
 }
@@ -84,7 +85,8 @@ impl Receivers {
             slow: None,
             closed: NodeSet::empty(nodes),
             own_ready: None,
-            beats: Vec::new(),
+            taking: Vec::new(),
+            taken: Default::default(),
             is_lingering: false,
             stopped: None,
         }
@@ -99,7 +101,7 @@ impl Receivers {
 
     /// `tready` matters only beside `tvalid`, so it is drawn only then.
     pub fn take(&mut self, engine: &mut dyn Engine, cycle: u64) {
-        self.beats.clear();
+        self.taking.clear();
         self.is_lingering = false;
         let port = &self.port;
         for node in self.offering.sample(engine, port.m_valid).iter() {
@@ -124,14 +126,31 @@ impl Receivers {
                     continue;
                 }
             }
-            let read = |signal| engine.read(signal, node);
-            self.beats.push(Beat {
-                node,
-                source: read(port.m_source),
-                user: read(port.m_user),
-                data: read(port.m_data),
-                last: read(port.m_last) == 1,
-            });
+            self.taking.push(node);
         }
+        if !self.taking.is_empty() {
+            let signals = [port.m_source, port.m_user, port.m_data, port.m_last];
+            for (signal, values) in signals.into_iter().zip(&mut self.taken) {
+                values.resize(self.taking.len(), 0);
+                engine.read_each(signal, &self.taking, values);
+            }
+        }
+    }
+
+    /// A receiver that has not stopped has seen a word in this cycle.
+    pub fn has_seen_word(&self) -> bool {
+        self.is_lingering || !self.taking.is_empty()
+    }
+
+    /// Gives up the words that were taken in this cycle.
+    pub fn beats(&mut self) -> impl Iterator<Item = Beat> {
+        let [sources, users, data, lasts] = &self.taken;
+        (self.taking.drain(..).enumerate()).map(|(index, node)| Beat {
+            node,
+            source: sources[index],
+            user: users[index],
+            data: data[index],
+            last: lasts[index] == 1,
+        })
     }
 }

@@ -27,55 +27,18 @@ pub fn run(
     engine: &mut dyn Engine,
     observer: &mut dyn Observer,
 ) -> Result<Report, Error> {
-    let workload = workload::start(experiment, machine)?;
-    let mut run = Run {
-        machine,
-        classes: Ports::of(machine, experiment, engine)?,
-        engine,
-        observer,
-        links: Links::new(machine),
-        statistics: Statistics::new(machine, workload.window()),
-        workload,
-        reply_words: experiment
-            .reply_bits
-            .map(|bits| bits.div_ceil(WORD_BITS).max(1)),
-        replies: Vec::new(),
-        watchdog: Watchdog::new(machine),
-        follower: experiment.follow.map(|id| Follower::new(machine, id)),
-        cycle: 0,
-        ending: None,
-    };
-    run.until_drained()?;
-    let digest = run
-        .classes
-        .iter()
-        .fold(0, |digest, class| digest ^ class.ledger.digest());
-    let mut report = run
-        .statistics
-        .report(run.cycle, experiment.clock_hz, digest);
-    let is_open_loop = matches!(
-        experiment.traffic,
-        Traffic::Synthetic(Synthetic {
-            pace: Pace::Load(_),
-            ..
-        })
-    );
-    report.offered = report.offered.filter(|_| run.ending.is_none());
-    if let Some(ending) = run.damage().or(run.ending) {
-        (report.outcome, report.problem, report.deadlock) =
-            (ending.outcome, Some(ending.problem), ending.deadlock);
-    } else if is_open_loop && run.statistics.is_saturated() {
-        report.outcome = Outcome::Saturated;
+    let mut run = Run::start(machine, experiment, engine)?;
+    while run.begin_cycle(engine, observer)? {
+        engine.clock_during(&mut || run.end_cycle(observer))?;
     }
-    run.workload.add_to(&mut report);
-    report.follow = run.follower.and_then(Follower::journey);
-    Ok(report)
+    Ok(run.report())
 }
 
-struct Run<'a> {
+/// Each cycle has two parts. The first reads and drives the engine, and does as little else as it
+/// can, because the second can overlap the clock edge.
+pub(crate) struct Run<'a> {
     machine: &'a Machine,
-    engine: &'a mut dyn Engine,
-    observer: &'a mut dyn Observer,
+    experiment: &'a Experiment,
     /// Requests, and then replies if there are any.
     classes: Vec<Ports>,
     links: Links,
@@ -85,105 +48,154 @@ struct Run<'a> {
     replies: Vec<Message>,
     statistics: Statistics<'a>,
     watchdog: Watchdog<'a>,
+    stillness: Stillness,
     follower: Option<Follower<'a>>,
+    /// A power of two.
+    progress_period: u64,
     cycle: u64,
     ending: Option<Ending>,
 }
 
-impl Run<'_> {
-    fn until_drained(&mut self) -> Result<(), Error> {
-        let progress_period = NODE_CYCLES_PER_PROGRESS
-            .div_ceil(self.machine.network().nodes.into())
-            .next_power_of_two();
-        let mut stillness = Stillness::default();
-        while self.ending.is_none() && !self.workload.is_over() {
-            if self.statistics.undelivered() == 0 {
-                let Some(due) = self.workload.next_due() else {
-                    break;
-                };
-                if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
-                    && due > self.cycle + WORTH_A_JUMP
-                    && stillness.holds(self.machine.design(), self.engine, self.cycle)
-                {
-                    self.engine.skip(due - 1 - self.cycle);
-                    self.cycle = due - 1;
-                }
-                self.watchdog.fruitless_since = self.cycle;
-            } else {
-                let situation = || Situation {
-                    undelivered: self.statistics.undelivered(),
-                    next_due: self.workload.next_due(),
-                    stopped_receiver: self.classes[0].receivers.stopped,
-                };
-                self.ending =
-                    self.watchdog
-                        .examine(self.engine, &self.links, situation, self.cycle);
-            }
-            if self.cycle & (progress_period - 1) == 0 {
-                self.observer.progress(self.workload.progress(self.cycle));
-            }
-            self.step()?;
-        }
-        Ok(())
+impl<'a> Run<'a> {
+    pub fn start(
+        machine: &'a Machine,
+        experiment: &'a Experiment,
+        engine: &mut dyn Engine,
+    ) -> Result<Self, Error> {
+        let workload = workload::start(experiment, machine)?;
+        Ok(Self {
+            machine,
+            experiment,
+            classes: Ports::of(machine, experiment, engine)?,
+            links: Links::new(machine),
+            statistics: Statistics::new(machine, workload.window()),
+            workload,
+            reply_words: experiment
+                .reply_bits
+                .map(|bits| bits.div_ceil(WORD_BITS).max(1)),
+            replies: Vec::new(),
+            watchdog: Watchdog::new(machine),
+            stillness: Stillness::default(),
+            follower: experiment.follow.map(|id| Follower::new(machine, id)),
+            progress_period: NODE_CYCLES_PER_PROGRESS
+                .div_ceil(machine.network().nodes.into())
+                .next_power_of_two(),
+            cycle: 0,
+            ending: None,
+        })
     }
 
-    fn step(&mut self) -> Result<(), Error> {
-        let cycle = self.cycle;
-        let ending = (self.workload).act(cycle, self.engine, &mut self.classes, self.observer)?;
-        self.ending = self.ending.take().or(ending);
-        self.send()?;
-        let received =
-            (0..self.classes.len()).fold(false, |received, class| self.receive(class) | received);
-        let busy_links = self.links.sample(self.engine, cycle);
-        self.statistics
-            .count_activity(cycle, self.classes[0].senders.held_up(), busy_links);
-        if let Some(follower) = &mut self.follower {
-            follower.observe(self.engine, &self.classes[0].ledger, cycle);
+    /// Tells whether there is another cycle. If so, an edge and [`Self::end_cycle`] must follow.
+    pub fn begin_cycle(
+        &mut self,
+        engine: &mut dyn Engine,
+        observer: &mut dyn Observer,
+    ) -> Result<bool, Error> {
+        if self.ending.is_some() || self.workload.is_over() {
+            return Ok(false);
         }
-        self.observer
-            .observe(cycle, self.engine)
-            .map_err(Error::Observer)?;
-        self.engine.clock()?;
-        self.cycle += 1;
-        if received {
+        if self.statistics.undelivered() == 0 {
+            let Some(due) = self.workload.next_due() else {
+                return Ok(false);
+            };
+            self.jump_toward(due, engine);
             self.watchdog.fruitless_since = self.cycle;
+        } else {
+            let situation = || Situation {
+                undelivered: self.statistics.undelivered(),
+                next_due: self.workload.next_due(),
+                stopped_receiver: self.classes[0].receivers.stopped,
+            };
+            self.ending = (self.watchdog).examine(engine, &self.links, situation, self.cycle);
         }
-        if received
-            || busy_links > 0
-            || self
-                .classes
-                .iter()
-                .any(|class| class.senders.is_transferring())
-        {
+        let cycle = self.cycle;
+        if cycle & (self.progress_period - 1) == 0 {
+            observer.progress(self.workload.progress(cycle));
+        }
+        let ending = (self.workload).act(cycle, engine, &mut self.classes, observer)?;
+        self.ending = self.ending.take().or(ending);
+        self.send(engine)?;
+        for ports in &mut self.classes {
+            ports.receivers.take(engine, cycle);
+            if ports.receivers.has_seen_word() {
+                (self.watchdog.fruitless_since, self.watchdog.quiet_since) = (cycle + 1, cycle + 1);
+            }
+        }
+        self.links.sample(engine);
+        // A follower must know of its message's arrival before it looks at the links.
+        if self.follower.is_some() {
+            self.receive(0, observer);
+        }
+        if let Some(follower) = &mut self.follower {
+            follower.observe(engine, &self.classes[0].ledger, cycle);
+        }
+        observer.observe(cycle, engine).map_err(Error::Observer)?;
+        Ok(true)
+    }
+
+    pub fn end_cycle(&mut self, observer: &mut dyn Observer) {
+        let busy_links = self.links.tally(self.cycle);
+        (self.statistics).count_activity(self.cycle, self.classes[0].held_up(), busy_links);
+        let mut is_active = busy_links > 0;
+        for class in 0..self.classes.len() {
+            is_active |= self.classes[class].prepare();
+            self.receive(class, observer);
+        }
+        self.cycle += 1;
+        if is_active {
             self.watchdog.quiet_since = self.cycle;
         }
-        Ok(())
+        self.workload.prepare(self.cycle);
     }
 
-    fn send(&mut self) -> Result<(), Error> {
-        let (
-            cycle,
-            Ports {
-                senders, ledger, ..
-            },
-        ) = (self.cycle, &mut self.classes[0]);
-        senders.advance(self.engine, ledger, cycle, |node| {
-            self.workload.handed_over(node, cycle)
-        });
+    pub fn report(mut self) -> Report {
+        let digests = self.classes.iter().map(|class| class.ledger.digest());
+        let digest = digests.fold(0, |all, one| all ^ one);
+        let mut report = (self.statistics).report(self.cycle, self.experiment.clock_hz, digest);
+        let is_open_loop = matches!(
+            self.experiment.traffic,
+            Traffic::Synthetic(Synthetic {
+                pace: Pace::Load(_),
+                ..
+            })
+        );
+        report.offered = report.offered.filter(|_| self.ending.is_none());
+        if let Some(ending) = self.damage().or(self.ending.take()) {
+            (report.outcome, report.problem, report.deadlock) =
+                (ending.outcome, Some(ending.problem), ending.deadlock);
+        } else if is_open_loop && self.statistics.is_saturated() {
+            report.outcome = Outcome::Saturated;
+        }
+        self.workload.add_to(&mut report);
+        report.follow = self.follower.and_then(Follower::journey);
+        report
+    }
+
+    /// The network is empty, and nothing is to be done before `due`.
+    fn jump_toward(&mut self, due: u64, engine: &mut dyn Engine) {
+        if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
+            && due > self.cycle + WORTH_A_JUMP
+            && (self.stillness).holds(self.machine.design(), engine, self.cycle)
+        {
+            engine.skip(due - 1 - self.cycle);
+            self.cycle = due - 1;
+        }
+    }
+
+    fn send(&mut self, engine: &mut dyn Engine) -> Result<(), Error> {
+        let (cycle, requests) = (self.cycle, &mut self.classes[0]);
+        requests.advance(engine, cycle, |node| self.workload.handed_over(node, cycle));
         while let Some(message) = self.workload.create(cycle)? {
             self.statistics.count_sent(&message);
             self.follower
                 .iter_mut()
                 .for_each(|follower| follower.created(&message));
-            if senders.push(message, self.engine, ledger, cycle) {
+            if requests.push(message, engine, cycle) {
                 self.workload.handed_over(message.source, cycle);
             }
         }
-        if let Some(Ports {
-            senders, ledger, ..
-        }) = self.classes.get_mut(1)
-        {
-            senders.advance(self.engine, ledger, cycle, |node| {
+        if let Some(replies) = self.classes.get_mut(1) {
+            replies.advance(engine, cycle, |node| {
                 self.workload.reply_handed_over(node, cycle)
             });
             while let Some(reply) = self.workload.create_reply() {
@@ -191,7 +203,7 @@ impl Run<'_> {
                 self.replies.push(reply);
             }
             for reply in self.replies.drain(..) {
-                if senders.push(reply, self.engine, ledger, cycle) {
+                if replies.push(reply, engine, cycle) {
                     self.workload.reply_handed_over(reply.source, cycle);
                 }
             }
@@ -199,16 +211,15 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Takes the words on offer, and tells whether a receiver that has not stopped saw one.
-    fn receive(&mut self, class: usize) -> bool {
+    /// Checks and counts the words that have been taken.
+    fn receive(&mut self, class: usize, observer: &mut dyn Observer) {
         let (
             cycle,
             Ports {
                 receivers, ledger, ..
             },
         ) = (self.cycle, &mut self.classes[class]);
-        receivers.take(self.engine, cycle);
-        for &beat in &receivers.beats {
+        for beat in receivers.beats() {
             let arrival = match ledger.receive(beat, cycle) {
                 Ok(arrival) => arrival,
                 Err(stray) => {
@@ -225,7 +236,7 @@ impl Run<'_> {
                 continue;
             };
             self.statistics.count_message(&delivery, verdict);
-            self.observer.delivered(&delivery);
+            observer.delivered(&delivery);
             self.follower
                 .iter_mut()
                 .for_each(|follower| follower.delivered(&delivery));
@@ -244,7 +255,6 @@ impl Run<'_> {
                 }
             }
         }
-        receivers.is_lingering || !receivers.beats.is_empty()
     }
 
     fn damage(&self) -> Option<Ending> {

@@ -7,59 +7,55 @@ use ocube_engine::Engine;
 use ocube_hw::StreamPort;
 use std::collections::VecDeque;
 
-#[derive(Clone, Default)]
-struct Sender {
-    /// The first is the one being handed over.
-    messages: VecDeque<Message>,
-    accepted_words: u32,
-    /// The first message has a tag and is on offer.
-    has_begun: bool,
+/// The message that a node has on offer, in few bytes since it is looked at for each word.
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    id: u64,
+    words: u32,
+    accepted: u32,
 }
 
 pub(crate) struct Senders {
     port: StreamPort,
-    nodes: Vec<Sender>,
+    /// The first of a node's messages is the one being handed over.
+    messages: Vec<VecDeque<Message>>,
+    /// Of no words until that message has a tag.
+    offers: Vec<Offer>,
     /// The messages that a processor can leave behind its port and go on computing.
     depth: usize,
-    /// Nodes with a message that the network has not taken.
+    /// Nodes with a word on offer, and the others that have a message.
+    offering: NodeSet,
     waiting: NodeSet,
-    waiting_count: u32,
+    /// The nodes in either set.
+    busy: u32,
     held_up: u32,
-    /// Those of them whose `tready` is high in this cycle.
     ready: NodeSet,
     /// Nodes whose word is taken at the coming edge.
-    transferring: Vec<u32>,
-    /// A node that sends by itself has begun a message in this cycle.
-    saw_one_begin: bool,
+    transferring: NodeSet,
+    /// What follows those words: nodes, each with its `tdata`, `tlast` or `tvalid`.
+    changes: [Vec<(u32, u32)>; 3],
 }
 
 impl Senders {
     pub fn new(port: StreamPort, nodes: u32, depth: u32) -> Self {
         Self {
             port,
-            nodes: vec![Sender::default(); nodes as usize],
-            waiting: NodeSet::empty(nodes),
+            messages: vec![VecDeque::new(); nodes as usize],
+            offers: vec![Offer::default(); nodes as usize],
             depth: depth as usize,
-            waiting_count: 0,
+            offering: NodeSet::empty(nodes),
+            waiting: NodeSet::empty(nodes),
+            busy: 0,
             held_up: 0,
             ready: NodeSet::empty(nodes),
-            transferring: Vec::new(),
-            saw_one_begin: false,
+            transferring: NodeSet::empty(nodes),
+            changes: Default::default(),
         }
-    }
-
-    /// For nodes that send by themselves, whose messages are only entered in the ledger.
-    pub fn watching(port: StreamPort) -> Self {
-        Self::new(port, 0, 0)
     }
 
     /// The processors that are held up by the network.
     pub fn held_up(&self) -> u32 {
         self.held_up
-    }
-
-    pub fn is_transferring(&self) -> bool {
-        !self.transferring.is_empty() || self.saw_one_begin
     }
 
     /// Starts a cycle: follows each word that was taken with the next, and looks at `tready`.
@@ -70,38 +66,40 @@ impl Senders {
         cycle: u64,
         mut handed_over: impl FnMut(u32),
     ) {
-        self.saw_one_begin = false;
-        for node in self.transferring.drain(..) {
-            let sender = &mut self.nodes[node as usize];
-            sender.accepted_words += 1;
-            sender.offer_word(engine, &self.port, ledger);
-        }
-        if self.waiting_count == 0 {
+        if self.busy == 0 {
             return;
         }
-        self.ready
-            .sample(engine, self.port.s_ready)
-            .intersect(&self.waiting);
-        for node in self.ready.iter() {
-            let sender = &mut self.nodes[node as usize];
+        let inputs = [self.port.s_data, self.port.s_last, self.port.s_valid];
+        for (input, changes) in inputs.into_iter().zip(&mut self.changes) {
+            if !changes.is_empty() {
+                engine.drive_each(input, changes);
+                changes.clear();
+            }
+        }
+        let mut ready = std::mem::take(&mut self.ready);
+        ready.sample(engine, self.port.s_ready);
+        self.transferring.become_common(&ready, &self.offering);
+        ready.intersect(&self.waiting);
+        for node in ready.iter() {
+            let messages = &mut self.messages[node as usize];
             // `tready` returns after the last word once the last packet has its place in a queue.
-            if sender.accepted_words == sender.messages[0].words {
-                sender.messages.pop_front();
-                (sender.accepted_words, sender.has_begun) = (0, false);
-                if sender.messages.len() >= self.depth {
+            if std::mem::take(&mut self.offers[node as usize]).words > 0 {
+                messages.pop_front();
+                if messages.len() >= self.depth {
                     handed_over(node);
-                    self.held_up -= u32::from(sender.messages.len() == self.depth);
+                    self.held_up -= u32::from(messages.len() == self.depth);
                 }
-                if sender.messages.is_empty() {
+                if messages.is_empty() {
                     self.waiting.set(node, false);
-                    self.waiting_count -= 1;
+                    self.busy -= 1;
                     continue;
                 }
             }
-            if sender.has_begun || sender.begin(engine, &self.port, ledger, cycle) {
-                self.transferring.push(node);
+            if self.begin(node, engine, ledger, cycle) {
+                self.transferring.set(node, true);
             }
         }
+        self.ready = ready;
     }
 
     /// Adds a message that is created in this cycle, after [`Self::advance`]. Tells whether its
@@ -113,57 +111,69 @@ impl Senders {
         ledger: &mut Ledger,
         cycle: u64,
     ) -> bool {
-        let Some(sender) = self.nodes.get_mut(message.source as usize) else {
-            self.saw_one_begin = true;
-            return ledger.enter(message, cycle).is_some();
-        };
-        sender.messages.push_back(message);
-        if sender.messages.len() == 1 {
-            self.waiting.set(message.source, true);
-            self.waiting_count += 1;
-            if sender.begin(engine, &self.port, ledger, cycle)
-                && engine.read(self.port.s_ready, message.source) == 1
+        let (node, messages) = (message.source, &mut self.messages[message.source as usize]);
+        messages.push_back(message);
+        let queued = messages.len();
+        if queued == 1 {
+            self.waiting.set(node, true);
+            self.busy += 1;
+            if self.begin(node, engine, ledger, cycle) && engine.read(self.port.s_ready, node) == 1
             {
-                self.transferring.push(message.source);
+                self.transferring.set(node, true);
             }
         }
-        self.held_up += u32::from(sender.messages.len() == self.depth + 1);
-        sender.messages.len() <= self.depth
+        self.held_up += u32::from(queued == self.depth + 1);
+        queued <= self.depth
     }
-}
 
-impl Sender {
-    /// Offers the first message, unless it must wait for a tag.
+    /// Ends a cycle by working out what follows each word that is taken. Tells whether any is.
+    pub fn prepare(&mut self, ledger: &Ledger) -> bool {
+        if self.busy == 0 {
+            return false;
+        }
+        let [data, last, valid] = &mut self.changes;
+        for node in self.transferring.iter() {
+            let offer = &mut self.offers[node as usize];
+            offer.accepted += 1;
+            if offer.accepted == offer.words {
+                valid.push((node, 0));
+                self.offering.set(node, false);
+                self.waiting.set(node, true);
+                continue;
+            }
+            data.push((node, ledger.payload(offer.id, offer.accepted)));
+            if offer.accepted + 1 == offer.words {
+                last.push((node, 1));
+            }
+        }
+        self.transferring.clear();
+        !data.is_empty() || !valid.is_empty()
+    }
+
+    /// Offers a node's first message, unless it must wait for a tag.
     fn begin(
         &mut self,
+        node: u32,
         engine: &mut dyn Engine,
-        port: &StreamPort,
         ledger: &mut Ledger,
         cycle: u64,
     ) -> bool {
-        let message = self.messages[0];
+        let (message, port) = (self.messages[node as usize][0], &self.port);
         let Some(tag) = ledger.enter(message, cycle) else {
             return false;
         };
-        self.has_begun = true;
-        engine.drive(port.s_destination, message.source, message.destination);
-        engine.drive(port.s_user, message.source, tag);
-        engine.drive(port.s_valid, message.source, 1);
-        self.offer_word(engine, port, ledger);
+        self.offers[node as usize] = Offer {
+            id: message.id,
+            words: message.words,
+            accepted: 0,
+        };
+        self.waiting.set(node, false);
+        self.offering.set(node, true);
+        engine.drive(port.s_destination, node, message.destination);
+        engine.drive(port.s_user, node, tag);
+        engine.drive(port.s_valid, node, 1);
+        engine.drive(port.s_data, node, ledger.payload(message.id, 0));
+        engine.drive(port.s_last, node, (message.words == 1).into());
         true
-    }
-
-    fn offer_word(&self, engine: &mut dyn Engine, port: &StreamPort, ledger: &Ledger) {
-        let (message, index) = (&self.messages[0], self.accepted_words);
-        if index == message.words {
-            engine.drive(port.s_valid, message.source, 0);
-        } else {
-            engine.drive(port.s_data, message.source, ledger.payload(message, index));
-            engine.drive(
-                port.s_last,
-                message.source,
-                (index + 1 == message.words).into(),
-            );
-        }
     }
 }

@@ -48,6 +48,9 @@ pub(crate) trait Workload {
         Ok(None)
     }
 
+    /// Does what it can of the work for `cycle`, while the engine is busy with the edge before it.
+    fn prepare(&mut self, _cycle: u64) {}
+
     /// The next message that exists by `cycle`.
     fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error>;
 

@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use rand_pcg::Pcg64Mcg;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 use std::f64::consts::SQRT_2;
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,6 +32,8 @@ pub(super) struct Processors {
     processors: Vec<Processor>,
     /// The cycle of each next message that is known.
     due: BinaryHeap<Reverse<(u64, u32)>>,
+    /// Those that have been drawn ahead, in order and without their ids.
+    drawn: VecDeque<Message>,
     created: u64,
     stopped: bool,
 }
@@ -56,11 +58,28 @@ impl Processors {
             message_cycles: mean_words(traffic.message_bits) * word_cycles,
             processors: (0..network.nodes).map(processor).collect(),
             due: BinaryHeap::new(),
+            drawn: VecDeque::new(),
             created: 0,
             stopped: false,
         };
         (0..network.nodes).for_each(|node| processors.handed_over(node, 0));
         Ok(processors)
+    }
+
+    /// Draws the next message that is known, if its cycle and node come before `limit`.
+    fn draw_before(&mut self, limit: (u64, u32)) -> Option<Message> {
+        let &Reverse((created, source)) = self.due.peek().filter(|next| next.0 < limit)?;
+        self.due.pop();
+        let random = &mut self.processors[source as usize].random;
+        let bits =
+            (draw(self.traffic.message_bits, random).ceil() as u32).clamp(1, MAX_MESSAGE_BITS);
+        Some(Message {
+            id: 0,
+            source,
+            destination: destination::draw(&self.traffic.pattern, &*self.graph, source, random),
+            words: bits.div_ceil(WORD_BITS),
+            created,
+        })
     }
 }
 
@@ -86,31 +105,25 @@ impl Workload for Processors {
     fn next_due(&self) -> Option<u64> {
         // The run lasts to the end of the window even if no message is left to create.
         let last_cycle = (!self.stopped).then(|| self.window().end.saturating_sub(1));
-        self.due
-            .peek()
-            .map(|&Reverse((cycle, _))| cycle)
-            .or(last_cycle)
+        let drawn = self.drawn.front().map(|message| message.created);
+        let known = self.due.peek().map(|&Reverse((cycle, _))| cycle);
+        drawn.into_iter().chain(known).min().or(last_cycle)
+    }
+
+    fn prepare(&mut self, cycle: u64) {
+        while let Some(message) = self.draw_before((cycle + 1, 0)) {
+            self.drawn.push_back(message);
+        }
     }
 
     fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error> {
         self.stopped = cycle + 1 >= self.window().end;
-        let Some(&Reverse((created, source))) = self.due.peek().filter(|next| next.0.0 <= cycle)
-        else {
-            return Ok(None);
-        };
-        self.due.pop();
-        let random = &mut self.processors[source as usize].random;
-        let bits =
-            (draw(self.traffic.message_bits, random).ceil() as u32).clamp(1, MAX_MESSAGE_BITS);
-        let destination = destination::draw(&self.traffic.pattern, &*self.graph, source, random);
-        self.created += 1;
-        Ok(Some(Message {
-            id: self.created - 1,
-            source,
-            destination,
-            words: bits.div_ceil(WORD_BITS),
-            created,
-        }))
+        // A node that was handed over in this cycle may be due before those that were drawn ahead.
+        let limit = (self.drawn.front()).map_or((cycle + 1, 0), |next| (next.created, next.source));
+        let message = self.draw_before(limit).or_else(|| self.drawn.pop_front());
+        let id = self.created;
+        self.created += u64::from(message.is_some());
+        Ok(message.map(|message| Message { id, ..message }))
     }
 
     fn handed_over(&mut self, node: u32, cycle: u64) {
