@@ -30,6 +30,7 @@ const SIM_EXAMPLES: &str = "\
 Examples:
   ocube sim ncube --set traffic.alpha=3 --json
   ocube sim array --set network.routing=escape --set traffic.load=0.3
+  ocube sim ecube --seeds 8
   ocube sim scube --follow 100
   ocube sim objects --set run.collections=2 --gc-log gc.log
   ocube sim ecube --vcd run.vcd --to 200us && gtkwave run.gtkw
@@ -112,6 +113,10 @@ pub struct Sim {
     /// Write the collector's phases, marks and frees as text, a line each; needs objects
     #[arg(long, value_name = "FILE")]
     pub gc_log: Option<PathBuf>,
+    /// Run N seeds from run.seed on, at most 1000, and report means with 95% confidence intervals
+    #[arg(long, value_name = "N", conflicts_with_all = ["follow", "gc_log", "wave_file"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::seeds::MOST_SEEDS)))]
+    pub seeds: Option<u32>,
     #[command(flatten)]
     pub waves: Waves,
 }

@@ -13,6 +13,7 @@ mod output;
 mod progress;
 mod readable;
 mod run;
+mod seeds;
 mod self_test;
 mod waves;
 

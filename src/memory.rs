@@ -13,8 +13,7 @@ pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
         .plan
         .least_queue_bytes()
         .map_err(|error| config.blame(error))?;
-    let nodes = u64::from(config.plan.network().nodes);
-    let runtimes = (config.objects()).map_or(0, |objects| nodes * objects.bytes_per_node());
+    let runtimes = runtime_bytes(config);
     require(
         engines,
         config,
@@ -28,6 +27,19 @@ pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
         .map(|engine| engine.memory_needed(machine.design()));
     require(engines, config, "about", needs.sum(), runtimes)?;
     Ok(machine)
+}
+
+/// How many of the machine can run at once with room to spare. It is at least one.
+pub fn copies_that_fit(engine: EngineKind, config: &Config, machine: &Machine) -> u32 {
+    // The gaps between copies can double what the engine needs.
+    let each = 2 * engine.memory_needed(machine.design()) + runtime_bytes(config);
+    let copies = available().unwrap_or(u64::MAX) / 2 / each.max(1);
+    copies.clamp(1, u32::MAX.into()) as u32
+}
+
+fn runtime_bytes(config: &Config) -> u64 {
+    let nodes = u64::from(config.plan.network().nodes);
+    (config.objects()).map_or(0, |objects| nodes * objects.bytes_per_node())
 }
 
 /// `hardware` and `runtimes` are the bytes of the engines and of the hosted nodes.

@@ -1,5 +1,6 @@
 //! Clocks any [`Design`] behind one trait, whatever evaluates it.
 
+mod copies;
 mod cosim;
 mod lanes;
 mod reference;
@@ -8,6 +9,8 @@ mod verilator;
 #[doc(hidden)]
 pub mod waves;
 
+#[doc(hidden)]
+pub use copies::Copies;
 pub use cosim::Cosim;
 #[doc(hidden)]
 pub use lanes::{InstructionSet, Lanes};
@@ -37,6 +40,13 @@ pub trait Engine {
 
     /// Notes that the host has jumped over cycles in which nothing could change.
     fn skip(&mut self, _cycles: u64) {}
+
+    /// Whether no edge will change anything until an input does, if the engine keeps track. It may
+    /// take a few dozen cycles to find out.
+    #[doc(hidden)]
+    fn is_still(&self) -> Option<bool> {
+        None
+    }
 
     /// Sets an external input of one instance, cut to the signal's width, until it is set again.
     fn drive(&mut self, input: SignalId, instance: u32, value: u32);

@@ -39,7 +39,7 @@ pub struct RamId {
 }
 
 /// What drives one input of every instance of a kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Driver {
     /// A port of the machine: the host drives it.
     External,
@@ -60,7 +60,7 @@ impl Driver {
 }
 
 /// Wires from one output of a kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bundle {
     pub kind: KindId,
     pub output: usize,
@@ -115,7 +115,7 @@ impl Kind {
 /// drives nothing.
 #[derive(Clone, Default)]
 pub struct Design {
-    kinds: Vec<Kind>,
+    pub(crate) kinds: Vec<Kind>,
 }
 
 impl Design {

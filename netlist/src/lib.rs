@@ -5,6 +5,7 @@
 //! and the wires between them.
 
 mod builder;
+mod copies;
 mod design;
 mod draft;
 mod error;

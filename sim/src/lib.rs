@@ -5,6 +5,7 @@ mod console;
 mod deadlock;
 mod delays;
 mod error;
+mod estimate;
 mod experiment;
 mod follow;
 mod ledger;
@@ -20,6 +21,7 @@ mod report;
 mod run;
 mod self_test;
 mod senders;
+mod side_by_side;
 mod snooper;
 mod statistics;
 mod watchdog;
@@ -27,6 +29,7 @@ mod workload;
 
 pub use bench::bench_files;
 pub use error::Error;
+pub use estimate::Estimate;
 pub use experiment::{
     Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
     Traffic,
@@ -46,5 +49,6 @@ pub use report::{
 };
 pub use run::run;
 pub use self_test::{SelfTest, self_test};
+pub use side_by_side::run_side_by_side;
 #[doc(hidden)]
 pub use snooper::{Crossing, Snooper};

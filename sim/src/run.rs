@@ -110,7 +110,7 @@ impl<'a> Run<'a> {
         }
         let cycle = self.cycle;
         if cycle & (self.progress_period - 1) == 0 {
-            observer.progress(self.workload.progress(cycle));
+            observer.progress(self.progress());
         }
         let ending = (self.workload).act(cycle, engine, &mut self.classes, observer)?;
         self.ending = self.ending.take().or(ending);
@@ -148,6 +148,10 @@ impl<'a> Run<'a> {
         self.workload.prepare(self.cycle);
     }
 
+    pub fn progress(&self) -> f64 {
+        self.workload.progress(self.cycle)
+    }
+
     pub fn report(mut self) -> Report {
         let digests = self.classes.iter().map(|class| class.ledger.digest());
         let digest = digests.fold(0, |all, one| all ^ one);
@@ -175,6 +179,8 @@ impl<'a> Run<'a> {
     fn jump_toward(&mut self, due: u64, engine: &mut dyn Engine) {
         if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
             && due > self.cycle + WORTH_A_JUMP
+            // Objects pause often and briefly, which only an engine that keeps track can use.
+            && (!matches!(self.experiment.traffic, Traffic::Objects(_)) || engine.is_still().is_some())
             && (self.stillness).holds(self.machine.design(), engine, self.cycle)
         {
             engine.skip(due - 1 - self.cycle);

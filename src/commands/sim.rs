@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::gc_log::GcLog;
 use crate::output::stdout;
 use crate::waves::Recording;
-use crate::{memory, readable, run, self_test};
+use crate::{memory, readable, run, seeds, self_test};
 use ocube_engine::EngineKind;
 use ocube_sim::Traffic;
 
@@ -18,6 +18,10 @@ pub fn sim(arguments: &Sim) -> Result<()> {
     }
     let log = GcLog::prepare(arguments, &config)?;
     let kind = EngineKind::from(arguments.engine);
+    if let Some(count) = arguments.seeds {
+        let start = |design: &_| kind.start(design);
+        return seeds::sim(&config, count, arguments.common.json, kind, start);
+    }
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
     let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;

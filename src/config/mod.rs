@@ -97,6 +97,12 @@ impl Config {
         self.plan.build().map_err(|error| self.blame(error))
     }
 
+    /// The machine whose processors hold the firmware for another experiment.
+    pub fn build_for(&self, experiment: &Experiment) -> Result<Machine> {
+        let plan = processor::install(&self.settings, self.plan.clone(), experiment)?;
+        plan.build().map_err(|error| self.blame(error))
+    }
+
     /// Explains an error that the plan gives only when more is asked of it.
     pub fn blame(&self, error: ocube_hw::Error) -> Diagnostic {
         network::blame(error, &self.settings, &[])

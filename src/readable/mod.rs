@@ -5,9 +5,11 @@ mod findings;
 mod heading;
 mod journey;
 mod objects;
+mod seeds;
 mod synthesis;
 pub mod verdict;
 
+pub use seeds::seeds;
 pub use synthesis::synthesis;
 
 use crate::config::Config;

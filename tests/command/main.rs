@@ -16,6 +16,7 @@ mod objects;
 mod outcomes;
 mod run;
 mod sandbox;
+mod seeds;
 mod sim;
 mod trace;
 mod traffic;
