@@ -45,7 +45,6 @@ pub(crate) struct Hosted {
     speedup: u64,
     /// Nodes that have received a frame in the last cycle.
     filled: Vec<u32>,
-    is_over: bool,
 }
 
 pub(crate) fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
@@ -99,7 +98,6 @@ impl Hosted {
             frames: 0,
             speedup: objects.speedup.into(),
             filled: Vec::new(),
-            is_over: false,
         })
     }
 
@@ -174,10 +172,6 @@ impl Hosted {
             ports.receivers.set_open(engine, node, host.has_room(class));
         }
     }
-
-    fn is_quiet(&self) -> bool {
-        self.nodes.iter().all(|node| node.runtime.is_quiet())
-    }
 }
 
 impl Workload for Hosted {
@@ -186,11 +180,15 @@ impl Workload for Hosted {
     }
 
     fn next_due(&self) -> Option<u64> {
-        Some(0)
+        if !self.filled.is_empty() || self.wires.as_ref().is_some_and(Wires::is_answering) {
+            return Some(0);
+        }
+        let step = self.calendar.peek().map_or(u64::MAX, |next| next.0.0);
+        Some(step.min(self.overseer.next_census))
     }
 
     fn is_over(&self) -> bool {
-        self.is_over
+        self.overseer.is_over
     }
 
     fn act(
@@ -215,13 +213,8 @@ impl Workload for Hosted {
                 self.set_readiness(node, engine, ports);
             }
         }
-        if cycle >= self.overseer.next_census {
-            self.overseer.take_census(cycle, heaps(&self.nodes));
-            if self.overseer.is_ending && self.is_quiet() {
-                self.overseer.end_run(heaps(&self.nodes));
-                self.is_over = true;
-            }
-        }
+        let are_quiet = || self.nodes.iter().all(|node| node.runtime.is_quiet());
+        (self.overseer).take_census(cycle, || heaps(&self.nodes), are_quiet);
         self.overseer.conclude_cycle(observer)
     }
 

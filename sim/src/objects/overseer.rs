@@ -24,6 +24,8 @@ pub(crate) struct Overseer {
     pub figures: Figures,
     /// Objects only answer the calls that are under way, and commands are left unanswered.
     pub is_ending: bool,
+    /// They have all stopped since.
+    pub is_over: bool,
     pub next_census: u64,
     /// Those of this cycle.
     notes: Vec<Note>,
@@ -45,6 +47,7 @@ impl Overseer {
         Self {
             figures: Figures::new(machine, clock_hz),
             is_ending: false,
+            is_over: false,
             next_census: 0,
             notes: Vec::new(),
             ending: None,
@@ -135,11 +138,18 @@ impl Overseer {
             matches!(self.length, Length::Collections(count) if self.completed == u64::from(count));
     }
 
-    pub fn take_census<'a>(
+    /// Counts the objects if that is due, and ends the run once they have stopped and are quiet.
+    pub fn take_census<'a, H>(
         &mut self,
         cycle: u64,
-        heaps: impl Iterator<Item = (Node, ObjectView<'a>)>,
-    ) {
+        heaps: impl FnOnce() -> H,
+        are_quiet: impl FnOnce() -> bool,
+    ) where
+        H: Iterator<Item = (Node, ObjectView<'a>)>,
+    {
+        if cycle < self.next_census {
+            return;
+        }
         if std::mem::replace(&mut self.next_census, cycle + self.census_period) == 0 {
             self.patience.restart(cycle);
         }
@@ -148,15 +158,14 @@ impl Overseer {
             self.is_ending = true;
             self.patience.restart(cycle);
         }
+        self.ending = (self.ending.take()).or_else(|| self.patience.examine(cycle, self.is_ending));
         if !self.is_ending {
             self.next_census = self.next_census.min(end);
-            self.figures.take_census(heaps);
+            self.figures.take_census(heaps());
+        } else if are_quiet() {
+            self.check(|checker| checker.end_run(heaps()));
+            self.is_over = true;
         }
-        self.ending = (self.ending.take()).or_else(|| self.patience.examine(cycle, self.is_ending));
-    }
-
-    pub fn end_run<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
-        self.check(|checker| checker.end_run(heaps));
     }
 
     pub fn conclude_cycle(&mut self, observer: &mut dyn Observer) -> Result<Option<Ending>, Error> {

@@ -44,6 +44,11 @@ impl Wires {
         arrived
     }
 
+    /// An answer is to be taken away in the next cycle.
+    pub fn is_answering(&self) -> bool {
+        !self.answering.is_empty()
+    }
+
     pub fn answer(&mut self, engine: &mut dyn Engine, node: u32, done: bool) {
         engine.drive(self.wires.answer, node, 1);
         engine.drive(self.wires.done, node, done.into());

@@ -161,6 +161,7 @@ impl Workload for Processors<'_> {
     }
 
     fn next_due(&self) -> Option<u64> {
+        // A core counts cycles even while it sleeps, so no edge can be left out.
         Some(0)
     }
 
@@ -185,7 +186,7 @@ impl Workload for Processors<'_> {
         self.note_stops(engine, cycle)?;
         if let Some(tracer) = &mut self.tracer {
             tracer.follow(engine, cycle);
-            self.is_over = tracer.is_over;
+            self.is_over = tracer.overseer.is_over;
             if let Some(ending) = tracer.overseer.conclude_cycle(observer)? {
                 return Ok(Some(ending));
             }

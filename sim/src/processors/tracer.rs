@@ -22,7 +22,6 @@ struct Shadow {
 
 pub(super) struct Tracer<'a> {
     pub overseer: Overseer,
-    pub is_over: bool,
     cpus: Cpus<'a>,
     traced: Flag,
     trace: SignalId,
@@ -67,7 +66,6 @@ impl<'a> Tracer<'a> {
     pub fn new(cpus: Cpus<'a>, overseer: Overseer, wires: Option<Wires>) -> Self {
         Self {
             overseer,
-            is_over: false,
             cpus,
             traced: cpus.watch("traced"),
             trace: cpus.signal("trace"),
@@ -95,12 +93,9 @@ impl<'a> Tracer<'a> {
                 _ => self.awaited -= 1,
             }
         }
-        if self.awaited == 0 && cycle >= self.overseer.next_census {
-            self.overseer.take_census(cycle, heaps(&self.shadows));
-            if self.overseer.is_ending && self.shadows.iter().all(|shadow| shadow.is_quiet) {
-                self.overseer.end_run(heaps(&self.shadows));
-                self.is_over = true;
-            }
+        if self.awaited == 0 {
+            let are_quiet = || self.shadows.iter().all(|shadow| shadow.is_quiet);
+            (self.overseer).take_census(cycle, || heaps(&self.shadows), are_quiet);
         }
     }
 
