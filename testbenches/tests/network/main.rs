@@ -9,6 +9,7 @@ mod deadlock;
 mod fifo;
 mod firmware;
 mod load;
+mod memory;
 mod netrace;
 mod objects;
 mod port;
