@@ -5,7 +5,11 @@ use crate::workload::Message;
 use ocube_hw::packet::TAG_BITS;
 use ocube_hw::{Machine, Switching};
 use rustc_hash::FxHashMap;
+use std::hint::black_box;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
+
+/// A machine that gives fewer words than this in a cycle fits the cache.
+const WORTH_FETCHING: usize = 8;
 
 /// One transfer on a node's outgoing stream.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +42,7 @@ pub(crate) struct Verdict {
 
 struct InFlight {
     message: Message,
+    tag: u16,
     offered: u64,
     /// The first packet that has not arrived, and the later ones that have.
     missing: u32,
@@ -45,12 +50,19 @@ struct InFlight {
     verdict: Verdict,
 }
 
-/// The messages in flight from one node to another.
 #[derive(Default)]
-struct Stream {
-    messages: u32,
-    /// The latest packet to have arrived, as the cycle its message was offered and its index.
-    latest: (u64, u32),
+struct Source {
+    /// Oldest first. They are usually so few that a search beats a table.
+    in_flight: Vec<InFlight>,
+    next_tag: u16,
+    /// Until the tags have gone all the way round, the next is sure to be free.
+    has_wrapped: bool,
+}
+
+impl Source {
+    fn place_of(&self, tag: u16) -> Option<usize> {
+        self.in_flight.iter().position(|entry| entry.tag == tag)
+    }
 }
 
 /// A packet that a node is receiving. It fills one cache line, and is all that most words need.
@@ -100,18 +112,15 @@ pub(crate) struct Ledger {
     is_reply: bool,
     packet_words: u32,
     number_mask: u32,
-    next_tag: Vec<u16>,
-    tags_in_use: Vec<u32>,
-    /// By source and tag.
-    in_flight: FxHashMap<(u32, u16), InFlight>,
-    /// By source and destination.
-    streams: FxHashMap<(u32, u32), Stream>,
+    sources: Vec<Source>,
     /// One for each node. Only circuits interleave their words, and so can have more.
     incoming: Vec<Option<Incoming>>,
     interleaves: bool,
     /// Those others, by node and source.
     interleaved: FxHashMap<(u32, u32), Incoming>,
     contents: Contents,
+    /// The sources of packets that begin or end in this cycle.
+    boundaries: Vec<u32>,
     digest: Xxh3,
 }
 
@@ -122,14 +131,12 @@ impl Ledger {
             is_reply: class == 1,
             packet_words: machine.packet_words(),
             number_mask: (1 << machine.number_bits()) - 1,
-            next_tag: vec![0; network.nodes as usize],
-            tags_in_use: vec![0; network.nodes as usize],
-            in_flight: FxHashMap::default(),
-            streams: FxHashMap::default(),
+            sources: (0..network.nodes).map(|_| Source::default()).collect(),
             incoming: vec![None; network.nodes as usize],
             interleaved: FxHashMap::default(),
             interleaves: network.switching == Switching::Circuit,
             contents: FxHashMap::default(),
+            boundaries: Vec::new(),
             digest: Xxh3::new(),
         }
     }
@@ -152,36 +159,52 @@ impl Ledger {
     /// Records a message that is about to be offered, and returns its tag, unless all its source's
     /// tags are in use.
     pub fn enter(&mut self, message: Message, cycle: u64) -> Option<u32> {
-        let in_use = &mut self.tags_in_use[message.source as usize];
-        *in_use = Some(*in_use + 1).filter(|&tags| tags <= 1 << TAG_BITS)?;
-        let next = &mut self.next_tag[message.source as usize];
-        let mut tags = (0..=u16::MAX).map(|skipped| next.wrapping_add(skipped));
-        let tag = tags.find(|&tag| !self.in_flight.contains_key(&(message.source, tag)));
-        let tag = tag.expect("one is free");
-        *next = tag.wrapping_add(1);
-        let entry = InFlight {
+        let source = &mut self.sources[message.source as usize];
+        if source.in_flight.len() == 1 << TAG_BITS {
+            return None;
+        }
+        let mut tag = source.next_tag;
+        while source.has_wrapped && source.place_of(tag).is_some() {
+            tag = tag.wrapping_add(1);
+        }
+        source.next_tag = tag.wrapping_add(1);
+        source.has_wrapped |= source.next_tag == 0;
+        source.in_flight.push(InFlight {
             message,
+            tag,
             offered: cycle,
             missing: 0,
             early: Vec::new(),
             verdict: Verdict::default(),
-        };
-        self.in_flight.insert((message.source, tag), entry);
-        self.streams
-            .entry((message.source, message.destination))
-            .or_default()
-            .messages += 1;
+        });
         Some(tag.into())
     }
 
     /// If the latest message from `source` is `id`: its tag, and the cycle in which it was offered.
     pub fn find(&self, source: u32, id: u64) -> Option<(u32, u64)> {
-        let latest = self.next_tag[source as usize].wrapping_sub(1);
-        let entry = self
-            .in_flight
-            .get(&(source, latest))
-            .filter(|entry| entry.message.id == id)?;
-        Some((latest.into(), entry.offered))
+        let latest = self.sources[source as usize].in_flight.last();
+        let entry = latest.filter(|entry| entry.message.id == id)?;
+        Some((entry.tag.into(), entry.offered))
+    }
+
+    /// The engine has emptied the cache since the last cycle. This reads what `beats` will need in
+    /// short loops, where the misses overlap.
+    pub fn fetch(&mut self, beats: impl ExactSizeIterator<Item = Beat>) {
+        if beats.len() < WORTH_FETCHING {
+            return;
+        }
+        self.boundaries.resize(beats.len(), 0);
+        let mut found = 0;
+        for beat in beats {
+            let incoming = self.incoming[beat.node as usize].as_ref();
+            self.boundaries[found] = beat.source;
+            found += usize::from(incoming.map_or(0, |it| it.end - it.next_word) <= 1);
+        }
+        let sources = self.boundaries[..found].iter();
+        for source in sources.filter_map(|&source| self.sources.get(source as usize)) {
+            let ends = [source.in_flight.first(), source.in_flight.last()];
+            black_box(ends.map(|entry| entry.map(|it| (it.tag, it.early.len()))));
+        }
     }
 
     /// Checks one beat. The error describes a word that belongs to no packet in flight.
@@ -202,15 +225,19 @@ impl Ledger {
         let Beat {
             node, source, user, ..
         } = beat;
-        let begun = self.interleaved.remove(&(node, source));
-        let mut incoming = begun
-            .or_else(|| self.identify(beat, cycle))
-            .ok_or_else(|| {
-                format!(
-                    "in cycle {cycle}, node {node} received a packet that was not on its way there \
+        if let Some(incoming) = self.interleaved.get_mut(&(node, source)) {
+            let has_ended = incoming.take(beat, &self.contents);
+            let ended = has_ended.then(|| self.interleaved.remove(&(node, source)));
+            return Ok(ended
+                .flatten()
+                .map(|incoming| self.complete(&incoming, cycle)));
+        }
+        let mut incoming = self.identify(beat, cycle).ok_or_else(|| {
+            format!(
+                "in cycle {cycle}, node {node} received a packet that was not on its way there \
                  (tid {source}, tuser {user:#x})"
-                )
-            })?;
+            )
+        })?;
         if incoming.take(beat, &self.contents) {
             return Ok(Some(self.complete(&incoming, cycle)));
         }
@@ -223,7 +250,8 @@ impl Ledger {
 
     /// Finds the packet that a beat begins.
     fn identify(&self, beat: Beat, cycle: u64) -> Option<Incoming> {
-        let entry = self.in_flight.get(&(beat.source, beat.user as u16))?;
+        let source = self.sources.get(beat.source as usize)?;
+        let entry = &source.in_flight[source.place_of(beat.user as u16)?];
         let message = Some(entry.message).filter(|message| message.destination == beat.node)?;
         let packets = message.words.div_ceil(self.packet_words);
         let mut candidates = (entry.missing..packets).filter(|packet| {
@@ -251,8 +279,11 @@ impl Ledger {
     }
 
     fn complete(&mut self, incoming: &Incoming, cycle: u64) -> Arrival {
-        let key = (incoming.source, incoming.user as u16);
-        let entry = self.in_flight.get_mut(&key).expect("it was identified");
+        let sender = &mut self.sources[incoming.source as usize];
+        let place = (sender.place_of(incoming.user as u16)).expect("it was identified");
+        let (earlier, [entry, ..]) = sender.in_flight.split_at_mut(place) else {
+            unreachable!("it has a place");
+        };
         let Message {
             id,
             source,
@@ -270,12 +301,12 @@ impl Ledger {
         self.digest
             .update(facts.map(u64::to_le_bytes).as_flattened());
 
-        let ends = (source, destination);
-        let stream = self.streams.get_mut(&ends).expect("it was entered");
+        for other in earlier {
+            other.verdict.overtaken |= other.message.destination == destination;
+        }
         entry.verdict.corrupt |= !incoming.intact || incoming.misnumbered;
         entry.verdict.misnumbered |= incoming.misnumbered;
-        entry.verdict.overtaken |= (entry.offered, incoming.packet) < stream.latest;
-        stream.latest = stream.latest.max((entry.offered, incoming.packet));
+        entry.verdict.overtaken |= entry.early.iter().any(|&early| early > incoming.packet);
         if incoming.packet != entry.missing {
             entry.early.push(incoming.packet);
         } else {
@@ -298,13 +329,8 @@ impl Ledger {
         let whole = (entry.missing == words.div_ceil(self.packet_words))
             .then_some((delivery, entry.verdict));
         if whole.is_some() {
-            self.in_flight.remove(&key);
+            sender.in_flight.remove(place);
             self.contents.remove(&id);
-            self.tags_in_use[source as usize] -= 1;
-            stream.messages -= 1;
-            if stream.messages == 0 {
-                self.streams.remove(&ends);
-            }
         }
         Arrival {
             created,

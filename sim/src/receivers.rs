@@ -142,15 +142,20 @@ impl Receivers {
         self.is_lingering || !self.taking.is_empty()
     }
 
-    /// Gives up the words that were taken in this cycle.
-    pub fn beats(&mut self) -> impl Iterator<Item = Beat> {
-        let [sources, users, data, lasts] = &self.taken;
-        (self.taking.drain(..).enumerate()).map(|(index, node)| Beat {
+    /// The words that were taken in this cycle, until they are forgotten.
+    pub fn beats(&self) -> impl ExactSizeIterator<Item = Beat> {
+        let [sources, users, data, lasts] =
+            self.taken.each_ref().map(|it| &it[..self.taking.len()]);
+        (self.taking.iter().enumerate()).map(move |(index, &node)| Beat {
             node,
             source: sources[index],
             user: users[index],
             data: data[index],
             last: lasts[index] == 1,
         })
+    }
+
+    pub fn forget_beats(&mut self) {
+        self.taking.clear();
     }
 }

@@ -225,6 +225,7 @@ impl<'a> Run<'a> {
                 receivers, ledger, ..
             },
         ) = (self.cycle, &mut self.classes[class]);
+        ledger.fetch(receivers.beats());
         for beat in receivers.beats() {
             let arrival = match ledger.receive(beat, cycle) {
                 Ok(arrival) => arrival,
@@ -261,6 +262,7 @@ impl<'a> Run<'a> {
                 }
             }
         }
+        receivers.forget_beats();
     }
 
     fn damage(&self) -> Option<Ending> {

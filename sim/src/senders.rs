@@ -32,6 +32,7 @@ pub(crate) struct Senders {
     ready: NodeSet,
     /// Nodes whose word is taken at the coming edge.
     transferring: NodeSet,
+    taken: Vec<u32>,
     /// What follows those words: nodes, each with its `tdata`, `tlast` or `tvalid`.
     changes: [Vec<(u32, u32)>; 3],
 }
@@ -49,6 +50,7 @@ impl Senders {
             held_up: 0,
             ready: NodeSet::empty(nodes),
             transferring: NodeSet::empty(nodes),
+            taken: Vec::new(),
             changes: Default::default(),
         }
     }
@@ -132,9 +134,12 @@ impl Senders {
             return false;
         }
         let [data, last, valid] = &mut self.changes;
-        for node in self.transferring.iter() {
-            let offer = &mut self.offers[node as usize];
-            offer.accepted += 1;
+        // In a loop of their own, the misses in the cache overlap.
+        self.taken.clear();
+        self.taken.extend(self.transferring.iter());
+        (self.taken.iter()).for_each(|&node| self.offers[node as usize].accepted += 1);
+        for &node in &self.taken {
+            let offer = self.offers[node as usize];
             if offer.accepted == offer.words {
                 valid.push((node, 0));
                 self.offering.set(node, false);
@@ -147,7 +152,7 @@ impl Senders {
             }
         }
         self.transferring.clear();
-        !data.is_empty() || !valid.is_empty()
+        !self.taken.is_empty()
     }
 
     /// Offers a node's first message, unless it must wait for a tag.

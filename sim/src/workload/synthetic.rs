@@ -17,6 +17,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+/// Messages are drawn for so many cycles at once. That costs a look at every node that is computing,
+/// and is still cheaper than keeping them all in order.
+const BATCH_CYCLES: u64 = 16;
+
 struct Processor {
     /// Its own stream, so that what a node sends does not depend on the others.
     random: Pcg64Mcg,
@@ -30,10 +34,13 @@ pub(super) struct Processors {
     /// The cycles that the mean message's payload takes on a link.
     message_cycles: f64,
     processors: Vec<Processor>,
-    /// The cycle of each next message that is known.
-    due: BinaryHeap<Reverse<(u64, u32)>>,
-    /// Those that have been drawn ahead, in order and without their ids.
+    /// The messages due before `horizon` when that was set, in order and without their ids.
     drawn: VecDeque<Message>,
+    horizon: u64,
+    /// The cycle and node of each other message that is known: before the horizon, and after it.
+    soon: BinaryHeap<Reverse<(u64, u32)>>,
+    later: Vec<(u64, u32)>,
+    first_later: Option<u64>,
     created: u64,
     stopped: bool,
 }
@@ -57,7 +64,10 @@ impl Processors {
             graph: plan.graph().clone(),
             message_cycles: mean_words(traffic.message_bits) * word_cycles,
             processors: (0..network.nodes).map(processor).collect(),
-            due: BinaryHeap::new(),
+            horizon: 0,
+            soon: BinaryHeap::new(),
+            later: Vec::new(),
+            first_later: None,
             drawn: VecDeque::new(),
             created: 0,
             stopped: false,
@@ -66,20 +76,17 @@ impl Processors {
         Ok(processors)
     }
 
-    /// Draws the next message that is known, if its cycle and node come before `limit`.
-    fn draw_before(&mut self, limit: (u64, u32)) -> Option<Message> {
-        let &Reverse((created, source)) = self.due.peek().filter(|next| next.0 < limit)?;
-        self.due.pop();
+    fn draw(&mut self, (created, source): (u64, u32)) -> Message {
         let random = &mut self.processors[source as usize].random;
         let bits =
             (draw(self.traffic.message_bits, random).ceil() as u32).clamp(1, MAX_MESSAGE_BITS);
-        Some(Message {
+        Message {
             id: 0,
             source,
             destination: destination::draw(&self.traffic.pattern, &*self.graph, source, random),
             words: bits.div_ceil(WORD_BITS),
             created,
-        })
+        }
     }
 }
 
@@ -106,21 +113,34 @@ impl Workload for Processors {
         // The run lasts to the end of the window even if no message is left to create.
         let last_cycle = (!self.stopped).then(|| self.window().end.saturating_sub(1));
         let drawn = self.drawn.front().map(|message| message.created);
-        let known = self.due.peek().map(|&Reverse((cycle, _))| cycle);
-        drawn.into_iter().chain(known).min().or(last_cycle)
+        let soon = self.soon.peek().map(|&Reverse((cycle, _))| cycle);
+        let known = [drawn, soon, self.first_later].into_iter().flatten();
+        known.min().or(last_cycle)
     }
 
     fn prepare(&mut self, cycle: u64) {
-        while let Some(message) = self.draw_before((cycle + 1, 0)) {
+        if self.first_later.is_none_or(|first| first > cycle) {
+            return;
+        }
+        self.horizon = cycle + BATCH_CYCLES;
+        let mut batch: Vec<_> = (self.later.extract_if(.., |next| next.0 < self.horizon)).collect();
+        self.first_later = self.later.iter().map(|next| next.0).min();
+        batch.sort_unstable();
+        for next in batch {
+            let message = self.draw(next);
             self.drawn.push_back(message);
         }
     }
 
     fn create(&mut self, cycle: u64) -> Result<Option<Message>, Error> {
         self.stopped = cycle + 1 >= self.window().end;
-        // A node that was handed over in this cycle may be due before those that were drawn ahead.
-        let limit = (self.drawn.front()).map_or((cycle + 1, 0), |next| (next.created, next.source));
-        let message = self.draw_before(limit).or_else(|| self.drawn.pop_front());
+        let drawn = (self.drawn.front()).map(|next| (next.created, next.source));
+        let soon = self.soon.peek().map(|next| next.0);
+        let message = match drawn.into_iter().chain(soon).min() {
+            Some(next) if next.0 > cycle => None,
+            Some(next) if Some(next) == soon => self.soon.pop().map(|_| self.draw(next)),
+            _ => self.drawn.pop_front(),
+        };
         let id = self.created;
         self.created += u64::from(message.is_some());
         Ok(message.map(|message| Message { id, ..message }))
@@ -135,8 +155,14 @@ impl Workload for Processors {
                 *arrival as u64
             }
         };
-        if due < self.window().end {
-            self.due.push(Reverse((due, node)));
+        if due >= self.window().end {
+            return;
+        }
+        if due < self.horizon.max(cycle + 1) {
+            self.soon.push(Reverse((due, node)));
+        } else {
+            self.later.push((due, node));
+            self.first_later = Some(self.first_later.map_or(due, |first| first.min(due)));
         }
     }
 
