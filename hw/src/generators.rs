@@ -2,6 +2,7 @@
 
 use crate::blocks::{GeneratorConsole, GeneratorNode, Schedule};
 use crate::error::{require, within};
+use crate::wiring::{join, join_agent, join_port};
 use crate::{Error, Network, Plan};
 use ocube_netlist::{Design, KindId};
 
@@ -68,40 +69,15 @@ impl Generator {
         })?;
         design.tie(node, "address", |address| address)?;
 
-        let mut join = |ends: [(KindId, &str); 2], out: &[&str], back: &[&str]| {
-            for (wires, from, to) in [(out, 0, 1), (back, 1, 0)] {
-                for wire in wires {
-                    let names = ends.map(|(_, prefix)| format!("{prefix}{wire}"));
-                    design.connect((ends[from].0, &names[from]), (ends[to].0, &names[to]), Some)?;
-                }
-            }
-            Ok::<(), Error>(())
-        };
-        for (class, name) in (0..network.classes).zip(["axis", "reply"]) {
-            let router = KindId(0);
-            join(
-                [
-                    (node, &format!("sending_{class}_")),
-                    (router, &format!("s_{name}_")),
-                ],
-                &["tdata", "tvalid", "tlast", "tdest", "tuser"],
-                &["tready", "dropped"],
-            )?;
-            join(
-                [
-                    (router, &format!("m_{name}_")),
-                    (node, &format!("receiving_{class}_")),
-                ],
-                &["tdata", "tvalid", "tlast", "tid", "tuser"],
-                &["tready"],
-            )?;
+        for class in 0..network.classes {
+            let [out, back] = ["sending", "receiving"].map(|way| format!("{way}_{class}_"));
+            join_port(design, class, (node, &out), (node, &back))?;
         }
         if let Some(agent) = agent {
-            let ends = [(agent, ""), (node, "gc_")];
-            join(ends, &["poll", "sweep"], &["answer", "done"])?;
+            join_agent(design, agent, (node, "gc_"))?;
         }
-        join([(node, "tally_"), (console, "tally_")], &TALLY, &[])?;
-        join([(node, ""), (console, "")], &["sweeps"], &[])?;
+        join(design, [(node, "tally_"), (console, "tally_")], &TALLY, &[])?;
+        join(design, [(node, ""), (console, "")], &["sweeps"], &[])?;
 
         for place in 0..GeneratorNode::CHILDREN {
             let child = |parent: u32| {

@@ -16,7 +16,6 @@ pub struct Machine {
     /// One for each kind of router. Those are the design's first kinds.
     pub(crate) layouts: Vec<Arc<Layout>>,
     signal_tree: Option<SignalTree>,
-    processors: Option<KindId>,
 }
 
 /// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
@@ -57,17 +56,14 @@ impl Machine {
             .map(|collector| SignalTree::add(&mut design, network.nodes, collector))
             .transpose()?;
         let agent = signal_tree.map(|tree| tree.agent);
-        if let NodeKind::Generator(generator) = network.node {
-            generator.add(&mut design, plan, layouts[0].keeps_order, agent)?;
-        }
-        let processors = match &network.node {
-            NodeKind::Processor(processor) => {
-                Some(processors::add(&mut design, network, processor, agent)?)
+        match &network.node {
+            NodeKind::Port => {}
+            NodeKind::Generator(generator) => {
+                generator.add(&mut design, plan, layouts[0].keeps_order, agent)?;
             }
-            _ => None,
-        };
+            NodeKind::Processor(it) => processors::add(&mut design, network, it, agent)?,
+        }
         Ok(Self {
-            processors,
             design,
             layouts,
             signal_tree,
@@ -168,7 +164,7 @@ impl Machine {
     /// The kind that the nodes' processors are, if they have any.
     #[doc(hidden)]
     pub fn processors(&self) -> Option<KindId> {
-        self.processors
+        (self.design.kinds()).find_map(|(id, kind)| (kind.name == processors::KIND).then_some(id))
     }
 
     /// Every output channel that can carry anything.

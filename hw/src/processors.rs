@@ -1,49 +1,33 @@
 //! Puts a processor behind each node's ports, and chains their consoles.
 
 use crate::blocks::{Cpu, Terminal};
+use crate::wiring::{join_agent, join_port};
 use crate::{Network, Processor};
 use ocube_netlist::{Design, Error, KindId};
 
+/// The name of the processors' kind.
+pub(crate) const KIND: &str = "cpu";
+
 const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
 
-/// `agent` is the kind of the signal tree's agents, if there is a tree. It gives the processors'.
+/// `agent` is the kind of the signal tree's agents, if there is a tree.
 pub(crate) fn add(
     design: &mut Design,
     network: &Network,
     processor: &Processor,
     agent: Option<KindId>,
-) -> Result<KindId, Error> {
-    let (router, nodes, own) = (
-        KindId(0),
-        network.nodes,
-        (network.clone(), processor.clone()),
-    );
-    let cpu = design.add_kind("cpu", nodes, move || Cpu::new(&own.0, &own.1))?;
+) -> Result<(), Error> {
+    let (nodes, own) = (network.nodes, (network.clone(), processor.clone()));
+    let cpu = design.add_kind(KIND, nodes, move || Cpu::new(&own.0, &own.1))?;
     let console = design.add_kind("console", 1, Terminal::default)?;
     design.tie(cpu, "address", |node| node)?;
 
-    for (class, name) in ["axis", "reply"]
-        .iter()
-        .enumerate()
-        .take(network.classes as usize)
-    {
-        let ends = [("out", "s", "tdest"), ("in", "m", "tid")];
-        for (way, side, node_wire) in ends {
-            for wire in ["tdata", "tvalid", "tready", "tlast", "tuser", node_wire] {
-                let at_cpu = (cpu, &*format!("class_{class}_{way}_{wire}"));
-                let at_router = (router, &*format!("{side}_{name}_{wire}"));
-                match (way == "out") != (wire == "tready") {
-                    true => design.connect(at_cpu, at_router, Some)?,
-                    false => design.connect(at_router, at_cpu, Some)?,
-                }
-            }
-        }
+    for class in 0..network.classes {
+        let [out, back] = ["out", "in"].map(|way| format!("class_{class}_{way}_"));
+        join_port(design, class, (cpu, &out), (cpu, &back))?;
     }
     if let Some(agent) = agent {
-        for (command, reply) in [("poll", "answer"), ("sweep", "done")] {
-            design.connect((agent, command), (cpu, command), Some)?;
-            design.connect((cpu, reply), (agent, reply), Some)?;
-        }
+        join_agent(design, agent, (cpu, ""))?;
     }
     for wire in ["data", "valid", "running", "failed"] {
         let (down, up) = (&*format!("down_{wire}"), &*format!("up_{wire}"));
@@ -58,7 +42,7 @@ pub(crate) fn add(
         (node == 0).then_some(0)
     })?;
     design.keep_only_ports(|port| CONSOLE_PORTS.contains(&port));
-    Ok(cpu)
+    Ok(())
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Makes the routers of each kind, ties their constants and joins their links.
+//! Makes the routers of each kind, ties their constants, and joins their links and their ports.
 
 use crate::blocks::{CircuitRouter, Router};
 use crate::layout::{Layout, Rule};
@@ -44,7 +44,7 @@ pub(crate) fn design(layouts: &[Arc<Layout>]) -> Result<Design, Error> {
         }
     }
     for (ends, instances) in pairs {
-        join(&mut design, layouts, ends, &instances)?;
+        join_links(&mut design, layouts, ends, &instances)?;
     }
     // Links that lead nowhere are not for the host to drive.
     design.keep_only_ports(|port| port.starts_with("s_") || port.starts_with("m_"));
@@ -85,7 +85,7 @@ fn add_routers(design: &mut Design, layout: &Arc<Layout>) -> Result<(), Error> {
 }
 
 /// Joins one link of each sender to one link of its receiver. An end is a kind and a link.
-fn join(
+fn join_links(
     design: &mut Design,
     layouts: &[Arc<Layout>],
     ends: [(usize, u32); 2],
@@ -127,4 +127,48 @@ fn join(
         }
     }
     Ok(())
+}
+
+/// A kind, and what the names of some of its wires begin with.
+type Wires<'a> = (KindId, &'a str);
+
+/// Joins the instances of one number. `out` runs from the first end to the second.
+pub(crate) fn join(
+    design: &mut Design,
+    ends: [Wires; 2],
+    out: &[&str],
+    back: &[&str],
+) -> Result<(), Error> {
+    for (wires, from, to) in [(out, 0, 1), (back, 1, 0)] {
+        for wire in wires {
+            let names = ends.map(|(_, prefix)| format!("{prefix}{wire}"));
+            design.connect((ends[from].0, &names[from]), (ends[to].0, &names[to]), Some)?;
+        }
+    }
+    Ok(())
+}
+
+/// Joins each node's `sender` and `receiver` to one class's stream port of its router.
+pub(crate) fn join_port(
+    design: &mut Design,
+    class: u32,
+    sender: Wires,
+    receiver: Wires,
+) -> Result<(), Error> {
+    let name = ["axis", "reply"][class as usize];
+    let (into, out_of) = (format!("s_{name}_"), format!("m_{name}_"));
+    let back: &[_] = match design.signal(sender.0, &format!("{}dropped", sender.1)) {
+        Some(_) => &["tready", "dropped"],
+        None => &["tready"],
+    };
+    let out = |node| ["tdata", "tvalid", "tlast", "tuser", node];
+    join(design, [sender, (KindId(0), &into)], &out("tdest"), back)?;
+    let ends = [(KindId(0), &*out_of), receiver];
+    join(design, ends, &out("tid"), &["tready"])
+}
+
+/// Joins each node to its agent of the signal tree.
+pub(crate) fn join_agent(design: &mut Design, agent: KindId, node: Wires) -> Result<(), Error> {
+    let ends = [(agent, ""), node];
+    join(design, ends, &["poll", "sweep"], &["answer", "done"])
 }
