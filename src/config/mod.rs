@@ -5,7 +5,6 @@ mod clock;
 mod edges;
 mod edges_csv;
 mod experiment;
-mod generator;
 mod keys;
 mod network;
 mod node;
@@ -58,7 +57,6 @@ impl Config {
             settings.set(assignment)?;
         }
         board.map_or(Ok(()), |board| board::imply(&mut settings, board))?;
-        generator::settle(&mut settings)?;
         node::settle(&mut settings)?;
         board.map_or(Ok(()), |board| board::impose(&mut settings, board))?;
         let plan = network::plan(&mut settings)?;

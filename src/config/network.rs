@@ -4,7 +4,7 @@ use super::edges::Edge;
 use super::keys::{self, Key};
 use super::settings::Settings;
 use super::value::Value;
-use super::{clock, edges_csv, generator, paths};
+use super::{clock, edges_csv, node, paths};
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::packet::ADDRESS_BITS;
 use ocube_hw::{Collector, Error, Network, NodeKind, Plan, Priority, Routing, Switching, Topology};
@@ -153,7 +153,7 @@ fn network(settings: &Settings, edges: &[Edge]) -> Network {
         "age" => Priority::Age,
         _ => unknown(&keys::PRIORITY),
     };
-    if let Some(generator) = generator::generator(settings) {
+    if let Some(generator) = node::generator(settings) {
         network.node = NodeKind::Generator(generator);
     }
     network.virtual_channels = unless_auto(&keys::VIRTUAL_CHANNELS);

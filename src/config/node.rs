@@ -1,24 +1,23 @@
-//! What follows from nodes that compute: hosted ones and processors.
+//! What follows from the kind of the nodes.
 
 use super::keys;
 use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, one_of};
+use ocube_hw::Generator;
 use ocube_hw::packet::WORD_BITS;
 use ocube_runtime::MIN_PACKET_WORDS;
 
 const CLOCK: &str = "25 MHz";
 
-/// Settles the defaults that such nodes change, and refuses what they cannot work with.
+/// The patterns that each kind of node runs. A port runs all the others.
+const PATTERNS: [(&str, &[&str]); 3] = [
+    ("generator", &["self-test"]),
+    ("hosted", &["objects"]),
+    ("processor", &["objects", "program"]),
+];
+
+/// Settles the defaults that the nodes change, and refuses what they cannot work with.
 pub fn settle(settings: &mut Settings) -> Result<()> {
-    match (
-        settings.word(&keys::NODE_KIND),
-        settings.word(&keys::PATTERN),
-    ) {
-        (_, "program") => settings.imply(&keys::NODE_KIND, "processor")?,
-        ("hosted" | "processor", _) => settings.imply(&keys::PATTERN, "objects")?,
-        (_, "objects") => settings.imply(&keys::NODE_KIND, "hosted")?,
-        _ => {}
-    }
     match_nodes_and_traffic(settings)?;
     let kind = settings.word(&keys::NODE_KIND);
     if matches!(kind, "hosted" | "processor") {
@@ -41,34 +40,50 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     require_collector(settings)
 }
 
-fn match_nodes_and_traffic(settings: &Settings) -> Result<()> {
-    let (kind, pattern) = (
-        settings.word(&keys::NODE_KIND),
-        settings.word(&keys::PATTERN),
-    );
-    let (label, help) = match (kind, pattern) {
-        ("hosted" | "processor", "objects") | ("processor", "program") => return Ok(()),
-        (_, "program") => (
-            "only a processor runs a program",
-            "set `node.kind: processor`",
+/// `None` for nodes of another kind.
+pub fn generator(settings: &Settings) -> Option<Generator> {
+    (settings.word(&keys::NODE_KIND) == "generator").then(|| {
+        Generator::new(
+            settings.count(&keys::GENERATOR_MESSAGES),
+            settings.count(&keys::GENERATOR_WORDS),
+        )
+    })
+}
+
+/// Lets either of `node.kind` and `traffic.pattern` choose the other, by the first that suits it.
+fn match_nodes_and_traffic(settings: &mut Settings) -> Result<()> {
+    let row = PATTERNS
+        .iter()
+        .find(|row| row.0 == settings.word(&keys::NODE_KIND));
+    if let Some((_, patterns)) = row {
+        settings.imply(&keys::PATTERN, patterns[0])?;
+    }
+    let pattern = settings.word(&keys::PATTERN).to_owned();
+    let kind_that_suits = (PATTERNS.iter())
+        .find(|(_, patterns)| patterns.contains(&&*pattern))
+        .map(|row| row.0);
+    if row.map_or(kind_that_suits.is_none(), |row| row.1.contains(&&*pattern)) {
+        return Ok(());
+    }
+    let (label, pattern_that_suits) = match row {
+        Some((_, all)) => (
+            format!("these run only {}", one_of(all.iter().copied())),
+            all[0],
         ),
-        ("hosted", _) => (
-            "hosted nodes run only objects",
-            "set `traffic.pattern: objects`, or `node.kind: port`",
-        ),
-        ("processor", _) => (
-            "processors run only objects or a program",
-            "set `traffic.pattern` to `objects` or `program`, or `node.kind: port`",
-        ),
-        (_, "objects") => (
-            "a port runs no objects",
-            "set `node.kind: hosted`, or another `traffic.pattern`, such as `uniform`",
-        ),
-        _ => return Ok(()),
+        None => (format!("a port does not run `{pattern}`"), "uniform"),
     };
+    let cure = format!("`traffic.pattern: {pattern_that_suits}`");
+    let help = match kind_that_suits {
+        Some(kind) if !settings.is_users(&keys::NODE_KIND) => {
+            return settings.imply(&keys::NODE_KIND, kind);
+        }
+        Some(kind) => format!("set `node.kind: {kind}`, or {cure}"),
+        None => format!("set {cure}, or `node.kind: port`"),
+    };
+    let kind = settings.word(&keys::NODE_KIND);
     let title = format!("`node.kind: {kind}` does not go with `traffic.pattern: {pattern}`");
     Err(Diagnostic::bad_input(title)
-        .at(settings.place(&keys::NODE_KIND), label)
+        .at(settings.place(&keys::NODE_KIND), &label)
         .at(settings.place(&keys::PATTERN), "the traffic is chosen here")
         .help(help))
 }
