@@ -16,6 +16,26 @@ pub fn firmware(
     seed: u64,
     memory: u32,
 ) -> Result<Processor, Error> {
+    let settings = settings(plan, objects, seed, memory)?;
+    let heap_words = objects.limits(plan.network())?.heap_words;
+    let mut processor = load_elf(FIRMWARE, memory).map_err(|_| too_small(memory))?;
+    let mut image = processor.image.to_vec();
+    image.resize(image[BOOT_POINTER as usize / 4] as usize / 4, 0);
+    image.extend(settings);
+    if 4 * (image.len() + heap_words) > memory as usize {
+        return Err(too_small(memory));
+    }
+    processor.image = image.into();
+    Ok(processor)
+}
+
+/// The words with which the image ends: a count of bytes, and then those bytes.
+pub(super) fn settings(
+    plan: &Plan,
+    objects: &Objects,
+    seed: u64,
+    memory: u32,
+) -> Result<Vec<u32>, Error> {
     let network = plan.network();
     let mut table = Vec::new();
     for node in (0..network.nodes).filter(|_| objects.locality > 0.0) {
@@ -40,18 +60,9 @@ pub fn firmware(
         end,
         neighbours: &table,
     };
-    let settings = postcard::to_allocvec(&boot).expect("the settings are plain data");
-
-    let mut processor = load_elf(FIRMWARE, memory).map_err(|_| too_small(memory))?;
-    let mut image = processor.image.to_vec();
-    image.resize(image[BOOT_POINTER as usize / 4] as usize / 4, 0);
-    image.push(settings.len() as u32);
-    image.extend(words_of(settings));
-    if 4 * (image.len() + limits.heap_words) > memory as usize {
-        return Err(too_small(memory));
-    }
-    processor.image = image.into();
-    Ok(processor)
+    let bytes = postcard::to_allocvec(&boot).expect("the settings are plain data");
+    let count = bytes.len() as u32;
+    Ok([count].into_iter().chain(words_of(bytes)).collect())
 }
 
 pub(super) fn too_small(memory: u32) -> Error {

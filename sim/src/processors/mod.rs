@@ -56,8 +56,10 @@ impl<'a> Processors<'a> {
         let (tracer, limit) = match &experiment.traffic {
             Traffic::Program { limit } => (None, *limit),
             Traffic::Objects(objects) => {
-                let wanted = firmware(machine.plan(), objects, experiment.seed, cpus.bytes)?;
-                if network.node != NodeKind::Processor(wanted) {
+                let settings =
+                    image::settings(machine.plan(), objects, experiment.seed, cpus.bytes)?;
+                if !matches!(&network.node, NodeKind::Processor(it) if it.image.ends_with(&settings))
+                {
                     return Err(misfit("processors that hold the firmware for it"));
                 }
                 let limits = objects.limits(network)?;

@@ -154,6 +154,15 @@ fn left_alone_the_nodes_report_and_halt() {
 }
 
 #[test]
+fn firmware_that_was_made_for_another_experiment_is_refused() {
+    let machine = computer(collecting(Network::default(), 1), &objects(6, 1));
+    let mut engine = EngineKind::Lanes.start(machine.design()).unwrap();
+    let other = experiment(&objects(7, 1));
+    let error = ocube_sim::run(&machine, &other, engine.as_mut(), &mut ()).unwrap_err();
+    assert!(matches!(error, Error::Misfit { needs } if needs.contains("hold the firmware")));
+}
+
+#[test]
 fn objects_that_do_not_fit_a_nodes_memory_are_refused() {
     let network = collecting(Network::default(), 1);
     let is_refusal = |error| matches!(error, Error::Misfit { needs } if needs.contains("128 KiB"));
