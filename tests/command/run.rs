@@ -132,6 +132,22 @@ fn lines_stay_whole_when_all_nodes_print_at_once() {
 }
 
 #[test]
+fn a_line_that_just_fills_the_buffer_is_ended_once() {
+    let source = "
+        int main(void) {
+            static const int lengths[] = {510, 0, 511, 0, 512, 1022};
+            for (int line = 0; line < 6; line++) {
+                for (int i = 0; i < lengths[line]; i++) OCUBE_CONSOLE = 'a';
+                OCUBE_CONSOLE = '\\n';
+            }
+            return 0;
+        }";
+    let run = built(&[("full", source)]).run("run full.elf --set network.nodes=1");
+    let lengths: Vec<_> = run.succeeds().stdout.lines().map(str::len).collect();
+    assert_eq!(lengths, [510, 0, 511, 0, 511, 1, 511, 511]);
+}
+
+#[test]
 fn the_signal_tree_interrupts_the_cores() {
     let source = "
         static volatile uint32_t polls, sweeps;

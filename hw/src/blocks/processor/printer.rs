@@ -47,6 +47,8 @@ pub struct Printer {
     /// Where the next byte is written, and then where the next is read.
     place: Register<Bits<9>>,
     is_whole: Register<Bit>,
+    /// The last byte filled the buffer, so its line has had a line feed already.
+    was_cut: Register<Bit>,
     is_fetching: Register<Bit>,
     speaker: Register<Speaker>,
     data: Register<Bits<8>>,
@@ -71,6 +73,7 @@ impl Default for Printer {
             line: Ram::new(9, &[]),
             place: Register::default(),
             is_whole: Register::default(),
+            was_cut: Register::default(),
             is_fetching: Register::default(),
             speaker: Register::default(),
             data: Register::default(),
@@ -93,6 +96,7 @@ impl Logic for Printer {
             clock,
             place,
             is_whole,
+            was_cut,
             is_fetching,
             speaker,
             data,
@@ -116,7 +120,11 @@ impl Logic for Printer {
 
         // A line that fills the buffer, or that a stopped node has left open, is ended here.
         self.is_busy.next = self.is_whole.q.val() || self.place.q.val().all();
-        self.line.write.next = self.print.val();
+        self.line.write.next =
+            self.print.val() && !(self.was_cut.q.val() && self.character.val() == 10);
+        if self.print.val() {
+            self.was_cut.d.next = self.place.q.val() == 510 && self.character.val() != 10;
+        }
         self.line.write_address.next = bit_cast::<32, 9>(self.place.q.val());
         self.line.write_data.next = self.character.val();
         if !self.is_whole.q.val()
