@@ -13,6 +13,11 @@ use expression::Expressions;
 use ocube_netlist::ir::{NodeId, Op};
 use plan::Plan;
 
+/// Yosys takes time in the square of the words that one `initial` block sets, so a RAM's words are
+/// shared among blocks of this many, unless that would take more than the most blocks.
+const INITIAL_WORDS: usize = 128;
+const MOST_INITIAL_BLOCKS: usize = 1024;
+
 pub(super) fn file(library: &Library, block: &Block) -> File {
     let mut plan = Plan::new(block);
     let writer = Writer {
@@ -224,21 +229,27 @@ impl Writer<'_> {
     fn ram_contents(&self, text: &mut Text) {
         let i = &self.counter;
         text.line(format!("integer {i};"));
-        text.line("initial begin");
-        text.indented(|text| {
-            for (ram, name) in self.block.module.rams.iter().zip(&self.block.rams) {
-                let (words, zero) = (ram.words(), literal(ram.width, 0));
-                text.line(format!(
-                    "for ({i} = 0; {i} < {words}; {i} = {i} + 1) {name}[{i}] = {zero};"
-                ));
-                for (address, &word) in ram.contents.iter().enumerate() {
-                    if word != 0 {
+        for (ram, name) in self.block.module.rams.iter().zip(&self.block.rams) {
+            let share = INITIAL_WORDS.max(ram.words() / MOST_INITIAL_BLOCKS);
+            for start in (0..ram.words()).step_by(share) {
+                let (end, zero) = (ram.words().min(start + share), literal(ram.width, 0));
+                let set: Vec<_> = ((start..end).zip(ram.contents.iter().skip(start)))
+                    .filter(|&(_, &word)| word != 0)
+                    .collect();
+                text.line("initial begin");
+                text.indented(|text| {
+                    if set.len() < end - start {
+                        text.line(format!(
+                            "for ({i} = {start}; {i} < {end}; {i} = {i} + 1) {name}[{i}] = {zero};"
+                        ));
+                    }
+                    for (address, &word) in set {
                         text.line(format!("{name}[{address}] = {};", literal(ram.width, word)));
                     }
-                }
+                });
+                text.line("end");
             }
-        });
-        text.line("end");
+        }
     }
 
     fn unused(&self, text: &mut Text) {
