@@ -86,7 +86,9 @@ impl Diagnostic {
     pub fn file_system(action: &str, path: &Path, error: io::Error) -> Self {
         let title = format!("cannot {action} `{}`: {error}", path.display());
         let remedy = match error.kind() {
-            io::ErrorKind::NotFound => "create its directory first, or choose another path",
+            io::ErrorKind::NotFound if action != "read" => {
+                "create its directory first, or choose another path"
+            }
             io::ErrorKind::StorageFull | io::ErrorKind::FileTooLarge => {
                 "free some space, or choose another disk"
             }
