@@ -23,14 +23,20 @@ bench: packages
 	cargo bench --locked -p ocube-testbenches --bench engines
 
 # Every bitstream of docs/fpga.md, each in a folder under target/synth.
-SYNTH = PATH="$$PATH:$(CURDIR)/$(VENV)/bin" cargo run --release --locked --quiet -- synth
-WITH_TREE = --set collector.enabled=true
+ICE40 := synth-ecube-icebreaker synth-scube-icebreaker synth-ecube-hx8k synth-scube-hx8k
+ECP5 := synth-ecube-ulx3s synth-computer-ulx3s
 
-synth: $(VENV)/installed-ecp5
-	for board in icebreaker hx8k; do for machine in ecube scube; do \
-		$(SYNTH) $$machine --set network.nodes=4 $(WITH_TREE) --board $$board -o target/synth/$$machine-$$board || exit; \
-	done; done
-	$(SYNTH) ecube --set network.nodes=16 $(WITH_TREE) --board ulx3s -o target/synth/ecube-ulx3s
+.PHONY: $(ICE40) $(ECP5)
+synth: $(ICE40) $(ECP5)
+
+$(ICE40): SIZE = --set network.nodes=4
+synth-ecube-ulx3s: SIZE = --set network.nodes=16
+synth-computer-ulx3s: SIZE = --set network.nodes=3 --set node.memory=128KiB
+$(ECP5): $(VENV)/installed-ecp5
+
+$(ICE40) $(ECP5): synth-%: | packages
+	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" cargo run --release --locked --quiet -- synth \
+		$(subst -, --board ,$*) $(SIZE) --set collector.enabled=true -o target/synth/$*
 
 # The image is committed, so that installing needs no cross compiler. A test compares the hashes.
 firmware:

@@ -31,7 +31,13 @@ impl Sources {
         let mut sources = Self::without_board(machine, design).map_err(run::explain_verilog)?;
         if let Some(board) = design.board() {
             let pins = design.pins.as_deref();
-            let project = Project::new(board, pins, &sources.files, &design.prefix)?;
+            let project = Project::new(
+                board,
+                pins,
+                machine.design(),
+                &sources.files,
+                &design.prefix,
+            )?;
             sources.files.extend(project.files);
             (sources.top, sources.steps) = (project.top, Some(project.steps));
         }

@@ -23,6 +23,7 @@ pub struct Board {
     /// The command that loads a bitstream.
     pub programmer: &'static str,
     pub flip_flops: u64,
+    pub block_rams: u64,
     /// Of all its block RAMs, and the LUTs that can be RAM.
     pub ram_bits: u64,
 }
@@ -39,6 +40,7 @@ impl BoardName {
                 pins: include_str!("../../constraints/icebreaker.pcf"),
                 programmer: "iceprog",
                 flip_flops: 5_280,
+                block_rams: 30,
                 ram_bits: 30 * 4_096,
             },
             Self::Hx8k => &Board {
@@ -50,6 +52,7 @@ impl BoardName {
                 pins: include_str!("../../constraints/hx8k.pcf"),
                 programmer: "iceprog",
                 flip_flops: 7_680,
+                block_rams: 32,
                 ram_bits: 32 * 4_096,
             },
             Self::Ulx3s => &Board {
@@ -61,6 +64,7 @@ impl BoardName {
                 pins: include_str!("../../constraints/ulx3s.lpf"),
                 programmer: "openFPGALoader --board ulx3s",
                 flip_flops: 83_640,
+                block_rams: 208,
                 ram_bits: 208 * 18_432 + 10_455 * 64,
             },
         }

@@ -10,6 +10,18 @@ use ocube_netlist::Design;
 /// Synthesis removes the registers that constants make idle, but never nearly this share of all.
 const HOPELESS: u64 = 3;
 
+/// What an ECP5's block RAM holds, without its parity bits.
+const ECP5_BLOCK_BITS: u64 = 16_384;
+
+/// Whether the board can make RAM of LUTs, and has too few block RAMs to give some to every RAM.
+pub fn needs_lut_ram(board: &Board, design: &Design) -> bool {
+    let blocks = design.kinds().flat_map(|(_, kind)| {
+        let bits = (kind.flat.rams.iter()).map(|it| it.words() as u64 * u64::from(it.width));
+        bits.map(|bits| u64::from(kind.count) * bits.div_ceil(ECP5_BLOCK_BITS))
+    });
+    board.device.family() == Family::Ecp5 && blocks.sum::<u64>() > board.block_rams
+}
+
 /// Refuses at once what is so large that Yosys would take long to show it.
 pub fn foresee(board: &Board, config: &Config, design: &Design) -> Result<()> {
     let (mut flip_flops, mut ram_bits) = (0, 0);

@@ -27,8 +27,14 @@ pub struct Project {
 }
 
 impl Project {
-    /// `machine` is the machine's Verilog under `prefix`, and `pins` the user's pin file.
-    pub fn new(board: &Board, pins: Option<&Path>, machine: &[File], prefix: &str) -> Result<Self> {
+    /// `machine` is the Verilog of `design` under `prefix`, and `pins` the user's pin file.
+    pub fn new(
+        board: &Board,
+        pins: Option<&Path>,
+        design: &Design,
+        machine: &[File],
+        prefix: &str,
+    ) -> Result<Self> {
         let top = format!("{prefix}_board");
         let fill = |path: String, template: &str| File {
             path: path.into(),
@@ -42,7 +48,11 @@ impl Project {
         let mut files = io_modules(board, prefix)?;
         files.push(fill(format!("{top}.v"), include_str!("board.v.in")));
         let modules: Vec<_> = modules(machine).chain(&files).cloned().collect();
-        let steps = (board.device).flow(&top, &names(&modules, prefix), board.clock_hz);
+        let mut names = names(&modules, prefix);
+        if fit::needs_lut_ram(board, design) {
+            names.fifos.clear();
+        }
+        let steps = (board.device).flow(&top, &names, board.clock_hz);
 
         let pins = match pins {
             Some(path) => text_file::read(path, "pin", MAX_PIN_FILE)?

@@ -121,6 +121,12 @@ fn a_missing_tool_is_named_with_its_remedy() {
 }
 
 #[test]
+fn a_missing_pin_file_is_named() {
+    let run = Sandbox::new().run(&format!("gen {ONE_NODE} --board hx8k --pins no.pcf -o out"));
+    run.fails(1, &["cannot read `no.pcf`", "check the path"]);
+}
+
+#[test]
 fn what_no_board_can_hold_is_refused_at_once() {
     let sandbox = Sandbox::new();
     for (arguments, phrase) in [
@@ -153,6 +159,17 @@ fn a_board_imposes_its_clock() {
     Sandbox::new()
         .run(&format!("{generate} network.clock=25MHz"))
         .succeeds();
+}
+
+#[test]
+fn an_ecp5_s_fifos_get_block_rams_unless_the_processors_need_them() {
+    for (nodes, are_in_blocks) in [(2, true), (3, false)] {
+        let (sandbox, memory) = (Sandbox::new(), "--set node.memory=128KiB");
+        let generate = format!("gen computer --set network.nodes={nodes} {memory} --board ulx3s");
+        sandbox.run(&format!("{generate} -o out")).succeeds();
+        let makefile = sandbox.read("out/Makefile");
+        assert_eq!(makefile.contains("ram_style"), are_in_blocks, "{makefile}");
+    }
 }
 
 #[test]

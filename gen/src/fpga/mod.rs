@@ -26,6 +26,7 @@ pub enum Device {
 pub struct Modules {
     pub all: Vec<String>,
     /// Those that never read a word of RAM as they write it, nor heed `read_data` before a read.
+    /// On an ECP5 they are given block RAMs, however shallow they are.
     pub fifos: Vec<String>,
 }
 
@@ -62,17 +63,23 @@ impl Family {
             let each = (modules.fifos.iter()).map(|module| format!("{module}/{part}"));
             each.collect::<Vec<_>>().join(" ")
         };
-        let script = match self {
-            Self::Ice40 if modules.fifos.is_empty() => "synth_ice40".into(),
-            // Its block RAM is undefined in both cases, for which Yosys would add much logic.
-            Self::Ice40 => format!(
-                "hierarchy -top {top}; proc; setattr -set no_rw_check 1 {}; \
-                 setattr -unset init {}; synth_ice40",
-                rams("m:*"),
-                rams("w:*_read_data"),
-            ),
-            Self::Ecp5 => "synth_ecp5".into(),
-            Self::Xilinx => "synth_xilinx -flatten -noiopad".into(),
+        // A block RAM is undefined in both of a FIFO's cases, for which Yosys would add much logic.
+        let (memories, outputs) = (rams("m:*"), rams("w:*_read_data"));
+        let mut script = format!(
+            "hierarchy -top {top}; proc; setattr -set no_rw_check 1 {memories}; \
+             setattr -unset init {outputs}; "
+        );
+        match self {
+            _ if modules.fifos.is_empty() => script.clear(),
+            Self::Ice40 => {}
+            // Yosys would put the shallow ones in LUTs, where they crowd the wires.
+            Self::Ecp5 => script += &format!("setattr -set ram_style \"block\" {memories}; "),
+            Self::Xilinx => script.clear(),
+        }
+        script += match self {
+            Self::Ice40 => "synth_ice40",
+            Self::Ecp5 => "synth_ecp5 -nowidelut",
+            Self::Xilinx => "synth_xilinx -flatten -noiopad",
         };
         let sources: Vec<_> = (modules.all.iter()).map(|it| format!("{it}.v")).collect();
         let (output, log) = (format!("{top}.json"), format!("{top}.yosys.log"));
@@ -116,7 +123,9 @@ impl Device {
             }
             Self::Ecp5(chip) => {
                 let placed = format!("{top}.config");
-                let options = format!("{chip} --lpf {pins} --textcfg {placed}");
+                // With many block RAMs, the default placer and router hardly make headway.
+                let methods = "--placer static --router router2";
+                let options = format!("{chip} --lpf {pins} --textcfg {placed} {methods}");
                 (&NEXTPNR_ECP5, &ECPPACK, options, placed, "bit")
             }
         };
