@@ -15,6 +15,7 @@ test: tools
 
 soak: tools
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects::
+	PROPTEST_CASES=10000 cargo test --locked -p ocube-engine --lib -- random
 	PROPTEST_CASES=500 cargo test --locked -p ocube-testbenches --test network -- objects::random
 	PROPTEST_CASES=1000 cargo test --locked -p ocube --example odd_even -- random
 	PROPTEST_CASES=40000 LEAST_COLLECTIONS=1000000 cargo test --locked -p ocube-testbenches --test collector -- random --nocapture

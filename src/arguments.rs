@@ -7,7 +7,7 @@ use crate::fpga::{Board, BoardName};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
 use ocube_engine::EngineKind;
 use ocube_gen::fpga::Family;
-use std::num::NonZeroU32;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const OVERVIEW: &str = "\
@@ -104,9 +104,9 @@ pub struct Sim {
     /// What clocks the design; all give the same report
     #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
     pub engine: EngineName,
-    /// Use at most N threads; every engine currently uses one
+    /// Use at most N threads [default: as many as pay]
     #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroU32>,
+    pub threads: Option<NonZeroUsize>,
     /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
     #[arg(long, value_name = "ID")]
     pub follow: Option<u64>,

@@ -23,7 +23,7 @@ impl Cosim {
         let signals = design.kinds().flat_map(|(kind, _)| design.signals(kind));
         let mut cosim = Self {
             design: design.clone(),
-            lanes: Lanes::new(design, InstructionSet::chosen()?),
+            lanes: Lanes::new(design, InstructionSet::chosen()?, 1),
             verilator: Verilator::new(design, verilog)?,
             outputs: (signals.filter(|signal| matches!(signal.place, Place::Output(_)))).collect(),
             cycle: 0,

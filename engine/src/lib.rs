@@ -18,6 +18,7 @@ pub use lanes::{InstructionSet, Lanes};
 pub use stillness::Stillness;
 
 use ocube_netlist::{Design, RamId, SignalId};
+use std::num::NonZeroUsize;
 
 /// A design's state in one cycle, and the means to advance it.
 ///
@@ -101,9 +102,20 @@ pub enum EngineKind {
 }
 
 impl EngineKind {
+    /// It uses as many of the processor's threads as pay.
     pub fn start(self, design: &Design) -> Result<Box<dyn Engine>, Error> {
+        self.start_on(design, NonZeroUsize::MAX)
+    }
+
+    /// Like [`EngineKind::start`], on at most `threads` threads. Only the lanes use more than one.
+    pub fn start_on(
+        self,
+        design: &Design,
+        threads: NonZeroUsize,
+    ) -> Result<Box<dyn Engine>, Error> {
+        let threads = std::thread::available_parallelism().map_or(1, |all| all.min(threads).get());
         Ok(match self {
-            Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?)),
+            Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?, threads)),
             Self::RustHdl => Box::new(reference::Reference::new(design)),
             Self::Verilator => Box::new(verilator::Verilator::new(design, None)?),
         })

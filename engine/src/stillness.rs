@@ -16,6 +16,9 @@ impl Stillness {
     /// Call this in consecutive cycles. Once it holds, no edge changes anything until an input
     /// does.
     pub fn holds(&mut self, design: &Design, engine: &dyn Engine, cycle: u64) -> bool {
+        if let Some(is_still) = engine.is_still() {
+            return is_still;
+        }
         let fingerprint = fingerprint(design, engine);
         let unchanged =
             self.seen.replace((cycle, fingerprint)) == Some((cycle.wrapping_sub(1), fingerprint));

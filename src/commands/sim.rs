@@ -8,23 +8,21 @@ use crate::waves::Recording;
 use crate::{memory, readable, run, seeds, self_test};
 use ocube_engine::EngineKind;
 use ocube_sim::Traffic;
+use std::num::NonZeroUsize;
 
 pub fn sim(arguments: &Sim) -> Result<()> {
     let mut config = arguments.common.load()?;
     config.experiment.follow = arguments.follow;
-    if let Some(threads) = arguments.threads.filter(|threads| threads.get() > 1) {
-        let title = format!("`--threads {threads}` has no effect: every engine uses one thread");
-        Diagnostic::bad_input(title).warn();
-    }
     let log = GcLog::prepare(arguments, &config)?;
     let kind = EngineKind::from(arguments.engine);
+    let threads = arguments.threads.unwrap_or(NonZeroUsize::MAX);
+    let start = |design: &_| kind.start_on(design, threads);
     if let Some(count) = arguments.seeds {
-        let start = |design: &_| kind.start(design);
         return seeds::sim(&config, count, arguments.common.json, kind, start);
     }
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
-    let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
+    let mut engine = run::start(|| start(machine.design())).map_err(run::explain)?;
     if config.experiment.traffic == Traffic::Generated {
         let test = run::self_test(&machine, engine.as_mut(), waves)?.map_err(run::explain)?;
         match arguments.common.json {

@@ -1,9 +1,10 @@
 //! Times engines on the same machine and traffic, over a window in which the load is steady.
 //!
-//! Arguments choose rows by name, as in `ecube-1024` or `ecube`. `--only=NAME` runs one engine, and
-//! `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the window is.
+//! Arguments choose rows by name, as in `ecube-1024` or `ecube`. `--only=avx512,verilator` chooses
+//! engines, and `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the
+//! window is.
 
-use ocube_engine::{Engine, EngineKind, InstructionSet};
+use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
 use ocube_hw::{Collector, Machine, Network, NodeKind};
 use ocube_netlist::{Design, Place, SignalId};
 use ocube_sim::{Delivery, Error, Experiment, Length, Normal, Objects, Observer, Pattern, Traffic};
@@ -35,30 +36,42 @@ const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) 
 const ROWS: &[Row] = &[
     row("ecube", 64, 5000..80_000, 5),
     row("ecube", 1024, 3000..11_000, 3),
+    row("ecube", 4096, 2000..5000, 2),
     row("ecube", 65_536, 1900..2100, 1),
     row("scube", 1024, 3000..7000, 3),
     row("computer", 256, 70_000..90_000, 1),
 ];
 
-struct Contender {
-    name: &'static str,
-    start: fn(&Design) -> Box<dyn Engine>,
+enum Contender {
+    Lanes { set: InstructionSet, threads: usize },
+    Verilator,
 }
 
-/// Ratios are to the last.
-const CONTENDERS: &[Contender] = &[
-    Contender {
-        name: "lanes",
-        start: |design| start(EngineKind::Lanes, design),
-    },
-    Contender {
-        name: "verilator",
-        start: |design| start(EngineKind::Verilator, design),
-    },
-];
+impl Contender {
+    /// The fastest lanes come first, and Verilator, which ratios are to, last.
+    fn all() -> Vec<Self> {
+        let sets = InstructionSet::offered();
+        let lanes = (sets.iter().map(|&set| (set, 1))).chain([(sets[0], 2)]);
+        let lanes = lanes.map(|(set, threads)| Self::Lanes { set, threads });
+        lanes.chain([Self::Verilator]).collect()
+    }
 
-fn start(kind: EngineKind, design: &Design) -> Box<dyn Engine> {
-    kind.start(design).unwrap_or_else(|error| panic!("{error}"))
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Lanes { set, threads: 1 } => set.name(),
+            Self::Lanes { .. } => "two-threads",
+            Self::Verilator => "verilator",
+        }
+    }
+
+    fn start(&self, design: &Design) -> Box<dyn Engine> {
+        match *self {
+            Self::Lanes { set, threads } => Box::new(Lanes::new(design, set, threads)),
+            Self::Verilator => {
+                (EngineKind::Verilator.start(design)).unwrap_or_else(|error| panic!("{error}"))
+            }
+        }
+    }
 }
 
 impl Row {
@@ -99,7 +112,7 @@ fn end_run() -> io::Result<()> {
 }
 
 fn run(setup: &(Machine, Experiment), contender: &Contender, observer: &mut dyn Observer) {
-    let mut engine = (contender.start)(setup.0.design());
+    let mut engine = contender.start(setup.0.design());
     match ocube_sim::run(&setup.0, &setup.1, engine.as_mut(), observer) {
         Err(Error::Observer(_)) => {}
         other => panic!("the run ended before the window did: {other:?}"),
@@ -140,7 +153,7 @@ impl Observer for Stopwatch<'_> {
 }
 
 /// Each contender's best rate, in millions of node cycles a second.
-fn rates(row: &Row, contenders: &[&Contender], rounds: u32) -> Vec<f64> {
+fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> Vec<f64> {
     let setup = row.build();
     let node_cycles = (row.window.end - row.window.start) as f64 * f64::from(row.nodes);
     let (mut best, mut expected) = (vec![0.0; contenders.len()], None);
@@ -154,7 +167,7 @@ fn rates(row: &Row, contenders: &[&Contender], rounds: u32) -> Vec<f64> {
                 work: DefaultHasher::new(),
             };
             run(&setup, contender, &mut stopwatch);
-            let (work, name) = (stopwatch.work.finish(), contender.name);
+            let (work, name) = (stopwatch.work.finish(), contender.name());
             assert_eq!(work, *expected.get_or_insert(work), "{name} did other work");
             *best = (node_cycles / stopwatch.elapsed.as_secs_f64() / 1e6).max(*best);
         }
@@ -190,7 +203,7 @@ fn show_activity(row: &Row) {
         busy: Vec::new(),
         end: 3 * end,
     };
-    run(&setup, &CONTENDERS[0], &mut activity);
+    run(&setup, &Contender::all()[0], &mut activity);
     let [within, after] = [start..end, end..3 * end].map(|Range { start, end }| {
         let busy = activity.busy[start as usize..end as usize].iter();
         busy.map(|&links| f64::from(links)).sum::<f64>()
@@ -213,21 +226,19 @@ fn main() {
     if option("--activity").is_some() {
         return rows.for_each(show_activity);
     }
-    let is_chosen = |it: &&Contender| option("--only=").is_none_or(|name| name == it.name);
-    let contenders: Vec<_> = CONTENDERS.iter().filter(is_chosen).collect();
+    let mut contenders = Contender::all();
+    if let Some(names) = option("--only=") {
+        contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
+    }
     let rounds = option("--rounds=").map(|rounds| rounds.parse().expect("a number of rounds"));
 
-    let instructions = InstructionSet::chosen().unwrap_or_else(|error| panic!("{error}"));
-    println!(
-        "Million node cycles a second, with lanes on {}\n",
-        instructions.name()
-    );
+    println!("Million node cycles a second\n");
     println!("| Machine | Cycles | Engine | Rate | Ratio |\n| --- | --- | --- | --- | --- |");
     for row in rows {
         let rates = rates(row, &contenders, rounds.unwrap_or(row.rounds));
         for (contender, rate) in contenders.iter().zip(&rates) {
             let (Range { start, end }, ratio) = (&row.window, rate / rates[rates.len() - 1]);
-            let (machine, engine) = (row.name(), contender.name);
+            let (machine, engine) = (row.name(), contender.name());
             println!("| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.1} |");
         }
     }

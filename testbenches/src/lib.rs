@@ -118,7 +118,7 @@ pub fn all_engines(design: &Design) -> Vec<(&'static str, Box<dyn Engine>)> {
     for instructions in InstructionSet::offered() {
         engines.push((
             instructions.name(),
-            Box::new(Lanes::new(design, instructions)),
+            Box::new(Lanes::new(design, instructions, 1)),
         ));
     }
     engines

@@ -150,11 +150,12 @@ fn a_run_with_nothing_to_measure_prints_no_figure() {
 }
 
 #[test]
-fn threads_are_checked_and_said_to_have_no_effect() {
+fn threads_are_checked_and_change_no_byte_of_a_report() {
     let sandbox = Sandbox::new();
-    sandbox
-        .run("sim small.yaml --threads 4")
-        .warns("every engine uses one thread");
+    let large =
+        "sim ecube --set network.nodes=4096 --set run.warmup=0us --set run.measure=20us --json";
+    let [one, several] = [1, 4].map(|threads| sandbox.run(&format!("{large} --threads {threads}")));
+    assert_eq!(one.json(), several.json());
     sandbox
         .run("sim small.yaml --threads 0")
         .fails(2, &["--threads", "'0'"]);

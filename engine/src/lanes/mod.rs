@@ -1,106 +1,233 @@
-//! The default engine: evaluates 64 instances of a kind at a time, one in each lane.
+//! The default engine: evaluates up to 512 instances of a kind at a time, one in each lane.
 //!
-//! A one-bit value of those instances is a `u64`, and a wider one is 64 lanes of 8, 16 or 32 bits.
-//! The flat netlist becomes a tape of steps on such values ([`select`], then [`schedule`]), which
-//! [`kernel`] interprets with the widest vectors that the processor has.
+//! Such a [`block`] keeps each bit of its instances in a row, and the kind's logic is a [`tape`] of
+//! three-input gates on rows, which runs as [`native`] code where it can. RAMs, and data that only
+//! passes between them, are words instead, which [`ports`] move in the lanes that are enabled.
 
-mod group;
-mod kernel;
-mod schedule;
-mod select;
-mod simd;
-mod slot;
+mod block;
+mod column;
+mod compile;
+mod crew;
+mod instructions;
+mod kind;
+mod memory;
+mod native;
+mod planes;
+mod ports;
+mod program;
+mod state;
+mod table;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod wires;
 
-pub use simd::InstructionSet;
+pub use instructions::InstructionSet;
 
 use crate::{Engine, Error};
-use group::Group;
-use ocube_netlist::{Design, RamId, SignalId};
-use wires::Wires;
+use block::{Block, Scratch};
+use crew::Crew;
+use kind::{Kind, Part};
+use ocube_netlist::ir::mask;
+use ocube_netlist::{Design, Driver, Place, RamId, SignalId};
+use planes::GROUP;
+use program::Home;
+use std::cell::RefCell;
+use wires::{Feed, Outputs};
+
+/// A thread pays for itself with about this much of [`Kind::work`].
+const WORK_FOR_A_THREAD: usize = 40_000;
 
 pub struct Lanes {
-    design: Design,
     instructions: InstructionSet,
-    /// One for each kind.
-    groups: Vec<Group>,
-    wires: Vec<Wires>,
+    kinds: Vec<Kind>,
+    blocks: Vec<Block>,
+    /// The outputs of each block in this cycle.
+    shown: Vec<Outputs>,
+    crew: Crew,
 }
 
 impl Lanes {
-    pub fn new(design: &Design, instructions: InstructionSet) -> Self {
-        let groups: Vec<Group> = design.kinds().map(|(_, kind)| Group::new(kind)).collect();
-        let wires = Wires::of(design, &groups);
-        let mut lanes = Self {
-            design: design.clone(),
-            instructions,
-            groups,
-            wires,
-        };
-        lanes.spread_outputs();
+    /// It uses as many of `threads` as the design has work for.
+    pub fn new(design: &Design, instructions: InstructionSet, threads: usize) -> Self {
+        let parts = design.kinds().map(|(_, kind)| Part {
+            count: kind.count,
+            module: &kind.flat,
+            drivers: &kind.drivers,
+        });
+        let mut lanes = Self::of(&parts.collect::<Vec<_>>(), instructions);
+        let work: usize = lanes.kinds.iter().map(Kind::work).sum();
+        let most_blocks = lanes.kinds.iter().map(|kind| kind.blocks.len()).max();
+        let useful = (work / WORK_FOR_A_THREAD).min(most_blocks.unwrap_or(0));
+        lanes.crew = Crew::new(threads.min(useful), lanes.blocks.len());
         lanes
     }
 
-    fn update_state(&mut self) {
-        self.groups
-            .iter_mut()
-            .for_each(|group| group.update_state(self.instructions));
+    fn of(parts: &[Part], instructions: InstructionSet) -> Self {
+        let mut kinds: Vec<Kind> = Vec::new();
+        for index in 0..parts.len() {
+            let first_block = kinds.last().map_or(0, |kind| kind.blocks.end);
+            kinds.push(Kind::new(parts, index, first_block, instructions.target()));
+        }
+        let (mut feeds, mut blocks) = (Feed::all(parts, &kinds), Vec::new());
+        for (index, kind) in kinds.iter().enumerate() {
+            for (own, feeds) in feeds[kind.blocks.clone()].iter_mut().enumerate() {
+                let (state, outputs) = (kind.state(own), Outputs::zeros(&kind.program));
+                blocks.push(Block::new(index, state, std::mem::take(feeds), outputs));
+            }
+        }
+        let mut lanes = Self {
+            instructions,
+            kinds,
+            shown: blocks.iter().map(|block| block.outputs.clone()).collect(),
+            crew: Crew::new(1, blocks.len()),
+            blocks,
+        };
+        lanes.reset_registers();
+        lanes.show_outputs();
+        lanes
     }
 
-    fn spread_outputs(&mut self) {
-        self.groups
-            .iter_mut()
-            .for_each(|group| group.update_outputs(self.instructions));
-        self.wires
-            .iter_mut()
-            .for_each(|wires| wires.carry(&mut self.groups));
+    fn edge(&mut self, meanwhile: &mut dyn FnMut()) {
+        thread_local! {
+            static SCRATCH: RefCell<Scratch> = RefCell::default();
+        }
+        let (instructions, kinds, shown) = (self.instructions, &self.kinds, &self.shown[..]);
+        let clock = |own: usize, block: &mut Block| {
+            let kind = &kinds[block.kind];
+            SCRATCH
+                .with_borrow_mut(|scratch| instructions.clock(block, kind, (shown, own), scratch));
+        };
+        self.crew.share(&mut self.blocks, clock, meanwhile);
+    }
+
+    fn reset_registers(&mut self) {
+        for (block, shown) in self.blocks.iter_mut().zip(&self.shown) {
+            let Kind {
+                program, resets, ..
+            } = &self.kinds[block.kind];
+            for (index, &value) in resets.iter().enumerate() {
+                (block.state).fill(program, program.home(Place::Register(index)), value);
+            }
+            block.outputs.copy(program, block.state.rows(), shown);
+            (block.is_disturbed, block.has_new_outputs) = (true, true);
+        }
+    }
+
+    fn show_outputs(&mut self) {
+        for (block, shown) in self.blocks.iter_mut().zip(&mut self.shown) {
+            if block.has_new_outputs {
+                block.has_new_outputs = false;
+                std::mem::swap(&mut block.outputs, shown);
+            }
+        }
+    }
+
+    /// A block takes in its wires at the next edge, so until then their drivers are asked.
+    fn read_wire(&self, kind: &Kind, input: usize, instance: u32) -> u32 {
+        let value = kind.drivers[input].bundles().iter().find_map(|bundle| {
+            let (kind, place) = (bundle.kind, Place::Output(bundle.output));
+            Some(self.read(SignalId { kind, place }, bundle.sources[instance as usize]?))
+        });
+        value.unwrap_or(0) & mask(kind.input_widths[input])
+    }
+
+    /// The block that has a word of RAM, its index there, and its value at power-on.
+    fn locate_word(&self, ram: RamId, instance: u32, address: u32) -> (usize, usize, u32) {
+        let kind = &self.kinds[ram.kind.0];
+        let ((block, lane), ram) = (kind.locate(instance), &kind.program.rams[ram.index]);
+        assert!((address as usize) < ram.words.len(), "no address {address}");
+        let index = lane * kind.program.ram_words + ram.words.start + address as usize;
+        (block, index, ram.initial(address))
     }
 }
 
 impl Engine for Lanes {
     fn clock(&mut self) -> Result<(), Error> {
-        self.update_state();
-        self.spread_outputs();
+        self.clock_during(&mut || ())
+    }
+
+    fn clock_during(&mut self, meanwhile: &mut dyn FnMut()) -> Result<(), Error> {
+        self.edge(meanwhile);
+        self.show_outputs();
         Ok(())
     }
 
     fn reset(&mut self) -> Result<(), Error> {
         // RAMs ignore reset, so they still see this edge.
-        self.update_state();
-        for (group, (_, kind)) in self.groups.iter_mut().zip(self.design.kinds()) {
-            group.reset_registers(&kind.flat);
-        }
-        self.spread_outputs();
+        self.edge(&mut || ());
+        self.reset_registers();
+        self.show_outputs();
         Ok(())
     }
 
+    fn is_still(&self) -> Option<bool> {
+        let is_still = |block: &Block| block.is_asleep && !block.is_disturbed;
+        Some(self.blocks.iter().all(is_still))
+    }
+
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {
-        self.design.external_input(input);
-        let group = &mut self.groups[input.kind.0];
-        group.set(group.slot(input.place), instance as usize, value);
+        let kind = &self.kinds[input.kind.0];
+        assert!(
+            matches!(input.place, Place::Input(index) if matches!(kind.drivers[index], Driver::External)),
+            "{input:?} is not an external input"
+        );
+        let ((block, lane), home) = (kind.locate(instance), kind.program.home(input.place));
+        let block = &mut self.blocks[block];
+        block.is_disturbed |= block.state.set(&kind.program, home, lane, value);
     }
 
     fn read(&self, signal: SignalId, instance: u32) -> u32 {
-        let group = &self.groups[signal.kind.0];
-        group.get(group.slot(signal.place), instance as usize)
+        let kind = &self.kinds[signal.kind.0];
+        let (block, lane) = kind.locate(instance);
+        match signal.place {
+            Place::Input(input) if matches!(kind.drivers[input], Driver::Wires(_)) => {
+                self.read_wire(kind, input, instance)
+            }
+            place => (self.blocks[block].state).get(&kind.program, kind.program.home(place), lane),
+        }
     }
 
-    fn read_range(&self, signal: SignalId, first: u32, values: &mut [u32]) {
-        let group = &self.groups[signal.kind.0];
-        group.read_range(group.slot(signal.place), first as usize, values);
+    fn read_range(&self, signal: SignalId, mut first: u32, mut values: &mut [u32]) {
+        if let Place::Input(_) = signal.place {
+            let instances = values.iter_mut().zip(first..);
+            return instances.for_each(|(value, instance)| *value = self.read(signal, instance));
+        }
+        let kind = &self.kinds[signal.kind.0];
+        let (program, home) = (&kind.program, kind.program.home(signal.place));
+        assert!(first as usize + values.len() <= kind.count as usize);
+        while !values.is_empty() {
+            let (block, lane) = kind.locate(first);
+            let (part, rest) = values.split_at_mut(values.len().min(GROUP - lane % GROUP));
+            self.blocks[block].state.get_many(program, home, lane, part);
+            (first, values) = (first + part.len() as u32, rest);
+        }
     }
 
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
-        let group = &self.groups[output.kind.0];
-        group.read_bits(group.slot(output.place), bits);
+        let kind = &self.kinds[output.kind.0];
+        let row = match (output.place, kind.program.home(output.place)) {
+            (Place::Output(_), Home::Slices(rows)) if rows.len() == 1 => rows[0],
+            _ => panic!("{output:?} is not an output of one bit"),
+        };
+        assert_eq!(bits.len(), (kind.count as usize).div_ceil(GROUP));
+        let (mut rest, width) = (bits, kind.program.tape.width);
+        for Block { state, .. } in &self.blocks[kind.blocks.clone()] {
+            let own;
+            (own, rest) = rest.split_at_mut(width.min(rest.len()));
+            let words = state.rows()[row.index()..].iter().zip(&state.present);
+            (own.iter_mut().zip(words)).for_each(|(bits, (word, present))| *bits = word & present);
+        }
     }
 
     fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32 {
-        self.groups[ram.kind.0].ram(ram.index, instance as usize)[address as usize]
+        let (block, index, initial) = self.locate_word(ram, instance, address);
+        self.blocks[block].state.rams[index] ^ initial
     }
 
     fn write_ram(&mut self, ram: RamId, instance: u32, address: u32, value: u32) {
-        self.groups[ram.kind.0].ram_mut(ram.index, instance as usize)[address as usize] = value;
+        let (block, index, initial) = self.locate_word(ram, instance, address);
+        self.blocks[block].state.rams[index] = value ^ initial;
+        self.blocks[block].is_disturbed = true;
     }
 }

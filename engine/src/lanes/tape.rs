@@ -1,91 +1,101 @@
-//! The program that advances one block of instances.
+//! The gates of a kind as a list of steps, and the portable way to run them.
 
-use super::slot::{Size, Slot};
-use ocube_netlist::ir::BinaryOp;
+/// One bit of every instance in a block. It is the index of its first 64-bit word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Row(pub u32);
 
-/// What a step computes in every lane, from its operands `a`, `b` and `c` and its constants `k` and
-/// `mask`. Operands have the step's size unless they are said to be bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Opcode {
-    /// `c ? a : b`, with a bit `c`. With constant operands this is also every gate on bits.
-    Select,
-    /// `c ? (a + k) & mask : b`, with a bit `c`.
-    Count,
-    /// `c ? a | k : a`, with a bit `c`.
-    Deposit,
-    /// `(a >> k) & mask`
-    Extract,
-    /// `a | b << k`
-    Insert,
-    And,
-    Or,
-    Xor,
-    /// `(a + b) & mask`
-    Add,
-    /// `(a - b) & mask`
-    Sub,
-    /// The bit `a & mask == k`.
-    Match,
-    /// The bit `a == b`.
-    Equal,
-    /// The bit `a < b`.
-    Less,
-    /// `a`, from lanes of the given size.
-    Resize(Size),
-    /// `op(a, b) & mask` on 32-bit lanes, for what is too rare to have vector code of its own.
-    Other(BinaryOp),
-    /// Reads, then writes, the RAM whose ports are number `k`.
-    Ram,
-}
+impl Row {
+    pub const ZEROS: Self = Self(0);
 
-impl Opcode {
-    /// Whether the result may overwrite an operand.
-    pub fn works_in_place(self) -> bool {
-        !matches!(self, Self::Resize(_) | Self::Other(_))
+    /// The zeros, the ones and the unread row.
+    pub const RESERVED: u32 = 3;
+
+    pub fn ones(width: usize) -> Self {
+        Self(width as u32)
+    }
+
+    /// It takes the bits that nothing needs, which spares a branch.
+    pub fn unread(width: usize) -> Self {
+        Self(2 * width as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
     }
 }
 
-/// `to`, `a`, `b` and `c` are byte offsets in the block.
-#[derive(Clone, Copy, Debug, Default)]
+/// An input that `table` does not depend on is any row. `to` may be an input.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
-    pub to: u32,
-    pub a: u32,
-    pub b: u32,
-    pub c: u32,
-    pub k: u32,
-    pub mask: u32,
+    pub to: Row,
+    pub inputs: [Row; 3],
+    pub table: u8,
 }
 
-/// Steps of one sort, which are decoded once.
-#[derive(Debug)]
-pub(super) struct Run {
-    pub opcode: Opcode,
-    pub size: Size,
-    pub steps: usize,
-}
-
-#[derive(Debug)]
-pub(super) struct RamPorts {
-    /// Where this RAM starts among the words of one instance.
-    pub first_word: usize,
-    pub address_mask: u32,
-    pub read: Slot,
-    pub read_address: Slot,
-    pub read_data: Slot,
-    pub write: Slot,
-    pub write_address: Slot,
-    pub write_data: Slot,
-}
-
-/// Only the scheduler makes tapes. Every offset in one is a slot of the right size that its
-/// allocator gave out, which the kernel relies on.
-#[derive(Debug, Default)]
-pub(super) struct Tape {
-    pub runs: Vec<Run>,
+#[derive(Clone)]
+pub(super) struct Section {
+    /// The steps are skipped if this is zero in every lane.
+    pub guard: Option<Row>,
     pub steps: Vec<Step>,
-    pub rams: Vec<RamPorts>,
-    /// Slots that must hold a value in every lane before the tape runs.
-    pub constants: Vec<(Slot, u32)>,
-    /// The size of block that it needs.
-    pub block_bytes: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Tape {
+    /// What the ports need, which leaves the state as it is; and then the rest.
+    pub stages: [Vec<Section>; 2],
+    /// What the ports read between the stages.
+    pub read_between: Vec<Row>,
+    /// Rows from here on hold nothing from one cycle to the next.
+    pub state_end: Row,
+    pub end: Row,
+    /// The 64-bit words in a row: 1, 2, 4 or 8.
+    pub width: usize,
+}
+
+/// For each table, which products of its inputs it is the exclusive-or of. So every step is the
+/// same few operations, and there is no branch to mispredict.
+static PRODUCTS: [[u64; 8]; 256] = {
+    let (mut products, mut table) = ([[0; 8]; 256], 0);
+    while table < 256 {
+        let mut terms = table ^ (table & 0x55) << 1;
+        terms ^= (terms & 0x33) << 2;
+        terms ^= (terms & 0x0f) << 4;
+        let mut term = 0;
+        while term < 8 {
+            products[table][term] = 0u64.wrapping_sub((terms >> term & 1) as u64);
+            term += 1;
+        }
+        table += 1;
+    }
+    products
+};
+
+impl Tape {
+    pub fn interpret(&self, stage: usize, block: &mut [u64]) {
+        let sections = &self.stages[stage];
+        match self.width {
+            1 => interpret::<1>(sections, block),
+            2 => interpret::<2>(sections, block),
+            4 => interpret::<4>(sections, block),
+            _ => interpret::<8>(sections, block),
+        }
+    }
+}
+
+fn interpret<const WIDTH: usize>(sections: &[Section], block: &mut [u64]) {
+    let rows = block.as_chunks_mut::<WIDTH>().0;
+    for section in sections {
+        if (section.guard).is_some_and(|guard| rows[guard.index() / WIDTH] == [0; WIDTH]) {
+            continue;
+        }
+        for step in &section.steps {
+            let [a, b, c] = step.inputs.map(|row| rows[row.index() / WIDTH]);
+            let has = &PRODUCTS[usize::from(step.table)];
+            rows[step.to.index() / WIDTH] = std::array::from_fn(|word| {
+                let with_c = |term: usize| has[term] ^ has[term + 1] & c[word];
+                let with_b = |term: usize| with_c(term) ^ with_c(term + 2) & b[word];
+                with_b(0) ^ with_b(4) & a[word]
+            });
+        }
+    }
 }

@@ -1,215 +1,255 @@
-//! Carries outputs to the inputs that they drive.
+//! Carries outputs to the inputs that they drive, 64 lanes at a time where they keep their order.
+//!
+//! Each block shows the others a copy of its outputs, and makes the next copy while they read that.
 
-use super::group::Group;
-use super::slot::{LANES, Size, Slot};
-use bytemuck::Pod;
-use ocube_netlist::{Bundle, Design, Place};
+use super::planes::GROUP;
+use super::program::{Home, Program};
+use super::tape::Row;
+use super::{Kind, Part};
+use ocube_netlist::{Bundle, Place};
 use std::collections::BTreeMap;
 
-/// One bundle. Its ends are a kind and a slot.
-pub(super) struct Wires {
-    from: (usize, Slot),
-    to: (usize, Slot),
-    pattern: Pattern,
+/// A row for each bit that wires carry. Before those of a wide output is one more, of the lanes in
+/// which it has just changed.
+#[derive(Clone)]
+pub(super) struct Outputs {
+    rows: Box<[u64]>,
+    pub has_changed: bool,
 }
 
-enum Pattern {
-    /// Lane `i` takes lane `i ^ distance`, wherever its bit is set in its block's word of
-    /// `reached`.
-    Exchange { distance: usize, reached: Vec<u64> },
-    /// One-bit wires, in groups that keep their distance.
-    Rotations(Vec<Rotation>),
-    /// Wider ones, in runs of neighbouring lanes.
-    Runs(Vec<Run>),
-    /// The receiving and the driving instance of each wire, where the ends differ in size.
-    Listed(Vec<(usize, usize)>),
+fn rows_for(bits: &[Row]) -> usize {
+    bits.len() + usize::from(bits.len() > 1)
 }
 
-/// The lanes `reached` of one block take those of another, turned left by `turn`.
-struct Rotation {
-    to_block: usize,
-    from_block: usize,
+impl Outputs {
+    pub fn zeros(program: &Program) -> Self {
+        let rows: usize = program.exports.iter().map(|bits| rows_for(bits)).sum();
+        Self {
+            rows: vec![0; rows * program.tape.width].into(),
+            has_changed: false,
+        }
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, program: &Program, block: &[u64], previous: &Self) {
+        match program.tape.width {
+            1 => self.copy_rows::<1>(program, block, previous),
+            2 => self.copy_rows::<2>(program, block, previous),
+            4 => self.copy_rows::<4>(program, block, previous),
+            _ => self.copy_rows::<8>(program, block, previous),
+        }
+    }
+
+    #[inline(always)]
+    fn copy_rows<const WIDTH: usize>(&mut self, program: &Program, block: &[u64], previous: &Self) {
+        let (block, previous) = (
+            block.as_chunks::<WIDTH>().0,
+            previous.rows.as_chunks::<WIDTH>().0,
+        );
+        let (rows, mut next) = (self.rows.as_chunks_mut::<WIDTH>().0, 0);
+        let mut any = [0; WIDTH];
+        for bits in &program.exports {
+            let (first, mut changed) = (next, [0; WIDTH]);
+            next += rows_for(bits);
+            for (row, bit) in (next - bits.len()..).zip(bits) {
+                let (new, old) = (block[bit.index() / WIDTH], previous[row]);
+                rows[row] = new;
+                changed = std::array::from_fn(|word| changed[word] | new[word] ^ old[word]);
+            }
+            if bits.len() > 1 {
+                rows[first] = changed;
+            }
+            any = std::array::from_fn(|word| any[word] | changed[word]);
+        }
+        self.has_changed = any != [0; WIDTH];
+    }
+}
+
+/// The lanes `reached` of one 64-bit word take those of another, turned left by `turn`.
+#[derive(Clone, Copy, PartialEq)]
+struct Move {
+    to: u32,
+    from: u32,
     turn: u32,
     reached: u64,
 }
 
-/// It crosses no edge of a block at either end.
-struct Run {
-    receiver: usize,
-    driver: usize,
-    lanes: usize,
+impl Move {
+    /// Gives the lanes that it has changed.
+    #[inline(always)]
+    fn make(self, from: u64, to: &mut u64) -> u64 {
+        let changed = (*to ^ from.rotate_left(self.turn)) & self.reached;
+        *to ^= changed;
+        changed
+    }
 }
 
-impl Wires {
-    pub fn of(design: &Design, groups: &[Group]) -> Vec<Self> {
-        let mut wires = Vec::new();
-        for (id, kind) in design.kinds() {
-            for (input, driver) in kind.drivers.iter().enumerate() {
-                let is_read = kind.flat.inputs[input].width > 0;
-                wires.extend(driver.bundles().iter().filter(|_| is_read).map(|bundle| {
-                    let from = (
-                        bundle.kind.0,
-                        groups[bundle.kind.0].slot(Place::Output(bundle.output)),
-                    );
-                    let to = (id.0, groups[id.0].slot(Place::Input(input)));
-                    Self {
-                        from,
-                        to,
-                        pattern: Pattern::of(bundle, from.1, to.1),
-                    }
-                }));
-            }
-        }
-        wires
-    }
+/// Wires of a wide output. `from` counts from its row of changes, and `to` from each bit's row.
+struct Wide {
+    to_rows: Vec<Row>,
+    from_width: usize,
+    moves: Vec<Move>,
+}
 
-    pub fn carry(&self, groups: &mut [Group]) {
-        let ((from_kind, from), (to_kind, to)) = (self.from, self.to);
-        match &self.pattern {
-            Pattern::Listed(wires) => {
-                for &(receiver, driver) in wires {
-                    let value = groups[from_kind].get(from, driver);
-                    groups[to_kind].set(to, receiver, value);
-                }
-            }
-            Pattern::Rotations(rotations) => {
-                for rotation in rotations {
-                    let bits = groups[from_kind].lanes::<u64>(from, rotation.from_block)[0]
-                        .rotate_left(rotation.turn);
-                    let input = &mut groups[to_kind].lanes_mut::<u64>(to, rotation.to_block)[0];
-                    *input ^= (*input ^ bits) & rotation.reached;
-                }
-            }
-            Pattern::Runs(runs) => {
-                let (bytes, mut moving) =
-                    (to.size.bits() as usize / 8, [0u8; LANES * size_of::<u32>()]);
-                for run in runs {
-                    let moving = &mut moving[..run.lanes * bytes];
-                    moving.copy_from_slice(
-                        &groups[from_kind].lanes(from, run.driver / LANES)
-                            [run.driver % LANES * bytes..][..moving.len()],
-                    );
-                    groups[to_kind].lanes_mut(to, run.receiver / LANES)
-                        [run.receiver % LANES * bytes..][..moving.len()]
-                        .copy_from_slice(moving);
-                }
-            }
-            Pattern::Exchange { distance, reached } => {
-                for (block, &reached) in reached
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, reached)| **reached != 0)
-                {
-                    match to.size {
-                        Size::Bit => {
-                            let bits = exchange_bits(
-                                groups[from_kind].lanes(from, block ^ (distance / LANES))[0],
-                                distance % LANES,
-                            );
-                            let input = &mut groups[to_kind].lanes_mut::<u64>(to, block)[0];
-                            *input = *input & !reached | bits & reached;
-                        }
-                        Size::U8 => self.exchange::<u8>(groups, block, *distance, reached),
-                        Size::U16 => self.exchange::<u16>(groups, block, *distance, reached),
-                        Size::U32 => self.exchange::<u32>(groups, block, *distance, reached),
+/// The wires that reach one block from another, or from itself.
+pub(super) struct Feed {
+    source: usize,
+    /// Those of one-bit outputs: the ones that do the same to every word of a row, and the others.
+    whole_rows: Vec<Move>,
+    single: Vec<Move>,
+    wide: Vec<Wide>,
+}
+
+impl Feed {
+    /// Those of each block, in the order of `kinds`.
+    pub fn all(parts: &[Part], kinds: &[Kind]) -> Vec<Vec<Self>> {
+        let blocks = kinds.last().map_or(0, |kind| kind.blocks.end);
+        let mut feeds: Vec<BTreeMap<usize, Self>> = (0..blocks).map(|_| BTreeMap::new()).collect();
+        for (part, kind) in parts.iter().zip(kinds) {
+            for (input, driver) in part.drivers.iter().enumerate() {
+                if let Home::Slices(rows) = kind.program.home(Place::Input(input)) {
+                    for bundle in driver.bundles().iter().filter(|_| !rows.is_empty()) {
+                        Self::add(&mut feeds, bundle, &kinds[bundle.kind.0], kind, rows);
                     }
                 }
             }
         }
+        let lists = feeds.into_iter().map(|feeds| feeds.into_values().collect());
+        lists.collect()
     }
 
-    fn exchange<T: Pod>(&self, groups: &mut [Group], block: usize, distance: usize, reached: u64) {
-        let outputs: [T; LANES] = groups[self.from.0]
-            .lanes(self.from.1, block ^ (distance / LANES))
-            .try_into()
-            .expect("a slot has 64 lanes");
-        for (lane, input) in groups[self.to.0]
-            .lanes_mut(self.to.1, block)
-            .iter_mut()
-            .enumerate()
-        {
-            if reached == u64::MAX || reached >> lane & 1 == 1 {
-                *input = outputs[(lane ^ distance) % LANES];
+    fn add(
+        feeds: &mut [BTreeMap<usize, Self>],
+        bundle: &Bundle,
+        from: &Kind,
+        to: &Kind,
+        rows: &[Row],
+    ) {
+        let (exports, from_width) = (&from.program.exports, from.program.tape.width);
+        let before: usize = exports[..bundle.output].iter().map(|it| rows_for(it)).sum();
+        let bits = exports[bundle.output].len();
+        for ((to_block, source), mut moves) in moves(bundle, from, to) {
+            let feed = feeds[to_block].entry(source).or_insert_with(|| Self {
+                source,
+                whole_rows: Vec::new(),
+                single: Vec::new(),
+                wide: Vec::new(),
+            });
+            let first = (before * from_width) as u32;
+            if bits == 1 {
+                let placed = |it: Move| Move {
+                    to: it.to + rows[0].0,
+                    from: it.from + first,
+                    ..it
+                };
+                let whole_rows = take_whole_rows(&mut moves, to.program.tape.width);
+                feed.whole_rows.extend(whole_rows.into_iter().map(placed));
+                feed.single.extend(moves.into_iter().map(placed));
+            } else {
+                moves.iter_mut().for_each(|it| it.from += first);
+                feed.wide.push(Wide {
+                    to_rows: rows[..bits.min(rows.len())].to_vec(),
+                    from_width,
+                    moves,
+                });
             }
         }
     }
-}
 
-impl Pattern {
-    fn of(bundle: &Bundle, from: Slot, to: Slot) -> Self {
-        match bundle.xor_distance() {
-            _ if from.size != to.size || from.width > to.width => {
-                Self::Listed(bundle.wires().collect())
-            }
-            Some(distance) => {
-                let mut reached = vec![0; bundle.sources.len().div_ceil(LANES)];
-                bundle
-                    .wires()
-                    .for_each(|(receiver, _)| reached[receiver / LANES] |= 1 << (receiver % LANES));
-                Self::Exchange {
-                    distance: distance as usize,
-                    reached,
+    /// Tells whether an input has changed.
+    #[inline(always)]
+    pub fn carry(&self, shown: &[Outputs], block: &mut [u64], width: usize) -> bool {
+        let source = &shown[self.source];
+        if !source.has_changed {
+            return false;
+        }
+        let mut changed = match width {
+            1 => self.carry_rows::<1>(&source.rows, block),
+            2 => self.carry_rows::<2>(&source.rows, block),
+            4 => self.carry_rows::<4>(&source.rows, block),
+            _ => self.carry_rows::<8>(&source.rows, block),
+        };
+        for wire in &self.single {
+            changed |= wire.make(
+                source.rows[wire.from as usize],
+                &mut block[wire.to as usize],
+            );
+        }
+        for wide in &self.wide {
+            for wire in &wide.moves {
+                let from = &source.rows[wire.from as usize..];
+                if from[0].rotate_left(wire.turn) & wire.reached != 0 {
+                    let to = &mut block[wire.to as usize..];
+                    for (bit, row) in wide.to_rows.iter().enumerate() {
+                        changed |=
+                            wire.make(from[(bit + 1) * wide.from_width], &mut to[row.index()]);
+                    }
                 }
             }
-            None if to.size == Size::Bit => Self::Rotations(rotations(bundle)),
-            None => Self::Runs(runs(bundle)),
         }
+        changed != 0
+    }
+
+    #[inline(always)]
+    fn carry_rows<const WIDTH: usize>(&self, source: &[u64], block: &mut [u64]) -> u64 {
+        let mut changed = [0; WIDTH];
+        for wire in &self.whole_rows {
+            let from: [u64; WIDTH] = *(source[wire.from as usize..].first_chunk()).expect("a row");
+            let to: &mut [u64; WIDTH] = block[wire.to as usize..].first_chunk_mut().expect("a row");
+            for word in 0..WIDTH {
+                changed[word] |= wire.make(from[word], &mut to[word]);
+            }
+        }
+        changed.into_iter().fold(0, |all, word| all | word)
     }
 }
 
-fn rotations(bundle: &Bundle) -> Vec<Rotation> {
-    let mut groups = BTreeMap::<_, u64>::new();
-    for (receiver, driver) in bundle.wires() {
-        let turn = (receiver.wrapping_sub(driver) % LANES) as u32;
-        *groups
-            .entry((receiver / LANES, driver / LANES, turn))
-            .or_default() |= 1 << (receiver % LANES);
-    }
-    let rotation = |((to_block, from_block, turn), reached)| Rotation {
-        to_block,
-        from_block,
-        turn,
-        reached,
+/// Removes the moves that are repeated along a whole row, and gives the first of each such row.
+fn take_whole_rows(moves: &mut Vec<Move>, width: usize) -> Vec<Move> {
+    let along = |first: Move| {
+        (0..width as u32).map(move |word| Move {
+            to: word,
+            from: first.from + word,
+            ..first
+        })
     };
-    groups.into_iter().map(rotation).collect()
+    let starts_row = |&it: &Move| it.to == 0 && along(it).all(|next| moves.contains(&next));
+    let firsts: Vec<Move> = moves.iter().copied().filter(starts_row).collect();
+    moves.retain(|it| {
+        !firsts
+            .iter()
+            .any(|&first| along(first).any(|next| next == *it))
+    });
+    firsts
 }
 
-fn runs(bundle: &Bundle) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::new();
-    for (receiver, driver) in bundle.wires() {
-        let starts_block = receiver.is_multiple_of(LANES) || driver.is_multiple_of(LANES);
-        match runs.last_mut() {
-            Some(run)
-                if !starts_block
-                    && (run.receiver + run.lanes, run.driver + run.lanes) == (receiver, driver) =>
-            {
-                run.lanes += 1
+/// By receiving and driving block. The ends of each move are groups within those.
+fn moves(bundle: &Bundle, from: &Kind, to: &Kind) -> BTreeMap<(usize, usize), Vec<Move>> {
+    let mut all = BTreeMap::<_, Vec<Move>>::new();
+    for (group, sources) in bundle.sources.chunks(GROUP).enumerate() {
+        // A driving group, a turn, and the lanes that they reach.
+        let mut found: Vec<(usize, u32, u64)> = Vec::new();
+        for (lane, driver) in sources.iter().enumerate() {
+            let Some(driver) = *driver else { continue };
+            let way = (
+                driver as usize / GROUP,
+                (lane as u32).wrapping_sub(driver) % GROUP as u32,
+            );
+            match found.iter_mut().find(|it| (it.0, it.1) == way) {
+                Some((_, _, reached)) => *reached |= 1 << lane,
+                None => found.push((way.0, way.1, 1 << lane)),
             }
-            _ => runs.push(Run {
-                receiver,
-                driver,
-                lanes: 1,
-            }),
+        }
+        let (to_block, to_lane) = to.locate((group * GROUP) as u32);
+        for (driving, turn, reached) in found {
+            let (from_block, from_lane) = from.locate((driving * GROUP) as u32);
+            all.entry((to_block, from_block)).or_default().push(Move {
+                to: (to_lane / GROUP) as u32,
+                from: (from_lane / GROUP) as u32,
+                turn,
+                reached,
+            });
         }
     }
-    runs
-}
-
-/// Moves each bit `i` to `i ^ distance`.
-fn exchange_bits(mut bits: u64, mut distance: usize) -> u64 {
-    const LOWER_HALVES: [u64; 6] = [
-        0x5555_5555_5555_5555,
-        0x3333_3333_3333_3333,
-        0x0f0f_0f0f_0f0f_0f0f,
-        0x00ff_00ff_00ff_00ff,
-        0x0000_ffff_0000_ffff,
-        0x0000_0000_ffff_ffff,
-    ];
-    while distance != 0 {
-        let level = distance.trailing_zeros();
-        let (lower, span) = (LOWER_HALVES[level as usize], 1 << level);
-        bits = (bits & lower) << span | bits >> span & lower;
-        distance &= distance - 1;
-    }
-    bits
+    all
 }

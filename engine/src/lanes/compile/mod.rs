@@ -1,0 +1,136 @@
+//! Turns the flat netlist of a kind into its [`Program`].
+//!
+//! [`slicer`] makes gates of it, [`forms`] picks out what is better moved as words, [`minimise`]
+//! shrinks what is left, [`order`] lines it up and [`rows`] finds it room.
+
+mod forms;
+mod graph;
+mod minimise;
+mod order;
+mod rows;
+mod slicer;
+
+use super::Part;
+use super::planes::Octet;
+use super::program::{Data, Field, Home, Mirror, Port, Program, Ram, Sliced, Transfer};
+use super::tape::Row;
+use forms::{Access, Forms, Goal, field};
+use graph::Bit;
+use ocube_netlist::Place;
+use ocube_netlist::ir::{Module, mask};
+use rows::Rows;
+use slicer::Slicer;
+
+/// `exported` has the number of bits of each output that wires carry. A row is `width` 64-bit words.
+pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
+    let (module, mut slicer) = (part.module, Slicer::new(part));
+    let outputs: Vec<_> = (module.outputs.iter())
+        .map(|output| slicer.bits(output.value))
+        .collect();
+    // The host reads a one-bit output of all instances at once.
+    let sliced = (outputs.iter().zip(exported))
+        .flat_map(|(bits, &count)| &bits[..if bits.len() == 1 { 1 } else { count as usize }]);
+    let mut kept: Vec<Bit> = sliced.copied().collect();
+    let mut forms = Forms::choose(&mut slicer, part.drivers, &kept);
+
+    let inputs = (0..module.inputs.len()).map(Place::Input);
+    let registers = (0..module.registers.len()).map(Place::Register);
+    let in_slices =
+        (inputs.clone().chain(registers.clone())).filter(|it| !forms.words.contains(it));
+    kept.extend(in_slices.flat_map(|place| &slicer.state[&place]));
+    let output_fields: Vec<_> = (module.outputs.iter().zip(&outputs))
+        .map(|(output, bits)| {
+            let field = field(&slicer, &forms.words, slicer.view(output.value));
+            let field = field.filter(|_| bits.len() > 1);
+            kept.extend(bits.iter().filter(|_| field.is_none()));
+            field
+        })
+        .collect();
+
+    let mut roots: Vec<&mut Bit> = (forms.goals.iter_mut())
+        .flat_map(|goal| goal.bits.iter_mut().chain([&mut goal.enable]))
+        .collect();
+    let graph = minimise::minimise(slicer.graph, &mut roots);
+    let order = order::order(graph, &mut forms.goals, forms.ports.len());
+    let for_ports: Vec<Bit> = (forms.goals[..forms.ports.len()].iter())
+        .flat_map(|goal| goal.bits.iter().chain([&goal.enable]).copied())
+        .collect();
+    let (rows, tape) = Rows::assign(&order, &kept, &for_ports, width);
+
+    let rows_of = |bits: &[Bit]| -> Vec<Row> { bits.iter().map(|&bit| rows.of(bit)).collect() };
+    let home = |place: Place| match forms.words.iter().position(|&word| word == place) {
+        Some(word) => Home::Word(Field {
+            word,
+            shift: 0,
+            mask: mask(slicer.state[&place].len() as u32),
+        }),
+        None => Home::Slices(rows_of(&slicer.state[&place])),
+    };
+    let output_homes = (output_fields.into_iter().zip(&outputs))
+        .map(|(field, bits)| field.map_or_else(|| Home::Slices(rows_of(bits)), Home::Word));
+    let (rams, ram_words) = rams(module);
+    let mut ports: Vec<_> = (forms.ports.iter().zip(&forms.goals))
+        .map(|(port, goal)| self::port(port, goal, module, &rows))
+        .collect();
+    ports.sort_by_key(Port::shape);
+    Program {
+        homes: [
+            inputs.map(home).collect(),
+            output_homes.collect(),
+            registers.map(home).collect(),
+            (0..rams.len()).map(Place::RamData).map(home).collect(),
+        ],
+        mirrors: (forms.words.iter())
+            .map(|place| mirror(&slicer.state[place], &rows))
+            .collect(),
+        exports: (outputs.iter().zip(exported))
+            .map(|(bits, &count)| rows_of(&bits[..count as usize]))
+            .collect(),
+        ports,
+        rams,
+        ram_words,
+        tape,
+    }
+}
+
+/// The RAMs of an instance lie one after another. It gives their total length too.
+fn rams(module: &Module) -> (Vec<Ram>, usize) {
+    let mut end = 0;
+    let rams = module.rams.iter().map(|ram| {
+        end += ram.words();
+        Ram::new(end - ram.words()..end, &ram.contents)
+    });
+    (rams.collect(), end)
+}
+
+fn port(port: &forms::Port, goal: &Goal, module: &Module, rows: &Rows) -> Port {
+    let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
+    let address_bits = match port.access {
+        Access::Read { ram, .. } | Access::Write { ram } => module.rams[ram].address_bits,
+        Access::Load { .. } => 0,
+    };
+    let (address, rest) = bits.split_at(address_bits as usize);
+    let (address, (conditions, value)) = (Sliced::new(address), rest.split_at(port.fields.len()));
+    let data = Data {
+        fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
+        otherwise: Sliced::new(value),
+    };
+    Port {
+        enable: rows.of(goal.enable),
+        transfer: match port.access {
+            Access::Read { ram, word } => Transfer::Read { ram, address, word },
+            Access::Write { ram } => Transfer::Write { ram, address, data },
+            Access::Load { word } => Transfer::Load { word, data },
+        },
+    }
+}
+
+fn mirror(bits: &[Bit], rows: &Rows) -> Mirror {
+    let planes = bits.chunks(8).enumerate().filter_map(|(plane, bits)| {
+        let found = |index: usize| bits.get(index).and_then(|&bit| rows.find(bit));
+        let unread = Row::unread(rows.width());
+        let octet: Octet = std::array::from_fn(|index| found(index).unwrap_or(unread));
+        (octet != [unread; 8]).then_some((plane, octet))
+    });
+    planes.collect()
+}

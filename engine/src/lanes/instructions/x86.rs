@@ -1,0 +1,141 @@
+//! AVX-512 and AVX2, which turn a plane into slices and back for 64 lanes at once.
+
+#![allow(unsafe_code, reason = "intrinsics")]
+
+use crate::lanes::Kind;
+use crate::lanes::block::{Block, Scratch};
+use crate::lanes::column::Column;
+use crate::lanes::planes::{Octet, Plane, Transpose};
+use crate::lanes::state::MOST_GROUPS;
+use crate::lanes::wires::Outputs;
+use std::arch::x86_64::*;
+
+/// Defines the proof of some features, and a block's edge compiled with them.
+macro_rules! features {
+    ($name:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct $name(());
+
+        impl $name {
+            pub fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+
+            pub fn clock(self, block: &mut Block, kind: &Kind, shown: (&[Outputs], usize), scratch: &mut Scratch) {
+                $(#[target_feature(enable = $feature)])+
+                fn compiled(set: $name, block: &mut Block, kind: &Kind, shown: (&[Outputs], usize), scratch: &mut Scratch) {
+                    block.clock(set, kind, shown, scratch);
+                }
+                // SAFETY: `detect` found the features.
+                unsafe { compiled(self, block, kind, shown, scratch) }
+            }
+        }
+    };
+}
+
+features!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2");
+features!(Avx2: "avx2", "bmi1", "bmi2");
+
+#[inline(always)]
+fn prefetch(word: *const u32) {
+    // SAFETY: every x86-64 has the instruction, and any address will do for it.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(word.cast()) }
+}
+
+impl Transpose for Avx512 {
+    #[inline(always)]
+    fn gather(self, rows: &Column<&[u64]>, octet: &Octet, _lanes: u64, plane: &mut Plane) {
+        // SAFETY: `self` proves the features, and a plane has a vector's size and alignment.
+        unsafe {
+            let mut bytes = _mm512_setzero_si512();
+            for (bit, &row) in octet.iter().enumerate() {
+                let weight = _mm512_set1_epi8(1 << bit);
+                bytes = _mm512_mask_add_epi8(bytes, rows.get(row), bytes, weight);
+            }
+            _mm512_store_si512(std::ptr::from_mut(plane).cast(), bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(self, plane: &Plane, _lanes: u64, octet: &Octet, rows: &mut Column<&mut [u64]>) {
+        // SAFETY: as for `gather`.
+        unsafe {
+            let bytes = _mm512_load_si512(std::ptr::from_ref(plane).cast());
+            for (bit, &row) in octet.iter().enumerate() {
+                rows.set(
+                    row,
+                    _mm512_test_epi8_mask(bytes, _mm512_set1_epi8(1 << bit)),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, word: *const u32) {
+        prefetch(word);
+    }
+
+    #[inline(always)]
+    fn meeting(self, row: &[u64], lanes: &[u64]) -> u64 {
+        let (row, wanted) = (
+            &row[..lanes.len()],
+            ((1u32 << lanes.len().min(MOST_GROUPS)) - 1) as u8,
+        );
+        // SAFETY: `self` proves the features, and the masks keep each load within its slice.
+        unsafe {
+            match lanes {
+                [lanes] => (row[0] & lanes != 0).into(),
+                _ => {
+                    let [row, lanes] = [row.as_ptr().cast(), lanes.as_ptr().cast()];
+                    let row = _mm512_maskz_loadu_epi64(wanted, row);
+                    _mm512_test_epi64_mask(row, _mm512_maskz_loadu_epi64(wanted, lanes)).into()
+                }
+            }
+        }
+    }
+}
+
+impl Transpose for Avx2 {
+    #[inline(always)]
+    fn gather(self, rows: &Column<&[u64]>, octet: &Octet, _lanes: u64, plane: &mut Plane) {
+        const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: `self` proves the features, and a plane is two aligned vectors.
+        unsafe {
+            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let mut halves = [_mm256_setzero_si256(); 2];
+            for &row in octet.iter().rev() {
+                let bits = _mm256_set1_epi64x(rows.get(row) as i64);
+                for (first, half) in [0, 4].into_iter().zip(&mut halves) {
+                    let [a, b, c, d] = [0, 1, 2, 3].map(|byte| (first + byte) * EACH_BYTE);
+                    let own_byte = _mm256_shuffle_epi8(bits, _mm256_setr_epi64x(a, b, c, d));
+                    let minus_bit = _mm256_cmpeq_epi8(_mm256_and_si256(own_byte, own_bit), own_bit);
+                    *half = _mm256_sub_epi8(_mm256_add_epi8(*half, *half), minus_bit);
+                }
+            }
+            std::ptr::from_mut(plane)
+                .cast::<[__m256i; 2]>()
+                .write(halves);
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(self, plane: &Plane, _lanes: u64, octet: &Octet, rows: &mut Column<&mut [u64]>) {
+        // SAFETY: as for `gather`.
+        unsafe {
+            let [mut low, mut high] = std::ptr::from_ref(plane).cast::<[__m256i; 2]>().read();
+            for &row in octet.iter().rev() {
+                let tops = [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)];
+                rows.set(
+                    row,
+                    u64::from(tops[0] as u32) | u64::from(tops[1] as u32) << 32,
+                );
+                (low, high) = (_mm256_add_epi8(low, low), _mm256_add_epi8(high, high));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(self, word: *const u32) {
+        prefetch(word);
+    }
+}

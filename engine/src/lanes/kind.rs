@@ -1,0 +1,96 @@
+//! A kind of block, compiled, and how its instances are divided into blocks.
+
+use super::compile::compile;
+use super::native::{Code, Target};
+use super::planes::GROUP;
+use super::program::Program;
+use super::state::{MOST_GROUPS, State};
+use ocube_netlist::ir::{Module, mask};
+use ocube_netlist::{Driver, Place};
+use std::ops::Range;
+
+/// What the lanes need of a kind.
+pub(super) struct Part<'a> {
+    pub count: u32,
+    pub module: &'a Module,
+    pub drivers: &'a [Driver],
+}
+
+pub(super) struct Kind {
+    pub count: u32,
+    pub program: Program,
+    pub code: Option<Code>,
+    pub blocks: Range<usize>,
+    /// A block has two to this power lanes.
+    lane_bits: u32,
+    pub drivers: Vec<Driver>,
+    pub input_widths: Vec<u32>,
+    pub resets: Vec<u32>,
+}
+
+impl Kind {
+    pub fn new(parts: &[Part], index: usize, first_block: usize, target: Option<Target>) -> Self {
+        let part = &parts[index];
+        let mut exported = vec![0; part.module.outputs.len()];
+        for receiver in parts {
+            for (input, driver) in receiver.module.inputs.iter().zip(receiver.drivers) {
+                for bundle in driver.bundles().iter().filter(|it| it.kind.0 == index) {
+                    let bits = input.width.min(part.module.output_width(bundle.output));
+                    exported[bundle.output] = exported[bundle.output].max(bits);
+                }
+            }
+        }
+        let groups = (part.count as usize).div_ceil(GROUP);
+        let width = (groups.next_power_of_two()).min(target.map_or(MOST_GROUPS, Target::widest));
+        let program = compile(part, &exported, width);
+        Self {
+            count: part.count,
+            code: target.and_then(|target| Code::new(&program.tape, target)),
+            program,
+            blocks: first_block..first_block + groups.div_ceil(width),
+            lane_bits: (width * GROUP).ilog2(),
+            drivers: part.drivers.to_vec(),
+            input_widths: part.module.inputs.iter().map(|it| it.width).collect(),
+            resets: part.module.registers.iter().map(|it| it.reset).collect(),
+        }
+    }
+
+    /// The block and lane of an instance.
+    #[inline]
+    pub fn locate(&self, instance: u32) -> (usize, usize) {
+        assert!(instance < self.count, "there is no instance {instance}");
+        let block = self.blocks.start + (instance >> self.lane_bits) as usize;
+        (block, (instance & mask(self.lane_bits)) as usize)
+    }
+
+    /// One of its blocks, with its constants but before its reset.
+    pub fn state(&self, block: usize) -> State {
+        let (program, first) = (&self.program, block << self.lane_bits);
+        let instances = first..(self.count as usize).min(first + (1 << self.lane_bits));
+        let length = (self.code.as_ref()).map_or(program.tape.end.index(), |code| code.length);
+        let mut state = State::new(program, length, instances.len());
+        for (input, driver) in self.drivers.iter().enumerate() {
+            if let Driver::Constants(values) = driver {
+                for (lane, &value) in values[instances.clone()].iter().enumerate() {
+                    state.set(program, program.home(Place::Input(input)), lane, value);
+                }
+            }
+        }
+        state
+    }
+
+    #[inline(always)]
+    pub fn run_gates(&self, stage: usize, state: &mut State) {
+        match &self.code {
+            Some(code) => code.run(stage, state.rows_mut()),
+            None => self.program.tape.interpret(stage, state.rows_mut()),
+        }
+    }
+
+    /// Gates times 64-bit words in an edge.
+    pub fn work(&self) -> usize {
+        let sections = self.program.tape.stages.iter().flatten();
+        let gates: usize = sections.map(|section| section.steps.len()).sum();
+        gates * self.program.tape.width * self.blocks.len()
+    }
+}

@@ -1,0 +1,100 @@
+//! Rewrites a tape for a processor whose logic takes two inputs: and, or, exclusive-or and and-not.
+
+use crate::lanes::table::{INPUTS, compose};
+use crate::lanes::tape::{Row, Step, Tape};
+use std::sync::LazyLock;
+
+const A: u8 = INPUTS[0];
+const B: u8 = INPUTS[1];
+const OPERATIONS: [u8; 4] = [A & B, A | B, A ^ B, !A & B];
+
+/// An operation on two simpler tables.
+#[derive(Clone, Copy)]
+struct Formula {
+    operation: u8,
+    operands: [u8; 2],
+}
+
+/// The shortest for each table that is neither an input nor a constant.
+static FORMULAS: LazyLock<[Option<Formula>; 256]> = LazyLock::new(|| {
+    let mut formulas = [None; 256];
+    let mut by_length = vec![[&INPUTS[..], &[0, u8::MAX]].concat()];
+    while by_length.iter().map(Vec::len).sum::<usize>() < formulas.len() {
+        let mut found = Vec::new();
+        for (lefts, rights) in by_length.iter().zip(by_length.iter().rev()) {
+            for (&left, &right) in lefts
+                .iter()
+                .flat_map(|it| std::iter::repeat(it).zip(rights))
+            {
+                for operation in OPERATIONS {
+                    let table = compose(operation, [left, right, 0]);
+                    if formulas[usize::from(table)].is_none() && !by_length[0].contains(&table) {
+                        formulas[usize::from(table)] = Some(Formula {
+                            operation,
+                            operands: [left, right],
+                        });
+                        found.push(table);
+                    }
+                }
+            }
+        }
+        by_length.push(found);
+    }
+    formulas
+});
+
+pub(super) fn in_pairs(tape: &Tape) -> Tape {
+    let mut result = tape.clone();
+    for section in result.stages.iter_mut().flatten() {
+        for step in std::mem::take(&mut section.steps) {
+            let mut expansion = Expansion {
+                step,
+                steps: &mut section.steps,
+                spare: tape.end,
+                width: tape.width,
+            };
+            let row = expansion.value(step.table, Some(step.to));
+            result.end = result.end.max(expansion.spare);
+            if FORMULAS[usize::from(step.table)].is_none() {
+                section.steps.push(Step {
+                    to: step.to,
+                    inputs: [row; 3],
+                    table: A,
+                });
+            }
+        }
+    }
+    result
+}
+
+struct Expansion<'a> {
+    step: Step,
+    steps: &'a mut Vec<Step>,
+    /// The next row for a partial result.
+    spare: Row,
+    width: usize,
+}
+
+impl Expansion<'_> {
+    /// The row that holds `table` of the step's inputs. If it has to be computed, that is `to`.
+    fn value(&mut self, table: u8, to: Option<Row>) -> Row {
+        let Some(formula) = FORMULAS[usize::from(table)] else {
+            return match INPUTS.iter().position(|&input| input == table) {
+                Some(place) => self.step.inputs[place],
+                None if table == 0 => Row::ZEROS,
+                None => Row::ones(self.width),
+            };
+        };
+        let [left, right] = formula.operands.map(|operand| self.value(operand, None));
+        let to = to.unwrap_or_else(|| {
+            let next = Row(self.spare.0 + self.width as u32);
+            std::mem::replace(&mut self.spare, next)
+        });
+        self.steps.push(Step {
+            to,
+            inputs: [left, right, Row::ZEROS],
+            table: formula.operation,
+        });
+        to
+    }
+}

@@ -1,0 +1,206 @@
+//! Keeps rows in registers. When none is free, the row whose next use is furthest off gives way.
+
+use super::encode::{Encoder, Operand, Register};
+use crate::lanes::table::{INPUTS, compose, depends_on};
+use crate::lanes::tape::{Row, Step, Tape};
+
+const COPY: u8 = INPUTS[0];
+const NEVER: usize = usize::MAX;
+
+/// A row that is next needed more steps ahead than this would lose its register before then.
+const SOON: usize = 96;
+
+/// Encodes the two stages, and gives where each starts.
+pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> [usize; 2] {
+    let (next_uses, mut now) = (next_uses(tape), 0);
+    let mut allocator = Allocator {
+        held: vec![None; encoder.registers()],
+        encoder,
+        state_end: tape.state_end,
+        section_end: 0,
+    };
+    tape.stages.each_ref().map(|sections| {
+        let entry = allocator.encoder.begin();
+        for section in sections {
+            // No register is held across the edge of a section, so it can be skipped.
+            let jump = section.guard.map(|row| allocator.encoder.jump_if_zero(row));
+            allocator.section_end = now + section.steps.len();
+            for step in &section.steps {
+                allocator.step(step, next_uses[now], now);
+                now += 1;
+            }
+            jump.into_iter().for_each(|it| allocator.encoder.land(it));
+        }
+        allocator.encoder.end();
+        entry
+    })
+}
+
+/// For each step, when the values of its three inputs and of its result are next read.
+fn next_uses(tape: &Tape) -> Vec<[usize; 4]> {
+    let sections = || tape.stages.iter().flatten();
+    let mut now: usize = sections().map(|section| section.steps.len()).sum();
+    let (mut uses, mut next) = (vec![[NEVER; 4]; now], vec![NEVER; tape.end.index()]);
+    for (stage, sections) in tape.stages.iter().enumerate().rev() {
+        if stage == 0 {
+            (tape.read_between.iter()).for_each(|row| next[row.index()] = now);
+        }
+        for section in sections.iter().rev() {
+            for step in section.steps.iter().rev() {
+                now -= 1;
+                let result = std::mem::replace(&mut next[step.to.index()], NEVER);
+                let [a, b, c] = step.inputs.map(|row| next[row.index()]);
+                uses[now] = [a, b, c, result];
+                for place in (0..3).filter(|&place| depends_on(step.table, place)) {
+                    next[step.inputs[place].index()] = now;
+                }
+            }
+            section.guard.iter().for_each(|row| next[row.index()] = now);
+        }
+    }
+    uses
+}
+
+#[derive(Clone, Copy)]
+struct Held {
+    row: Row,
+    next_use: usize,
+    /// The row itself does not have the value.
+    is_unsaved: bool,
+}
+
+struct Allocator<'a> {
+    encoder: &'a mut Encoder,
+    /// For each register.
+    held: Vec<Option<Held>>,
+    state_end: Row,
+    section_end: usize,
+}
+
+impl Allocator<'_> {
+    fn step(&mut self, step: &Step, next_uses: [usize; 4], now: usize) {
+        let mut inputs: Vec<(Row, usize)> = Vec::new();
+        for place in (0..3).filter(|&place| depends_on(step.table, place)) {
+            if inputs.iter().all(|input| input.0 != step.inputs[place]) {
+                inputs.push((step.inputs[place], next_uses[place]));
+            }
+        }
+        let soon = self.section_end.min(now + SOON);
+        for &(row, next_use) in &inputs {
+            if next_use < soon {
+                self.load(row, now);
+            }
+        }
+        if let (COPY, [(row, _)]) = (step.table, &inputs[..]) {
+            let register = self.load(*row, now);
+            self.encoder.store(step.to, register);
+            return self.move_on(&inputs);
+        }
+
+        // The first is overwritten if there are three, and the last may be read from memory.
+        inputs.sort_by_key(|&(row, next_use)| match self.find(row) {
+            Some(_) if next_use >= self.section_end => 0,
+            Some(_) => 2,
+            None => 1,
+        });
+        let first = (inputs.len() == 3).then(|| inputs.remove(0));
+        inputs.sort_by_key(|&(row, _)| self.find(row).is_none());
+        let zeros = (Row::ZEROS, NEVER);
+        let mut pair = [inputs.first(), inputs.last()].map(|input| *input.unwrap_or(&zeros));
+        let table = |pair: &[(Row, usize); 2]| {
+            let place = |row| match first {
+                Some((first, _)) if first == row => INPUTS[0],
+                _ if row == pair[0].0 => INPUTS[1],
+                _ => INPUTS[2],
+            };
+            compose(step.table, step.inputs.map(place))
+        };
+        if !self.encoder.has(table(&pair)) {
+            pair.reverse();
+        }
+        let second = self.load(pair[0].0, now);
+        let third = (self.find(pair[1].0)).map_or(Operand::Memory(pair[1].0), Operand::Register);
+
+        let to = match first {
+            Some(first) => self.copy_of(first),
+            None => {
+                self.move_on(&pair);
+                self.vacate()
+            }
+        };
+        self.encoder.gate(table(&pair), to, second, third);
+        if first.is_some() {
+            self.move_on(&pair);
+        }
+        let is_state = step.to < self.state_end;
+        if is_state {
+            self.encoder.store(step.to, to);
+        }
+        self.held[to] = Some(Held {
+            row: step.to,
+            next_use: now,
+            is_unsaved: !is_state,
+        });
+        self.move_on(&[(step.to, next_uses[3])]);
+    }
+
+    fn find(&self, row: Row) -> Option<Register> {
+        (self.held.iter()).position(|held| held.is_some_and(|held| held.row == row))
+    }
+
+    fn load(&mut self, row: Row, now: usize) -> Register {
+        self.find(row).unwrap_or_else(|| {
+            let register = self.vacate();
+            self.encoder.load(register, Operand::Memory(row));
+            self.held[register] = Some(Held {
+                row,
+                next_use: now,
+                is_unsaved: false,
+            });
+            register
+        })
+    }
+
+    /// A free register with an input's value: its own, if this section has no more use for that.
+    fn copy_of(&mut self, (row, next_use): (Row, usize)) -> Register {
+        let own = self.find(row);
+        if let Some(own) = own.filter(|_| next_use >= self.section_end) {
+            self.move_on(&[(row, next_use)]);
+            return own;
+        }
+        let register = self.vacate();
+        (self.encoder).load(
+            register,
+            own.map_or(Operand::Memory(row), Operand::Register),
+        );
+        self.move_on(&[(row, next_use)]);
+        register
+    }
+
+    /// Notes when rows are next used, and frees the registers of those that this section is done with.
+    fn move_on(&mut self, rows: &[(Row, usize)]) {
+        for &(row, next_use) in rows {
+            if let Some(register) = self.find(row) {
+                self.held[register] = self.held[register].map(|held| Held { next_use, ..held });
+                if next_use >= self.section_end {
+                    self.free(register);
+                }
+            }
+        }
+    }
+
+    fn vacate(&mut self) -> Register {
+        let next_use = |&register: &usize| self.held[register].map_or(NEVER, |held| held.next_use);
+        let register = (0..self.held.len()).max_by_key(next_use);
+        let register = register.expect("there are registers");
+        self.free(register);
+        register
+    }
+
+    fn free(&mut self, register: Register) {
+        let held = self.held[register].take();
+        if let Some(held) = held.filter(|held| held.is_unsaved && held.next_use != NEVER) {
+            self.encoder.store(held.row, register);
+        }
+    }
+}
