@@ -1,10 +1,10 @@
 //! Objects and their collector, on the real network and signal tree.
 
-use ocube_engine::EngineKind;
+use ocube_engine::{Engine, EngineKind};
 use ocube_hw::{Collector, Network, Routing, Switching, Topology};
 use ocube_sim::{
-    CollectorFigures, Error, Experiment, Length, Normal, Objects, Outcome, Report, Response,
-    Traffic,
+    CollectorFigures, Error, Experiment, Length, Normal, Objects, Observer, Outcome, Report,
+    Response, Traffic,
 };
 use ocube_testbenches::networks::networks;
 use ocube_testbenches::{all_engines, network, run, scube, seeded};
@@ -251,4 +251,32 @@ proptest! {
         experiment.seed = seed;
         assert_sound(&run(&network, &experiment), 2);
     }
+}
+
+struct Observed(u64);
+
+impl Observer for Observed {
+    fn observe(&mut self, _cycle: u64, _engine: &dyn Engine) -> std::io::Result<()> {
+        self.0 += 1;
+        Ok(())
+    }
+}
+
+#[test]
+fn jumping_over_idle_cycles_changes_nothing() {
+    let mut network = cube(2);
+    network.collector = Some(Collector::new(100));
+    let machine = network.build().unwrap();
+    let experiment = objects(|objects| {
+        (objects.per_node, objects.length) = (4, Length::Collections(2));
+        (objects.slice.mean, objects.speedup) = (2000.0, 40);
+    });
+    let [(jumping, few), (plodding, all)] = [EngineKind::Lanes, EngineKind::RustHdl].map(|kind| {
+        let (mut engine, mut observed) = (kind.start(machine.design()).unwrap(), Observed(0));
+        let report = ocube_sim::run(&machine, &experiment, &mut *engine, &mut observed);
+        (report.unwrap(), observed.0)
+    });
+    assert_sound(&jumping, 2);
+    assert_eq!((&jumping, all), (&plodding, plodding.cycles));
+    assert!(3 * few < 2 * all, "{few} of {all} cycles were clocked");
 }
