@@ -23,7 +23,7 @@ pub(super) struct Kind {
     pub blocks: Range<usize>,
     /// A block has two to this power lanes.
     lane_bits: u32,
-    pub drivers: Vec<Driver>,
+    drivers: Vec<Driver>,
     pub input_widths: Vec<u32>,
     pub resets: Vec<u32>,
 }
@@ -52,6 +52,14 @@ impl Kind {
             drivers: part.drivers.to_vec(),
             input_widths: part.module.inputs.iter().map(|it| it.width).collect(),
             resets: part.module.registers.iter().map(|it| it.reset).collect(),
+        }
+    }
+
+    #[inline]
+    pub fn driver(&self, place: Place) -> Option<&Driver> {
+        match place {
+            Place::Input(index) => Some(&self.drivers[index]),
+            _ => None,
         }
     }
 

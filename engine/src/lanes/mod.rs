@@ -29,7 +29,7 @@ use block::{Block, Scratch};
 use crew::Crew;
 use kind::{Kind, Part};
 use ocube_netlist::ir::mask;
-use ocube_netlist::{Design, Driver, Place, RamId, SignalId};
+use ocube_netlist::{Bundle, Design, Driver, Place, RamId, SignalId};
 use planes::GROUP;
 use program::Home;
 use std::cell::RefCell;
@@ -124,12 +124,13 @@ impl Lanes {
     }
 
     /// A block takes in its wires at the next edge, so until then their drivers are asked.
-    fn read_wire(&self, kind: &Kind, input: usize, instance: u32) -> u32 {
-        let value = kind.drivers[input].bundles().iter().find_map(|bundle| {
+    #[cold]
+    fn read_wire(&self, bundles: &[Bundle], instance: u32) -> u32 {
+        let value = bundles.iter().find_map(|bundle| {
             let (kind, place) = (bundle.kind, Place::Output(bundle.output));
             Some(self.read(SignalId { kind, place }, bundle.sources[instance as usize]?))
         });
-        value.unwrap_or(0) & mask(kind.input_widths[input])
+        value.unwrap_or(0)
     }
 
     /// The block that has a word of RAM, its index there, and its value at power-on.
@@ -167,24 +168,44 @@ impl Engine for Lanes {
     }
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {
+        self.drive_each(input, &[(instance, value)]);
+    }
+
+    #[inline]
+    fn drive_each(&mut self, input: SignalId, values: &[(u32, u32)]) {
         let kind = &self.kinds[input.kind.0];
         assert!(
-            matches!(input.place, Place::Input(index) if matches!(kind.drivers[index], Driver::External)),
+            matches!(kind.driver(input.place), Some(Driver::External)),
             "{input:?} is not an external input"
         );
-        let ((block, lane), home) = (kind.locate(instance), kind.program.home(input.place));
-        let block = &mut self.blocks[block];
-        block.is_disturbed |= block.state.set(&kind.program, home, lane, value);
+        let home = kind.program.home(input.place);
+        for &(instance, value) in values {
+            let (block, lane) = kind.locate(instance);
+            let block = &mut self.blocks[block];
+            block.is_disturbed |= block.state.set(&kind.program, home, lane, value);
+        }
     }
 
     fn read(&self, signal: SignalId, instance: u32) -> u32 {
-        let kind = &self.kinds[signal.kind.0];
-        let (block, lane) = kind.locate(instance);
-        match signal.place {
-            Place::Input(input) if matches!(kind.drivers[input], Driver::Wires(_)) => {
-                self.read_wire(kind, input, instance)
-            }
-            place => (self.blocks[block].state).get(&kind.program, kind.program.home(place), lane),
+        let mut value = [0];
+        self.read_each(signal, &[instance], &mut value);
+        value[0]
+    }
+
+    #[inline]
+    fn read_each(&self, signal: SignalId, instances: &[u32], values: &mut [u32]) {
+        let (kind, pairs) = (&self.kinds[signal.kind.0], values.iter_mut().zip(instances));
+        if let (Some(Driver::Wires(bundles)), Place::Input(input)) =
+            (kind.driver(signal.place), signal.place)
+        {
+            let all = mask(kind.input_widths[input]);
+            return pairs
+                .for_each(|(value, &instance)| *value = self.read_wire(bundles, instance) & all);
+        }
+        let home = kind.program.home(signal.place);
+        for (value, &instance) in pairs {
+            let (block, lane) = kind.locate(instance);
+            *value = self.blocks[block].state.get(&kind.program, home, lane);
         }
     }
 

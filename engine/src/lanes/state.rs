@@ -61,7 +61,7 @@ impl State {
         (rows, &mut self.words, &mut self.rams)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, program: &Program, home: &Home, lane: usize) -> u32 {
         match home {
             Home::Slices(rows) => {
