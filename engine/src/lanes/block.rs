@@ -61,7 +61,7 @@ impl Block {
     ) {
         let mut is_quiet = !std::mem::take(&mut self.is_disturbed);
         for feed in &self.feeds {
-            is_quiet &= !feed.carry(shown, self.state.rows_mut(), kind.program.tape.width);
+            is_quiet &= !feed.carry(shown, &mut self.state.rows, kind.program.tape.width);
         }
         if self.is_asleep && is_quiet {
             return;
@@ -75,7 +75,7 @@ impl Block {
         scratch.pending.look_up(transpose, program, state);
         kind.run_gates(1, state);
         let has_written = scratch.pending.carry_out(transpose, program, state);
-        self.outputs.copy(program, state.rows(), &shown[own]);
+        self.outputs.copy(program, &state.rows, &shown[own]);
         self.has_new_outputs = true;
 
         self.is_asleep = looks && !has_written && state.equals(program, &scratch.snapshot);

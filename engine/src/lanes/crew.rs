@@ -38,6 +38,7 @@ struct Board {
 pub(super) struct Crew {
     board: Arc<Board>,
     helpers: Vec<JoinHandle<()>>,
+    is_backward: bool,
 }
 
 impl Crew {
@@ -55,6 +56,7 @@ impl Crew {
         Self {
             helpers: (1..threads).filter_map(start).collect(),
             board,
+            is_backward: false,
         }
     }
 
@@ -67,7 +69,15 @@ impl Crew {
     ) {
         if self.helpers.is_empty() {
             meanwhile();
-            return (items.iter_mut().enumerate()).for_each(|(index, item)| work(index, item));
+            // The items that were done last are the likeliest to be still in the cache.
+            self.is_backward = !self.is_backward;
+            let (items, work) = (items.iter_mut().enumerate(), |(index, item)| {
+                work(index, item)
+            });
+            return match self.is_backward {
+                true => items.rev().for_each(work),
+                false => items.for_each(work),
+            };
         }
         assert_eq!(items.len(), self.board.taken.len());
         let first = AtomicPtr::new(items.as_mut_ptr());

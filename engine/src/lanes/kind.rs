@@ -71,27 +71,28 @@ impl Kind {
         (block, (instance & mask(self.lane_bits)) as usize)
     }
 
-    /// One of its blocks, with its constants but before its reset.
-    pub fn state(&self, block: usize) -> State {
-        let (program, first) = (&self.program, block << self.lane_bits);
-        let instances = first..(self.count as usize).min(first + (1 << self.lane_bits));
+    /// Its blocks, with their constants but before their reset.
+    pub fn states(&self) -> Vec<State> {
+        let program = &self.program;
         let length = (self.code.as_ref()).map_or(program.tape.end.index(), |code| code.length);
-        let mut state = State::new(program, length, instances.len());
+        let mut states = State::blocks(program, length, self.count as usize);
         for (input, driver) in self.drivers.iter().enumerate() {
             if let Driver::Constants(values) = driver {
-                for (lane, &value) in values[instances.clone()].iter().enumerate() {
-                    state.set(program, program.home(Place::Input(input)), lane, value);
+                for (state, values) in states.iter_mut().zip(values.chunks(1 << self.lane_bits)) {
+                    for (lane, &value) in values.iter().enumerate() {
+                        state.set(program, program.home(Place::Input(input)), lane, value);
+                    }
                 }
             }
         }
-        state
+        states
     }
 
     #[inline(always)]
     pub fn run_gates(&self, stage: usize, state: &mut State) {
         match &self.code {
-            Some(code) => code.run(stage, state.rows_mut()),
-            None => self.program.tape.interpret(stage, state.rows_mut()),
+            Some(code) => code.run(stage, &mut state.rows),
+            None => self.program.tape.interpret(stage, &mut state.rows),
         }
     }
 

@@ -1,47 +1,73 @@
-//! Zeroed memory for a block's RAMs, which the system provides only as it is written.
+//! Zeroed memory for the blocks of a kind, which the system provides only as it is written.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+#![allow(unsafe_code, reason = "the blocks each own a part of one mapping")]
+
+use bytemuck::Pod;
 use memmap2::MmapMut;
 use std::alloc::{Layout, handle_alloc_error};
 use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+use std::sync::Arc;
 
 const HUGE_PAGE: usize = 2 << 20;
+const CACHE_LINE: usize = 64;
 
-/// An instance with RAMs this small soon writes to every page of them.
-const DENSE_WORDS: usize = 4096;
+/// A slice that starts on a cache line.
+pub(super) struct Memory<T> {
+    own: NonNull<[T]>,
+    _mapping: Arc<MmapMut>,
+}
 
-pub(super) struct Memory(MmapMut);
+// SAFETY: nothing else refers to `own`, so this is as safe to send and share as a `Box`.
+unsafe impl<T: Send> Send for Memory<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T: Sync> Sync for Memory<T> {}
 
-impl Memory {
-    pub fn new(instances: usize, words_each: usize) -> Self {
-        let bytes = instances * words_each * size_of::<u32>();
-        // Ports leap from instance to instance, and with small pages spend much time finding them.
-        let is_huge = words_each <= DENSE_WORDS && bytes >= HUGE_PAGE / 2;
-        let length = bytes.max(if is_huge { HUGE_PAGE } else { 0 });
-        let map = MmapMut::map_anon(length)
-            .unwrap_or_else(|_| handle_alloc_error(Layout::array::<u8>(length).expect("it fits")));
+impl<T: Pod> Memory<T> {
+    /// `count` slices of `length`. Memory that `is_dense` will all be written, and so is better in
+    /// huge pages, which take less finding.
+    pub fn several(count: usize, length: usize, is_dense: bool) -> impl Iterator<Item = Self> {
+        const { assert!(align_of::<T>() <= CACHE_LINE) };
+        // An odd number of lines keeps the same row of each block in another set of the cache.
+        let stride = ((length * size_of::<T>()).div_ceil(CACHE_LINE) | 1) * CACHE_LINE;
+        let is_huge = is_dense && count * stride >= HUGE_PAGE / 8;
+        let bytes = (count * stride).next_multiple_of(if is_huge { HUGE_PAGE } else { 1 });
+        let mut mapping = (memmap2::MmapOptions::new()
+            .len(bytes)
+            .no_reserve_swap()
+            .map_anon())
+        .unwrap_or_else(|_| handle_alloc_error(Layout::array::<u8>(bytes).expect("it fits")));
         #[cfg(target_os = "linux")]
         {
             use memmap2::Advice::{HugePage, NoHugePage};
             // It is only advice.
-            _ = map.advise(if is_huge { HugePage } else { NoHugePage });
+            _ = mapping.advise(if is_huge { HugePage } else { NoHugePage });
         }
-        Self(map)
+        let (start, mapping) = (mapping.as_mut_ptr(), Arc::new(mapping));
+        (0..count).map(move |index| {
+            let first = NonNull::new(start.wrapping_add(index * stride)).expect("it is mapped");
+            Self {
+                own: NonNull::slice_from_raw_parts(first.cast(), length),
+                _mapping: mapping.clone(),
+            }
+        })
     }
 }
 
-impl Deref for Memory {
-    type Target = [u32];
+impl<T> Deref for Memory<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[u32] {
-        cast_slice(&self.0)
+    fn deref(&self) -> &[T] {
+        // SAFETY: the slice is aligned, mapped while `self` lives and its alone, and `T` is `Pod`.
+        unsafe { self.own.as_ref() }
     }
 }
 
-impl DerefMut for Memory {
+impl<T> DerefMut for Memory<T> {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u32] {
-        cast_slice_mut(&mut self.0)
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`.
+        unsafe { self.own.as_mut() }
     }
 }

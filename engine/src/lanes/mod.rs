@@ -71,8 +71,12 @@ impl Lanes {
         }
         let (mut feeds, mut blocks) = (Feed::all(parts, &kinds), Vec::new());
         for (index, kind) in kinds.iter().enumerate() {
-            for (own, feeds) in feeds[kind.blocks.clone()].iter_mut().enumerate() {
-                let (state, outputs) = (kind.state(own), Outputs::zeros(&kind.program));
+            for (state, feeds) in kind
+                .states()
+                .into_iter()
+                .zip(&mut feeds[kind.blocks.clone()])
+            {
+                let outputs = Outputs::zeros(&kind.program);
                 blocks.push(Block::new(index, state, std::mem::take(feeds), outputs));
             }
         }
@@ -109,7 +113,7 @@ impl Lanes {
             for (index, &value) in resets.iter().enumerate() {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
-            block.outputs.copy(program, block.state.rows(), shown);
+            block.outputs.copy(program, &block.state.rows, shown);
             (block.is_disturbed, block.has_new_outputs) = (true, true);
         }
     }
@@ -236,7 +240,7 @@ impl Engine for Lanes {
         for Block { state, .. } in &self.blocks[kind.blocks.clone()] {
             let own;
             (own, rest) = rest.split_at_mut(width.min(rest.len()));
-            let words = state.rows()[row.index()..].iter().zip(&state.present);
+            let words = state.rows[row.index()..].iter().zip(&state.present);
             (own.iter_mut().zip(words)).for_each(|(bits, (word, present))| *bits = word & present);
         }
     }

@@ -44,17 +44,17 @@ impl Default for Pending {
 impl Pending {
     #[inline(always)]
     pub fn look_up(&mut self, transpose: impl Transpose, program: &Program, state: &State) {
-        let (width, rams) = (program.tape.width, state.rams.as_ptr());
+        let width = program.tape.width;
         // Which ports are enabled cannot be predicted, so it is found without a branch for each.
         for ports in program.ports.chunks(u64::BITS as usize / width) {
             let mut enabled = 0;
             for port in ports.iter().rev() {
-                let enables = &state.rows()[port.enable.index()..][..width];
+                let enables = &state.rows[port.enable.index()..][..width];
                 enabled = enabled << width | transpose.meeting(enables, &state.present[..width]);
             }
             for place in Ones(enabled) {
                 let (port, group) = (&ports[place >> width.trailing_zeros()], place & (width - 1));
-                self.look_up_group(transpose, program, state, (port, group), rams);
+                self.look_up_group(transpose, program, state, port, group);
             }
         }
     }
@@ -65,10 +65,10 @@ impl Pending {
         transpose: impl Transpose,
         program: &Program,
         state: &State,
-        (port, group): (&Port, usize),
-        rams: *const u32,
+        port: &Port,
+        group: usize,
     ) {
-        let (width, rows) = (program.tape.width, Column::of(program, state.rows(), group));
+        let (width, rows) = (program.tape.width, Column::of(program, &state.rows, group));
         let view = GroupView {
             transpose,
             lanes: rows.get(port.enable) & state.present[group],
@@ -86,7 +86,7 @@ impl Pending {
                 for lane in Ones(view.lanes) {
                     let address = addresses.get(lane) & address.mask;
                     let index = first_word(lane) + ram.words.start + address as usize;
-                    transpose.prefetch(rams.wrapping_add(index));
+                    transpose.prefetch(state.rams.as_ptr().wrapping_add(index));
                     (self.reads).push((lane_of(*word, lane), ram.initial(address), index));
                 }
                 self.stale.push((*word as u32, group as u32, view.lanes));
@@ -97,7 +97,7 @@ impl Pending {
                 view.each_value(data, values, |lane, value| {
                     let address = addresses.get(lane) & address.mask;
                     let index = first_word(lane) + ram.words.start + address as usize;
-                    transpose.prefetch(rams.wrapping_add(index));
+                    transpose.prefetch(state.rams.as_ptr().wrapping_add(index));
                     self.writes.push((index, value ^ ram.initial(address)));
                 });
             }
@@ -118,7 +118,7 @@ impl Pending {
         program: &Program,
         state: &mut State,
     ) -> bool {
-        let (rows, words, rams) = state.parts();
+        let (rows, words, rams) = (&mut *state.rows, &mut *state.words, &mut *state.rams);
         for (lane, initial, index) in self.reads.drain(..) {
             words[lane as usize / GROUP].set(lane as usize, rams[index] ^ initial);
         }

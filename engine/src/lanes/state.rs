@@ -2,21 +2,23 @@
 
 use super::column::Column;
 use super::memory::Memory;
-use super::planes::{GROUP, Plane, Portable, Transpose, Word};
+use super::planes::{GROUP, Portable, Transpose, Word};
 use super::program::{Home, Program, Sliced};
 use super::tape::Row;
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::Zeroable;
 
 /// The groups of the widest row.
 pub(super) const MOST_GROUPS: usize = 8;
 
+/// An instance with RAMs this small soon writes to every page of them.
+const DENSE_WORDS: usize = 4096;
+
 pub(super) struct State {
-    /// The rows, aligned for the widest vectors.
-    lines: Vec<Plane>,
+    pub rows: Memory<u64>,
     /// By word, then by group.
-    pub words: Vec<Word>,
+    pub words: Memory<Word>,
     /// By instance.
-    pub rams: Memory,
+    pub rams: Memory<u32>,
     /// For each group, the lanes that hold an instance.
     pub present: [u64; MOST_GROUPS],
 }
@@ -29,43 +31,40 @@ pub(super) struct Snapshot {
 }
 
 impl State {
-    /// Every signal is zero. The rows have room for `length` 64-bit words.
-    pub fn new(program: &Program, length: usize, instances: usize) -> Self {
-        let width = program.tape.width;
-        let mut state = Self {
-            lines: vec![Plane::zeroed(); (length * size_of::<u64>()).div_ceil(size_of::<Plane>())],
-            words: vec![Word::zeroed(); program.mirrors.len() * width],
-            rams: Memory::new(instances, program.ram_words),
-            present: std::array::from_fn(|group| {
-                let absent = ((group + 1) * GROUP).saturating_sub(instances);
-                u64::MAX.unbounded_shr(absent as u32)
-            }),
-        };
-        state.rows_mut()[Row::ones(width).index()..][..width].fill(u64::MAX);
-        state
-    }
-
-    #[inline(always)]
-    pub fn rows(&self) -> &[u64] {
-        cast_slice(&self.lines)
-    }
-
-    #[inline(always)]
-    pub fn rows_mut(&mut self) -> &mut [u64] {
-        cast_slice_mut(&mut self.lines)
-    }
-
-    #[inline(always)]
-    pub fn parts(&mut self) -> (&mut [u64], &mut [Word], &mut [u32]) {
-        let rows = cast_slice_mut(&mut self.lines);
-        (rows, &mut self.words, &mut self.rams)
+    /// The blocks of `count` instances, with every signal zero and `length` 64-bit words for rows.
+    pub fn blocks(program: &Program, length: usize, count: usize) -> Vec<Self> {
+        let (width, lanes) = (program.tape.width, program.tape.width * GROUP);
+        let (blocks, ram_words) = (count.div_ceil(lanes), count.min(lanes) * program.ram_words);
+        let memories = Memory::several(blocks, length, true)
+            .zip(Memory::several(blocks, program.mirrors.len() * width, true))
+            .zip(Memory::several(
+                blocks,
+                ram_words,
+                program.ram_words <= DENSE_WORDS,
+            ));
+        let states = memories
+            .enumerate()
+            .map(|(block, ((mut rows, words), rams))| {
+                rows[Row::ones(width).index()..][..width].fill(u64::MAX);
+                let present = std::array::from_fn(|group| {
+                    let absent = (block * lanes + (group + 1) * GROUP).saturating_sub(count);
+                    u64::MAX.unbounded_shr(absent as u32)
+                });
+                Self {
+                    rows,
+                    words,
+                    rams,
+                    present,
+                }
+            });
+        states.collect()
     }
 
     #[inline(always)]
     pub fn get(&self, program: &Program, home: &Home, lane: usize) -> u32 {
         match home {
             Home::Slices(rows) => {
-                let group = Column::of(program, self.rows(), lane / GROUP);
+                let group = Column::of(program, &self.rows, lane / GROUP);
                 let bit = |&row: &Row| (group.get(row) >> (lane % GROUP)) as u32 & 1;
                 (rows.iter().rev()).fold(0, |value, row| value << 1 | bit(row))
             }
@@ -85,7 +84,7 @@ impl State {
         let lanes = u64::MAX >> (GROUP - values.len()) << (first % GROUP);
         let mut word = Word::zeroed();
         for (rows, plane) in rows.chunks(8).zip(&mut word.0) {
-            let group = Column::of(program, self.rows(), first / GROUP);
+            let group = Column::of(program, &self.rows, first / GROUP);
             Portable.gather(&group, &Sliced::octet(rows), lanes, plane);
         }
         (values.iter_mut().zip(first..)).for_each(|(value, lane)| *value = word.get(lane));
@@ -94,9 +93,8 @@ impl State {
     /// `home` is that of an input or a register. Tells whether it has changed.
     #[inline(always)]
     pub fn set(&mut self, program: &Program, home: &Home, lane: usize, value: u32) -> bool {
-        let (all_rows, words, _) = self.parts();
         let (group, shift) = (lane / GROUP, lane % GROUP);
-        let mut column = Column::of_mut(program, all_rows, group);
+        let mut column = Column::of_mut(program, &mut self.rows, group);
         match home {
             Home::Slices(rows) => {
                 let mut changes = 0;
@@ -108,7 +106,7 @@ impl State {
                 changes != 0
             }
             Home::Word(field) => {
-                let word = &mut words[field.word * program.tape.width + group];
+                let word = &mut self.words[field.word * program.tape.width + group];
                 let old = word.get(lane);
                 word.set(lane, value & field.mask);
                 for (plane, octet) in &program.mirrors[field.word] {
@@ -126,7 +124,7 @@ impl State {
             Home::Slices(rows) => {
                 for (bit, row) in rows.iter().enumerate() {
                     let word = 0u64.wrapping_sub((value >> bit & 1).into());
-                    self.rows_mut()[row.index()..][..width].fill(word);
+                    self.rows[row.index()..][..width].fill(word);
                 }
             }
             Home::Word(_) => {
@@ -138,12 +136,12 @@ impl State {
     }
 
     fn lasting_rows(&self, program: &Program) -> &[u64] {
-        &self.rows()[Row::RESERVED as usize * program.tape.width..program.tape.state_end.index()]
+        &self.rows[Row::RESERVED as usize * program.tape.width..program.tape.state_end.index()]
     }
 
     pub fn save(&self, program: &Program, snapshot: &mut Snapshot) {
         self.lasting_rows(program).clone_into(&mut snapshot.rows);
-        snapshot.words.clone_from(&self.words);
+        self.words[..].clone_into(&mut snapshot.words);
     }
 
     /// Lanes that hold no instance do not count.
@@ -151,6 +149,6 @@ impl State {
         let last_group = program.tape.width - 1;
         let rows = self.lasting_rows(program).iter().zip(&snapshot.rows);
         (rows.enumerate()).all(|(index, (a, b))| (a ^ b) & self.present[index & last_group] == 0)
-            && self.words == snapshot.words
+            && self.words[..] == snapshot.words
     }
 }

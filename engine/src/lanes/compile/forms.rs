@@ -127,11 +127,16 @@ impl Forms {
                     let (fields, bits) = forms.data(slicer, register.next, &update.choices);
                     forms.add_port(Access::Load { word }, update.enable, bits, fields);
                 }
-                None => registers.push(Goal {
-                    enable: update.enable,
-                    bits: slicer.bits(register.next).to_vec(),
-                    targets: slicer.state[&place].clone(),
-                }),
+                None => {
+                    let nexts = slicer.bits(register.next);
+                    let pairs = nexts.iter().zip(&slicer.state[&place]);
+                    let (bits, targets) = pairs.filter(|(_, now)| now.node() != 0).unzip();
+                    registers.push(Goal {
+                        enable: update.enable,
+                        bits,
+                        targets,
+                    });
+                }
             }
         }
         forms.goals.extend(registers);

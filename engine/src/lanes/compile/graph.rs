@@ -20,6 +20,10 @@ impl Bit {
         Self((node as u32) << 1)
     }
 
+    pub fn in_word(constant: u32, place: u32) -> Self {
+        Self(constant >> place & 1)
+    }
+
     pub fn node(self) -> usize {
         (self.0 >> 1) as usize
     }
@@ -148,6 +152,33 @@ impl Graph {
 
     pub fn majority(&mut self, inputs: [Bit; 3]) -> Bit {
         self.gate(A & B | A & C | B & C, inputs)
+    }
+
+    /// The value of each node that can have only one. Each of `registers` is a bit of state, what it
+    /// becomes, and what it starts as.
+    pub fn constants(&self, registers: &[(Bit, Bit, bool)]) -> Vec<Option<bool>> {
+        let mut values = vec![None; self.gates.len()];
+        values[0] = Some(false);
+        (registers.iter()).for_each(|&(now, _, first)| values[now.node()] = Some(first));
+        loop {
+            for (node, gate) in self.gates.iter().enumerate().skip(self.first_gate) {
+                let inputs = [0, 1, 2].map(|place| match values[gate.inputs[place] as usize] {
+                    Some(value) => 0u8.wrapping_sub(value.into()),
+                    None => INPUTS[place],
+                });
+                let table = compose(gate.table, inputs);
+                values[node] = matches!(table, 0 | u8::MAX).then_some(table != 0);
+            }
+            let mut has_settled = true;
+            for &(now, next, first) in registers {
+                if values[next.node()] != Some(first != next.is_inverted()) {
+                    has_settled &= values[now.node()].take().is_none();
+                }
+            }
+            if has_settled {
+                return values;
+            }
+        }
     }
 
     /// How often each node is used by `roots` and by the gates that they need.

@@ -127,7 +127,9 @@ fn port(port: &forms::Port, goal: &Goal, module: &Module, rows: &Rows) -> Port {
 
 fn mirror(bits: &[Bit], rows: &Rows) -> Mirror {
     let planes = bits.chunks(8).enumerate().filter_map(|(plane, bits)| {
-        let found = |index: usize| bits.get(index).and_then(|&bit| rows.find(bit));
+        let found = |index: usize| {
+            (bits.get(index).filter(|bit| bit.node() != 0)).and_then(|&bit| rows.find(bit))
+        };
         let unread = Row::unread(rows.width());
         let octet: Octet = std::array::from_fn(|index| found(index).unwrap_or(unread));
         (octet != [unread; 8]).then_some((plane, octet))

@@ -30,6 +30,12 @@ pub(super) struct Slicer<'a> {
 
 impl<'a> Slicer<'a> {
     pub fn new(part: &Part<'a>) -> Self {
+        let stuck = Self::with(part, &vec![0; part.module.registers.len()]).stuck_bits();
+        Self::with(part, &stuck)
+    }
+
+    /// `stuck` has the bits of each register that never leave their reset value.
+    fn with(part: &Part<'a>, stuck: &[u32]) -> Self {
         let (module, mut nodes) = (part.module, 1);
         let mut fresh = || {
             nodes += 1;
@@ -40,12 +46,16 @@ impl<'a> Slicer<'a> {
             let bits = (0..input.width).map(|bit| fixed(driver, bit).unwrap_or_else(&mut fresh));
             state.insert(Place::Input(index), bits.collect());
         }
-        let registers = module.registers.iter().enumerate();
-        let rams = module.rams.iter().enumerate();
-        for (place, width) in (registers.map(|(index, it)| (Place::Register(index), it.width)))
-            .chain(rams.map(|(index, it)| (Place::RamData(index), it.width)))
-        {
-            state.insert(place, (0..width).map(|_| fresh()).collect());
+        for (index, (register, stuck)) in module.registers.iter().zip(stuck).enumerate() {
+            let bits = (0..register.width).map(|bit| match stuck >> bit & 1 {
+                1 => Bit::in_word(register.reset, bit),
+                _ => fresh(),
+            });
+            state.insert(Place::Register(index), bits.collect());
+        }
+        for (index, ram) in module.rams.iter().enumerate() {
+            let bits = (0..ram.width).map(|_| fresh());
+            state.insert(Place::RamData(index), bits.collect());
         }
         let mut users = vec![0; module.nodes.len()];
         let operands = module.nodes.iter().flat_map(|node| node.op.operands());
@@ -57,6 +67,27 @@ impl<'a> Slicer<'a> {
             sliced: vec![None; module.nodes.len()],
             users,
         }
+    }
+
+    fn stuck_bits(mut self) -> Vec<u32> {
+        let (registers, mut bits) = (&self.module.registers, Vec::new());
+        for (index, register) in registers.iter().enumerate() {
+            let nexts = self.bits(register.next);
+            let own = self.state[&Place::Register(index)].iter().zip(&*nexts);
+            let reset = |bit: u32| register.reset >> bit & 1 == 1;
+            bits.extend(
+                own.zip(0..)
+                    .map(|((&now, &next), bit)| (now, next, reset(bit))),
+            );
+        }
+        let values = self.graph.constants(&bits);
+        let stuck = (0..registers.len()).map(|index| {
+            let own = self.state[&Place::Register(index)].iter().rev();
+            own.fold(0, |stuck, bit| {
+                stuck << 1 | u32::from(values[bit.node()].is_some())
+            })
+        });
+        stuck.collect()
     }
 
     /// The state that a node is, if it is any.
@@ -77,7 +108,7 @@ impl<'a> Slicer<'a> {
         let bits: Vec<Bit> = match self.module[node].op {
             _ if let Some(place) = self.place(node) => self.state[&place].clone(),
             Op::Const(value) => (0..width)
-                .map(|bit| Bit::FALSE.flip_if(value >> bit & 1 == 1))
+                .map(|bit| Bit::in_word(value, bit as u32))
                 .collect(),
             Op::Not(a) => self.bits(a).iter().map(|&bit| !bit).collect(),
             Op::Parity(a) => {
@@ -226,7 +257,7 @@ fn fixed(driver: &Driver, bit: u32) -> Option<Bit> {
     match driver {
         Driver::Wires(bundles) if bundles.is_empty() => Some(Bit::FALSE),
         Driver::Constants(values) if values.iter().all(|it| (it ^ values[0]) >> bit & 1 == 0) => {
-            Some(Bit::FALSE.flip_if(values[0] >> bit & 1 == 1))
+            Some(Bit::in_word(values[0], bit))
         }
         _ => None,
     }
