@@ -17,6 +17,15 @@ pub(super) struct Scratch {
     snapshot: Snapshot,
 }
 
+/// What a block needs for an edge, besides itself.
+pub(super) struct Edge<'a> {
+    pub kind: &'a Kind,
+    /// The outputs of every block before the edge, and which of them are its own.
+    pub shown: &'a [Outputs],
+    pub own: usize,
+    pub scratch: &'a mut Scratch,
+}
+
 /// Threads work on neighbouring blocks, which must not share a cache line.
 #[repr(align(64))]
 pub(super) struct Block {
@@ -50,18 +59,18 @@ impl Block {
         }
     }
 
-    /// This is block `own`, and `shown` has every block's outputs before the edge.
+    /// `WIDTH` is that of its rows.
     #[inline(always)]
-    pub fn clock(
-        &mut self,
-        transpose: impl Transpose,
-        kind: &Kind,
-        (shown, own): (&[Outputs], usize),
-        scratch: &mut Scratch,
-    ) {
+    pub fn clock<const WIDTH: usize>(&mut self, set: impl Transpose, edge: Edge) {
+        let Edge {
+            kind,
+            shown,
+            own,
+            scratch,
+        } = edge;
         let mut is_quiet = !std::mem::take(&mut self.is_disturbed);
         for feed in &self.feeds {
-            is_quiet &= !feed.carry(shown, &mut self.state.rows, kind.program.tape.width);
+            is_quiet &= !feed.carry::<WIDTH>(shown, &mut self.state.rows);
         }
         if self.is_asleep && is_quiet {
             return;
@@ -71,11 +80,12 @@ impl Block {
         if looks {
             state.save(program, &mut scratch.snapshot);
         }
-        kind.run_gates(0, state);
-        scratch.pending.look_up(transpose, program, state);
-        kind.run_gates(1, state);
-        let has_written = scratch.pending.carry_out(transpose, program, state);
-        self.outputs.copy(program, &state.rows, &shown[own]);
+        kind.run_gates::<WIDTH>(0, state);
+        scratch.pending.look_up::<WIDTH, _>(set, program, state);
+        kind.run_gates::<WIDTH>(1, state);
+        let has_written = scratch.pending.carry_out::<WIDTH>(set, program, state);
+        self.outputs
+            .copy::<WIDTH>(program, &state.rows, &shown[own]);
         self.has_new_outputs = true;
 
         self.is_asleep = looks && !has_written && state.equals(program, &scratch.snapshot);

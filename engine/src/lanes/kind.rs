@@ -89,10 +89,10 @@ impl Kind {
     }
 
     #[inline(always)]
-    pub fn run_gates(&self, stage: usize, state: &mut State) {
+    pub fn run_gates<const WIDTH: usize>(&self, stage: usize, state: &mut State) {
         match &self.code {
             Some(code) => code.run(stage, &mut state.rows),
-            None => self.program.tape.interpret(stage, &mut state.rows),
+            None => self.program.tape.interpret::<WIDTH>(stage, &mut state.rows),
         }
     }
 

@@ -25,7 +25,7 @@ mod wires;
 pub use instructions::InstructionSet;
 
 use crate::{Engine, Error};
-use block::{Block, Scratch};
+use block::{Block, Edge, Scratch};
 use crew::Crew;
 use kind::{Kind, Part};
 use ocube_netlist::ir::mask;
@@ -99,8 +99,17 @@ impl Lanes {
         let (instructions, kinds, shown) = (self.instructions, &self.kinds, &self.shown[..]);
         let clock = |own: usize, block: &mut Block| {
             let kind = &kinds[block.kind];
-            SCRATCH
-                .with_borrow_mut(|scratch| instructions.clock(block, kind, (shown, own), scratch));
+            SCRATCH.with_borrow_mut(|scratch| {
+                instructions.clock(
+                    block,
+                    Edge {
+                        kind,
+                        shown,
+                        own,
+                        scratch,
+                    },
+                )
+            });
         };
         self.crew.share(&mut self.blocks, clock, meanwhile);
     }
@@ -113,7 +122,7 @@ impl Lanes {
             for (index, &value) in resets.iter().enumerate() {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
-            block.outputs.copy(program, &block.state.rows, shown);
+            block.outputs.copy_any(program, &block.state.rows, shown);
             (block.is_disturbed, block.has_new_outputs) = (true, true);
         }
     }
@@ -142,7 +151,7 @@ impl Lanes {
         let kind = &self.kinds[ram.kind.0];
         let ((block, lane), ram) = (kind.locate(instance), &kind.program.rams[ram.index]);
         assert!((address as usize) < ram.words.len(), "no address {address}");
-        let index = lane * kind.program.ram_words + ram.words.start + address as usize;
+        let index = kind.program.word_index(ram, lane, address);
         (block, index, ram.initial(address))
     }
 }
@@ -236,12 +245,13 @@ impl Engine for Lanes {
             _ => panic!("{output:?} is not an output of one bit"),
         };
         assert_eq!(bits.len(), (kind.count as usize).div_ceil(GROUP));
-        let (mut rest, width) = (bits, kind.program.tape.width);
-        for Block { state, .. } in &self.blocks[kind.blocks.clone()] {
-            let own;
-            (own, rest) = rest.split_at_mut(width.min(rest.len()));
-            let words = state.rows[row.index()..].iter().zip(&state.present);
-            (own.iter_mut().zip(words)).for_each(|(bits, (word, present))| *bits = word & present);
+        let (blocks, width) = (&self.blocks[kind.blocks.clone()], kind.program.tape.width);
+        for (index, bits) in bits.iter_mut().enumerate() {
+            let (state, group) = (
+                &blocks[index >> width.trailing_zeros()].state,
+                index & (width - 1),
+            );
+            *bits = state.rows[row.index() + group] & state.present[group];
         }
     }
 

@@ -56,9 +56,8 @@ pub(super) trait Transpose: Copy {
 
     /// Bit `i` tells whether `row[i]` has a lane of `lanes[i]`.
     #[inline(always)]
-    fn meeting(self, row: &[u64], lanes: &[u64]) -> u64 {
-        let pairs = row.iter().zip(lanes).rev();
-        pairs.fold(0, |bits, (a, b)| bits << 1 | u64::from(a & b != 0))
+    fn meeting<const WIDTH: usize>(self, row: &[u64; WIDTH], lanes: &[u64; WIDTH]) -> u64 {
+        (0..WIDTH).fold(0, |bits, i| bits | u64::from(row[i] & lanes[i] != 0) << i)
     }
 }
 

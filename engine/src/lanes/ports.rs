@@ -5,15 +5,9 @@
 
 use super::column::Column;
 use super::planes::{GROUP, Ones, Transpose, Word};
-use super::program::{Data, Port, Program, Sliced, Transfer};
+use super::program::{Data, Load, Ports, Program, Ram, Read, Sliced, Write};
 use super::state::State;
 use bytemuck::Zeroable;
-
-#[derive(Zeroable)]
-struct Gathered {
-    addresses: Word,
-    values: Word,
-}
 
 /// A lane of a word is numbered as `(word * width + group) * 64 + lane`.
 pub(super) struct Pending {
@@ -25,7 +19,9 @@ pub(super) struct Pending {
     writes: Vec<(usize, u32)>,
     /// A word, a group, and the lanes in which the word's mirror is out of date.
     stale: Vec<(u32, u32, u64)>,
-    gathered: Gathered,
+    /// Room for what is gathered from slices.
+    addresses: Word,
+    values: Word,
 }
 
 impl Default for Pending {
@@ -36,85 +32,82 @@ impl Default for Pending {
             loads,
             writes,
             stale,
-            gathered: Gathered::zeroed(),
+            addresses: Word::zeroed(),
+            values: Word::zeroed(),
         }
     }
 }
 
 impl Pending {
     #[inline(always)]
-    pub fn look_up(&mut self, transpose: impl Transpose, program: &Program, state: &State) {
-        let width = program.tape.width;
-        // Which ports are enabled cannot be predicted, so it is found without a branch for each.
-        for ports in program.ports.chunks(u64::BITS as usize / width) {
-            let mut enabled = 0;
-            for port in ports.iter().rev() {
-                let enables = &state.rows[port.enable.index()..][..width];
-                enabled = enabled << width | transpose.meeting(enables, &state.present[..width]);
-            }
-            for place in Ones(enabled) {
-                let (port, group) = (&ports[place >> width.trailing_zeros()], place & (width - 1));
-                self.look_up_group(transpose, program, state, port, group);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn look_up_group(
+    pub fn look_up<const WIDTH: usize, T: Transpose>(
         &mut self,
-        transpose: impl Transpose,
+        set: T,
         program: &Program,
         state: &State,
-        port: &Port,
-        group: usize,
     ) {
-        let (width, rows) = (program.tape.width, Column::of(program, &state.rows, group));
-        let view = GroupView {
-            transpose,
-            lanes: rows.get(port.enable) & state.present[group],
-            rows,
-            words: &state.words[group..],
-            width,
+        let block = BlockView::<WIDTH, T> {
+            set,
+            program,
+            state,
         };
-        let Gathered { addresses, values } = &mut self.gathered;
-        let lane_of = |word: usize, lane: usize| ((word * width + group) * GROUP + lane) as u32;
-        let first_word = |lane: usize| (group * GROUP + lane) * program.ram_words;
-        match &port.transfer {
-            Transfer::Read { ram, address, word } => {
-                let ram = &program.rams[*ram];
-                view.gather(address, view.lanes, addresses);
+        block.each_enabled(
+            &program.reads,
+            #[inline(always)]
+            |Read { ram, address, word }, view| {
+                let (ram, first_lane) = (&program.rams[*ram], view.first_lane(*word));
+                view.gather(address, view.lanes, &mut self.addresses);
                 for lane in Ones(view.lanes) {
-                    let address = addresses.get(lane) & address.mask;
-                    let index = first_word(lane) + ram.words.start + address as usize;
-                    transpose.prefetch(state.rams.as_ptr().wrapping_add(index));
-                    (self.reads).push((lane_of(*word, lane), ram.initial(address), index));
+                    let (index, initial) =
+                        view.locate(ram, self.addresses.get(lane) & address.mask, lane);
+                    self.reads.push((first_lane + lane as u32, initial, index));
                 }
-                self.stale.push((*word as u32, group as u32, view.lanes));
-            }
-            Transfer::Write { ram, address, data } => {
+                self.stale
+                    .push((*word as u32, view.group as u32, view.lanes));
+            },
+        );
+        block.each_enabled(
+            &program.writes,
+            #[inline(always)]
+            |Write { ram, address, data }, view| {
                 let ram = &program.rams[*ram];
-                view.gather(address, view.lanes, addresses);
-                view.each_value(data, values, |lane, value| {
-                    let address = addresses.get(lane) & address.mask;
-                    let index = first_word(lane) + ram.words.start + address as usize;
-                    transpose.prefetch(state.rams.as_ptr().wrapping_add(index));
-                    self.writes.push((index, value ^ ram.initial(address)));
-                });
-            }
-            Transfer::Load { word, data } => {
-                view.each_value(data, values, |lane, value| {
-                    self.loads.push((lane_of(*word, lane), value));
-                });
-                self.stale.push((*word as u32, group as u32, view.lanes));
-            }
-        }
+                view.gather(address, view.lanes, &mut self.addresses);
+                view.each_value(
+                    data,
+                    &mut self.values,
+                    #[inline(always)]
+                    |lane, value| {
+                        let (index, initial) =
+                            view.locate(ram, self.addresses.get(lane) & address.mask, lane);
+                        self.writes.push((index, value ^ initial));
+                    },
+                );
+            },
+        );
+        block.each_enabled(
+            &program.loads,
+            #[inline(always)]
+            |Load { word, data }, view| {
+                let first_lane = view.first_lane(*word);
+                view.each_value(
+                    data,
+                    &mut self.values,
+                    #[inline(always)]
+                    |lane, value| {
+                        self.loads.push((first_lane + lane as u32, value));
+                    },
+                );
+                self.stale
+                    .push((*word as u32, view.group as u32, view.lanes));
+            },
+        );
     }
 
     /// Tells whether a word of RAM has changed.
     #[inline(always)]
-    pub fn carry_out(
+    pub fn carry_out<const WIDTH: usize>(
         &mut self,
-        transpose: impl Transpose,
+        set: impl Transpose,
         program: &Program,
         state: &mut State,
     ) -> bool {
@@ -130,32 +123,88 @@ impl Pending {
             changes |= std::mem::replace(&mut rams[index], value) ^ value;
         }
         for (word, group, lanes) in self.stale.drain(..) {
-            let (word, group) = (word as usize, group as usize);
-            let planes = &words[word * program.tape.width + group].0;
+            let (word, group) = (word as usize, group as usize % WIDTH);
+            let planes = &words[word * WIDTH + group].0;
             let mut rows = Column::of_mut(program, rows, group);
             for (plane, octet) in &program.mirrors[word] {
-                transpose.scatter(&planes[plane % planes.len()], lanes, octet, &mut rows);
+                set.scatter(&planes[plane % planes.len()], lanes, octet, &mut rows);
             }
         }
         changes != 0
     }
 }
 
-/// One group of a block, and the lanes of it that a port has enabled.
-struct GroupView<'a, T> {
-    transpose: T,
-    rows: Column<&'a [u64]>,
-    words: &'a [Word],
-    width: usize,
-    lanes: u64,
+#[derive(Clone, Copy)]
+struct BlockView<'a, const WIDTH: usize, T> {
+    set: T,
+    program: &'a Program,
+    state: &'a State,
 }
 
-impl<T: Transpose> GroupView<'_, T> {
+impl<'a, const WIDTH: usize, T: Transpose> BlockView<'a, WIDTH, T> {
+    #[inline(always)]
+    fn each_enabled<P>(
+        self,
+        ports: &Ports<P>,
+        mut visit: impl FnMut(&P, &GroupView<'a, WIDTH, T>),
+    ) {
+        let (rows, per_word) = (&*self.state.rows, u64::BITS as usize / WIDTH);
+        let (whole_rows, present) = (rows.as_chunks::<WIDTH>().0, self.state.present::<WIDTH>());
+        // Which ports are enabled cannot be predicted, so it is found without a branch for each.
+        for (first, enables) in (0..).step_by(per_word).zip(ports.enables.chunks(per_word)) {
+            let mut enabled = 0;
+            for enable in enables.iter().rev() {
+                enabled = enabled << WIDTH
+                    | self
+                        .set
+                        .meeting(&whole_rows[enable.index() / WIDTH], present);
+            }
+            for (port, group) in Ones(enabled).map(|place| (place / WIDTH, place % WIDTH)) {
+                let rows = Column::of(self.program, rows, group);
+                let view = GroupView {
+                    block: self,
+                    group,
+                    lanes: rows.get(enables[port]) & present[group],
+                    rows,
+                };
+                visit(&ports.list[first + port], &view);
+            }
+        }
+    }
+}
+
+/// One group of a block, and the lanes of it that a port has enabled.
+struct GroupView<'a, const WIDTH: usize, T> {
+    block: BlockView<'a, WIDTH, T>,
+    group: usize,
+    lanes: u64,
+    rows: Column<&'a [u64]>,
+}
+
+impl<const WIDTH: usize, T: Transpose> GroupView<'_, WIDTH, T> {
+    #[inline(always)]
+    fn first_lane(&self, word: usize) -> u32 {
+        ((word * WIDTH + self.group) * GROUP) as u32
+    }
+
+    /// The index of a word of RAM, which it starts to fetch, and its value at power-on.
+    #[inline(always)]
+    fn locate(&self, ram: &Ram, address: u32, lane: usize) -> (usize, u32) {
+        let BlockView {
+            set,
+            program,
+            state,
+        } = self.block;
+        let index = program.word_index(ram, self.group * GROUP + lane, address);
+        set.prefetch(state.rams.as_ptr().wrapping_add(index));
+        (index, ram.initial(address))
+    }
+
     /// Planes beyond the value's width are left as they were.
     #[inline(always)]
     fn gather(&self, value: &Sliced, lanes: u64, word: &mut Word) {
-        for (octet, plane) in value.planes.iter().zip(&mut word.0) {
-            self.transpose.gather(&self.rows, octet, lanes, plane);
+        for plane in (0..word.0.len()).take_while(|&plane| value.mask >> (8 * plane) != 0) {
+            (self.block.set).gather(&self.rows, &value.planes[plane], lanes, &mut word.0[plane]);
         }
     }
 
@@ -168,7 +217,7 @@ impl<T: Transpose> GroupView<'_, T> {
             });
             for (condition, field) in Ones(taken).map(|index| fields[index]) {
                 let lanes = self.rows.get(condition) & self.lanes;
-                let word = &self.words[field.word * self.width];
+                let word = &self.block.state.words[field.word * WIDTH + self.group];
                 for lane in Ones(lanes) {
                     take(lane, word.get(lane) >> field.shift & field.mask);
                 }

@@ -2,25 +2,34 @@
 
 use super::planes::Octet;
 use super::tape::{Row, Tape};
+use super::wires::Exports;
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
+use std::array::from_fn;
 use std::ops::Range;
 
 pub(super) struct Program {
     pub tape: Tape,
-    pub ports: Vec<Port>,
+    pub reads: Ports<Read>,
+    pub writes: Ports<Write>,
+    pub loads: Ports<Load>,
     /// Indexed by the variant of [`Place`], so that a lookup has no branch.
     pub homes: [Vec<Home>; 4],
     /// One for each word.
     pub mirrors: Vec<Mirror>,
-    /// For each output, the bits that wires carry.
-    pub exports: Vec<Vec<Row>>,
+    pub exports: Exports,
     pub rams: Vec<Ram>,
     /// The length of all the RAMs of one instance.
     pub ram_words: usize,
 }
 
 impl Program {
+    /// Where a lane's word is among the RAMs of its block.
+    #[inline(always)]
+    pub fn word_index(&self, ram: &Ram, lane: usize, address: u32) -> usize {
+        lane * self.ram_words + ram.words.start + address as usize
+    }
+
     #[inline]
     pub fn home(&self, place: Place) -> &Home {
         match place {
@@ -52,55 +61,50 @@ pub(super) type Mirror = Vec<(usize, Octet)>;
 
 /// A value in slices that a port needs as a word.
 pub(super) struct Sliced {
-    pub planes: Vec<Octet>,
+    pub planes: [Octet; 4],
     pub mask: u32,
 }
 
 impl Sliced {
     pub fn new(rows: &[Row]) -> Self {
+        let row = |bit: usize| *rows.get(bit).unwrap_or(&Row::ZEROS);
         Self {
-            planes: rows.chunks(8).map(Self::octet).collect(),
+            planes: from_fn(|plane| from_fn(|bit| row(8 * plane + bit))),
             mask: mask(rows.len() as u32),
         }
     }
+}
 
-    pub fn octet(rows: &[Row]) -> Octet {
-        std::array::from_fn(|bit| *rows.get(bit).unwrap_or(&Row::ZEROS))
+/// Things of one sort that are done only in the lanes that are enabled.
+pub(super) struct Ports<P> {
+    pub enables: Vec<Row>,
+    pub list: Vec<P>,
+}
+
+impl<P> Ports<P> {
+    /// Ports of one `shape` take the same branches, so they are best done one after another.
+    pub fn new<K: Ord>(mut ports: Vec<(Row, P)>, shape: impl Fn(&P) -> K) -> Self {
+        ports.sort_by_key(|(_, port)| shape(port));
+        let (enables, list) = ports.into_iter().unzip();
+        Self { enables, list }
     }
 }
 
-/// Something that is done only in the lanes that are enabled.
-pub(super) struct Port {
-    pub enable: Row,
-    pub transfer: Transfer,
+pub(super) struct Read {
+    pub ram: usize,
+    pub address: Sliced,
+    pub word: usize,
 }
 
-impl Port {
-    /// Ports of one shape take the same branches, so they are best done one after another.
-    pub fn shape(&self) -> (u8, usize, usize) {
-        match &self.transfer {
-            Transfer::Read { address, .. } => (0, address.planes.len(), 0),
-            Transfer::Write { data, .. } => (1, data.otherwise.planes.len(), data.fields.len()),
-            Transfer::Load { data, .. } => (2, data.otherwise.planes.len(), data.fields.len()),
-        }
-    }
+pub(super) struct Write {
+    pub ram: usize,
+    pub address: Sliced,
+    pub data: Data,
 }
 
-pub(super) enum Transfer {
-    Read {
-        ram: usize,
-        address: Sliced,
-        word: usize,
-    },
-    Write {
-        ram: usize,
-        address: Sliced,
-        data: Data,
-    },
-    Load {
-        word: usize,
-        data: Data,
-    },
+pub(super) struct Load {
+    pub word: usize,
+    pub data: Data,
 }
 
 pub(super) struct Data {
@@ -114,18 +118,20 @@ pub(super) struct Data {
 pub(super) struct Ram {
     /// Among the words of one instance.
     pub words: Range<usize>,
-    /// It ends in a zero that stands for all the rest.
+    /// Unless it is empty, it ends in a zero that stands for all the rest.
     initial: Vec<u32>,
 }
 
 impl Ram {
     pub fn new(words: Range<usize>, contents: &[u32]) -> Self {
-        let initial = [contents, &[0]].concat();
+        let rest = (!contents.is_empty()).then_some(0);
+        let initial = contents.iter().copied().chain(rest).collect();
         Self { words, initial }
     }
 
     #[inline(always)]
     pub fn initial(&self, address: u32) -> u32 {
-        self.initial[(address as usize).min(self.initial.len() - 1)]
+        let last = self.initial.len().checked_sub(1);
+        last.map_or(0, |last| self.initial[last.min(address as usize)])
     }
 }

@@ -61,6 +61,11 @@ impl State {
     }
 
     #[inline(always)]
+    pub fn present<const WIDTH: usize>(&self) -> &[u64; WIDTH] {
+        self.present.first_chunk().expect("no row is wider")
+    }
+
+    #[inline(always)]
     pub fn get(&self, program: &Program, home: &Home, lane: usize) -> u32 {
         match home {
             Home::Slices(rows) => {
@@ -83,9 +88,12 @@ impl State {
         };
         let lanes = u64::MAX >> (GROUP - values.len()) << (first % GROUP);
         let mut word = Word::zeroed();
-        for (rows, plane) in rows.chunks(8).zip(&mut word.0) {
-            let group = Column::of(program, &self.rows, first / GROUP);
-            Portable.gather(&group, &Sliced::octet(rows), lanes, plane);
+        let (group, sliced) = (
+            Column::of(program, &self.rows, first / GROUP),
+            Sliced::new(rows),
+        );
+        for (octet, plane) in (sliced.planes.iter().zip(&mut word.0)).take(rows.len().div_ceil(8)) {
+            Portable.gather(&group, octet, lanes, plane);
         }
         (values.iter_mut().zip(first..)).for_each(|(value, lane)| *value = word.get(lane));
     }

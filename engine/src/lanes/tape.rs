@@ -71,31 +71,22 @@ static PRODUCTS: [[u64; 8]; 256] = {
 };
 
 impl Tape {
-    pub fn interpret(&self, stage: usize, block: &mut [u64]) {
-        let sections = &self.stages[stage];
-        match self.width {
-            1 => interpret::<1>(sections, block),
-            2 => interpret::<2>(sections, block),
-            4 => interpret::<4>(sections, block),
-            _ => interpret::<8>(sections, block),
-        }
-    }
-}
-
-fn interpret<const WIDTH: usize>(sections: &[Section], block: &mut [u64]) {
-    let rows = block.as_chunks_mut::<WIDTH>().0;
-    for section in sections {
-        if (section.guard).is_some_and(|guard| rows[guard.index() / WIDTH] == [0; WIDTH]) {
-            continue;
-        }
-        for step in &section.steps {
-            let [a, b, c] = step.inputs.map(|row| rows[row.index() / WIDTH]);
-            let has = &PRODUCTS[usize::from(step.table)];
-            rows[step.to.index() / WIDTH] = std::array::from_fn(|word| {
-                let with_c = |term: usize| has[term] ^ has[term + 1] & c[word];
-                let with_b = |term: usize| with_c(term) ^ with_c(term + 2) & b[word];
-                with_b(0) ^ with_b(4) & a[word]
-            });
+    /// `WIDTH` is the tape's own.
+    pub fn interpret<const WIDTH: usize>(&self, stage: usize, block: &mut [u64]) {
+        let rows = block.as_chunks_mut::<WIDTH>().0;
+        for section in &self.stages[stage] {
+            if (section.guard).is_some_and(|guard| rows[guard.index() / WIDTH] == [0; WIDTH]) {
+                continue;
+            }
+            for step in &section.steps {
+                let [a, b, c] = step.inputs.map(|row| rows[row.index() / WIDTH]);
+                let has = &PRODUCTS[usize::from(step.table)];
+                rows[step.to.index() / WIDTH] = std::array::from_fn(|word| {
+                    let with_c = |term: usize| has[term] ^ has[term + 1] & c[word];
+                    let with_b = |term: usize| with_c(term) ^ with_c(term + 2) & b[word];
+                    with_b(0) ^ with_b(4) & a[word]
+                });
+            }
         }
     }
 }

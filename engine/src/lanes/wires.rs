@@ -7,62 +7,103 @@ use super::program::{Home, Program};
 use super::tape::Row;
 use super::{Kind, Part};
 use ocube_netlist::{Bundle, Place};
+use std::array::from_fn;
 use std::collections::BTreeMap;
 
-/// A row for each bit that wires carry. Before those of a wide output is one more, of the lanes in
-/// which it has just changed.
+/// The rows that wires carry.
+#[derive(Default)]
+pub(super) struct Exports {
+    single: Vec<Row>,
+    wide: Vec<Vec<Row>>,
+    /// For each output, its first row in [`Outputs`] and its bits.
+    places: Vec<(usize, usize)>,
+    rows: usize,
+}
+
+impl Exports {
+    /// `outputs` has the bits that are carried of each.
+    pub fn new(outputs: &[Vec<Row>]) -> Self {
+        let mut exports = Self {
+            rows: outputs.iter().filter(|bits| bits.len() == 1).count(),
+            ..Self::default()
+        };
+        for bits in outputs {
+            let first = if bits.len() == 1 {
+                exports.single.len()
+            } else {
+                exports.rows
+            };
+            exports.places.push((first, bits.len()));
+            match bits[..] {
+                [] => {}
+                [bit] => exports.single.push(bit),
+                _ => {
+                    exports.wide.push(bits.clone());
+                    exports.rows += 1 + bits.len();
+                }
+            }
+        }
+        exports
+    }
+}
+
+/// A row for each one-bit output. Then for each wide one, a row of the lanes in which it has just
+/// changed, and one for each bit.
 #[derive(Clone)]
 pub(super) struct Outputs {
     rows: Box<[u64]>,
-    pub has_changed: bool,
-}
-
-fn rows_for(bits: &[Row]) -> usize {
-    bits.len() + usize::from(bits.len() > 1)
+    has_changed: bool,
 }
 
 impl Outputs {
     pub fn zeros(program: &Program) -> Self {
-        let rows: usize = program.exports.iter().map(|bits| rows_for(bits)).sum();
         Self {
-            rows: vec![0; rows * program.tape.width].into(),
+            rows: vec![0; program.exports.rows * program.tape.width].into(),
             has_changed: false,
         }
     }
 
-    #[inline(always)]
-    pub fn copy(&mut self, program: &Program, block: &[u64], previous: &Self) {
+    pub fn copy_any(&mut self, program: &Program, block: &[u64], previous: &Self) {
         match program.tape.width {
-            1 => self.copy_rows::<1>(program, block, previous),
-            2 => self.copy_rows::<2>(program, block, previous),
-            4 => self.copy_rows::<4>(program, block, previous),
-            _ => self.copy_rows::<8>(program, block, previous),
+            1 => self.copy::<1>(program, block, previous),
+            2 => self.copy::<2>(program, block, previous),
+            4 => self.copy::<4>(program, block, previous),
+            _ => self.copy::<8>(program, block, previous),
         }
     }
 
     #[inline(always)]
-    fn copy_rows<const WIDTH: usize>(&mut self, program: &Program, block: &[u64], previous: &Self) {
-        let (block, previous) = (
+    pub fn copy<const WIDTH: usize>(&mut self, program: &Program, block: &[u64], previous: &Self) {
+        let (block, mut previous) = (
             block.as_chunks::<WIDTH>().0,
             previous.rows.as_chunks::<WIDTH>().0,
         );
-        let (rows, mut next) = (self.rows.as_chunks_mut::<WIDTH>().0, 0);
-        let mut any = [0; WIDTH];
-        for bits in &program.exports {
-            let (first, mut changed) = (next, [0; WIDTH]);
-            next += rows_for(bits);
-            for (row, bit) in (next - bits.len()..).zip(bits) {
-                let (new, old) = (block[bit.index() / WIDTH], previous[row]);
-                rows[row] = new;
-                changed = std::array::from_fn(|word| changed[word] | new[word] ^ old[word]);
-            }
-            if bits.len() > 1 {
-                rows[first] = changed;
-            }
-            any = std::array::from_fn(|word| any[word] | changed[word]);
+        let mut rows = self.rows.as_chunks_mut::<WIDTH>().0;
+        let mut any = copy_rows(&program.exports.single, block, previous, rows);
+        let mut done = program.exports.single.len();
+        for bits in &program.exports.wide {
+            (rows, previous) = (&mut rows[done..], &previous[done..]);
+            rows[0] = copy_rows(bits, block, &previous[1..], &mut rows[1..]);
+            (any, done) = (from_fn(|word| any[word] | rows[0][word]), 1 + bits.len());
         }
         self.has_changed = any != [0; WIDTH];
     }
+}
+
+/// Gives the lanes that differ from `previous`.
+#[inline(always)]
+fn copy_rows<const WIDTH: usize>(
+    bits: &[Row],
+    block: &[[u64; WIDTH]],
+    previous: &[[u64; WIDTH]],
+    copies: &mut [[u64; WIDTH]],
+) -> [u64; WIDTH] {
+    let mut changed = [0; WIDTH];
+    for ((bit, old), copy) in bits.iter().zip(previous).zip(copies) {
+        *copy = block[bit.index() / WIDTH];
+        changed = from_fn(|word| changed[word] | copy[word] ^ old[word]);
+    }
+    changed
 }
 
 /// The lanes `reached` of one 64-bit word take those of another, turned left by `turn`.
@@ -114,6 +155,10 @@ impl Feed {
                 }
             }
         }
+        for feed in feeds.iter_mut().flat_map(BTreeMap::values_mut) {
+            spread(&mut feed.whole_rows);
+            spread(&mut feed.single);
+        }
         let lists = feeds.into_iter().map(|feeds| feeds.into_values().collect());
         lists.collect()
     }
@@ -126,8 +171,7 @@ impl Feed {
         rows: &[Row],
     ) {
         let (exports, from_width) = (&from.program.exports, from.program.tape.width);
-        let before: usize = exports[..bundle.output].iter().map(|it| rows_for(it)).sum();
-        let bits = exports[bundle.output].len();
+        let (before, bits) = exports.places[bundle.output];
         for ((to_block, source), mut moves) in moves(bundle, from, to) {
             let feed = feeds[to_block].entry(source).or_insert_with(|| Self {
                 source,
@@ -158,17 +202,12 @@ impl Feed {
 
     /// Tells whether an input has changed.
     #[inline(always)]
-    pub fn carry(&self, shown: &[Outputs], block: &mut [u64], width: usize) -> bool {
+    pub fn carry<const WIDTH: usize>(&self, shown: &[Outputs], block: &mut [u64]) -> bool {
         let source = &shown[self.source];
         if !source.has_changed {
             return false;
         }
-        let mut changed = match width {
-            1 => self.carry_rows::<1>(&source.rows, block),
-            2 => self.carry_rows::<2>(&source.rows, block),
-            4 => self.carry_rows::<4>(&source.rows, block),
-            _ => self.carry_rows::<8>(&source.rows, block),
-        };
+        let mut changed = self.carry_rows::<WIDTH>(&source.rows, block);
         for wire in &self.single {
             changed |= wire.make(
                 source.rows[wire.from as usize],
@@ -202,6 +241,17 @@ impl Feed {
         }
         changed.into_iter().fold(0, |all, word| all | word)
     }
+}
+
+/// Keeps apart the moves to one word, each of which would wait for the store before.
+fn spread(moves: &mut [Move]) {
+    let mut earlier = BTreeMap::new();
+    moves.sort_by_cached_key(|it| {
+        *earlier
+            .entry(it.to)
+            .and_modify(|count| *count += 1)
+            .or_insert(0)
+    });
 }
 
 /// Removes the moves that are repeated along a whole row, and gives the first of each such row.

@@ -12,9 +12,10 @@ mod slicer;
 
 use super::Part;
 use super::planes::Octet;
-use super::program::{Data, Field, Home, Mirror, Port, Program, Ram, Sliced, Transfer};
+use super::program::{Data, Field, Home, Load, Mirror, Ports, Program, Ram, Read, Sliced, Write};
 use super::tape::Row;
-use forms::{Access, Forms, Goal, field};
+use super::wires::Exports;
+use forms::{Access, Forms, field};
 use graph::Bit;
 use ocube_netlist::Place;
 use ocube_netlist::ir::{Module, mask};
@@ -69,10 +70,10 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
     let output_homes = (output_fields.into_iter().zip(&outputs))
         .map(|(field, bits)| field.map_or_else(|| Home::Slices(rows_of(bits)), Home::Word));
     let (rams, ram_words) = rams(module);
-    let mut ports: Vec<_> = (forms.ports.iter().zip(&forms.goals))
-        .map(|(port, goal)| self::port(port, goal, module, &rows))
+    let (reads, writes, loads) = ports(&forms, module, &rows);
+    let exports: Vec<_> = (outputs.iter().zip(exported))
+        .map(|(bits, &count)| rows_of(&bits[..count as usize]))
         .collect();
-    ports.sort_by_key(Port::shape);
     Program {
         homes: [
             inputs.map(home).collect(),
@@ -83,10 +84,10 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         mirrors: (forms.words.iter())
             .map(|place| mirror(&slicer.state[place], &rows))
             .collect(),
-        exports: (outputs.iter().zip(exported))
-            .map(|(bits, &count)| rows_of(&bits[..count as usize]))
-            .collect(),
-        ports,
+        exports: Exports::new(&exports),
+        reads,
+        writes,
+        loads,
         rams,
         ram_words,
         tape,
@@ -103,26 +104,33 @@ fn rams(module: &Module) -> (Vec<Ram>, usize) {
     (rams.collect(), end)
 }
 
-fn port(port: &forms::Port, goal: &Goal, module: &Module, rows: &Rows) -> Port {
-    let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
-    let address_bits = match port.access {
-        Access::Read { ram, .. } | Access::Write { ram } => module.rams[ram].address_bits,
-        Access::Load { .. } => 0,
-    };
-    let (address, rest) = bits.split_at(address_bits as usize);
-    let (address, (conditions, value)) = (Sliced::new(address), rest.split_at(port.fields.len()));
-    let data = Data {
-        fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
-        otherwise: Sliced::new(value),
-    };
-    Port {
-        enable: rows.of(goal.enable),
-        transfer: match port.access {
-            Access::Read { ram, word } => Transfer::Read { ram, address, word },
-            Access::Write { ram } => Transfer::Write { ram, address, data },
-            Access::Load { word } => Transfer::Load { word, data },
-        },
+fn ports(forms: &Forms, module: &Module, rows: &Rows) -> (Ports<Read>, Ports<Write>, Ports<Load>) {
+    let (mut reads, mut writes, mut loads) = (Vec::new(), Vec::new(), Vec::new());
+    for (port, goal) in forms.ports.iter().zip(&forms.goals) {
+        let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
+        let address_bits = match port.access {
+            Access::Read { ram, .. } | Access::Write { ram } => module.rams[ram].address_bits,
+            Access::Load { .. } => 0,
+        };
+        let (address, rest) = bits.split_at(address_bits as usize);
+        let (conditions, value) = rest.split_at(port.fields.len());
+        let data = Data {
+            fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
+            otherwise: Sliced::new(value),
+        };
+        let (enable, address) = (rows.of(goal.enable), Sliced::new(address));
+        match port.access {
+            Access::Read { ram, word } => reads.push((enable, Read { ram, address, word })),
+            Access::Write { ram } => writes.push((enable, Write { ram, address, data })),
+            Access::Load { word } => loads.push((enable, Load { word, data })),
+        }
     }
+    let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
+    (
+        Ports::new(reads, |read| read.address.mask),
+        Ports::new(writes, |write| shape(&write.data)),
+        Ports::new(loads, |load| shape(&load.data)),
+    )
 }
 
 fn mirror(bits: &[Bit], rows: &Rows) -> Mirror {

@@ -3,10 +3,9 @@
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::block::{Block, Scratch};
+use super::block::{Block, Edge};
+use super::native;
 use super::planes::Portable;
-use super::wires::Outputs;
-use super::{Kind, native};
 use crate::Error;
 
 /// An instruction set that this processor has.
@@ -75,19 +74,22 @@ impl InstructionSet {
         }
     }
 
-    pub(super) fn clock(
-        self,
-        block: &mut Block,
-        kind: &Kind,
-        shown: (&[Outputs], usize),
-        scratch: &mut Scratch,
-    ) {
+    pub(super) fn clock(self, block: &mut Block, edge: Edge) {
+        match edge.kind.program.tape.width {
+            1 => self.clock_rows::<1>(block, edge),
+            2 => self.clock_rows::<2>(block, edge),
+            4 => self.clock_rows::<4>(block, edge),
+            _ => self.clock_rows::<8>(block, edge),
+        }
+    }
+
+    fn clock_rows<const WIDTH: usize>(self, block: &mut Block, edge: Edge) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Offered::Avx512(set) => set.clock(block, kind, shown, scratch),
+            Offered::Avx512(set) => set.clock::<WIDTH>(block, edge),
             #[cfg(target_arch = "x86_64")]
-            Offered::Avx2(set) => set.clock(block, kind, shown, scratch),
-            Offered::Portable => block.clock(Portable, kind, shown, scratch),
+            Offered::Avx2(set) => set.clock::<WIDTH>(block, edge),
+            Offered::Portable => block.clock::<WIDTH>(Portable, edge),
         }
     }
 }

@@ -2,12 +2,9 @@
 
 #![allow(unsafe_code, reason = "intrinsics")]
 
-use crate::lanes::Kind;
-use crate::lanes::block::{Block, Scratch};
+use crate::lanes::block::{Block, Edge};
 use crate::lanes::column::Column;
-use crate::lanes::planes::{Octet, Plane, Transpose};
-use crate::lanes::state::MOST_GROUPS;
-use crate::lanes::wires::Outputs;
+use crate::lanes::planes::{Octet, Plane, Portable, Transpose};
 use std::arch::x86_64::*;
 
 /// Defines the proof of some features, and a block's edge compiled with them.
@@ -21,13 +18,13 @@ macro_rules! features {
                 ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
             }
 
-            pub fn clock(self, block: &mut Block, kind: &Kind, shown: (&[Outputs], usize), scratch: &mut Scratch) {
+            pub fn clock<const WIDTH: usize>(self, block: &mut Block, edge: Edge) {
                 $(#[target_feature(enable = $feature)])+
-                fn compiled(set: $name, block: &mut Block, kind: &Kind, shown: (&[Outputs], usize), scratch: &mut Scratch) {
-                    block.clock(set, kind, shown, scratch);
+                fn compiled<const WIDTH: usize>(set: $name, block: &mut Block, edge: Edge) {
+                    block.clock::<WIDTH>(set, edge);
                 }
                 // SAFETY: `detect` found the features.
-                unsafe { compiled(self, block, kind, shown, scratch) }
+                unsafe { compiled::<WIDTH>(self, block, edge) }
             }
         }
     };
@@ -76,21 +73,16 @@ impl Transpose for Avx512 {
     }
 
     #[inline(always)]
-    fn meeting(self, row: &[u64], lanes: &[u64]) -> u64 {
-        let (row, wanted) = (
-            &row[..lanes.len()],
-            ((1u32 << lanes.len().min(MOST_GROUPS)) - 1) as u8,
-        );
-        // SAFETY: `self` proves the features, and the masks keep each load within its slice.
+    fn meeting<const WIDTH: usize>(self, row: &[u64; WIDTH], lanes: &[u64; WIDTH]) -> u64 {
+        if WIDTH < 4 {
+            return Portable.meeting(row, lanes);
+        }
+        let wanted = u8::MAX >> (8 - WIDTH);
+        // SAFETY: `self` proves the features, and the mask keeps each load within its array.
         unsafe {
-            match lanes {
-                [lanes] => (row[0] & lanes != 0).into(),
-                _ => {
-                    let [row, lanes] = [row.as_ptr().cast(), lanes.as_ptr().cast()];
-                    let row = _mm512_maskz_loadu_epi64(wanted, row);
-                    _mm512_test_epi64_mask(row, _mm512_maskz_loadu_epi64(wanted, lanes)).into()
-                }
-            }
+            let row = _mm512_maskz_loadu_epi64(wanted, row.as_ptr().cast());
+            _mm512_test_epi64_mask(row, _mm512_maskz_loadu_epi64(wanted, lanes.as_ptr().cast()))
+                .into()
         }
     }
 }

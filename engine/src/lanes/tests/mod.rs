@@ -127,7 +127,7 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
         let program = &engines[0].1.kinds[0].program;
         let sections = program.tape.stages.iter().flatten();
         guarded += sections.filter(|section| section.guard.is_some()).count();
-        word_registers += program.ports.len() - 2 * program.rams.len();
+        word_registers += program.loads.list.len();
     }
     assert!(
         guarded.min(word_registers).min(stills) >= cases as usize / 10,
