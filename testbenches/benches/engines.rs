@@ -32,11 +32,14 @@ const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) 
     }
 }
 
+/// The smallest size at which threads should pay well. It has only one thread to beat.
+const THREADS_ONLY: u32 = 4096;
+
 /// The thesis's traffic settles within 2,000 cycles, and the firmware boots in 60,000.
 const ROWS: &[Row] = &[
     row("ecube", 64, 5000..80_000, 5),
     row("ecube", 1024, 3000..11_000, 3),
-    row("ecube", 4096, 2000..5000, 2),
+    row("ecube", THREADS_ONLY, 2000..5000, 10),
     row("ecube", 65_536, 1900..2100, 1),
     row("scube", 1024, 3000..7000, 3),
     row("computer", 256, 70_000..90_000, 1),
@@ -51,7 +54,7 @@ impl Contender {
     /// The fastest lanes come first, and Verilator, which ratios are to, last.
     fn all() -> Vec<Self> {
         let sets = InstructionSet::offered();
-        let lanes = (sets.iter().map(|&set| (set, 1))).chain([(sets[0], 2)]);
+        let lanes = std::iter::once((sets[0], 2)).chain(sets.iter().map(|&set| (set, 1)));
         let lanes = lanes.map(|(set, threads)| Self::Lanes { set, threads });
         lanes.chain([Self::Verilator]).collect()
     }
@@ -226,20 +229,23 @@ fn main() {
     if option("--activity").is_some() {
         return rows.for_each(show_activity);
     }
-    let mut contenders = Contender::all();
-    if let Some(names) = option("--only=") {
-        contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
-    }
     let rounds = option("--rounds=").map(|rounds| rounds.parse().expect("a number of rounds"));
 
     println!("Million node cycles a second\n");
     println!("| Machine | Cycles | Engine | Rate | Ratio |\n| --- | --- | --- | --- | --- |");
     for row in rows {
+        let mut contenders = Contender::all();
+        if row.nodes == THREADS_ONLY {
+            contenders.truncate(2);
+        }
+        if let Some(names) = option("--only=") {
+            contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
+        }
         let rates = rates(row, &contenders, rounds.unwrap_or(row.rounds));
         for (contender, rate) in contenders.iter().zip(&rates) {
             let (Range { start, end }, ratio) = (&row.window, rate / rates[rates.len() - 1]);
             let (machine, engine) = (row.name(), contender.name());
-            println!("| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.1} |");
+            println!("| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} |");
         }
     }
 }
