@@ -76,10 +76,7 @@ fn watch<T>(
             return Err(log.failed(error));
         }
         (Err(Error::Observer(error)), Some(waves), _) => return Err(waves.failed(error)),
-        (Err(error @ (Error::Trace { .. } | Error::Misfit { .. })), ..) => {
-            return Err(Diagnostic::bad_input(error));
-        }
-        (Err(error), ..) => return Err(Diagnostic::new(Status::Outside, error)),
+        (Err(error), ..) => return Err(explain_sim(error)),
     };
     // Waves and the log matter most when the machine misbehaves.
     let is_informative = |error| engine_status(error) == Status::Misbehaved;
@@ -119,6 +116,14 @@ pub fn to_json(report: &Report) -> serde_json::Value {
 
 pub fn explain(error: ocube_engine::Error) -> Diagnostic {
     Diagnostic::new(engine_status(&error), error)
+}
+
+pub fn explain_sim(error: Error) -> Diagnostic {
+    match error {
+        Error::Engine(error) => explain(error),
+        Error::Trace { .. } | Error::Misfit { .. } => Diagnostic::bad_input(error),
+        _ => Diagnostic::new(Status::Outside, error),
+    }
 }
 
 pub fn explain_verilog(error: ocube_gen::Error) -> Diagnostic {

@@ -1,19 +1,19 @@
 //! `ocube sim --seeds`: runs a machine with consecutive seeds, and gives the means of its figures.
 
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result, Status};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::output::stdout;
 use crate::progress::Progress;
 use crate::{memory, readable, run};
 use ocube_engine::{Engine, EngineKind};
 use ocube_hw::{Machine, NodeKind};
 use ocube_netlist::Design;
-use ocube_sim::{Error, Estimate, Outcome, Report, Traffic, run_side_by_side};
+use ocube_sim::{Estimate, Outcome, Report, Traffic, run_side_by_side};
 use serde_json::{Map, Value, json};
 
 pub const MOST_SEEDS: u32 = 1000;
 
-/// The lanes of one block of the engine. More than that side by side run no faster.
+/// The lanes of the engine's widest block. On one thread, more side by side run no faster.
 const LANES: u32 = 512;
 
 /// A figure of a report that is worth averaging.
@@ -54,17 +54,20 @@ fn delay_at_distance_1(report: &Report) -> Option<f64> {
     Some(rows.find(|row| row.distance == 1)?.mean_delay_us)
 }
 
-/// A run that misbehaved was cut short, and its figures would bend a mean.
-fn counts(report: &Report) -> bool {
-    matches!(
-        report.outcome,
-        Outcome::Ok | Outcome::Saturated | Outcome::Blocked
-    )
+/// There is none for a run that misbehaved.
+fn soundness(report: &Report) -> Option<usize> {
+    [Outcome::Blocked, Outcome::Saturated, Outcome::Ok]
+        .iter()
+        .position(|&it| it == report.outcome)
 }
 
-/// Of each figure that any of the runs has.
+/// Of each figure that any of the runs has. A run that misbehaved was cut short, and is left out.
 pub fn means(runs: &[(u64, Report)]) -> Vec<(&'static Figure, Estimate)> {
-    let reports = || runs.iter().map(|run| &run.1).filter(|it| counts(it));
+    let reports = || {
+        runs.iter()
+            .map(|run| &run.1)
+            .filter(|it| soundness(it).is_some())
+    };
     let mean =
         |figure: &'static Figure| Some((figure, Estimate::of(reports().filter_map(figure.of))?));
     FIGURES.iter().filter_map(mean).collect()
@@ -104,12 +107,15 @@ pub fn sim(
         let done =
             |fraction| (runs.len() as f64 + fraction * batch.len() as f64) / f64::from(count);
         let reports = run_side_by_side(&setups, &start, |fraction| bar.set(done(fraction)));
-        runs.extend(batch.iter().copied().zip(reports.map_err(explain)?));
+        runs.extend(
+            batch
+                .iter()
+                .copied()
+                .zip(reports.map_err(run::explain_sim)?),
+        );
     }
     drop(bar);
-    let worst = runs
-        .iter()
-        .min_by_key(|(_, it)| (counts(it), it.outcome == Outcome::Ok));
+    let worst = runs.iter().min_by_key(|(_, it)| soundness(it));
     let (seed, worst) = worst.expect("there is at least one seed");
     match is_json {
         true => stdout::report(config, &to_json(worst.outcome, &runs))?,
@@ -137,14 +143,6 @@ fn choose(config: &Config, count: u32) -> Result<Vec<u64>> {
             .help("lower `run.seed`")
     })?;
     Ok((first..=last).collect())
-}
-
-fn explain(error: Error) -> Diagnostic {
-    match error {
-        Error::Engine(error) => run::explain(error),
-        Error::Misfit { .. } => Diagnostic::bad_input(error),
-        _ => Diagnostic::new(Status::Outside, error),
-    }
 }
 
 fn to_json(outcome: Outcome, runs: &[(u64, Report)]) -> Value {

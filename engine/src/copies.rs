@@ -8,6 +8,8 @@ pub struct Copies {
     engine: Box<dyn Engine>,
     kinds: Vec<Kind>,
     edges: u64,
+    /// A copy has been left in the middle of its work, and may keep the whole from ever being still.
+    pub has_abandoned_one: bool,
     /// Instances in the whole design's numbering.
     instances: RefCell<Vec<u32>>,
     values: Vec<(u32, u32)>,
@@ -35,6 +37,7 @@ impl Copies {
             engine,
             kinds: kinds.collect(),
             edges: 0,
+            has_abandoned_one: false,
             instances: RefCell::default(),
             values: Vec::new(),
         };
@@ -99,7 +102,8 @@ impl Engine for View<'_> {
     }
 
     fn is_still(&self) -> Option<bool> {
-        self.copies.engine.is_still()
+        let whole = self.copies.engine.is_still();
+        whole.filter(|&is_still| is_still || !self.copies.has_abandoned_one)
     }
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {

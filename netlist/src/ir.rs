@@ -7,7 +7,7 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-/// The widest value, so that any signal fits one lane of a vector.
+/// The widest value, so that any signal fits a `u32`.
 pub const MAX_WIDTH: u32 = u32::BITS;
 
 /// A word whose low `width` bits are set.

@@ -11,7 +11,7 @@ use ocube_engine::{Engine, Stillness};
 use ocube_hw::Machine;
 use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 
-/// Proving that an empty network is still costs about as much as clocking it for this long.
+/// Proving that an empty network is still may cost as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
 
 /// The last credits are back within this many quiet cycles, unless packets are long.

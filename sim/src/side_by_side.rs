@@ -44,7 +44,7 @@ pub fn run_side_by_side(
         going.push((copy, run));
     }
     // Each run counts its own cycles, since one may jump while its copy stands still.
-    let mut reports = vec![None; runs.len()];
+    let mut reports: Vec<Option<Report>> = vec![None; runs.len()];
     for edge in 0u64.. {
         let mut place = 0;
         while let Some((copy, run)) = going.get_mut(place) {
@@ -52,7 +52,8 @@ pub fn run_side_by_side(
                 place += 1;
             } else {
                 let (copy, run) = going.swap_remove(place);
-                reports[copy] = Some(run.report());
+                let report = reports[copy].insert(run.report());
+                copies.has_abandoned_one |= report.problem.is_some();
             }
         }
         if going.is_empty() {

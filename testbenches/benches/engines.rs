@@ -32,14 +32,14 @@ const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) 
     }
 }
 
-/// The smallest size at which threads should pay well. It has only one thread to beat.
-const THREADS_ONLY: u32 = 4096;
+/// From this size on, two threads are timed too. At this size, that is all.
+const THREADED: u32 = 4096;
 
 /// The thesis's traffic settles within 2,000 cycles, and the firmware boots in 60,000.
 const ROWS: &[Row] = &[
     row("ecube", 64, 5000..80_000, 5),
     row("ecube", 1024, 3000..11_000, 3),
-    row("ecube", THREADS_ONLY, 2000..5000, 10),
+    row("ecube", THREADED, 2000..5000, 10),
     row("ecube", 65_536, 1900..2100, 1),
     row("scube", 1024, 3000..7000, 3),
     row("computer", 256, 70_000..90_000, 1),
@@ -51,12 +51,14 @@ enum Contender {
 }
 
 impl Contender {
-    /// The fastest lanes come first, and Verilator, which ratios are to, last.
-    fn all() -> Vec<Self> {
+    /// Two threads come just before the one that they are compared with, and Verilator comes last.
+    fn all(nodes: u32) -> Vec<Self> {
         let sets = InstructionSet::offered();
-        let lanes = std::iter::once((sets[0], 2)).chain(sets.iter().map(|&set| (set, 1)));
+        let two = (nodes >= THREADED).then_some((sets[0], 2));
+        let lanes = two.into_iter().chain(sets.iter().map(|&set| (set, 1)));
         let lanes = lanes.map(|(set, threads)| Self::Lanes { set, threads });
-        lanes.chain([Self::Verilator]).collect()
+        let count = if nodes == THREADED { 2 } else { usize::MAX };
+        lanes.chain([Self::Verilator]).take(count).collect()
     }
 
     fn name(&self) -> &'static str {
@@ -206,7 +208,7 @@ fn show_activity(row: &Row) {
         busy: Vec::new(),
         end: 3 * end,
     };
-    run(&setup, &Contender::all()[0], &mut activity);
+    run(&setup, &Contender::all(row.nodes)[0], &mut activity);
     let [within, after] = [start..end, end..3 * end].map(|Range { start, end }| {
         let busy = activity.busy[start as usize..end as usize].iter();
         busy.map(|&links| f64::from(links)).sum::<f64>()
@@ -234,18 +236,22 @@ fn main() {
     println!("Million node cycles a second\n");
     println!("| Machine | Cycles | Engine | Rate | Ratio |\n| --- | --- | --- | --- | --- |");
     for row in rows {
-        let mut contenders = Contender::all();
-        if row.nodes == THREADS_ONLY {
-            contenders.truncate(2);
-        }
+        let mut contenders = Contender::all(row.nodes);
         if let Some(names) = option("--only=") {
             contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
         }
         let rates = rates(row, &contenders, rounds.unwrap_or(row.rounds));
-        for (contender, rate) in contenders.iter().zip(&rates) {
-            let (Range { start, end }, ratio) = (&row.window, rate / rates[rates.len() - 1]);
-            let (machine, engine) = (row.name(), contender.name());
-            println!("| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} |");
+        for (place, (contender, rate)) in contenders.iter().zip(&rates).enumerate() {
+            let last = rates.len() - 1;
+            let other = match contender {
+                Contender::Lanes { threads: 2, .. } => last.min(place + 1),
+                _ => last,
+            };
+            let (Range { start, end }, ratio) = (&row.window, rate / rates[other]);
+            let (machine, engine, other) = (row.name(), contender.name(), contenders[other].name());
+            println!(
+                "| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} of {other} |"
+            );
         }
     }
 }

@@ -31,6 +31,7 @@ impl<'a> Column<&'a mut [u64]> {
 impl<T: Borrow<[u64]>> Column<T> {
     #[inline(always)]
     pub fn get(&self, row: Row) -> u64 {
+        debug_assert!(row.index() < self.0.borrow().len());
         // SAFETY: the slice reaches this group's word of the program's last row.
         unsafe { *self.0.borrow().get_unchecked(row.index()) }
     }
@@ -39,6 +40,7 @@ impl<T: Borrow<[u64]>> Column<T> {
 impl<T: BorrowMut<[u64]>> Column<T> {
     #[inline(always)]
     pub fn set(&mut self, row: Row, lanes: u64) {
+        debug_assert!(row.index() < self.0.borrow_mut().len());
         // SAFETY: as for `get`.
         unsafe { *self.0.borrow_mut().get_unchecked_mut(row.index()) = lanes }
     }

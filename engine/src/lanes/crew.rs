@@ -2,7 +2,7 @@
 //!
 //! An edge may last 20 microseconds, less than waking a thread does, so these spin between edges,
 //! which a general pool will not. Each takes blocks in an order of its own, and so mostly finds them
-//! in its own cache. The caller takes whatever is left, so a thread that is not running is not missed.
+//! in its own cache. The caller takes whatever is left, so it never waits for a thread to start.
 
 #![allow(unsafe_code, reason = "the threads outlive what each round lends them")]
 
@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::thread::{self, JoinHandle};
 
-/// A wait spins this many times, then yields as many again as it takes, or parks after a while.
+/// A wait spins, and then yields. Between rounds a thread finally parks.
 const SPINS: u32 = 1 << 10;
 const YIELDS: u32 = 1 << 12;
 

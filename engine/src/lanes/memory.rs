@@ -24,14 +24,19 @@ unsafe impl<T: Send> Send for Memory<T> {}
 unsafe impl<T: Sync> Sync for Memory<T> {}
 
 impl<T: Pod> Memory<T> {
-    /// `count` slices of `length`. Memory that `is_dense` will all be written, and so is better in
-    /// huge pages, which take less finding.
-    pub fn several(count: usize, length: usize, is_dense: bool) -> impl Iterator<Item = Self> {
+    /// `count` slices of `length`, but for the `last`. Memory that `is_dense` will all be written,
+    /// and so is better in huge pages, which take less finding.
+    pub fn several(
+        count: usize,
+        [length, last]: [usize; 2],
+        is_dense: bool,
+    ) -> impl Iterator<Item = Self> {
         const { assert!(align_of::<T>() <= CACHE_LINE) };
         // An odd number of lines keeps the same row of each block in another set of the cache.
         let stride = ((length * size_of::<T>()).div_ceil(CACHE_LINE) | 1) * CACHE_LINE;
-        let is_huge = is_dense && count * stride >= HUGE_PAGE / 8;
-        let bytes = (count * stride).next_multiple_of(if is_huge { HUGE_PAGE } else { 1 });
+        let bytes = (count - 1) * stride + (last * size_of::<T>()).max(1);
+        let is_huge = is_dense && bytes >= HUGE_PAGE / 8;
+        let bytes = bytes.next_multiple_of(if is_huge { HUGE_PAGE } else { 1 });
         let mut mapping = (memmap2::MmapOptions::new()
             .len(bytes)
             .no_reserve_swap()
@@ -46,6 +51,7 @@ impl<T: Pod> Memory<T> {
         let (start, mapping) = (mapping.as_mut_ptr(), Arc::new(mapping));
         (0..count).map(move |index| {
             let first = NonNull::new(start.wrapping_add(index * stride)).expect("it is mapped");
+            let length = if index + 1 == count { last } else { length };
             Self {
                 own: NonNull::slice_from_raw_parts(first.cast(), length),
                 _mapping: mapping.clone(),

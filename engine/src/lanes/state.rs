@@ -34,9 +34,14 @@ impl State {
     /// The blocks of `count` instances, with every signal zero and `length` 64-bit words for rows.
     pub fn blocks(program: &Program, length: usize, count: usize) -> Vec<Self> {
         let (width, lanes) = (program.tape.width, program.tape.width * GROUP);
-        let (blocks, ram_words) = (count.div_ceil(lanes), count.min(lanes) * program.ram_words);
-        let memories = Memory::several(blocks, length, true)
-            .zip(Memory::several(blocks, program.mirrors.len() * width, true))
+        let blocks = count.div_ceil(lanes);
+        let ram_words = [lanes, count - (blocks - 1) * lanes].map(|it| it * program.ram_words);
+        let memories = Memory::several(blocks, [length; 2], true)
+            .zip(Memory::several(
+                blocks,
+                [program.mirrors.len() * width; 2],
+                true,
+            ))
             .zip(Memory::several(
                 blocks,
                 ram_words,

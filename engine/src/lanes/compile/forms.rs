@@ -64,13 +64,19 @@ impl Forms {
             matches!(drivers[index], Driver::External) && module.inputs[index].width > 1
         };
         words.extend((0..drivers.len()).filter(is_wide_port).map(Place::Input));
-        while let Some(index) = (0..updates.len()).find(|&index| {
+        let mut left: Vec<usize> = (0..updates.len())
+            .filter(|&index| updates[index].enable != Bit::TRUE)
+            .collect();
+        loop {
             let from_word = |&(_, view): &_| field(slicer, &words, view).is_some();
-            updates[index].enable != Bit::TRUE
-                && !words.contains(&Place::Register(index))
-                && updates[index].choices.iter().any(from_word)
-        }) {
-            words.push(Place::Register(index));
+            let found = left.extract_if(.., |&mut index| {
+                updates[index].choices.iter().any(from_word)
+            });
+            let found: Vec<Place> = found.map(Place::Register).collect();
+            if found.is_empty() {
+                break;
+            }
+            words.extend(found);
         }
 
         // Trying every such register as a word shows which bits are mirrored in any case.

@@ -13,8 +13,8 @@ use plain::Plain;
 
 const CYCLES: u32 = 24;
 
-/// Each instruction set with its own code and with the interpreter, the latter on three threads.
-fn engines(kinds: &[RandomKind]) -> Vec<(String, Lanes)> {
+/// Each instruction set with its own code and with the interpreter. One of the two has three threads.
+fn engines(kinds: &[RandomKind], random: &mut Rng) -> Vec<(String, Lanes)> {
     let parts = kinds.iter().map(|kind| Part {
         count: kind.count,
         module: &kind.module,
@@ -22,10 +22,15 @@ fn engines(kinds: &[RandomKind]) -> Vec<(String, Lanes)> {
     });
     let (parts, mut engines): (Vec<_>, _) = (parts.collect(), Vec::new());
     for set in InstructionSet::offered() {
-        let (lanes, mut interpreted) = (Lanes::of(&parts, set), Lanes::of(&parts, set));
+        let (mut lanes, mut interpreted) = (Lanes::of(&parts, set), Lanes::of(&parts, set));
         assert_eq!(lanes.kinds[0].code.is_some(), set.target().is_some());
         (interpreted.kinds.iter_mut()).for_each(|kind| kind.code = None);
-        interpreted.crew = Crew::new(3, interpreted.blocks.len());
+        let threaded = if random.bool() {
+            &mut lanes
+        } else {
+            &mut interpreted
+        };
+        threaded.crew = Crew::new(3, threaded.blocks.len());
         engines.push((set.name().into(), lanes));
         engines.push((format!("{}, interpreted", set.name()), interpreted));
     }
@@ -68,7 +73,7 @@ fn disturb(
     }
 }
 
-fn compare_signals(plain: &Plain, lanes: &Lanes, context: &str) {
+fn compare_signals(kinds: &[RandomKind], plain: &Plain, lanes: &Lanes, context: &str) {
     for (kind, instances) in (0..).map(KindId).zip(&plain.0) {
         let mut columns: Vec<_> = (instances[0].signals().map(|it| (it.0, Vec::new()))).collect();
         for instance in instances {
@@ -80,6 +85,18 @@ fn compare_signals(plain: &Plain, lanes: &Lanes, context: &str) {
             (0..first).for_each(|instance| found[instance] = lanes.read(signal, instance as u32));
             lanes.read_range(signal, first as u32, &mut found[first..]);
             assert_eq!(found, expected, "{signal:?}, {context}");
+            if matches!(place, Place::Output(index) if kinds[kind.0].module.output_width(index) == 1)
+            {
+                let word = |bits: &[u32]| {
+                    bits.iter()
+                        .rev()
+                        .fold(0, |all, &bit| all << 1 | u64::from(bit))
+                };
+                let expected: Vec<u64> = expected.chunks(64).map(word).collect();
+                let mut found = vec![u64::MAX; expected.len()];
+                lanes.read_all(signal, &mut found);
+                assert_eq!(found, expected, "all of {signal:?}, {context}");
+            }
         }
     }
 }
@@ -103,7 +120,7 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
     for seed in 0..cases {
         let random = &mut Rng::with_seed(seed);
         let kinds = netlists::design(random);
-        let (mut plain, mut engines) = (Plain::new(&kinds), engines(&kinds));
+        let (mut plain, mut engines) = (Plain::new(&kinds), engines(&kinds, random));
         for cycle in 0..CYCLES {
             // The quiet spells let blocks fall asleep.
             if cycle % 12 < 4 {
@@ -118,7 +135,7 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
                     stills += 1;
                 }
                 if resets { lanes.reset() } else { lanes.clock() }.unwrap();
-                compare_signals(&plain, lanes, &context);
+                compare_signals(&kinds, &plain, lanes, &context);
             }
         }
         for (name, lanes) in &engines {

@@ -75,6 +75,8 @@ impl<'a> Maker<'a> {
     fn module(random: &'a mut Rng) -> Module {
         let (inputs, registers, rams) =
             (random.usize(1..6), random.usize(1..12), random.usize(..4));
+        // Now and then the rows outrun what a short displacement reaches.
+        let registers = if random.u8(..25) == 0 { 150 } else { registers };
         let mut maker = Self {
             random,
             module: Module::default(),
