@@ -15,13 +15,10 @@ pub struct Instance {
 
 impl Instance {
     pub fn signals(&self) -> impl Iterator<Item = (Place, u32)> {
-        let lists: [(fn(usize) -> Place, _); 4] = [
-            (Place::Input, &self.inputs),
-            (Place::Output, &self.outputs),
-            (Place::Register, &self.registers),
-            (Place::RamData, &self.ram_data),
-        ];
-        (lists.into_iter()).flat_map(|(place, values)| (0..).map(place).zip(values.iter().copied()))
+        let places = [Place::Input, Place::Output, Place::Register, Place::RamData];
+        let lists = [&self.inputs, &self.outputs, &self.registers, &self.ram_data];
+        (places.into_iter().zip(lists))
+            .flat_map(|(place, values)| (0..).map(place).zip(values.iter().copied()))
     }
 
     fn values(&self, module: &Module) -> Vec<u32> {
