@@ -141,13 +141,15 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
         for (name, lanes) in &engines {
             compare_rams(&plain, lanes, &format!("{name}, seed {seed}"));
         }
-        let program = &engines[0].1.kinds[0].program;
-        let sections = program.tape.stages.iter().flatten();
-        guarded += sections.filter(|section| section.guard.is_some()).count();
-        word_registers += program.loads.list.len();
+        for program in engines[0].1.kinds.iter().map(|kind| &kind.program) {
+            let sections = program.tape.stages.iter().flatten();
+            guarded += sections.filter(|section| section.guard.is_some()).count();
+            word_registers += program.loads.list.len();
+        }
     }
+    println!("{guarded} guards, {word_registers} word registers, {stills} stills");
     assert!(
         guarded.min(word_registers).min(stills) >= cases as usize / 10,
-        "too little was tried: {guarded} guards, {word_registers} word registers, {stills} stills"
+        "too little was tried"
     );
 }

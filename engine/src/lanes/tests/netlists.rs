@@ -220,10 +220,13 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// `own`, or else part of one of several registers.
+    /// `own`, or else part of one of several registers: often only read registers, which are words.
     fn holding(&mut self, width: u32, own: NodeId) -> NodeId {
+        let is_read = |&node: &NodeId| matches!(self.module[node].op, Op::RamData(_));
+        let first_read = self.state.iter().position(is_read);
+        let first = first_read.filter(|_| self.random.bool()).unwrap_or(0);
         (0..self.random.u8(1..9)).fold(own, |otherwise, _| {
-            let state = self.state[self.random.usize(..self.state.len())];
+            let state = self.state[self.random.usize(first..self.state.len())];
             let then = self.fitted(state, width);
             self.mux(width, then, otherwise)
         })
