@@ -63,8 +63,8 @@ impl Place {
     }
 }
 
-/// What ends a command or, through [`Diagnostic::warn`], merely deserves a mention.
-#[derive(Debug)]
+/// What ends a command or, as a warning, merely deserves a mention.
+#[derive(Clone, Debug)]
 pub struct Diagnostic {
     status: Status,
     title: Box<str>,
@@ -132,6 +132,7 @@ impl Diagnostic {
         self
     }
 
+    /// Only the [`Reporter`](crate::output::Reporter) calls this, so that reports list every warning.
     pub fn warn(self) {
         self.print(Level::WARNING);
     }

@@ -8,7 +8,7 @@ use ocube_hw::{Analysis, Channel, Plan, Verdict};
 const MAX_DEPENDENCIES: usize = 5_000;
 
 /// If there is nothing to draw, the picture and a warning say why.
-pub fn drawing(plan: &Plan, analysis: &Analysis) -> String {
+pub fn drawing(plan: &Plan, analysis: &Analysis) -> (String, Option<Diagnostic>) {
     let vertex = |(router, channel): (u32, Channel)| {
         let [from, to] = channel_ends(plan, router, channel);
         // Two links of a small torus can join the same pair of nodes.
@@ -18,8 +18,11 @@ pub fn drawing(plan: &Plan, analysis: &Analysis) -> String {
         } = channel;
         format!(r#""{from} to {to}\nlink {link}, channel {virtual_channel}""#)
     };
-    let nothing = |why: String| {
-        Diagnostic::bad_input(format!("the drawing is empty: {why}")).warn();
+    let mut warning = None;
+    let mut nothing = |why: String| {
+        warning = Some(Diagnostic::bad_input(format!(
+            "the drawing is empty: {why}"
+        )));
         (why, Vec::new())
     };
     let (title, edges) = match &analysis.verdict {
@@ -50,8 +53,9 @@ pub fn drawing(plan: &Plan, analysis: &Analysis) -> String {
             (title.into(), edges.collect())
         }
     };
-    format!(
+    let text = format!(
         "digraph channels {{\n  label=\"{title}\";\n  node [shape=box];\n{}}}\n",
         edges.concat()
-    )
+    );
+    (text, warning)
 }

@@ -25,6 +25,7 @@ mod seeds;
 mod self_test;
 mod study;
 mod sweep;
+mod warnings;
 mod waves;
 
 use arguments::Command;

@@ -41,14 +41,20 @@ pub fn start<T>(start: impl FnOnce() -> T) -> T {
     start()
 }
 
-/// The inner error is the engine's own, which the caller may treat as a result.
+/// How a run ended, and the warnings of its records.
+pub struct Ending<T> {
+    /// The error is the engine's own, which the caller may treat as a result.
+    pub result: std::result::Result<T, ocube_engine::Error>,
+    pub warnings: Vec<Diagnostic>,
+}
+
 pub fn run(
     config: &Config,
     machine: &Machine,
     engine: &mut dyn Engine,
     records: Records,
     shows_console: bool,
-) -> Result<std::result::Result<Report, ocube_engine::Error>> {
+) -> Result<Ending<Report>> {
     watch(
         records,
         shows_console,
@@ -63,7 +69,7 @@ pub fn self_test(
     machine: &Machine,
     engine: &mut dyn Engine,
     waves: Option<Recording>,
-) -> Result<std::result::Result<SelfTest, ocube_engine::Error>> {
+) -> Result<Ending<SelfTest>> {
     let spinner = Progress::spinner("running the self-test");
     watch(
         waves.into(),
@@ -80,7 +86,7 @@ fn watch<T>(
     bar: Progress,
     report_in: fn(&T) -> Option<&Report>,
     run: impl FnOnce(&mut Watcher) -> std::result::Result<T, Error>,
-) -> Result<std::result::Result<T, ocube_engine::Error>> {
+) -> Result<Ending<T>> {
     let mut watcher = Watcher {
         bar,
         records,
@@ -96,25 +102,27 @@ fn watch<T>(
         mut export,
         page,
     } = watcher.records;
-    let ending = match result {
+    let result = match result {
         Ok(report) => Ok(report),
         Err(Error::Engine(error)) => Err(error),
         Err(error) => return Err(explain_sim(error)),
     };
     // The records matter most when the machine misbehaves.
     let is_informative = |error| engine_status(error) == Status::Misbehaved;
-    if ending.as_ref().err().is_none_or(is_informative) {
+    let mut warnings = Vec::new();
+    if result.as_ref().err().is_none_or(is_informative) {
         let log = log.as_mut().map(GcLog::stage).transpose()?;
         let export = export.as_mut().map(Export::stage).transpose()?;
-        let page = page.as_ref().zip(ending.as_ref().ok().and_then(report_in));
+        let page = page.as_ref().zip(result.as_ref().ok().and_then(report_in));
         let page = page.map_or(Ok(Vec::new()), |(page, report)| page.stage(report))?;
+        warnings.extend(waves.iter().flat_map(Recording::warnings));
         waves.map_or(Ok(()), Recording::keep)?;
         log.into_iter()
             .chain(export)
             .chain(page)
             .try_for_each(Staged::commit)?;
     }
-    Ok(ending)
+    Ok(Ending { result, warnings })
 }
 
 /// Fails if the report tells of a machine that misbehaved. Saturation and a stopped receiver are

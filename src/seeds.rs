@@ -3,9 +3,9 @@
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::figures::{Figure, OF_REPORTS, Reading, soundness};
-use crate::output::stdout;
+use crate::output::Reporter;
 use crate::progress::Progress;
-use crate::{memory, readable, run};
+use crate::{memory, readable, run, warnings};
 use ocube_engine::{Engine, EngineKind};
 use ocube_hw::{Machine, Plan};
 use ocube_netlist::Design;
@@ -57,7 +57,7 @@ pub fn means(runs: &[(u64, Report)]) -> Vec<(Figure, Estimate)> {
 pub fn sim(
     config: &Config,
     count: u32,
-    is_json: bool,
+    reporter: &mut Reporter,
     kind: EngineKind,
     start: impl Fn(&Design) -> std::result::Result<Box<dyn Engine>, ocube_engine::Error>,
 ) -> Result<()> {
@@ -87,10 +87,8 @@ pub fn sim(
     drop(bar);
     let worst = runs.iter().min_by_key(|(_, it)| soundness(it.outcome));
     let (seed, worst) = worst.expect("there is at least one seed");
-    match is_json {
-        true => stdout::report(config, &to_json(worst.outcome, &runs))?,
-        false => stdout::text(&readable::seeds(config, &runs))?,
-    }
+    let body = to_json(config, worst.outcome, &runs);
+    reporter.report(config, body, || readable::seeds(config, &runs))?;
     let mut worst = worst.clone();
     worst.problem = (worst.problem).map(|problem| format!("with seed {seed}, {problem}"));
     run::conclude(config, &worst)
@@ -117,12 +115,18 @@ pub fn consecutive(config: &Config, count: u32) -> Result<RangeInclusive<u64>> {
     Ok(first..=last)
 }
 
-fn to_json(outcome: Outcome, runs: &[(u64, Report)]) -> Value {
+fn to_json(config: &Config, outcome: Outcome, runs: &[(u64, Report)]) -> Value {
     let means = means(runs).into_iter();
     let means: Map<_, _> = means
         .map(|(figure, mean)| (figure.key.into(), json!(mean)))
         .collect();
-    let runs =
-        (runs.iter()).map(|(seed, report)| json!({"seed": seed, "report": run::to_json(report)}));
-    json!({"outcome": outcome, "means": means, "runs": runs.collect::<Vec<_>>()})
+    let reports: Vec<_> = (runs.iter().map(|(seed, it)| (seed, run::to_json(it)))).collect();
+    let warnings = warnings::of_runs(reports.iter().flat_map(|(seed, report)| {
+        warnings::of(report).map(move |text| (format!("with seed {seed}"), text))
+    }));
+    let shared = warnings::texts(&config.warnings);
+    let runs: Vec<_> = (reports.into_iter())
+        .map(|(seed, report)| json!({"seed": seed, "report": warnings::merged(&shared, report)}))
+        .collect();
+    json!({"outcome": outcome, "means": means, "runs": runs, "warnings": warnings})
 }

@@ -28,6 +28,7 @@ pub struct Recording {
     from: Option<Time>,
     to: Option<Time>,
     clock_hz: f64,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Recording {
@@ -56,7 +57,8 @@ impl Recording {
             ));
             dumps.push((output, scratch));
         }
-        let views = views(&dumps, config)?;
+        let mut warnings = Vec::new();
+        let views = views(&dumps, config, &mut warnings)?;
         let recorder = Recorder::new(selection, clock_hz, window.clone(), files);
         Ok(Some(Self {
             recorder: recorder.map_err(|error| dumps[0].0.failed(error))?,
@@ -66,6 +68,7 @@ impl Recording {
             from: options.from,
             to: options.to,
             clock_hz,
+            warnings,
         }))
     }
 
@@ -83,7 +86,6 @@ impl Recording {
 
     /// Gives the files their names. Until now, any earlier files are untouched.
     pub fn keep(self) -> Result<()> {
-        self.warn_if_cut_short();
         let mut staged = Vec::new();
         for (output, dump) in &self.views {
             staged.push(output.stage(self.recorder.view(dump).as_bytes())?);
@@ -99,7 +101,12 @@ impl Recording {
         staged.into_iter().try_for_each(|file| file.commit())
     }
 
-    fn warn_if_cut_short(&self) {
+    /// Once the run is over.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.warnings.iter().cloned().chain(self.cut_short())
+    }
+
+    fn cut_short(&self) -> Option<Diagnostic> {
         let recorded = self.recorder.recorded();
         let end = Time::Nanoseconds((recorded.end as f64 * 1e9 / self.clock_hz).round());
         let title = match (self.from, self.to) {
@@ -109,9 +116,9 @@ impl Recording {
             (_, Some(to)) if recorded.end < self.window.end => {
                 format!("the waves stop early: the run ended at {end}, before `--to {to}`")
             }
-            _ => return,
+            _ => return None,
         };
-        Diagnostic::bad_input(title).warn();
+        Some(Diagnostic::bad_input(title))
     }
 }
 
@@ -151,7 +158,11 @@ fn window(options: &Waves, clock_hz: f64) -> Result<Range<u64>> {
 }
 
 /// Two wave files that differ only in their extension share a view, which opens the first.
-fn views(dumps: &[(OutputFile, File)], config: &Config) -> Result<Vec<(OutputFile, String)>> {
+fn views(
+    dumps: &[(OutputFile, File)],
+    config: &Config,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<(OutputFile, String)>> {
     let mut views: Vec<(OutputFile, String)> = Vec::new();
     for (dump, _) in dumps {
         let view = OutputFile::claim(&dump.path.with_extension("gtkw"), &config.inputs)?;
@@ -175,12 +186,13 @@ fn views(dumps: &[(OutputFile, File)], config: &Config) -> Result<Vec<(OutputFil
             continue;
         }
         match is_users(&view) {
-            true => Diagnostic::bad_input(format!(
-                "keeping `{}`, which ocube did not write",
-                view.path.display()
-            ))
-            .help("delete it to get a fresh view")
-            .warn(),
+            true => warnings.push(
+                Diagnostic::bad_input(format!(
+                    "keeping `{}`, which ocube did not write",
+                    view.path.display()
+                ))
+                .help("delete it to get a fresh view"),
+            ),
             false => views.push((view, name.into())),
         }
     }

@@ -9,7 +9,7 @@ use crate::{Channel, Error, Plan, Switching};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use std::collections::{HashMap, VecDeque};
-use std::num::NonZero;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// What [`Plan::check`] found. Message classes have separate, equal channels; this counts one's.
@@ -62,12 +62,17 @@ impl Analysis {
     }
 }
 
-pub(crate) fn analyse(plan: &Plan, progress: &(dyn Fn(f64) + Sync)) -> Result<Analysis, Error> {
+pub(crate) fn analyse(
+    plan: &Plan,
+    threads: NonZeroUsize,
+    progress: &(dyn Fn(f64) + Sync),
+) -> Result<Analysis, Error> {
     let (graph, verdict) = match plan.network().switching {
         Switching::Circuit => (Dependencies::new(), Verdict::Circuits),
         switching => {
             let walker = Walker::new(plan);
-            let mut graph = dependencies(plan, &walker, &requests(plan, &walker, progress)?);
+            let mut graph =
+                dependencies(plan, &walker, &requests(plan, &walker, threads, progress)?);
             let escapes = plan.relation.escape_channels();
             let is_escape =
                 |graph: &Dependencies, vertex: NodeIndex| graph[vertex].1.virtual_channel < escapes;
@@ -103,6 +108,7 @@ pub(crate) fn analyse(plan: &Plan, progress: &(dyn Fn(f64) + Sync)) -> Result<An
 fn requests(
     plan: &Plan,
     walker: &Walker,
+    threads: NonZeroUsize,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<u128>, Error> {
     let (nodes, next) = (plan.network().nodes, AtomicU32::new(0));
@@ -124,13 +130,15 @@ fn requests(
         Ok(requests)
     };
     let threads = std::thread::available_parallelism()
-        .map_or(1, NonZero::get)
+        .map_or(1, |all| all.min(threads).get())
         .min(nodes.div_ceil(256) as usize);
     let shares: Vec<Result<Vec<u128>, (u32, Error)>> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        let workers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+        let own = work();
         let joined = workers.into_iter().map(|worker| worker.join());
         joined
             .map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .chain([own])
             .collect()
     });
     // Whichever thread met it, the error is that of the first destination that has one.

@@ -9,6 +9,7 @@ use crate::{
     Analysis, Channel, Channels, Error, Graph, Machine, Network, Routing, RoutingRelation,
     Switching, Topology,
 };
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 /// A valid network, ready to be checked for deadlock or built.
@@ -91,13 +92,17 @@ impl Plan {
     /// Looks for a cycle among the dependencies of the channels. Its time grows with the square of
     /// the number of nodes. It fails if the relation can leave a packet with nowhere to go.
     pub fn check(&self) -> Result<Analysis, Error> {
-        crate::check::analyse(self, &|_| {})
+        crate::check::analyse(self, NonZeroUsize::MAX, &|_| {})
     }
 
-    /// As [`Self::check`], with calls that give the share of the work that is done.
+    /// As [`Self::check`], on at most `threads`, with calls that give the share of the work done.
     #[doc(hidden)]
-    pub fn check_with_progress(&self, progress: &(dyn Fn(f64) + Sync)) -> Result<Analysis, Error> {
-        crate::check::analyse(self, progress)
+    pub fn check_on(
+        &self,
+        threads: NonZeroUsize,
+        progress: &(dyn Fn(f64) + Sync),
+    ) -> Result<Analysis, Error> {
+        crate::check::analyse(self, threads, progress)
     }
 
     /// Elaborates the routers and wires them together.

@@ -1,6 +1,6 @@
 //! The arguments of the commands that write or build Verilog.
 
-use super::Common;
+use super::{Common, Threads};
 use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::fpga::{Board, BoardName};
@@ -19,6 +19,8 @@ pub struct Gen {
     pub output: PathBuf,
     #[command(flatten)]
     pub design: Design,
+    #[command(flatten)]
+    pub threads: Threads,
 }
 
 #[derive(Args)]
@@ -34,6 +36,8 @@ pub struct Synth {
     pub family: Option<FamilyName>,
     #[command(flatten)]
     pub design: Design,
+    #[command(flatten)]
+    pub threads: Threads,
 }
 
 /// What `gen` and `synth` make of a machine.

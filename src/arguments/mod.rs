@@ -8,13 +8,14 @@ mod waves;
 
 pub use design::{Design, Gen, Synth};
 pub use other_tools::{Completions, Format, Import, Schema};
-pub use running::{Cosim, Run, Sim};
+pub use running::{Cosim, Run, Saturation, Sim};
 pub use sweep::{Shard, Sweep};
 pub use waves::Waves;
 
 use crate::config::{Config, Draft};
 use crate::diagnostic::Result;
 use clap::{Args, Parser};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const OVERVIEW: &str = "\
@@ -88,7 +89,7 @@ pub enum Command {
     #[command(after_help = SWEEP_EXAMPLES)]
     Sweep(Sweep),
     /// Find the highest open-loop load that a machine sustains
-    Saturation(Common),
+    Saturation(Saturation),
     /// Run a Simula program, or boot a bare RV32 one on every node; stdout is its output
     #[command(after_help = RUN_EXAMPLES)]
     Run(Run),
@@ -136,10 +137,26 @@ impl Common {
 }
 
 #[derive(Args)]
+pub struct Threads {
+    /// Use at most N threads [default: as many as pay]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Threads {
+    /// [`NonZeroUsize::MAX`] if the user has set no limit.
+    pub fn most(&self) -> NonZeroUsize {
+        self.threads.unwrap_or(NonZeroUsize::MAX)
+    }
+}
+
+#[derive(Args)]
 pub struct Check {
     #[command(flatten)]
     pub common: Common,
     /// Draw the cycle, or else the whole dependency graph, for Graphviz
     #[arg(long, value_name = "FILE")]
     pub dot: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
 }

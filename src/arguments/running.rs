@@ -1,9 +1,8 @@
 //! The arguments of the commands that clock a machine.
 
-use super::{Common, Waves};
+use super::{Common, Threads, Waves};
 use clap::{Args, ValueEnum};
 use ocube_engine::EngineKind;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -13,9 +12,8 @@ pub struct Sim {
     /// What clocks the design; all give the same report
     #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
     pub engine: EngineName,
-    /// Use at most N threads [default: as many as pay]
-    #[arg(long, value_name = "N")]
-    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
     #[arg(long, value_name = "ID")]
     pub follow: Option<u64>,
@@ -40,6 +38,14 @@ pub struct Sim {
 }
 
 #[derive(Args)]
+pub struct Saturation {
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
 pub struct Run {
     /// Concurrent Simula, in a .sim file; or an ELF file for RV32IM, linked for address 0
     pub program: PathBuf,
@@ -59,6 +65,8 @@ pub struct Run {
     #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
     pub engine: EngineName,
     #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
     pub waves: Waves,
 }
 
@@ -69,6 +77,9 @@ pub struct Cosim {
     /// Check the blocks that `ocube gen` wrote to DIR for this machine, with any edits
     #[arg(long, value_name = "DIR")]
     pub verilog: Option<PathBuf>,
+    // Both engines and Verilator's build use one thread, which is within any limit.
+    #[command(flatten)]
+    pub threads: Threads,
     #[command(flatten)]
     pub waves: Waves,
 }

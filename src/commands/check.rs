@@ -2,7 +2,7 @@
 
 use crate::arguments::Check;
 use crate::diagnostic::{Diagnostic, Result, Status};
-use crate::output::{OutputFile, stdout};
+use crate::output::{OutputFile, Reporter};
 use crate::progress::Progress;
 use crate::readable::verdict;
 use crate::{cure, dot};
@@ -11,19 +11,22 @@ use serde_json::json;
 
 pub fn check(arguments: &Check) -> Result<()> {
     let config = arguments.common.load()?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let claim = |path| OutputFile::claim(path, &config.inputs);
     let drawing = arguments.dot.as_deref().map(claim).transpose()?;
     let (plan, bar) = (&config.plan, Progress::bar());
-    let analysis = plan.check_with_progress(&|fraction| bar.set(fraction));
+    let analysis = plan.check_on(arguments.threads.most(), &|fraction| bar.set(fraction));
     drop(bar);
     let analysis = analysis.map_err(|error| Diagnostic::new(Status::Misbehaved, error))?;
-    match arguments.common.json {
-        true => stdout::report(&config, &to_json(plan, &analysis))?,
-        false => stdout::text(&verdict::verdict(&config, &analysis))?,
-    }
-    if let Some(file) = drawing {
-        file.stage(dot::drawing(plan, &analysis).as_bytes())?
-            .commit()?;
+    let drawing = drawing.map(|file| {
+        let (text, warning) = dot::drawing(plan, &analysis);
+        reporter.warn(warning);
+        (file, text)
+    });
+    let readable = || verdict::verdict(&config, &analysis);
+    reporter.report(&config, to_json(plan, &analysis), readable)?;
+    if let Some((file, text)) = drawing {
+        file.stage(text.as_bytes())?.commit()?;
     }
     match &analysis.verdict {
         Verdict::Cycle(cycle) => Err(Diagnostic::new(

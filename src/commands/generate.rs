@@ -4,13 +4,14 @@ use crate::arguments::{Design, Gen};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::fpga::Project;
+use crate::output::Reporter;
 use crate::output::directory::Claim;
-use crate::output::stdout;
 use crate::{cure, run};
 use ocube_gen::fpga::Step;
 use ocube_gen::{File, LoneBlock, Verilog};
 use ocube_hw::Machine;
 use serde_json::json;
+use std::num::NonZeroUsize;
 
 /// The check's time grows with the square of the number of nodes.
 const MAX_CHECKED_NODES: u32 = 1024;
@@ -67,36 +68,36 @@ impl Sources {
 
 pub fn generate(arguments: &Gen) -> Result<()> {
     let config = arguments.design.load(&arguments.common)?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let Sources { top, files, .. } = Sources::new(&config.build()?, &arguments.design)?;
     let claim = Claim::new(&arguments.output, &files, &config.inputs)?;
     claim.commit(claim.stage()?)?;
-    warn_of_deadlock(&config)?;
+    reporter.warn(deadlock_warning(&config, arguments.threads.most())?);
 
     let names: Vec<_> = files
         .iter()
         .map(|file| file.path.to_string_lossy())
         .collect();
-    if arguments.common.json {
-        return stdout::report(&config, &json!({"top": top, "files": names}));
-    }
     let hosted = if config.word("node", "kind") == "hosted" {
         HOSTED_NOTE
     } else {
         ""
     };
-    stdout::text(&format!(
-        "Wrote {} files to {}, with the top module {top}:\n  {}\n{hosted}",
-        names.len(),
-        arguments.output.display(),
-        names.join("\n  "),
-    ))
+    reporter.report(&config, json!({"top": top, "files": names}), || {
+        format!(
+            "Wrote {} files to {}, with the top module {top}:\n  {}\n{hosted}",
+            names.len(),
+            arguments.output.display(),
+            names.join("\n  "),
+        )
+    })
 }
 
-pub fn warn_of_deadlock(config: &Config) -> Result<()> {
+pub fn deadlock_warning(config: &Config, threads: NonZeroUsize) -> Result<Option<Diagnostic>> {
     let plan = &config.plan;
     let title = match plan.network().nodes {
         ..=MAX_CHECKED_NODES => {
-            let analysis = plan.check().map_err(Diagnostic::bad_input)?;
+            let analysis = (plan.check_on(threads, &|_| {})).map_err(Diagnostic::bad_input)?;
             (!analysis.is_deadlock_free())
                 .then_some("this machine can deadlock, and `ocube check` shows how")
         }
@@ -104,8 +105,5 @@ pub fn warn_of_deadlock(config: &Config) -> Result<()> {
             "this machine's routing is one that can deadlock, and `ocube check` decides",
         ),
     };
-    if let Some(title) = title {
-        cure::offer(Diagnostic::bad_input(title), plan).warn();
-    }
-    Ok(())
+    Ok(title.map(|title| cure::offer(Diagnostic::bad_input(title), plan)))
 }

@@ -4,7 +4,7 @@ use crate::arguments::Import;
 use crate::booksim::{self, Unmatched};
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::output::{OutputFile, stdout};
+use crate::output::{OutputFile, Reporter};
 use serde_json::json;
 use std::path::Path;
 
@@ -19,28 +19,26 @@ pub fn import(arguments: &Import) -> Result<()> {
         error.help("the import made this value of BookSim's keys, which `KEY=VALUE` overrides")
     })?;
 
+    let unmatched: Vec<_> = import.unmatched.iter().map(describe).collect();
+    let mut reporter = Reporter::start(arguments.json, &config.warnings);
+    let warning = |it| Diagnostic::bad_input(format!("the machine does not follow {it}"));
+    reporter.warn(unmatched.iter().map(warning));
+
     let mut yaml = HEADING.to_owned();
-    if !import.unmatched.is_empty() {
-        let list = listing(&import.unmatched);
-        yaml.extend(list.lines().map(|line| format!("# {line}\n")));
-        Diagnostic::bad_input(list).warn();
+    if !unmatched.is_empty() {
+        yaml += "# the machine does not follow these keys:\n";
+        let lines = unmatched.iter().flat_map(|it| it.lines());
+        yaml.extend(lines.map(|line| format!("#   {line}\n")));
     }
     yaml += &config.yaml();
     if let Some(output) = &output {
         output.stage(yaml.as_bytes())?.commit()?;
     }
-    match (arguments.json, output) {
-        (true, _) => stdout::report(&config, &json!({"unmatched": import.unmatched})),
-        (false, Some(output)) => stdout::text(&format!("Wrote {}\n", output.path.display())),
-        (false, None) => stdout::text(&yaml),
-    }
+    let readable = || output.map_or(yaml, |it| format!("Wrote {}\n", it.path.display()));
+    reporter.report(&config, json!({"unmatched": import.unmatched}), readable)
 }
 
-fn listing(unmatched: &[Unmatched]) -> String {
-    let lines =
-        (unmatched.iter()).map(|it| format!("\n  {} = {}: {}", it.key, it.value, it.reason));
-    format!(
-        "the machine does not follow these keys:{}",
-        lines.collect::<String>()
-    )
+fn describe(unmatched: &Unmatched) -> String {
+    let Unmatched { key, value, reason } = unmatched;
+    format!("{key} = {value}: {reason}")
 }

@@ -3,7 +3,7 @@
 use crate::arguments::Run;
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::output::{OutputFile, stdout};
+use crate::output::{OutputFile, Reporter, stdout};
 use crate::waves::Recording;
 use crate::{memory, program, readable, run};
 use ocube_engine::EngineKind;
@@ -16,6 +16,7 @@ pub fn run(arguments: &Run) -> Result<()> {
     let preset = if is_simula { "objects" } else { "computer" };
     let machine = arguments.machine.as_deref().unwrap_or(preset.as_ref());
     let mut config = Config::load(machine, &[&arguments.set[..], &own].concat())?;
+    let mut reporter = Reporter::start(false, &config.warnings);
     match &mut config.experiment.traffic {
         Traffic::Objects(Objects {
             simula: Some(simula),
@@ -37,24 +38,24 @@ pub fn run(arguments: &Run) -> Result<()> {
     let kind = EngineKind::from(arguments.engine);
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
-    let mut engine = run::start(|| kind.start(machine.design())).map_err(run::explain)?;
-    let report =
-        run::run(&config, &machine, engine.as_mut(), waves.into(), true)?.map_err(run::explain)?;
+    let start = || kind.start_on(machine.design(), arguments.threads.most());
+    let mut engine = run::start(start).map_err(run::explain)?;
+    let ending = run::run(&config, &machine, engine.as_mut(), waves.into(), true)?;
+    reporter.warn(ending.warnings);
+    let report = ending.result.map_err(run::explain)?;
+    let stranded = report.messages.sent - report.messages.delivered;
+    if stranded > 0 && report.problem.is_none() && !is_simula {
+        let title = format!("frames on their way when the last node halted: {stranded}");
+        let help = "a node receives only once it has placed a ring, and only while that has room";
+        reporter.warn([Diagnostic::bad_input(title).help(help)]);
+    }
+    let json = reporter.envelope(&config, run::to_json(&report));
     if let Some(file) = report_file {
-        let text = stdout::report_text(&config, &run::to_json(&report));
-        file.stage(text.as_bytes())?.commit()?;
+        file.stage(stdout::json_text(&json).as_bytes())?.commit()?;
     }
     if let Some(objects) = report.program.as_ref().and_then(|it| it.dump.as_ref()) {
         // If stderr is gone, there is nobody left to tell.
         _ = io::stderr().write_all(readable::dump(objects).as_bytes());
-    }
-    let stranded = report.messages.sent - report.messages.delivered;
-    if stranded > 0 && report.problem.is_none() && !is_simula {
-        Diagnostic::bad_input(format!(
-            "frames on their way when the last node halted: {stranded}"
-        ))
-        .help("a node receives only once it has placed a ring, and only while that has room")
-        .warn();
     }
     run::conclude(&config, &report)
 }

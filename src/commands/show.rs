@@ -2,12 +2,10 @@
 
 use crate::arguments::Common;
 use crate::diagnostic::Result;
-use crate::output::stdout;
+use crate::output::Reporter;
 
 pub fn show(arguments: &Common) -> Result<()> {
     let config = arguments.load()?;
-    match arguments.json {
-        true => stdout::json(&config.complete),
-        false => stdout::text(&config.yaml()),
-    }
+    // As JSON too it is a machine, and so has no field for its warnings.
+    Reporter::start(arguments.json, &config.warnings).print(&config.complete, || config.yaml())
 }

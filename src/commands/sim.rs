@@ -4,25 +4,24 @@ use crate::arguments::Sim;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::export::Export;
 use crate::gc_log::GcLog;
-use crate::output::{OutputFile, stdout};
+use crate::output::{OutputFile, Reporter};
 use crate::run::Records;
 use crate::run_page::RunPage;
 use crate::waves::Recording;
 use crate::{memory, readable, run, seeds, self_test};
 use ocube_engine::EngineKind;
 use ocube_sim::Traffic;
-use std::num::NonZeroUsize;
 
 pub fn sim(arguments: &Sim) -> Result<()> {
     let mut config = arguments.common.load()?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     config.experiment.follow = arguments.follow;
     let log = GcLog::prepare(arguments, &config)?;
     let export = Export::prepare(arguments, &config)?;
     let kind = EngineKind::from(arguments.engine);
-    let threads = arguments.threads.unwrap_or(NonZeroUsize::MAX);
-    let start = |design: &_| kind.start_on(design, threads);
+    let start = |design: &_| kind.start_on(design, arguments.threads.most());
     if let Some(count) = arguments.seeds {
-        return seeds::sim(&config, count, arguments.common.json, kind, start);
+        return seeds::sim(&config, count, &mut reporter, kind, start);
     }
     let machine = memory::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves, &config, &machine)?;
@@ -39,14 +38,13 @@ pub fn sim(arguments: &Sim) -> Result<()> {
     OutputFile::require_distinct(outputs, &config.inputs)?;
     let mut engine = run::start(|| start(machine.design())).map_err(run::explain)?;
     if config.experiment.traffic == Traffic::Generated {
-        let test = run::self_test(&machine, engine.as_mut(), waves)?.map_err(run::explain)?;
-        match arguments.common.json {
-            true => stdout::report(&config, &self_test::to_json(&config, &test))?,
-            false => stdout::text(&readable::self_test(&config, &test))?,
-        }
-        if arguments.follow.is_some() {
-            Diagnostic::bad_input("`--follow` has no effect with generator nodes").warn();
-        }
+        let ending = run::self_test(&machine, engine.as_mut(), waves)?;
+        reporter.warn(ending.warnings);
+        let test = ending.result.map_err(run::explain)?;
+        let ignored = |_| Diagnostic::bad_input("`--follow` has no effect with generator nodes");
+        reporter.warn(arguments.follow.map(ignored));
+        let readable = || readable::self_test(&config, &test);
+        reporter.report(&config, self_test::to_json(&config, &test), readable)?;
         return self_test::conclude(&config, &test);
     }
     let is_readable = !arguments.common.json;
@@ -56,15 +54,15 @@ pub fn sim(arguments: &Sim) -> Result<()> {
         export,
         page,
     };
-    let report = run::run(&config, &machine, engine.as_mut(), records, is_readable)?
-        .map_err(run::explain)?;
-    match arguments.common.json {
-        true => stdout::report(&config, &run::to_json(&report))?,
-        false => stdout::text(&readable::report(&config, &report))?,
-    }
+    let ending = run::run(&config, &machine, engine.as_mut(), records, is_readable)?;
+    reporter.warn(ending.warnings);
+    let report = ending.result.map_err(run::explain)?;
     if let (Some(id), None) = (arguments.follow, &report.follow) {
-        not_followed(id, &config.experiment.traffic, report.messages.sent).warn();
+        let traffic = &config.experiment.traffic;
+        reporter.warn([not_followed(id, traffic, report.messages.sent)]);
     }
+    let readable = || readable::report(&config, &report);
+    reporter.report(&config, run::to_json(&report), readable)?;
     run::conclude(&config, &report)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::arguments::Sweep;
 use crate::diagnostic::{Diagnostic, Result, Status};
-use crate::output::stdout;
+use crate::output::Reporter;
 use crate::readable;
 use crate::study::Study;
 use crate::sweep::{self, Results, Store, Work, slurm};
@@ -17,6 +17,7 @@ pub fn sweep(arguments: &Sweep) -> Result<()> {
     );
     let mut store = Store::new(folder)?;
     let work = Work::plan(&study, &mut store)?;
+    let mut reporter = Reporter::start(arguments.json, &work.warnings);
     sweep::claim(folder, &work.inputs)?;
     store.create()?;
 
@@ -41,18 +42,14 @@ pub fn sweep(arguments: &Sweep) -> Result<()> {
         left: work.missing(&store).len(),
     };
     if tally.left > 0 && arguments.shard.is_some() {
-        return match arguments.json {
-            true => stdout::json(&json!({"format": 1, "ran": tally.ran, "left": tally.left})),
-            false => stdout::text(&readable::shard(&tally)),
-        };
+        let json = reporter.complete(json!({"format": 1, "ran": tally.ran, "left": tally.left}));
+        return reporter.print(&json, || readable::shard(&tally));
     }
 
     let results = Results::gather(&work, &store)?;
-    let published = sweep::publish(&results, folder, &work.inputs)?;
-    match arguments.json {
-        true => stdout::json(&published.json)?,
-        false => stdout::text(&readable::sweep(&results, &tally, &published))?,
-    }
+    let published = sweep::publish(&results, folder, &work.inputs, &mut reporter)?;
+    let readable = || readable::sweep(&results, &tally, &published);
+    reporter.print(&published.json, readable)?;
     conclude(&results)
 }
 

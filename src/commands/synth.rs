@@ -1,31 +1,32 @@
 //! `ocube synth`: a machine's bitstream for a board, its size in a family, or one router's cost.
 
-use super::generate::{Sources, warn_of_deadlock};
+use super::generate::{Sources, deadlock_warning};
 use crate::arguments::Synth;
 use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::fpga::{self, Board, RouterFlow, Workshop, fit};
-use crate::output::stdout;
+use crate::output::Reporter;
 use crate::progress::Progress;
 use crate::readable;
 use ocube_gen::fpga::{Family, Placement, Size, Step};
 use ocube_hw::Machine;
 use serde_json::json;
-use std::path::Path;
 
 pub fn synth(arguments: &Synth) -> Result<()> {
     let (design, directory) = (&arguments.design, arguments.output.as_deref());
     let config = design.load(&arguments.common)?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let threads = arguments.threads.most();
     let machine = config.build()?;
     if let Some(board) = design.board().filter(|_| design.node_only) {
-        return router(arguments, &config, &machine, board);
+        return router(arguments, &config, &machine, board, &mut reporter);
     }
     let sources = Sources::new(&machine, design)?;
-    warn_of_deadlock(&config)?;
+    reporter.warn(deadlock_warning(&config, threads)?);
     let (size, placed) = match (design.board(), &sources.steps, arguments.family) {
         (Some(board), Some(steps), _) => {
             let (size, placement) =
-                implement(board, &config, &machine, &sources, steps, directory)?;
+                implement(board, &config, &machine, &sources, steps, arguments)?;
             let bitstream = directory.map(|directory| directory.join(&steps[2].output));
             (size, bitstream.map(|path| (board, placement, path)))
         }
@@ -33,46 +34,48 @@ pub fn synth(arguments: &Synth) -> Result<()> {
             let family = Family::from(family.expect("clap asks for a board or a family"));
             let modules = fpga::names(&sources.files, &design.prefix);
             let steps = [family.synthesis(&sources.top, &modules, family.fifo_rams())];
-            let workshop = Workshop::open(&config, &sources.files, &steps, directory)?;
+            let workshop = Workshop::open(&config, &sources.files, &steps, directory, threads)?;
             let size = spinning("synthesising", || workshop.synthesise(&steps[0]))?;
             workshop.deliver()?;
             (size, None)
         }
     };
 
-    if !arguments.common.json {
-        return stdout::text(&readable::synthesis(&config, &sources.top, size, placed));
-    }
     let mut body = json!({
         "top": sources.top,
         "luts": size.luts,
         "flip_flops": size.flip_flops,
         "block_rams": size.block_rams,
     });
-    if let Some((board, placement, bitstream)) = placed {
+    if let Some((board, placement, bitstream)) = &placed {
         body["board"] = json!(board.name);
         body["fmax_mhz"] = json!(placement.fmax_mhz);
         body["bitstream"] = json!(bitstream.to_string_lossy());
-        for it in placement.resources {
+        for it in &placement.resources {
             body["resources"][&it.name] = json!({"used": it.used, "available": it.available});
         }
     }
-    stdout::report(&config, &body)
+    let readable = || readable::synthesis(&config, &sources.top, size, placed);
+    reporter.report(&config, body, readable)
 }
 
-fn router(arguments: &Synth, config: &Config, machine: &Machine, board: &Board) -> Result<()> {
+fn router(
+    arguments: &Synth,
+    config: &Config,
+    machine: &Machine,
+    board: &Board,
+    reporter: &mut Reporter,
+) -> Result<()> {
     let flow = RouterFlow::new(board, machine, &arguments.design.prefix)?;
-    warn_of_deadlock(config)?;
-    let directory = arguments.output.as_deref();
+    let (directory, threads) = (arguments.output.as_deref(), arguments.threads.most());
+    reporter.warn(deadlock_warning(config, threads)?);
     let cost = spinning("synthesising, placing and routing", || {
-        flow.run(config, directory)
+        flow.run(config, directory, threads)
     })?;
-    if !arguments.common.json {
-        return stdout::text(&readable::router_cost(config, &flow.top, board, cost));
-    }
     let mut body = json!(cost);
     (body["top"], body["board"]) = (json!(flow.top), json!(board.name));
-    stdout::report(config, &body)
+    let readable = || readable::router_cost(config, &flow.top, board, cost);
+    reporter.report(config, body, readable)
 }
 
 fn spinning<T>(activity: &str, work: impl FnOnce() -> T) -> T {
@@ -86,10 +89,11 @@ fn implement(
     machine: &Machine,
     sources: &Sources,
     steps: &[Step; 3],
-    directory: Option<&Path>,
+    arguments: &Synth,
 ) -> Result<(Size, Placement)> {
     fit::foresee(board, config, machine.design())?;
-    let workshop = Workshop::open(config, &sources.files, steps, directory)?;
+    let (directory, threads) = (arguments.output.as_deref(), arguments.threads.most());
+    let workshop = Workshop::open(config, &sources.files, steps, directory, threads)?;
     let [synthesis, placing, packing] = steps;
     let size = spinning("synthesising", || workshop.synthesise(synthesis))?;
     let placed = spinning("placing and routing", || workshop.run(placing));

@@ -49,12 +49,9 @@ pub fn impose(settings: &mut Settings, board: &Board) -> Result<()> {
         let agrees =
             || key.path == keys::CLOCK.path && settings.number(key) == f64::from(board.clock_hz);
         if settings.is_users(key) && !agrees() {
-            Diagnostic::bad_input(format!("`{}` has no effect on a board", key.path))
-                .at(
-                    settings.place(key),
-                    format!("`{}` runs at {clock}", board.name),
-                )
-                .warn();
+            let title = format!("`{}` has no effect on a board", key.path);
+            let label = format!("`{}` runs at {clock}", board.name);
+            settings.warn([Diagnostic::bad_input(title).at(settings.place(key), label)]);
         }
         settings.forget(key);
     }

@@ -28,8 +28,9 @@ impl Draft {
     fn found_in(directory: &Path, machine: &Path, place: Option<&Place>) -> Result<Self> {
         let (mut settings, path) = (Settings::defaults()?, directory.join(machine));
         let mut inputs = Vec::new();
-        if let Some(preset) = preset(machine, &path) {
+        if let Some(preset) = preset(machine) {
             settings.apply_preset(preset)?;
+            settings.warn(path.is_file().then(|| passed_over(machine)));
         } else {
             settings.apply_file("", &read(machine, &path, place)?)?;
             inputs.push(path);
@@ -55,8 +56,7 @@ impl Draft {
         self.settings.imply(&keys::LOAD, 1)
     }
 
-    /// Also gives the warnings that the configuration deserves.
-    pub fn finish(self, board: Option<&Board>) -> Result<(Config, Vec<Diagnostic>)> {
+    pub fn finish(self, board: Option<&Board>) -> Result<Config> {
         let Self {
             mut settings,
             mut inputs,
@@ -71,30 +71,30 @@ impl Draft {
         let mut warnings = settings.warnings();
         warnings.extend(network::warnings(&settings, &plan));
         warnings.extend(objects::warning(&settings));
-        let config = Config {
+        Ok(Config {
             plan,
             experiment,
             complete: settings.to_json(),
             inputs,
+            warnings,
             settings,
-        };
-        Ok((config, warnings))
+        })
     }
 }
 
-fn preset(machine: &Path, as_file: &Path) -> Option<&'static [&'static str]> {
+fn preset(machine: &Path) -> Option<&'static [&'static str]> {
     let typed = machine.to_str()?;
-    let (name, assignments) = PRESETS
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(typed))?;
-    if as_file.is_file() {
-        Diagnostic::bad_input(format!(
-            "using the preset `{name}`, not the file of that name"
-        ))
-        .help(format!("write `./{typed}` for the file"))
-        .warn();
-    }
-    Some(assignments)
+    let found = (PRESETS.iter()).find(|(name, _)| name.eq_ignore_ascii_case(typed));
+    found.map(|(_, assignments)| *assignments)
+}
+
+fn passed_over(machine: &Path) -> Diagnostic {
+    let typed = machine.to_string_lossy();
+    let name = typed.to_lowercase();
+    Diagnostic::bad_input(format!(
+        "using the preset `{name}`, not the file of that name"
+    ))
+    .help(format!("write `./{typed}` for the file"))
 }
 
 fn read(machine: &Path, path: &Path, named_at: Option<&Place>) -> Result<Node> {

@@ -48,11 +48,12 @@ pub struct Config {
     pub complete: serde_json::Value,
     /// The files that the command reads, and so must not write.
     pub inputs: Vec<PathBuf>,
+    /// What was ignored or guessed, or is probably not what was meant.
+    pub warnings: Vec<Diagnostic>,
     settings: Settings,
 }
 
 impl Config {
-    /// Also prints the warnings that the configuration deserves.
     pub fn load(machine: &Path, assignments: &[String]) -> Result<Self> {
         Self::load_for(None, machine, assignments)
     }
@@ -60,9 +61,7 @@ impl Config {
     pub fn load_for(board: Option<&Board>, machine: &Path, assignments: &[String]) -> Result<Self> {
         let mut draft = Draft::of(machine)?;
         draft.set(assignments)?;
-        let (config, warnings) = draft.finish(board)?;
-        warnings.into_iter().for_each(Diagnostic::warn);
-        Ok(config)
+        draft.finish(board)
     }
 
     /// The path of each key that names a file, with that file.

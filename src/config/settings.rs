@@ -33,6 +33,8 @@ pub struct Settings {
     by_path: HashMap<&'static str, Setting>,
     /// Counts the files, parts of a study and assignments. Each may override those before it.
     layer: u32,
+    /// The warnings that reading the keys and their files has given so far.
+    warnings: Vec<Diagnostic>,
 }
 
 impl Settings {
@@ -40,6 +42,7 @@ impl Settings {
         let mut settings = Self {
             by_path: HashMap::new(),
             layer: 0,
+            warnings: Vec::new(),
         };
         for key in ALL {
             if let Some(default) = key.default {
@@ -175,7 +178,11 @@ impl Settings {
         Ok(())
     }
 
-    /// One for each key that the user set and that the chosen mode ignores.
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
+
+    /// Those of [`Self::warn`], and one for each key that the user set and the chosen mode ignores.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         // A program borrows the machine of a file, whatever traffic that was written for.
         let is_borrowed = |setting: &Setting| {
@@ -202,7 +209,8 @@ impl Settings {
                 },
             )
         };
-        ignored.into_iter().map(warning).collect()
+        let ignored = ignored.into_iter().map(warning);
+        self.warnings.iter().cloned().chain(ignored).collect()
     }
 
     /// Every key that has an effect, in its section.

@@ -21,12 +21,9 @@ pub fn trace(settings: &mut Settings, network: &Network, clock_hz: f64) -> Resul
     let listing = trace_csv::read(path, network, clock_hz)?;
     // So the machine that made an export also replays it.
     if listing.has_replies() && settings.get(&keys::REPLY_BITS).is_some() {
-        Diagnostic::bad_input("`traffic.reply_bits` has no effect with this trace")
-            .at(
-                settings.place(&keys::REPLY_BITS),
-                "the trace has its own replies",
-            )
-            .warn();
+        let title = "`traffic.reply_bits` has no effect with this trace";
+        let place = settings.place(&keys::REPLY_BITS);
+        settings.warn([Diagnostic::bad_input(title).at(place, "the trace has its own replies")]);
         settings.forget(&keys::REPLY_BITS);
     }
     Ok(Traffic::Listed(Arc::new(listing)))

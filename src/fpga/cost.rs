@@ -8,6 +8,7 @@ use ocube_gen::fpga::{Modules, Placement, Step};
 use ocube_gen::{DEFAULT_PREFIX, File, LoneBlock};
 use ocube_hw::Machine;
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,8 +21,13 @@ pub struct Cost {
 }
 
 /// Prints nothing, and keeps no file.
-pub fn router_cost(config: &Config, machine: &Machine, board: &Board) -> Result<Cost> {
-    RouterFlow::new(board, machine, DEFAULT_PREFIX)?.run(config, None)
+pub fn router_cost(
+    config: &Config,
+    machine: &Machine,
+    board: &Board,
+    threads: NonZeroUsize,
+) -> Result<Cost> {
+    RouterFlow::new(board, machine, DEFAULT_PREFIX)?.run(config, None, threads)
 }
 
 /// Fails if a tool that [`router_cost`] needs is missing.
@@ -52,8 +58,13 @@ impl RouterFlow {
     }
 
     /// The sources, netlists and logs go to `directory`.
-    pub fn run(&self, config: &Config, directory: Option<&Path>) -> Result<Cost> {
-        let mut workshop = Workshop::open(config, &self.files, &self.steps, directory)?;
+    pub fn run(
+        &self,
+        config: &Config,
+        directory: Option<&Path>,
+        threads: NonZeroUsize,
+    ) -> Result<Cost> {
+        let mut workshop = Workshop::open(config, &self.files, &self.steps, directory, threads)?;
         let [alone, in_harness, placing] = &self.steps;
         let size = workshop.synthesise(alone)?;
         workshop.run(in_harness)?;

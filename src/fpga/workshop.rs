@@ -8,6 +8,7 @@ use crate::run;
 use ocube_gen::File;
 use ocube_gen::fpga::{Size, Step};
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use tempfile::TempDir;
 
@@ -17,6 +18,7 @@ pub struct Workshop<'a> {
     sources: Option<Claim<'a>>,
     /// In the order of their making, so that `make` finds them up to date.
     products: Vec<(&'a str, OutputFile)>,
+    threads: NonZeroUsize,
 }
 
 impl<'a> Workshop<'a> {
@@ -26,6 +28,7 @@ impl<'a> Workshop<'a> {
         files: &'a [File],
         steps: &'a [Step],
         directory: Option<&Path>,
+        threads: NonZeroUsize,
     ) -> Result<Self> {
         for step in steps {
             step.program().map_err(run::explain_verilog)?;
@@ -50,11 +53,12 @@ impl<'a> Workshop<'a> {
             folder,
             sources,
             products,
+            threads,
         })
     }
 
     pub fn run(&self, step: &Step) -> Result<()> {
-        step.run(self.folder.path()).map_err(run::explain_verilog)
+        (step.run_on(self.folder.path(), self.threads)).map_err(run::explain_verilog)
     }
 
     /// Empty if the tool did not come so far as to write it.

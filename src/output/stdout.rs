@@ -1,12 +1,8 @@
 //! The command's result on stdout.
 
-use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result, Status};
 use serde::Serialize;
 use std::io::{self, ErrorKind, Write};
-
-/// Raised only if a field of a report changes its meaning or goes.
-const FORMAT: u32 = 1;
 
 pub fn text(text: &str) -> Result<()> {
     bytes(text.as_bytes())
@@ -30,24 +26,4 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 
 pub fn json_text(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("all keys are strings") + "\n"
-}
-
-pub fn report(config: &Config, body: &impl Serialize) -> Result<()> {
-    text(&report_text(config, body))
-}
-
-/// `format`, `config` and then the fields of `body`.
-pub fn report_text(config: &Config, body: &impl Serialize) -> String {
-    #[derive(Serialize)]
-    struct Envelope<'a, Body> {
-        format: u32,
-        config: &'a serde_json::Value,
-        #[serde(flatten)]
-        body: Body,
-    }
-    json_text(&Envelope {
-        format: FORMAT,
-        config: &config.complete,
-        body,
-    })
 }

@@ -64,8 +64,8 @@ impl Study {
         points
     }
 
-    /// The machine at `point`, with its warnings.
-    pub fn config(&self, point: &Point) -> Result<(Config, Vec<Diagnostic>)> {
+    /// The machine at `point`.
+    pub fn config(&self, point: &Point) -> Result<Config> {
         let config = || {
             let mut draft = point.series.draft.clone();
             for (path, level) in self.varied.iter().zip(&point.levels) {
@@ -77,7 +77,7 @@ impl Study {
             if self.searches_saturation {
                 draft.open_loop()?;
             }
-            let (config, warnings) = draft.finish(None)?;
+            let config = draft.finish(None)?;
             if self.searches_saturation {
                 require_drawn_traffic(&config)?;
             }
@@ -85,7 +85,7 @@ impl Study {
                 return Err(Diagnostic::bad_input("a self-test has no figures to study")
                     .help("set `node.kind: port`"));
             }
-            Ok((config, warnings))
+            Ok(config)
         };
         config().map_err(|error| self.blame(point, error))
     }

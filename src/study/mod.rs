@@ -45,6 +45,8 @@ pub struct Study {
     pub plots: Vec<Request>,
     /// The study's own file, and those of its outside results.
     pub inputs: Vec<PathBuf>,
+    /// Those of the outside results.
+    pub warnings: Vec<Diagnostic>,
     assignments: Vec<String>,
 }
 
@@ -96,6 +98,7 @@ impl Study {
             outside: Vec::new(),
             plots: Vec::new(),
             inputs: vec![path.into()],
+            warnings: Vec::new(),
             assignments: assignments.into(),
         };
         study.check_size()?;

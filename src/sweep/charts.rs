@@ -17,19 +17,18 @@ const MOST_PLOTS: usize = 200;
 const LONGEST_STEM: usize = 100;
 
 /// Each plot, with the name of its file.
-pub fn charts(results: &Results) -> Vec<(String, Plot)> {
+pub fn charts(results: &Results, warnings: &mut Vec<Diagnostic>) -> Vec<(String, Plot)> {
     let (mut charts, mut stems) = (Vec::new(), HashSet::new());
     for request in requests(results) {
         if results.figure(request.y.key).is_none() {
             let title = format!("no run has the figure `{}` to plot", request.y.key);
-            Diagnostic::bad_input(title).warn();
+            warnings.push(Diagnostic::bad_input(title));
             continue;
         }
         for (panel, plot) in Chart::new(results, &request).panels() {
             if charts.len() == MOST_PLOTS {
-                Diagnostic::bad_input(format!("only the first {MOST_PLOTS} plots are drawn"))
-                    .help("`results.csv` has every point")
-                    .warn();
+                let title = format!("only the first {MOST_PLOTS} plots are drawn");
+                warnings.push(Diagnostic::bad_input(title).help("`results.csv` has every point"));
                 return charts;
             }
             let x = match &request.x {

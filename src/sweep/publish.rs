@@ -3,7 +3,7 @@
 use super::{Results, charts, page, store, tables};
 use crate::diagnostic::Result;
 use crate::output::directory::{self, Claim};
-use crate::output::{OutputFile, stdout};
+use crate::output::{OutputFile, Reporter, stdout};
 use ocube_gen::File;
 use serde_json::Value;
 use std::fs;
@@ -35,11 +35,18 @@ pub fn claim(folder: &Path, inputs: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
-pub fn publish(results: &Results, folder: &Path, inputs: &[PathBuf]) -> Result<Published> {
-    let plots = charts::charts(results).into_iter();
+pub fn publish(
+    results: &Results,
+    folder: &Path,
+    inputs: &[PathBuf],
+    reporter: &mut Reporter,
+) -> Result<Published> {
+    let mut warnings = Vec::new();
+    let plots = charts::charts(results, &mut warnings).into_iter();
+    reporter.warn(warnings);
     let plots: Vec<_> = plots.map(|(name, plot)| (name, plot.svg())).collect();
     let names: Vec<_> = plots.iter().map(|(name, _)| name.as_str()).collect();
-    let json = tables::json(results, &names);
+    let json = reporter.complete(tables::json(results, &names));
     let stale = earlier_plots(folder).filter(|path| !names.iter().any(|name| path.ends_with(name)));
     let stale: Vec<_> = stale.collect();
 

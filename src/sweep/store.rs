@@ -32,6 +32,9 @@ pub struct Record {
     pub outcome: Outcome,
     pub problem: Option<String>,
     pub figures: BTreeMap<String, f64>,
+    /// Those that the run itself found.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 pub struct Store {

@@ -1,7 +1,7 @@
 //! `results.csv` and `results.json`.
 
 use super::Results;
-use crate::readable;
+use crate::{readable, warnings};
 use serde_json::{Map, Value, json};
 
 /// A row for each point and seed.
@@ -50,13 +50,15 @@ pub fn json(results: &Results, plots: &[&str]) -> Value {
         let means = means.filter_map(|&it| Some((it.key.to_owned(), json!(row.mean(it)?))));
         let runs = row.planned.runs.iter().zip(&row.records);
         let runs = runs.map(|((seed, key), record)| {
-            json!({
+            let run = json!({
                 "seed": seed,
                 "outcome": record.outcome,
                 "problem": record.problem,
                 "figures": record.figures,
                 "file": key.path(),
-            })
+                "warnings": record.warnings,
+            });
+            warnings::merged(&row.planned.warnings, run)
         });
         json!({
             "series": point.series.name,
@@ -72,5 +74,20 @@ pub fn json(results: &Results, plots: &[&str]) -> Value {
         "title": results.study.title,
         "plots": plots,
         "points": points.collect::<Vec<_>>(),
+        "warnings": warnings_of_runs(results),
     })
+}
+
+fn warnings_of_runs(results: &Results) -> Vec<String> {
+    warnings::of_runs(results.rows.iter().flat_map(|row| {
+        let point = match results.study.describe(&row.planned.point).as_str() {
+            "" => String::new(),
+            point => format!("at the point {point}, "),
+        };
+        let runs = row.planned.runs.iter().zip(&row.records);
+        runs.flat_map(move |((seed, _), record)| {
+            let run = format!("{point}with seed {seed}");
+            (record.warnings.iter()).map(move |text| (run.clone(), text.as_str()))
+        })
+    }))
 }

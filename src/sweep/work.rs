@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::fpga::Cost;
 use crate::progress::Progress;
 use crate::study::{Point, Study};
-use crate::{fpga, memory, run, seeds};
+use crate::{fpga, memory, run, seeds, warnings};
 use ocube_sim::{Traffic, check_trace};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -18,11 +18,15 @@ pub struct Work<'a> {
     pub tasks: Vec<Task>,
     /// Every file that is read.
     pub inputs: Vec<PathBuf>,
+    /// The study's, and those of its machines, each once.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub struct Planned<'a> {
     pub point: Point<'a>,
     pub config: Value,
+    /// The configuration's.
+    pub warnings: Vec<String>,
     pub nodes: u32,
     /// The memory to allow for one run.
     pub bytes: u64,
@@ -41,7 +45,6 @@ pub struct Task {
 }
 
 impl<'a> Work<'a> {
-    /// Also prints each warning, once.
     pub fn plan(study: &'a Study, store: &mut Store) -> Result<Self> {
         study.cost.map_or(Ok(()), fpga::check_tools)?;
         let mut work = Self {
@@ -49,16 +52,17 @@ impl<'a> Work<'a> {
             points: Vec::new(),
             tasks: Vec::new(),
             inputs: study.inputs.clone(),
+            warnings: study.warnings.clone(),
         };
-        let spinner = Progress::spinner("checking every point");
-        let (mut known, mut warnings) = (HashSet::new(), Vec::<Diagnostic>::new());
+        let _spinner = Progress::spinner("checking every point");
+        let mut known = HashSet::new();
         for point in study.points() {
-            let (config, own_warnings) = study.config(&point)?;
+            let config = study.config(&point)?;
             let blame = |error| study.blame(&point, error);
             let bytes = memory::allowance(&config).map_err(blame)?;
-            for warning in own_warnings {
-                if warnings.iter().all(|it| it.title() != warning.title()) {
-                    warnings.push(warning);
+            for warning in &config.warnings {
+                if work.warnings.iter().all(|it| it.title() != warning.title()) {
+                    work.warnings.push(warning.clone());
                 }
             }
             for input in &config.inputs {
@@ -98,13 +102,12 @@ impl<'a> Work<'a> {
                 point,
                 nodes: config.plan.network().nodes,
                 bytes,
+                warnings: warnings::texts(&config.warnings),
                 config: config.complete,
                 runs,
                 cost,
             });
         }
-        drop(spinner);
-        warnings.into_iter().for_each(Diagnostic::warn);
         Ok(work)
     }
 

@@ -9,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::figures::{OF_REPORTS, SATURATION};
 use crate::progress::Progress;
 use crate::saturation::Search;
-use crate::{fpga, memory, run, seeds};
+use crate::{fpga, memory, run, seeds, warnings};
 use ocube_engine::EngineKind;
 use ocube_hw::Plan;
 use ocube_sim::{Report, run_side_by_side};
@@ -57,11 +57,8 @@ pub fn perform(work: &Work, tasks: &[&Task], store: &Store, threads: NonZeroUsiz
     simulate(work, &runs, store, threads)?;
     for task in routers {
         let (study, point) = (work.study, &work.points[task.point].point);
-        let (config, board) = (
-            study.config(point)?.0,
-            study.cost.expect("it has this task"),
-        );
-        let cost = fpga::router_cost(&config, &config.build()?, board);
+        let (config, board) = (study.config(point)?, study.cost.expect("it has this task"));
+        let cost = fpga::router_cost(&config, &config.build()?, board, threads);
         let cost = cost.map_err(|error| study.blame(point, error))?;
         let details = json!({"board": board.name, "network": config.complete["network"]});
         store.put(&task.key, &cost, details)?;
@@ -137,7 +134,9 @@ fn keep(outcomes: Outcomes, tasks: &[&Task], config: &Config, store: &Store) -> 
         Failure::Build(error) => config.blame(error),
         Failure::Run(error) => run::explain_sim(error),
     })?;
+    let shared = warnings::texts(&config.warnings);
     for (task, (record, mut details)) in tasks.iter().zip(outcomes) {
+        details["report"] = warnings::merged(&shared, details["report"].take());
         details["config"] = config.complete.clone();
         if let Some(seed) = details["config"]["run"].get_mut("seed") {
             *seed = json!(task.seed);
@@ -149,7 +148,7 @@ fn keep(outcomes: Outcomes, tasks: &[&Task], config: &Config, store: &Store) -> 
 
 impl Batch {
     fn new(work: &Work, tasks: &[&Task], threads: NonZeroUsize) -> Result<(Self, Config)> {
-        let (config, _) = work.study.config(&work.points[tasks[0].point].point)?;
+        let config = work.study.config(&work.points[tasks[0].point].point)?;
         let seeds = tasks.iter().filter_map(|task| task.seed);
         let batch = Self {
             plan: config.plan.clone(),
@@ -190,6 +189,7 @@ impl Batch {
                 .map(|trial| (SATURATION.key.into(), trial.0));
             record.figures.extend(load);
             details["search"] = search.to_json();
+            (record.warnings).extend(warnings::of(&details["search"]).map(String::from));
             return Ok(vec![(record, details)]);
         }
         let own = seeds::own_machines(&self.runs).map_err(Failure::Build)?;
@@ -202,10 +202,12 @@ impl Batch {
 fn summary(report: &Report) -> (Record, Value) {
     let figures = OF_REPORTS.iter();
     let figures = figures.filter_map(|(figure, of)| Some((figure.key.into(), of(report)?)));
+    let body = run::to_json(report);
     let record = Record {
         outcome: report.outcome,
         problem: report.problem.clone(),
         figures: figures.collect(),
+        warnings: warnings::of(&body).map(String::from).collect(),
     };
-    (record, json!({"report": run::to_json(report)}))
+    (record, json!({"report": body}))
 }

@@ -114,6 +114,17 @@ fn shortfalls_are_measured_and_leave_earlier_output_alone() {
 }
 
 #[test]
+fn the_tools_are_told_how_many_threads_to_use() {
+    let sandbox = Sandbox::new();
+    let synth = format!("synth {ONE_NODE} --node-only --board hx8k --threads 1");
+    let yosys = "echo yosys may use $YOSYS_MAX_THREADS >&2; exit 1";
+    with_stand_in(&sandbox, "yosys", yosys, &synth).fails(1, &["yosys may use 1"]);
+    sandbox.write("bin/yosys", "#!/bin/sh\necho Printing statistics. > $3\n");
+    with_stand_in(&sandbox, "nextpnr-ice40", "echo $@ >&2; exit 1", &synth)
+        .fails(1, &["--threads 1"]);
+}
+
+#[test]
 fn a_missing_tool_is_named_with_its_remedy() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&format!("synth {ONE_NODE} --board ulx3s -o out"));

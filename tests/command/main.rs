@@ -32,5 +32,6 @@ mod tasks;
 mod trace;
 mod trace_csv;
 mod traffic;
+mod warnings;
 mod wave_files;
 mod waves;

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use std::io::{self, ErrorKind};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -40,9 +41,22 @@ impl Step {
     }
 
     pub fn run(&self, folder: &Path) -> Result<(), Error> {
+        self.run_on(folder, NonZeroUsize::MAX)
+    }
+
+    /// Like [`Self::run`], on at most `threads` threads as far as the tool can be told.
+    pub fn run_on(&self, folder: &Path, threads: NonZeroUsize) -> Result<(), Error> {
         let Tool { name, remedy, .. } = *self.tool;
         let mut command = Command::new(self.program()?);
         (command.args(&self.arguments).current_dir(folder)).stdin(Stdio::null());
+        if threads < NonZeroUsize::MAX {
+            let cores = std::thread::available_parallelism().unwrap_or(threads);
+            let threads = threads.min(cores).to_string();
+            if name.starts_with("nextpnr") {
+                command.args(["--threads", &threads]);
+            }
+            command.envs(["YOSYS_MAX_THREADS", "OMP_NUM_THREADS"].map(|name| (name, &threads)));
+        }
         let output = command.output().map_err(|cause| Error::MissingTool {
             tool: name.into(),
             cause,

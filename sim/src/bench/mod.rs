@@ -125,7 +125,9 @@ fn deadlock_packets(plan: &Plan) -> u32 {
         return 0;
     }
     let network = plan.network();
-    let analysis = (network.nodes <= MOST_CHECKED_NODES).then(|| plan.check());
+    // So small a check is over soon on one thread, which is within any caller's limit.
+    let check = || plan.check_on(std::num::NonZeroUsize::MIN, &|_| {});
+    let analysis = (network.nodes <= MOST_CHECKED_NODES).then(check);
     let channels = match analysis.and_then(Result::ok).map(|it| it.verdict) {
         Some(Verdict::Cycle(cycle)) => cycle.len() as u32,
         Some(_) => return 0,
