@@ -22,6 +22,7 @@ pub mod packet;
 mod plan;
 mod processors;
 mod queues;
+mod rate;
 mod routing;
 mod signal_tree;
 mod topology;
@@ -38,6 +39,8 @@ pub use node::{NodeKind, Processor};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use queues::{Queue, QueueState, Role};
+#[doc(hidden)]
+pub use rate::{Ceiling, Limit};
 pub use routing::{Channel, Channels, RoutingRelation};
 #[doc(hidden)]
 pub use signal_tree::CollectorWires;

@@ -32,11 +32,11 @@ module fifo_proof (
   reg [31:0] picked = 0;
 
   // The contract: the writer stays within its packet and does not overfill the FIFO, and the
-  // reader pops only a valid head.
+  // reader pops only a valid head. A primed packet's first word comes before its commit.
   wire has_room = held + COMMITTED_WORDS <= `CAPACITY;
   wire [POSITION_BITS-1:0] offset = wanted_offset < COMMITTED_WORDS ? wanted_offset : 0;
-  wire write = wants_write && has_room;
   wire commit = wants_commit && has_room;
+  wire write = wants_write && has_room && !(`PRIMED && commit && offset == 0);
   wire pop = wants_pop && valid;
 
   if (`BY_PACKET) begin : block
@@ -53,7 +53,7 @@ module fifo_proof (
 
   always @(posedge clock) begin
     held <= held + (commit ? COMMITTED_WORDS : 0) - pop;
-    is_due <= held > pop;
+    is_due <= held > pop || (`PRIMED && commit);
     if (pop) popped_of_packet <= popped_of_packet == `FRAME_WORDS - 1 ? 0 : popped_of_packet + 1;
     ahead <= ahead - pop;
     if (pop && ahead == 0) is_picked <= 0;

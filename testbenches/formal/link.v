@@ -12,7 +12,9 @@ module link_proof (
 );
 
   localparam CREDIT_WORDS = `BY_WORD ? 1 : `FRAME_WORDS;
-  localparam CAPACITY = `CREDITS * CREDIT_WORDS;
+  localparam PLACES = `CREDITS * CREDIT_WORDS;
+  // A packet's credit goes back LEAD words before its last.
+  localparam CAPACITY = PLACES + `LEAD;
   localparam ADDRESS_BITS = $clog2(CAPACITY + 1);
   localparam POSITION_BITS = $clog2(`FRAME_WORDS);
   localparam CREDIT_BITS = $clog2(`CREDITS + 1);
@@ -46,8 +48,13 @@ module link_proof (
   `RECEIVER receiver (.clock, .reset, .rx_data(wires), .rx_valid_0(on_wire), .write_0(write));
 `endif
 
+`ifdef WHOLE_WORDS
+  wire phits_sent = 0, phits_seen = 0;
+`else
   (* tap = "sender.phit" *) wire [PHIT_BITS-1:0] phits_sent;
   (* tap = "receiver.phit" *) wire [PHIT_BITS-1:0] phits_received;
+  wire [PHIT_BITS-1:0] phits_seen = phits_received + (on_wire != 0);
+`endif
   (* tap = "channel[<CHANNELS>].queue.credits" *) wire [`CHANNELS*CREDIT_BITS-1:0] all_credits;
   (* tap = "channel[<CHANNELS>].queue.fifo.position" *) wire [`CHANNELS*POSITION_BITS-1:0] sents;
   (* tap = "channel[<CHANNELS>].buffer.fifo.position" *) wire [`CHANNELS*POSITION_BITS-1:0] pops;
@@ -91,11 +98,12 @@ module link_proof (
     // Each place in the buffer is in exactly one of these states.
     wire [ADDRESS_BITS+3:0] places = credits * CREDIT_WORDS + unsent + is_landing + write[c] + held
         + (`BY_WORD ? 0 : popped) + credit * CREDIT_WORDS;
-    assign adds_up[c] = places == CAPACITY && held == unfetched + valid + written
+    wire is_credited = !`BY_WORD && popped >= `FRAME_WORDS - `LEAD;
+    assign adds_up[c] = places == PLACES + (is_credited ? `FRAME_WORDS : 0)
+        && held == unfetched + valid + written
         && sent < `FRAME_WORDS && popped < `FRAME_WORDS && written < `FRAME_WORDS;
   end
 
-  wire [PHIT_BITS-1:0] phits_seen = phits_received + (on_wire != 0);
   assign claim = &fits;
   assign invariant = &adds_up && phits_seen == phits_sent && (on_wire & ~previous) == 0
       && (previous & (previous - 1)) == 0 && (phits_sent == 0 || previous != 0);

@@ -21,6 +21,13 @@ module switch_proof (
   (* tap = "switch.feed_<PORTS>_write" *) wire [N-1:0] feed_write;
   (* tap = "switch.feed_<PORTS>_last" *) wire [N-1:0] feed_last;
   (* tap = "switch.arbiter_<PORTS>.owner_0" *) wire [N*N-1:0] owners;
+  (* tap = "switch.arbiter_<PORTS>.leader_0" *) wire [N*N-1:0] leaders;
+
+  // On the widest links, an output without an owner may take the first word of its next one.
+  wire [N*N-1:0] sources;
+  for (genvar p = 0; p < N; p = p + 1)
+    assign sources[p*N +: N] = `PROMPT && owners[p*N +: N] == 0 && feed_write[p]
+        ? leaders[p*N +: N] : owners[p*N +: N];
 
   function at_most_one(input [N-1:0] mask);
     at_most_one = (mask & (mask - 1)) == 0;
@@ -32,11 +39,12 @@ module switch_proof (
     // The contract: a head chooses at most one output.
     always @* assume (at_most_one(choices[p*N +: N]));
 
-    wire [N-1:0] owner = owners[p*N +: N];
+    wire [N-1:0] owner = sources[p*N +: N];
+    wire is_starting = owner != owners[p*N +: N];
     wire [N-1:0] owned, carries;
     for (genvar q = 0; q < N; q = q + 1) begin : other
-      assign owned[q] = owners[q*N + p];
-      assign carries[q] = head_valid[q] && feed_last[p] == head_last[q]
+      assign owned[q] = sources[q*N + p];
+      assign carries[q] = head_valid[q] && feed_last[p] == (head_last[q] && !is_starting)
           && feed_word[p*32 +: 32] == head_word[q*32 +: 32];
     end
 
@@ -44,9 +52,9 @@ module switch_proof (
     always @(posedge clock) unfinished <= reset || (feed_write[p] && feed_last[p]) ? 0 : owner;
 
     assign output_is_sound[p] = at_most_one(owner) && (!feed_write[p] || |(owner & carries))
-        && (unfinished == 0 || owner == unfinished);
+        && (unfinished == 0 || owners[p*N +: N] == unfinished);
     assign input_is_sound[p] = at_most_one(owned) && head_pop[p] == |(owned & feed_write);
-    assign turns_back[p] = owner[p];
+    assign turns_back[p] = owners[p*N + p];
   end
 
   assign claim = &output_is_sound && &input_is_sound;

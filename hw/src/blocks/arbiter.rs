@@ -15,8 +15,11 @@ pub struct Arbiter {
     pub room: Signal<In, Bit>,
     pub finish: Signal<In, Bit>,
     pub grant: Signal<Out, Bit>,
+    /// The bit of the input that a grant in this cycle would go to.
+    pub leader: Vec<Signal<Out, Bits<32>>>,
     /// One bit, or none while the output is idle.
     pub owner: Vec<Signal<Out, Bits<32>>>,
+    pub idle: Signal<Out, Bit>,
     winner: Vec<Register<Bits<32>>>,
     /// The inputs above the last winner, which go first.
     favoured: Vec<Register<Bits<32>>>,
@@ -43,7 +46,9 @@ impl Arbiter {
             room: Signal::default(),
             finish: Signal::default(),
             grant: Signal::default(),
+            leader: signals(candidates.len()),
             owner: signals(candidates.len()),
+            idle: Signal::default(),
             winner: registers(),
             favoured: registers(),
             pending: signals(candidates.len()),
@@ -75,6 +80,7 @@ impl Logic for Arbiter {
                 self.any_favoured.val() || (self.pending[w].val() & self.favoured[w].q.val()).any();
             self.owned.next = self.owned.val() || self.winner[w].q.val().any();
         }
+        self.idle.next = !self.owned.val();
         self.grant.next =
             self.room.val() && self.any_pending.val() && (!self.owned.val() || self.finish.val());
 
@@ -85,17 +91,21 @@ impl Logic for Arbiter {
                 self.contenders.next = self.pending[w].val() & self.favoured[w].q.val();
             }
             self.negated.next = 0 - self.contenders.val();
+            self.leader[w].next = self.contenders.val() & self.negated.val();
+            if self.decided.val() {
+                self.leader[w].next = 0.into();
+            }
 
             self.winner[w].clock.next = self.clock.val();
             self.favoured[w].clock.next = self.clock.val();
             self.winner[w].d.next = self.winner[w].q.val();
             self.favoured[w].d.next = self.favoured[w].q.val();
-            if self.grant.val() && self.decided.val() {
-                self.winner[w].d.next = 0.into();
-                self.favoured[w].d.next = self.candidates[w].val();
-            } else if self.grant.val() {
-                self.winner[w].d.next = self.contenders.val() & self.negated.val();
+            if self.grant.val() {
+                self.winner[w].d.next = self.leader[w].val();
                 self.favoured[w].d.next = self.contenders.val() ^ self.negated.val();
+                if self.decided.val() {
+                    self.favoured[w].d.next = self.candidates[w].val();
+                }
             } else if self.finish.val() {
                 self.winner[w].d.next = 0.into();
             }

@@ -1,7 +1,8 @@
 //! The input buffer of one channel.
 //!
 //! Under store-and-forward switching a packet reaches `head` only when all of it has arrived, and
-//! otherwise word by word. A credit goes back in the cycle after a place comes free.
+//! otherwise word by word. A credit goes back in the cycle after a place comes free, or on the
+//! widest links a few words sooner, for which the RAM has room besides.
 
 use super::interfaces::Head;
 use super::{Commit, PacketFifo, constant, counter};
@@ -24,6 +25,8 @@ pub struct InputBuffer {
     fed: Constant<Bit>,
     by_word: Constant<Bit>,
     last_written: Constant<Bits<8>>,
+    /// The word of a packet whose leaving returns the packet's credit.
+    crediting: Constant<Bits<8>>,
     origin: Origin,
 }
 
@@ -41,7 +44,7 @@ impl InputBuffer {
             head: Head::default(),
             credit: Signal::default(),
             fifo: PacketFifo::new(
-                network.depths().1 * network.credit_words(),
+                network.depths().1 * network.credit_words() + network.credit_lead(),
                 network.frame_words(),
                 commit,
                 network.ram_width,
@@ -51,6 +54,7 @@ impl InputBuffer {
             fed: Constant::new(layout.fed >> port & 1 == 1),
             by_word: Constant::new(network.switching == Switching::Wormhole),
             last_written: constant(last_written),
+            crediting: constant(network.frame_words() - 1 - network.credit_lead()),
             origin: Origin::of::<Self>(
                 "Input buffer of one channel. It returns a credit for each place that comes
                  free.",
@@ -77,8 +81,8 @@ impl Logic for InputBuffer {
         }
 
         Head::link(&mut self.head, &mut self.fifo.head);
-        self.freed.d.next =
-            self.head.pop.val() && (self.by_word.val() || self.fifo.head.last.val());
+        self.freed.d.next = self.head.pop.val()
+            && (self.by_word.val() || self.fifo.head_position.val() == self.crediting.val());
         self.credit.next = self.freed.q.val();
         if !self.fed.val() {
             self.head.word.next = 0.into();

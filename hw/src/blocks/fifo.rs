@@ -11,7 +11,7 @@ use super::half_ram::HalfRam;
 use super::interfaces::Head;
 use super::{constant, counter, repeated};
 use crate::packet::WORD_BITS;
-use ocube_netlist::ir::width_of;
+use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
 /// How much one commit shows to the reader.
@@ -19,6 +19,8 @@ use ocube_netlist::prelude::*;
 pub enum Commit {
     Word,
     Packet,
+    /// A packet whose first word is stored before the commit, and so reaches `head` a cycle sooner.
+    PrimedPacket,
 }
 
 #[derive(LogicBlock)]
@@ -34,6 +36,8 @@ pub struct PacketFifo {
     /// No word may be written in this cycle.
     pub busy: Signal<Out, Bit>,
     pub head: Head,
+    /// Which word of its packet the head is.
+    pub head_position: Signal<Out, Bits<8>>,
     /// It has one of these two.
     words_: Vec<Ram<32>>,
     narrow_: Vec<HalfRam>,
@@ -43,7 +47,6 @@ pub struct PacketFifo {
     fetched: Register<Bits<16>>,
     /// The RAM's read register holds a word that has not been popped.
     loaded: Register<Bit>,
-    /// Which word of its packet the head is.
     position: Register<Bits<8>>,
     /// A read starts, or ends.
     fetch: Signal<Local, Bit>,
@@ -53,6 +56,7 @@ pub struct PacketFifo {
     /// Zero where words are committed singly, which leaves no adder in the write address.
     offset_mask: Constant<Bits<8>>,
     last_position: Constant<Bits<8>>,
+    primed: Constant<Bit>,
     origin: Origin,
 }
 
@@ -63,7 +67,7 @@ impl PacketFifo {
         let address_bits = width_of(capacity_words);
         let (committed_words, offset_mask) = match commit {
             Commit::Word => (1, 0),
-            Commit::Packet => (frame_words, (1 << width_of(frame_words - 1)) - 1),
+            Commit::Packet | Commit::PrimedPacket => (frame_words, mask(width_of(frame_words - 1))),
         };
         Self {
             clock: Signal::default(),
@@ -74,6 +78,7 @@ impl PacketFifo {
             commit: Signal::default(),
             busy: Signal::default(),
             head: Head::default(),
+            head_position: Signal::default(),
             words_: repeated((!is_narrow).into(), || Ram::new(address_bits, &[])),
             narrow_: repeated(is_narrow.into(), || HalfRam::new(address_bits)),
             tail: Register::narrow(address_bits, 0),
@@ -86,6 +91,7 @@ impl PacketFifo {
             committed_words: constant(committed_words),
             offset_mask: constant(offset_mask),
             last_position: constant(frame_words - 1),
+            primed: Constant::new(commit == Commit::PrimedPacket),
             origin: Origin::of::<Self>(
                 "FIFO of packets in RAM. Words are written at the tail and shown to the
                  reader by a commit. The head word waits in the RAM's read register until it
@@ -106,7 +112,8 @@ impl Logic for PacketFifo {
             self.tail.d.next = self.tail.q.val() + self.committed_words.val();
         }
 
-        self.fetch.next = self.fetched.q.val() != self.tail.q.val()
+        self.fetch.next = (self.fetched.q.val() != self.tail.q.val()
+            || (self.primed.val() && self.commit.val()))
             && (!self.loaded.q.val() || self.head.pop.val());
         for r in 0..self.words_.len() {
             self.words_[r].clock.next = self.clock.val();
@@ -138,6 +145,7 @@ impl Logic for PacketFifo {
         self.loaded.d.next = self.arrives.val() || (self.loaded.q.val() && !self.head.pop.val());
 
         self.head.valid.next = self.loaded.q.val();
+        self.head_position.next = self.position.q.val();
         self.head.first.next = self.position.q.val() == 0;
         self.head.last.next = self.position.q.val() == self.last_position.val();
         if self.head.pop.val() {

@@ -4,10 +4,13 @@
 //! a sender that stalls in mid-frame blocks nobody else. `tready` stays low while more than
 //! `source_queue` packets wait for an output. A short packet is sent at full length; its unused
 //! words are whatever the RAM held.
+//!
+//! A packet asks for its output as its last header word is written, by a destination that is kept
+//! in a register. So the grant is known in time for the next packet to follow without a gap.
 
-use super::interfaces::{Head, StreamIn};
+use super::interfaces::{Head, Request, StreamIn};
 use super::locator::Locator;
-use super::{Commit, PacketFifo, constant, counter};
+use super::{Commit, PacketFifo, constant, counter, repeated};
 use crate::layout::Layout;
 use crate::packet::{HEADER_WORDS, WORD_BITS};
 use ocube_netlist::ir::{mask, width_of};
@@ -27,6 +30,9 @@ pub struct Injector {
     pub address: Signal<In, Bits<16>>,
     pub s_axis: StreamIn,
     pub head: Head,
+    pub request: Request,
+    /// The destination of the packet that asks, where its header has it.
+    pub bound_for: Signal<Out, Bits<32>>,
     fifo: PacketFifo,
     locator_: Vec<Locator>,
     /// How headers name `tdest`.
@@ -42,10 +48,14 @@ pub struct Injector {
     number: Register<Bits<8>>,
     /// The index of the payload word being written, or of the last one written.
     length: Register<Bits<8>>,
-    /// Whole packets that have not begun to leave.
+    /// Whole packets that have no output yet.
     waiting: Register<Bits<5>>,
+    /// Their destinations, the newest first. If only one can wait, `destination` still has it.
+    queued: Vec<Register<Bits<16>>>,
     discarding: Signal<Local, Bit>,
-    leaving: Signal<Local, Bit>,
+    has_room: Signal<Local, Bit>,
+    newer: Signal<Local, Bits<16>>,
+    oldest: Signal<Local, Bits<16>>,
     last_node: Constant<Bits<16>>,
     address_mask: Constant<Bits<16>>,
     header_words: Constant<Bits<8>>,
@@ -57,16 +67,22 @@ pub struct Injector {
 impl Injector {
     pub fn new(layout: &Layout) -> Self {
         let network = layout.network();
+        let queued = match network.source_queue {
+            0 => 0,
+            packets => packets as usize + 1,
+        };
         Self {
             clock: Signal::default(),
             address: Signal::default(),
             s_axis: StreamIn::default(),
             head: Head::default(),
+            request: Request::default(),
+            bound_for: Signal::default(),
             // Beside the queued packets, one is being assembled and one is leaving.
             fifo: PacketFifo::new(
                 (network.source_queue + 2) * network.frame_words(),
                 network.frame_words(),
-                Commit::Packet,
+                Commit::PrimedPacket,
                 WORD_BITS,
             ),
             locator_: Locator::needed_by(layout).into_iter().collect(),
@@ -81,8 +97,11 @@ impl Injector {
             number: Register::narrow(layout.number_bits(), 0),
             length: counter(network.payload_words() - 1),
             waiting: counter(network.source_queue + 1),
+            queued: repeated(queued, || Register::narrow(layout.position_bits(), 0)),
             discarding: Signal::default(),
-            leaving: Signal::default(),
+            has_room: Signal::default(),
+            newer: Signal::default(),
+            oldest: Signal::default(),
             last_node: constant(network.nodes - 1),
             address_mask: constant(mask(width_of(network.nodes - 1))),
             header_words: constant(HEADER_WORDS),
@@ -175,13 +194,33 @@ impl Logic for Injector {
             }
         }
 
-        self.leaving.next = self.head.pop.val() && self.fifo.head.first.val();
-        if self.fifo.commit.val() && !self.leaving.val() {
+        self.request.valid.next = self.fifo.commit.val() || self.waiting.q.val().any();
+        self.oldest.next = self.destination.q.val();
+        self.newer.next = self.destination.q.val();
+        for i in 0..self.queued.len() {
+            self.queued[i].clock.next = self.clock.val();
+            self.queued[i].d.next = self.queued[i].q.val();
+            if self.fifo.commit.val() {
+                self.queued[i].d.next = self.newer.val();
+            }
+            self.newer.next = self.queued[i].q.val();
+            if self.waiting.q.val().index() == i + 1 {
+                self.oldest.next = self.queued[i].q.val();
+            }
+        }
+        self.bound_for.next = bit_cast::<32, 16>(self.oldest.val());
+
+        if self.fifo.commit.val() && !self.request.granted.val() {
             self.waiting.d.next = self.waiting.q.val() + 1;
-        } else if self.leaving.val() && !self.fifo.commit.val() {
+        } else if self.request.granted.val() && !self.fifo.commit.val() {
             self.waiting.d.next = self.waiting.q.val() - 1;
         }
+        // The grant comes late in the cycle, so it goes past the counter.
+        self.has_room.next = self.waiting.q.val() <= self.source_queue.val();
+        if self.fifo.commit.val() {
+            self.has_room.next = self.waiting.q.val() < self.source_queue.val();
+        }
         self.ready.d.next = self.state.d.val() == Writing::Payload
-            && self.waiting.d.val() <= self.source_queue.val();
+            && (self.has_room.val() || self.request.granted.val());
     }
 }

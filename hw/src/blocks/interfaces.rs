@@ -23,13 +23,29 @@ pub struct HeadReader {
     pub pop: Signal<Out, Bit>,
 }
 
+/// The injector asks for a packet's output before the packet is at the head of its FIFO.
+#[derive(Default, LogicInterface)]
+#[join = "RequestReader"]
+pub struct Request {
+    /// A whole packet has no output yet. It is at the head by the cycle after the one before it
+    /// has left, and at the earliest in the next.
+    pub valid: Signal<Out, Bit>,
+    pub granted: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct RequestReader {
+    pub valid: Signal<In, Bit>,
+    pub granted: Signal<Out, Bit>,
+}
+
 /// One output of the switch.
 #[derive(Default, LogicInterface)]
 #[join = "FeedReader"]
 pub struct Feed {
     /// The reader can be given another packet.
     pub room: Signal<In, Bit>,
-    /// It is given one; the packet's words follow from the next cycle on.
+    /// It is given one; the packet's first word may come in the same cycle.
     pub reserve: Signal<Out, Bit>,
     /// The reader can take a word in this cycle.
     pub ready: Signal<In, Bit>,

@@ -7,7 +7,7 @@
 use super::buffer::InputBuffer;
 use super::ejector::Ejector;
 use super::injector::Injector;
-use super::interfaces::{ChannelIn, ChannelOut, Feed, Head, Offer, StreamIn, StreamOut};
+use super::interfaces::{ChannelIn, ChannelOut, Feed, Head, Offer, Request, StreamIn, StreamOut};
 use super::queue::OutputQueue;
 use super::receiver::Receiver;
 use super::route::Route;
@@ -179,7 +179,11 @@ impl Logic for Router {
                         &mut self.injector[k].head,
                         &mut self.switch[k].head[channels],
                     );
-                    self.route[k * ports + channels].header.next = self.injector[k].head.word.val();
+                    Request::join(
+                        &mut self.injector[k].request,
+                        &mut self.switch[k].request_[0],
+                    );
+                    self.route[k * ports + channels].header.next = self.injector[k].bound_for.val();
                     self.ejector[k].clock.next = self.clock.val();
                     Feed::join(
                         &mut self.switch[k].feed[channels],

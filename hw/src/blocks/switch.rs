@@ -1,9 +1,11 @@
 //! The crossbar that moves words from input FIFOs to outputs, with an arbiter for each output.
 //!
 //! Every output has its own path, so packets for different outputs move at the same time, each
-//! at one word a cycle. An input rests for one cycle between packets.
+//! at one word a cycle. A packet crosses from the cycle after its grant, and the injector asks a
+//! cycle ahead to hide that. Behind a narrow link a channel has the cycle to spare. Behind one
+//! that brings a word in every cycle it has not, so there a first word crosses with its grant.
 
-use super::interfaces::{Feed, HeadReader};
+use super::interfaces::{Feed, HeadReader, RequestReader};
 use super::{Arbiter, constants, mask_of, signals};
 use crate::layout::Layout;
 use ocube_netlist::prelude::*;
@@ -14,11 +16,17 @@ pub struct Switch {
     pub head: Vec<HeadReader>,
     /// For each input, a mask of the one output that its head would take if it starts a packet.
     pub choice: Vec<Signal<In, Bits<32>>>,
+    /// The injector's, if this is a node.
+    pub request_: Vec<RequestReader>,
     pub feed: Vec<Feed>,
     arbiter: Vec<Arbiter>,
-    /// Masks of inputs: those that own an output, and those whose output takes a word.
+    /// Masks of inputs: those that own an output, those whose output takes a word, and those whose
+    /// first word crosses with its grant.
     connected: Vec<Signal<Local, Bits<32>>>,
     flowing: Vec<Signal<Local, Bits<32>>>,
+    starting: Vec<Signal<Local, Bits<32>>>,
+    /// The input gives a word to the output that it owns.
+    advances: Vec<Signal<Local, Bit>>,
     /// The input has a packet that has no output yet.
     waiting: Vec<Signal<Local, Bit>>,
     /// For each output, masks of the inputs that ask for it and of those that ever can.
@@ -26,6 +34,16 @@ pub struct Switch {
     reaches: Vec<Constant<Bits<32>>>,
     /// No input before this one reaches the output.
     first: Signal<Local, Bit>,
+    /// The output shows this input's word.
+    selected: Signal<Local, Bit>,
+    /// The output takes a word from its owner.
+    continues: Signal<Local, Bit>,
+    /// The output's part of `starting`.
+    starter: Signal<Local, Bits<32>>,
+    /// The mask of the inputs that may be `starting`.
+    prompt: Vec<Constant<Bits<32>>>,
+    has_prompt: Constant<Bit>,
+    _channels: usize,
     _words: usize,
     origin: Origin,
 }
@@ -33,6 +51,8 @@ pub struct Switch {
 impl Switch {
     pub fn new(layout: &Layout) -> Self {
         let (ports, words) = (layout.ports(), layout.port_words());
+        let channels = layout.channels().count() as usize;
+        let has_prompt = layout.network().has_word_links();
         let reaches: Vec<_> = (0..ports)
             .map(|output| mask_of(ports, |input| layout.joins(input, output)))
             .collect();
@@ -40,14 +60,23 @@ impl Switch {
             clock: Signal::default(),
             head: signals(ports),
             choice: signals(ports * words),
+            request_: signals(ports - channels),
             feed: signals(ports),
             arbiter: reaches.iter().map(|inputs| Arbiter::new(inputs)).collect(),
             connected: signals(words),
             flowing: signals(words),
+            starting: signals(words),
+            advances: signals(ports),
             waiting: signals(ports),
             chosen_by: signals(ports * words),
             reaches: constants(&reaches.concat()),
             first: Signal::default(),
+            selected: Signal::default(),
+            continues: Signal::default(),
+            starter: Signal::default(),
+            prompt: constants(&mask_of(ports, |input| has_prompt && input < channels)),
+            has_prompt: Constant::new(has_prompt),
+            _channels: channels,
             _words: words,
             origin: Origin::of::<Self>(
                 "Crossbar with one arbiter for each output. Its ports are the links' channels
@@ -63,6 +92,7 @@ impl Logic for Switch {
         for w in 0..self._words {
             self.connected[w].next = 0.into();
             self.flowing[w].next = 0.into();
+            self.starting[w].next = 0.into();
             for o in 0..self.feed.len() {
                 self.connected[w].next = self.connected[w].val() | self.arbiter[o].owner[w].val();
                 if self.feed[o].ready.val() {
@@ -71,11 +101,17 @@ impl Logic for Switch {
             }
         }
         for i in 0..self.head.len() {
-            self.head[i].pop.next =
+            self.advances[i].next =
                 self.head[i].valid.val() && self.flowing[i / 32].val().get_bit(i & 31);
             self.waiting[i].next = self.head[i].valid.val()
                 && self.head[i].first.val()
                 && !self.connected[i / 32].val().get_bit(i & 31);
+        }
+        for i in self._channels..self.head.len() {
+            self.waiting[i].next = self.request_[0].valid.val()
+                && (!self.connected[i / 32].val().get_bit(i & 31)
+                    || (self.advances[i].val() && self.head[i].last.val()));
+            self.request_[0].granted.next = false;
         }
 
         for words in self._words..(self._words + 1) {
@@ -83,7 +119,7 @@ impl Logic for Switch {
                 for w in 0..self._words {
                     self.chosen_by[o * words + w].next = 0.into();
                 }
-                self.feed[o].write.next = false;
+                self.continues.next = false;
                 self.feed[o].word.next = 0.into();
                 self.feed[o].last.next = false;
                 self.first.next = true;
@@ -95,26 +131,59 @@ impl Logic for Switch {
                                 self.waiting[i].val()
                                     && self.choice[i * words + o / 32].val().get_bit(o & 31),
                             );
-                        if self.arbiter[o].owner[i / 32].val().get_bit(i & 31) {
-                            self.feed[o].write.next = self.head[i].valid.val();
+                        self.selected.next = self.arbiter[o].owner[i / 32].val().get_bit(i & 31);
+                        if self.selected.val() {
+                            self.continues.next = self.head[i].valid.val();
                         }
-                        if self.first.val() || self.arbiter[o].owner[i / 32].val().get_bit(i & 31) {
-                            self.feed[o].word.next = self.head[i].word.val();
+                        if self.first.val() || self.selected.val() {
                             self.feed[o].last.next = self.head[i].last.val();
+                        }
+                        if self.prompt[i / 32].val().get_bit(i & 31) && self.arbiter[o].idle.val() {
+                            self.selected.next =
+                                self.arbiter[o].leader[i / 32].val().get_bit(i & 31);
+                        }
+                        if self.first.val() || self.selected.val() {
+                            self.feed[o].word.next = self.head[i].word.val();
                         }
                         self.first.next = false;
                     }
                 }
-                self.feed[o].write.next = self.feed[o].write.val() && self.feed[o].ready.val();
+                self.continues.next = self.continues.val() && self.feed[o].ready.val();
 
                 self.arbiter[o].clock.next = self.clock.val();
+                self.arbiter[o].room.next = self.feed[o].room.val();
+                self.arbiter[o].finish.next = self.continues.val() && self.feed[o].last.val();
+                self.feed[o].reserve.next = self.arbiter[o].grant.val();
+                self.feed[o].write.next = self.continues.val();
                 for w in 0..self._words {
                     self.arbiter[o].requests[w].next = self.chosen_by[o * words + w].val();
+                    self.starter.next = 0.into();
+                    if self.arbiter[o].idle.val()
+                        && self.feed[o].room.val()
+                        && self.feed[o].ready.val()
+                    {
+                        self.starter.next = self.arbiter[o].leader[w].val()
+                            & self.prompt[w].val()
+                            & self.reaches[o * words + w].val();
+                    }
+                    self.starting[w].next = self.starting[w].val() | self.starter.val();
+                    self.feed[o].write.next = self.feed[o].write.val() || self.starter.val().any();
                 }
-                self.arbiter[o].room.next = self.feed[o].room.val();
-                self.arbiter[o].finish.next = self.feed[o].write.val() && self.feed[o].last.val();
-                self.feed[o].reserve.next = self.arbiter[o].grant.val();
+                if self.has_prompt.val() && self.arbiter[o].idle.val() {
+                    self.feed[o].last.next = false;
+                }
+                for i in self._channels..self.head.len() {
+                    if self.arbiter[o].grant.val()
+                        && self.arbiter[o].leader[i / 32].val().get_bit(i & 31)
+                    {
+                        self.request_[0].granted.next = true;
+                    }
+                }
             }
+        }
+        for i in 0..self.head.len() {
+            self.head[i].pop.next =
+                self.advances[i].val() || self.starting[i / 32].val().get_bit(i & 31);
         }
     }
 }

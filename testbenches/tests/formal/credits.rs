@@ -19,6 +19,12 @@ fn link(network: &Network) -> Proof {
         false => network.input_buffer,
     };
     let channels = network.virtual_channels.unwrap_or(1);
+    let frame_words = HEADER_WORDS + network.packet_bits / WORD_BITS;
+    let has_whole_words = network.link_width == WORD_BITS;
+    let lead = match has_whole_words && !by_word {
+        true => (frame_words - 1).min(4),
+        false => 0,
+    };
     let mut proof = Proof::new("link", &network.build().unwrap())
         .block("QUEUE", "queue_0")
         .block("SENDER", "sender_0")
@@ -28,10 +34,11 @@ fn link(network: &Network) -> Proof {
         .define("CREDITS", credits)
         .define("BY_WORD", u32::from(by_word))
         .define("LINK_WIDTH", network.link_width)
-        .define(
-            "FRAME_WORDS",
-            HEADER_WORDS + network.packet_bits / WORD_BITS,
-        );
+        .define("FRAME_WORDS", frame_words)
+        .define("LEAD", lead);
+    if has_whole_words {
+        proof = proof.define("WHOLE_WORDS", 1);
+    }
     if channels > 1 {
         proof = proof.define("SHARED", 1);
     }
@@ -74,6 +81,18 @@ fn small_buffers_are_filled_and_never_overrun() {
 }
 
 #[test]
+fn a_credit_that_goes_back_early_finds_room_for_the_rest_of_its_packet() {
+    link(&network(|it| it.link_width = 32)).holds();
+    for switching in [Switching::StoreForward, Switching::CutThrough] {
+        let small = network(|it| {
+            (it.nodes, it.switching, it.link_width) = (2, switching, 32);
+            (it.packet_bits, it.queue, it.input_buffer) = (32, 2, 1);
+        });
+        link(&small).holds().reaches_witness_within(18);
+    }
+}
+
+#[test]
 fn a_queue_that_never_spends_its_credits_is_found() {
     for switching in SWITCHINGS {
         link(&small_shared(switching))
@@ -85,7 +104,7 @@ fn a_queue_that_never_spends_its_credits_is_found() {
 #[test]
 fn a_credit_for_each_word_of_a_packet_is_found() {
     link(&small_shared(Switching::CutThrough))
-        .with_fault("buffer_0", "head_pop && head_last", "head_pop")
+        .with_fault("buffer_0", "fifo_head_position == 2'd2", "1'b1")
         .fails_within(18);
 }
 

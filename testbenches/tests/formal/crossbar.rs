@@ -9,30 +9,44 @@ fn ports(network: &Network) -> u32 {
 }
 
 /// The adaptive cube's, which has the most paths through it.
-fn switch() -> Proof {
-    let ncube = network(|it| it.routing = Routing::Adaptive);
+fn switch(link_width: u32) -> Proof {
+    let ncube = network(|it| (it.routing, it.link_width) = (Routing::Adaptive, link_width));
     Proof::new("switch", &ncube.build().unwrap())
         .block("SWITCH", "switch_0")
         .define("PORTS", ports(&ncube))
+        .define("PROMPT", u32::from(link_width == 32))
 }
 
 #[test]
 fn the_packet_switch_joins_inputs_and_outputs_one_to_one() {
-    switch().holds().reaches_witness_within(3);
+    for link_width in [1, 32] {
+        switch(link_width).holds().reaches_witness_within(3);
+    }
 }
 
 #[test]
 fn two_owners_of_one_output_are_found() {
     let arbiter = "switch_0.arbiter_0";
-    switch()
+    switch(1)
         .with_fault(arbiter, "contenders & negated", "contenders")
         .fails_within(3);
 }
 
 #[test]
 fn an_input_that_asks_again_while_it_is_connected_is_found() {
-    switch()
+    switch(1)
         .with_fault("switch_0", "!connected_0[0]", "1'b1")
+        .fails_within(4);
+}
+
+#[test]
+fn a_first_word_that_crosses_to_a_busy_output_is_found() {
+    switch(32)
+        .with_fault(
+            "switch_0.arbiter_6",
+            "idle = winner_0 == 7'd0",
+            "idle = 1'b1",
+        )
         .fails_within(4);
 }
 

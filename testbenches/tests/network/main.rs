@@ -14,6 +14,7 @@ mod netrace;
 mod objects;
 mod port;
 mod properties;
+mod rate;
 mod signal_tree;
 mod switching;
 mod thesis;
