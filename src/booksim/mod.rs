@@ -3,6 +3,7 @@
 mod names;
 mod network;
 mod parameters;
+mod paths;
 mod syntax;
 mod traffic;
 
@@ -35,8 +36,8 @@ pub fn import(file: &Path, overrides: &[String]) -> Result<Import> {
         statements.extend(syntax::argument(text)?);
     }
     let (mut parameters, mut machine) = (Parameters::new(statements), Assignments::default());
-    let addresses = network::translate(&mut parameters, &mut machine)?;
-    traffic::translate(&mut parameters, &mut machine, addresses)?;
+    let shape = network::translate(&mut parameters, &mut machine)?;
+    traffic::translate(&mut parameters, &mut machine, shape)?;
     Ok(Import {
         assignments: machine.0,
         unmatched: parameters.unmatched(),

@@ -35,21 +35,34 @@ const TOPOLOGIES: &[(&str, &[(&str, &str)])] = &[
 ];
 
 #[derive(Clone, Copy)]
-pub struct Addresses {
-    pub nodes: u32,
-    /// Whether the machine has an axis for each of BookSim's `n` digits.
-    pub has_same_axes: bool,
+pub struct Shape {
+    /// The machine's word for it.
+    pub topology: &'static str,
+    pub k: u32,
+    pub n: u32,
+    pub is_ordered: bool,
 }
 
-pub fn translate(booksim: &mut Parameters, machine: &mut Assignments) -> Result<Addresses> {
+impl Shape {
+    pub fn nodes(self) -> u32 {
+        self.k.pow(self.n)
+    }
+
+    /// Whether the machine has an axis for each of BookSim's `n` digits.
+    pub fn has_same_axes(self) -> bool {
+        matches!(self.topology, "mesh" | "torus") || self.n == 1
+    }
+}
+
+pub fn translate(booksim: &mut Parameters, machine: &mut Assignments) -> Result<Shape> {
     let topology = booksim.word("topology");
-    let Some((_, routings)) = TOPOLOGIES.iter().find(|(name, _)| *name == topology) else {
+    let Some(&(topology, routings)) = TOPOLOGIES.iter().find(|(name, _)| *name == topology) else {
         let refusal = booksim.refuse("topology", one_of(TOPOLOGIES.iter().map(|it| it.0)));
         return Err(refusal.help(
             "a machine can also be a `cube`, `tree`, `ring` or any `graph` with a node on each router",
         ));
     };
-    let addresses = shape(&topology, booksim, machine)?;
+    let (ours, k, n) = shape(topology, booksim, machine)?;
     let function = booksim.word("routing_function");
     let Some((_, routing)) = routings.iter().find(|(name, _)| *name == function) else {
         let names = one_of(routings.iter().map(|it| it.0));
@@ -57,10 +70,20 @@ pub fn translate(booksim: &mut Parameters, machine: &mut Assignments) -> Result<
     };
     machine.set("network.routing", routing);
     routers(booksim, machine)?;
-    Ok(addresses)
+    Ok(Shape {
+        topology: ours,
+        k,
+        n,
+        is_ordered: *routing == "ordered",
+    })
 }
 
-fn shape(topology: &str, booksim: &mut Parameters, machine: &mut Assignments) -> Result<Addresses> {
+/// The machine's topology, with `k` and `n`.
+fn shape(
+    topology: &'static str,
+    booksim: &mut Parameters,
+    machine: &mut Assignments,
+) -> Result<(&'static str, u32, u32)> {
     let longest_side = match topology {
         "fly" | "qtree" => MAX_RADIX,
         _ => MAX_NODES,
@@ -83,11 +106,7 @@ fn shape(topology: &str, booksim: &mut Parameters, machine: &mut Assignments) ->
     if let Some((key, value)) = detail {
         machine.set(key, value);
     }
-    let has_same_axes = ours == topology || n == 1;
-    Ok(Addresses {
-        nodes,
-        has_same_axes,
-    })
+    Ok((ours, k, n))
 }
 
 fn routers(booksim: &mut Parameters, machine: &mut Assignments) -> Result<()> {

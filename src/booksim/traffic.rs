@@ -1,9 +1,9 @@
 //! The pattern, the packets, the load and the length of the run.
 
-use super::network::Addresses;
+use super::network::Shape;
 use super::parameters::Parameters;
 use super::syntax::items;
-use super::{Assignments, FLIT_BITS};
+use super::{Assignments, FLIT_BITS, paths};
 use crate::diagnostic::{Result, one_of};
 
 const HEADER_FLITS: u32 = 2;
@@ -24,11 +24,7 @@ const PATTERNS: &[(&str, &str)] = &[
     ("hotspot", "hotspot"),
 ];
 
-pub fn translate(
-    booksim: &mut Parameters,
-    machine: &mut Assignments,
-    addresses: Addresses,
-) -> Result<()> {
+pub fn translate(booksim: &mut Parameters, machine: &mut Assignments, shape: Shape) -> Result<()> {
     booksim.expect("classes", &["1"], "only the first is imported");
     booksim.expect(
         "injection_process",
@@ -40,16 +36,12 @@ pub fn translate(
         &["1"],
         "delay includes the wait at the source",
     );
-    pattern(booksim, machine, addresses)?;
+    pattern(booksim, machine, shape)?;
     packets(booksim, machine)?;
     run(booksim, machine)
 }
 
-fn pattern(
-    booksim: &mut Parameters,
-    machine: &mut Assignments,
-    addresses: Addresses,
-) -> Result<()> {
+fn pattern(booksim: &mut Parameters, machine: &mut Assignments, shape: Shape) -> Result<()> {
     let word = booksim.word("traffic");
     let (name, arguments) = word.split_once('(').unwrap_or((&word, ""));
     let arguments = arguments.trim_end_matches(')');
@@ -57,11 +49,14 @@ fn pattern(
         return Err(booksim.refuse("traffic", one_of(PATTERNS.iter().map(|it| it.0))));
     };
     machine.set("traffic.pattern", pattern);
-    let nodes = addresses.nodes;
+    if let Some(how) = paths::difference(shape, name) {
+        booksim.differs("routing_function", how);
+    }
+    let nodes = shape.nodes();
     let misfit = match name {
         "hotspot" => return hotspot(booksim, machine, arguments, nodes),
         "tornado" | "neighbor" => {
-            !addresses.has_same_axes || !arguments.is_empty() || booksim.word("xr") != "1"
+            !shape.has_same_axes() || !arguments.is_empty() || booksim.word("xr") != "1"
         }
         "transpose" => !nodes.is_power_of_two() || nodes.ilog2() % 2 == 1,
         _ => name != "uniform" && !nodes.is_power_of_two(),

@@ -131,6 +131,41 @@ fn what_the_machine_does_not_follow_is_listed() {
 }
 
 #[test]
+fn other_paths_are_listed_only_where_they_load_the_links_differently() {
+    let fly = "topology=fly routing_function=dest_tag";
+    let torus = "topology=torus routing_function=dim_order";
+    let tree = "topology=qtree routing_function=nca n=3";
+    for (network, different, cause) in [
+        ("k=2 n=6", "shuffle", "highest dimension first"),
+        (
+            &format!("{fly} n=3"),
+            "bitcomp bitrev shuffle transpose",
+            "highest digit",
+        ),
+        (&format!("{fly} n=1"), "", ""),
+        (torus, "bitrev shuffle transpose", "halfway round"),
+        (tree, "", ""),
+        ("k=8", "", ""),
+    ] {
+        for pattern in [
+            "uniform",
+            "bitcomp",
+            "bitrev",
+            "shuffle",
+            "transpose",
+            "hotspot(1)",
+        ] {
+            let warnings = report(&format!("{network} traffic={pattern}"))["warnings"].clone();
+            let warnings = warnings.as_array().unwrap();
+            let count = usize::from(different.contains(pattern));
+            assert_eq!(warnings.len(), count, "{network} {pattern}");
+            assert!(warnings.iter().all(|it| it.to_string().contains(cause)));
+        }
+    }
+    import(MESH, &format!("{torus} k=10")).warns("halfway round");
+}
+
+#[test]
 fn what_has_no_counterpart_is_refused_with_what_has() {
     for (overrides, phrase) in [
         ("topology=flatfly", "`mesh`, `torus`, `fly` or `qtree`"),
