@@ -56,6 +56,17 @@ impl Place {
         &self.source.text[self.span.clone()]
     }
 
+    /// The line on which it starts, counting from 1.
+    pub fn line(&self) -> usize {
+        1 + self.source.text[..self.span.start].matches('\n').count()
+    }
+
+    /// In backticks, and without the directory.
+    pub fn file_name(&self) -> String {
+        let name = self.source.file.as_deref().and_then(Path::file_name);
+        quoted(&name.unwrap_or_default().to_string_lossy())
+    }
+
     /// Where a relative path that is written here starts from.
     pub fn directory(&self) -> &Path {
         let directory = self.source.file.as_deref().and_then(Path::parent);

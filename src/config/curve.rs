@@ -1,6 +1,6 @@
 //! Reads another simulator's results: delay in cycles against load in flits a node a cycle.
 
-use super::table::{Column, Row, Table};
+use super::table::{Column, Lines, Row, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use std::path::Path;
 
@@ -33,7 +33,7 @@ const NO_DELAY: [&str; 9] = [
 const HELP: &str = "give the columns `load`, in flits a node a cycle, and `delay`, in cycles";
 
 /// The points `[load, delay]` below saturation, by rising load.
-pub fn read(path: &Path) -> Result<Vec<[f64; 2]>> {
+pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Vec<[f64; 2]>> {
     let refuse = |why| Diagnostic::bad_input(format!("`{}` {why}", path.display())).help(HELP);
     let table = Table::open(path, MAX_FILE_BYTES, Row::has_pair)?;
     let layout = table.layout(&COLUMNS)?;
@@ -42,8 +42,8 @@ pub fn read(path: &Path) -> Result<Vec<[f64; 2]>> {
         None => table.leftmost().map(Ok),
     };
     let (load, delay, mut points) = (load?, delay?, Vec::new());
-    for row in table.body(&layout) {
-        let row = row?;
+    let mut dropped = Lines::default();
+    warnings.extend(table.read(&layout, |row| {
         if layout.header.is_none() && row.filled().count() > 2 {
             return Err(
                 refuse("has more than two columns, and no header to name them")
@@ -55,10 +55,16 @@ pub fn read(path: &Path) -> Result<Vec<[f64; 2]>> {
                 .map_err(|label| row.refuse("a point", label).help(HELP))
         };
         let load = number(load, "load")?;
-        if !NO_DELAY.contains(&&*row.cell(delay).to_lowercase()) {
-            points.push([load, number(delay, "delay")?]);
+        match NO_DELAY.contains(&&*row.take(delay).to_lowercase()) {
+            true => dropped.add(&row.place),
+            false => points.push([load, number(delay, "delay")?]),
         }
-    }
+        Ok(())
+    })?);
+    warnings.extend(dropped.warning(
+        "a point without a delay is not drawn",
+        "if the network was saturated there, start the row with `# `",
+    ));
     if points.is_empty() {
         return Err(refuse("holds no point with a delay"));
     }

@@ -1,10 +1,10 @@
 //! Turns the `network` keys into a plan, or points at the value to blame.
 
-use super::edges::Edge;
+use super::edges::{self, Edge};
 use super::keys::{self, Key};
 use super::settings::Settings;
 use super::value::Value;
-use super::{clock, edges_csv, node, paths};
+use super::{clock, node, paths};
 use crate::diagnostic::{Diagnostic, Result};
 use ocube_hw::packet::ADDRESS_BITS;
 use ocube_hw::{Collector, Error, Network, NodeKind, Plan, Priority, Routing, Switching, Topology};
@@ -16,7 +16,9 @@ const CIRCUIT_SOURCE_QUEUE: u32 = 4;
 
 /// Also settles the defaults that follow from other keys.
 pub fn plan(settings: &mut Settings) -> Result<Plan> {
-    let edges = edges(settings)?;
+    let mut warnings = Vec::new();
+    let edges = edges(settings, &mut warnings)?;
+    settings.warn(warnings);
     if let Some(nodes) = implied_nodes(settings, edges.as_deref())? {
         settings.imply(&keys::NODES, nodes)?;
     }
@@ -72,11 +74,11 @@ pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
 }
 
 /// `None` unless the topology is a graph.
-fn edges(settings: &Settings) -> Result<Option<Vec<Edge>>> {
+fn edges(settings: &Settings, warnings: &mut Vec<Diagnostic>) -> Result<Option<Vec<Edge>>> {
     match (settings.get(&keys::EDGES), settings.file(&keys::EDGES_FILE)) {
         _ if !settings.has_effect(&keys::EDGES) => Ok(None),
         (Some(Value::Edges(edges)), _) => Ok(Some(edges.clone())),
-        (_, Some(path)) => edges_csv::read(path).map(Some),
+        (_, Some(path)) => edges::file::read(path, warnings).map(Some),
         _ => Err(Diagnostic::bad_input(
             "`network.topology: graph` needs `network.edges` or `network.edges_file`",
         )

@@ -1,8 +1,9 @@
 //! The placements of tasks that are known before a run: in order, or from a file.
 
+use super::names::Key;
 use super::spelling;
 use super::table::{Column, Row, Table, is_number};
-use super::task_graph::{Key, MAX_FILE_BYTES, Task};
+use super::task_graph::{MAX_FILE_BYTES, Task};
 use crate::diagnostic::{Diagnostic, Place, Result, quoted};
 use std::path::Path;
 
@@ -26,7 +27,12 @@ pub fn in_order(tasks: &[Task], nodes: u32) -> Vec<u32> {
     tasks.iter().enumerate().map(node).collect()
 }
 
-pub fn read(path: &Path, tasks: &[Task], nodes: u32) -> Result<Vec<u32>> {
+pub fn read(
+    path: &Path,
+    tasks: &[Task],
+    nodes: u32,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<u32>> {
     let is_data = |row: &Row| row.filled().count() >= 2 && row.cells().any(is_number);
     let table = Table::open(path, MAX_FILE_BYTES, is_data)?;
     let layout = table.layout(&COLUMNS)?;
@@ -36,8 +42,7 @@ pub fn read(path: &Path, tasks: &[Task], nodes: u32) -> Result<Vec<u32>> {
         None => None,
     };
     let mut places: Vec<Option<(u32, Place)>> = vec![None; tasks.len()];
-    for row in table.body(&layout) {
-        let row = row?;
+    warnings.extend(table.read(&layout, |row| {
         let refuse = |label| row.refuse("a task's place", label).help(HELP);
         let filled: Vec<_> = row.filled().collect();
         let [task, node] = (named.or(filled.as_slice().try_into().ok()))
@@ -65,7 +70,8 @@ pub fn read(path: &Path, tasks: &[Task], nodes: u32) -> Result<Vec<u32>> {
                     .at(&row.place, "and again here"),
             );
         }
-    }
+        Ok(())
+    })?);
     let node = |(place, task): (Option<(u32, Place)>, &Task)| {
         place.map(|(node, _)| node).ok_or_else(|| {
             let (path, name) = (path.display(), quoted(&task.name));

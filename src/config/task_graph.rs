@@ -1,12 +1,13 @@
 //! Reads a task graph: a source, a destination and a bandwidth on each row.
 
-use super::quantity::{self, BIT_RATE};
-use super::table::{Column, DESTINATION, Row, SOURCE, Table, is_number};
+use super::names::Key;
+use super::quantity::BIT_RATE;
+use super::table::shapes::{self, Counts};
+use super::table::{Column, DESTINATION, Layout, Lines, Row, SOURCE, Table, is_number};
 use crate::diagnostic::{Diagnostic, Place, Result, quoted};
 use ocube_sim::Flow;
 use std::collections::BTreeMap;
 use std::path::Path;
-use unicode_normalization::UnicodeNormalization;
 
 pub const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_TASKS: usize = 65_536;
@@ -27,27 +28,8 @@ const COLUMNS: [Column; 3] = [
 const HELP: &str = "write `source destination bandwidth` on each line, in Mbit/s; a comment or a \
                     title starts with `#`";
 
-/// What tells one task from another. Letter case, Unicode form and a final point do not.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key {
-    Number(u64),
-    Name(String),
-}
-
-impl Key {
-    pub fn of(cell: &str) -> std::result::Result<Self, String> {
-        match is_number(cell) && cell.contains(|c: char| c.is_ascii_digit()) {
-            true => quantity::whole(cell).map(Self::Number),
-            false if cell.starts_with('#') || cell.contains(char::is_control) => {
-                Err("a number or a name".into())
-            }
-            false => {
-                let name: String = cell.trim_end_matches('.').nfkc().collect();
-                Ok(Self::Name(name.to_lowercase()))
-            }
-        }
-    }
-}
+/// How a title or a comment may say that the bandwidths are eight times what they are taken for.
+const BYTE_RATES: [&str; 5] = ["B/s", "Bps", "yte/s", "ytes/s", "ytes per s"];
 
 pub struct Task {
     pub key: Key,
@@ -65,26 +47,26 @@ pub struct TaskGraph {
 /// Each task's name and appearance.
 type Known = BTreeMap<Key, (String, usize)>;
 
-pub fn read(path: &Path) -> Result<TaskGraph> {
+pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<TaskGraph> {
     let refuse = |why: &str| Diagnostic::bad_input(format!("`{}` {why}", path.display()));
     let table = Table::open(path, MAX_FILE_BYTES, looks_like_flow)?;
-    let layout = table.layout(&COLUMNS)?;
+    let mut layout = table.layout(&COLUMNS)?;
+    if layout.columns.contains(&None) {
+        shapes::refuse_matrix(&table, HELP)?;
+    }
     let require = |nth| layout.require(&COLUMNS, nth).map_err(|it| it.help(HELP));
     let named = match &layout.header {
         Some(header) => Some(([require(0)?, require(1)?, require(2)?], header.width())),
         None => None,
     };
-    let mut count = layout.titles.iter().find_map(task_count);
+    let count = take_count(&table, &mut layout);
+    warnings.extend(mention_of_bytes(&layout.preamble()));
     let (mut known, mut flows) = (Known::new(), Vec::new());
-    for row in table.body(&layout) {
-        let row = row?;
-        if count.is_none() && known.is_empty() && task_count(&row).is_some() {
-            count = task_count(&row);
-            continue;
-        }
-        let flow = flow(&table, &row, named, &mut known);
+    warnings.extend(table.read(&layout, |row| {
+        let flow = flow(&table, row, named, &mut known);
         flows.push(flow.map_err(|label| row.refuse("a flow", label).help(HELP))?);
-    }
+        Ok(())
+    })?);
     // A short title whose second word is a task is a first row that was mistyped.
     let is_task = |cell: &str| Key::of(cell).is_ok_and(|key| known.contains_key(&key));
     let is_flow = |row: &&Row| {
@@ -96,7 +78,7 @@ pub fn read(path: &Path) -> Result<TaskGraph> {
         return Err(row.refuse("a flow", label).help(HELP));
     }
     if let Some((count, place)) = count {
-        add_silent_tasks(&mut known, count, &place)?;
+        warnings.extend(add_silent_tasks(&mut known, count, &place)?);
     }
     if known.len() > MAX_TASKS {
         return Err(refuse(&format!("has over {MAX_TASKS} tasks, the limit")));
@@ -129,11 +111,37 @@ fn looks_like_flow(row: &Row) -> bool {
     cells.len() >= 3 && ([0, 2, cells.len() - 1].iter()).any(|&it| is_amount(cells[it]))
 }
 
-fn task_count(row: &Row) -> Option<(u64, Place)> {
-    let [column] = row.filled().collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    Some((quantity::whole(row.cell(column)).ok()?, row.place.clone()))
+/// Takes the row that counts the tasks out of `layout`.
+fn take_count(table: &Table, layout: &mut Layout<3>) -> Option<(u64, Place)> {
+    let count = |row: &Row| Some((row.lone_count()?, row.place.clone()));
+    if let Some(index) = layout.titles.iter().position(|it| count(it).is_some()) {
+        return count(&layout.titles.remove(index));
+    }
+    let first = table.body(layout).next()?;
+    if first.lone_count().is_some() {
+        layout.pass(&first);
+        return count(&first);
+    }
+    let counts = layout
+        .header
+        .is_none()
+        .then(|| Counts::find(table, layout))??;
+    // Without its banner, Matrix Market's row of counts is a flow within one task.
+    let has_banner = layout.preamble().text().starts_with("%%MatrixMarket");
+    (has_banner || first.values().count() == 2).then(|| {
+        counts.accept(layout);
+        (counts.nodes, first.place)
+    })
+}
+
+fn mention_of_bytes(preamble: &Place) -> Option<Diagnostic> {
+    let text = preamble.text();
+    let at = BYTE_RATES.iter().find_map(|unit| text.find(unit))?;
+    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+    Lines::of(&preamble.part(start..usize::MAX)).warning(
+        "bandwidths are read in Mbit/s, though the file speaks of bytes",
+        "if they are in MB/s, set `traffic.scale: 8`",
+    )
 }
 
 /// `named` is the header's columns and its width. The bandwidth is in Mbit/s.
@@ -182,26 +190,27 @@ fn flow(
     Ok(([task(from)?, task(to)?], mbits))
 }
 
-/// Numbers start at 0, or at 1 if the count itself is among them.
-fn add_silent_tasks(known: &mut Known, count: u64, place: &Place) -> Result<()> {
-    let refuse = |why: String| {
-        Diagnostic::bad_input(format!("there cannot be {count} tasks")).at(place, why)
-    };
+/// Numbers start at 0, or at 1 if the count itself is among them. Warns if the count cannot be used.
+fn add_silent_tasks(known: &mut Known, count: u64, place: &Place) -> Result<Option<Diagnostic>> {
     if count > MAX_TASKS as u64 {
-        return Err(refuse(format!("the limit is {MAX_TASKS}")));
+        let refusal = Diagnostic::bad_input(format!("there cannot be {count} tasks"));
+        return Err(refusal.at(place, format!("the limit is {MAX_TASKS}")));
     }
-    if let Some(&Key::Number(highest)) = known.keys().next_back() {
-        let first = u64::from(highest == count && !known.contains_key(&Key::Number(0)));
-        if highest >= first + count {
-            return Err(refuse(format!("a flow names task {highest}")));
+    let conflict = match known.keys().next_back() {
+        Some(&Key::Number(highest)) => {
+            let first = u64::from(highest == count && !known.contains_key(&Key::Number(0)));
+            if highest < first + count {
+                for number in first..first + count {
+                    let task = (number.to_string(), known.len());
+                    known.entry(Key::Number(number)).or_insert(task);
+                }
+                return Ok(None);
+            }
+            format!("a flow names task {highest}")
         }
-        for number in first..first + count {
-            let task = (number.to_string(), known.len());
-            known.entry(Key::Number(number)).or_insert(task);
-        }
-    }
-    match known.len() as u64 > count {
-        true => Err(refuse(format!("the flows name {}", known.len()))),
-        false => Ok(()),
-    }
+        _ if known.len() as u64 == count => return Ok(None),
+        _ => format!("the flows name {}", known.len()),
+    };
+    let what = format!("the count of tasks is not used, since {conflict}");
+    Ok(Lines::of(place).warning(&what, "correct it, or remove it"))
 }

@@ -17,13 +17,15 @@ const MAX_BYTES: u64 = MAX_MESSAGE_BITS as u64 / 8;
 /// Ids that are names are numbered from here on.
 const FIRST_NAME: u64 = 1 << 63;
 
-const COLUMNS: [Column; 11] = [
+const COLUMNS: [Column; 13] = [
     SOURCE,
     DESTINATION,
     Column::named(&["bytes", "size bytes", "size", "length"]).measured_in(&["bytes", "B"]),
     Column::named(&["id", "message id", "msg id"]),
     Column::named(&["after", "depends on", "depends", "dependencies", "deps"]),
     Column::named(&["class"]),
+    Column::named(&["delay cycles"]),
+    Column::named(&["original id"]),
     Column::named(&["cycle", "cycles", "time cycles"]),
     Column::named(&["time us", "timestamp us"]),
     Column::named(&["time ns", "timestamp ns"]),
@@ -60,7 +62,12 @@ struct Reader<'a> {
     waits: Vec<(u32, u64)>,
 }
 
-pub fn read(path: &Path, network: &Network, clock_hz: f64) -> Result<Listing> {
+pub fn read(
+    path: &Path,
+    network: &Network,
+    clock_hz: f64,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Listing> {
     let refuse = |why: &str| Diagnostic::bad_input(format!("`{}` {why}", path.display()));
     let is_data = |row: &Row| row.cells().filter(|cell| is_number(cell)).count() >= 3;
     let table = Table::open(path, MAX_FILE_BYTES, is_data)?;
@@ -69,7 +76,7 @@ pub fn read(path: &Path, network: &Network, clock_hz: f64) -> Result<Listing> {
         return Err(refuse("has no header above its messages").help(HELP));
     };
     let require = |nth| layout.require(&COLUMNS, nth).map_err(|it| it.help(HELP));
-    let [_, _, _, id, after, class, times @ ..] = layout.columns;
+    let [_, _, _, id, after, class, delay, original_id, times @ ..] = layout.columns;
     let unit = times.iter().position(Option::is_some).unwrap_or(0);
     let mut reader = Reader {
         table: &table,
@@ -86,17 +93,21 @@ pub fn read(path: &Path, network: &Network, clock_hz: f64) -> Result<Listing> {
         waits: Vec::new(),
     };
     let mut messages = Vec::new();
-    for row in table.body(&layout) {
-        let row = row?;
+    warnings.extend(table.read(&layout, |row| {
+        // An export has both, as results of its run that were never meant as input.
+        if let (Some(delay), Some(original_id)) = (delay, original_id) {
+            _ = [row.take(delay), row.take(original_id)];
+        }
         if messages.len() == MAX_MESSAGES {
             let limit = HumanCount(MAX_MESSAGES as u64);
             return Err(refuse(&format!(
                 "has over {limit} messages, the limit for a trace"
             )));
         }
-        let message = reader.message(&row, messages.len() as u32);
+        let message = reader.message(row, messages.len() as u32);
         messages.push(message.map_err(|label| row.refuse("a message", label))?);
-    }
+        Ok(())
+    })?);
     if messages.is_empty() {
         return Err(refuse("holds no messages"));
     }
@@ -137,10 +148,10 @@ impl Reader<'_> {
             },
         };
         let id = id
-            .map(|column| row.cell(column))
+            .map(|column| row.take(column))
             .filter(|it| !it.is_empty());
         entry.id = id.map_or(0, |id| self.key(id));
-        let awaited = after.flat_map(|column| row.cell(column).split([' ', ',', ';', '|']));
+        let awaited = after.flat_map(|column| row.take(column).split([' ', ',', ';', '|']));
         for id in awaited.filter(|id| !matches!(*id, "" | "-")) {
             let key = self.key(id);
             self.waits.push((index, key));

@@ -18,7 +18,9 @@ pub fn trace(settings: &mut Settings, network: &Network, clock_hz: f64) -> Resul
     if is_netrace(path) {
         return Ok(Traffic::Trace(path.into()));
     }
-    let listing = trace_csv::read(path, network, clock_hz)?;
+    let mut warnings = Vec::new();
+    let listing = trace_csv::read(path, network, clock_hz, &mut warnings)?;
+    settings.warn(warnings);
     // So the machine that made an export also replays it.
     if listing.has_replies() && settings.get(&keys::REPLY_BITS).is_some() {
         let title = "`traffic.reply_bits` has no effect with this trace";
@@ -29,8 +31,9 @@ pub fn trace(settings: &mut Settings, network: &Network, clock_hz: f64) -> Resul
     Ok(Traffic::Listed(Arc::new(listing)))
 }
 
-pub fn tasks(settings: &Settings, network: &Network, clock_hz: f64) -> Result<Traffic> {
-    let mut graph = task_graph::read(file(settings, "which task graph should run?")?)?;
+pub fn tasks(settings: &mut Settings, network: &Network, clock_hz: f64) -> Result<Traffic> {
+    let (path, mut warnings) = (file(settings, "which task graph should run?")?, Vec::new());
+    let mut graph = task_graph::read(path, &mut warnings)?;
     let scale = settings.number(&keys::SCALE);
     if !SCALES.contains(&scale) {
         let expected = format!("from {:e} to {:e}", SCALES.start(), SCALES.end());
@@ -38,7 +41,12 @@ pub fn tasks(settings: &Settings, network: &Network, clock_hz: f64) -> Result<Tr
     }
     (graph.flows.iter_mut()).for_each(|flow| flow.bits_per_second *= scale);
     let placement = match settings.file(&keys::PLACEMENT_FILE) {
-        Some(path) => Placement::Given(placement::read(path, &graph.tasks, network.nodes)?),
+        Some(path) => Placement::Given(placement::read(
+            path,
+            &graph.tasks,
+            network.nodes,
+            &mut warnings,
+        )?),
         None => match settings.word(&keys::PLACEMENT) {
             "in-order" => Placement::Given(placement::in_order(&graph.tasks, network.nodes)),
             "random" => Placement::Random,
@@ -46,6 +54,7 @@ pub fn tasks(settings: &Settings, network: &Network, clock_hz: f64) -> Result<Tr
             other => unreachable!("the placement `{other}` has no meaning"),
         },
     };
+    settings.warn(warnings);
     let warmup = clock::warmup(settings, clock_hz)?;
     Ok(Traffic::Tasks(Arc::new(Tasks {
         names: graph.tasks.into_iter().map(|task| task.name).collect(),

@@ -123,7 +123,7 @@ impl Study {
         }
         for (name, file) in fields::named(node)? {
             let path = fields::file("outside", file)?;
-            let curve = curve::read(&path)?;
+            let curve = curve::read(&path, &mut self.warnings)?;
             self.outside.push(Outside { name, curve });
             self.inputs.push(path);
         }

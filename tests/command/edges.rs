@@ -17,23 +17,34 @@ fn study(edges: impl AsRef<[u8]>) -> Sandbox {
 
 /// Every dependency between channels, which tells one graph from another.
 #[track_caller]
-fn drawing(sandbox: &Sandbox, machine: &str) -> String {
+fn drawing(sandbox: &Sandbox, machine: &str, warnings: &[&str]) -> String {
     sandbox
         .run(&format!("check {machine} --dot graph.dot"))
-        .succeeds();
+        .warns_only(warnings);
     sandbox.read("graph.dot")
+}
+
+/// [`CLEAN`], with each edge written as `row`, whose `A` and `B` stand for its ends.
+fn each(row: &str) -> String {
+    named(row, ["0", "1", "2", "3", "4"])
+}
+
+fn named(row: &str, names: [&str; 5]) -> String {
+    let name = |node: &str| names[node.parse::<usize>().unwrap()];
+    let rows = CLEAN.lines().map(|line| line.split_once(',').unwrap());
+    rows.map(|(from, to)| row.replace('A', name(from)).replace('B', name(to)))
+        .collect()
+}
+
+fn clean_drawing() -> String {
+    let inline =
+        "ecube --set network.topology=graph --set network.edges=[[0,1],[1,2],[2,3],[3,0],[3,4]]";
+    drawing(&Sandbox::new(), inline, &[])
 }
 
 #[test]
 fn a_file_gives_the_same_graph_however_it_was_saved() {
-    let inline =
-        "ecube --set network.topology=graph --set network.edges=[[0,1],[1,2],[2,3],[3,0],[3,4]]";
-    let expected = drawing(&Sandbox::new(), inline);
-    let each = |row: &str| -> String {
-        let rows = CLEAN.lines().map(|line| line.split_once(',').unwrap());
-        rows.map(|(from, to)| row.replace('A', from).replace('B', to))
-            .collect()
-    };
+    let expected = clean_drawing();
     let utf16 = format!("\u{feff}{}", each("A\tB\r\n"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -44,25 +55,139 @@ fn a_file_gives_the_same_graph_however_it_was_saved() {
         CLEAN.to_owned() + &each("B,A\n"),
         format!("\u{feff}{}", each("A,B\r\n")),
         each("A,B\r"),
-        each("A;B;2,5\n;;\n"),
+        each("A;B;\n;;\n"),
         each("  A \t  B\n\n"),
         each("A\t\tB\n"),
-        each("A B {'weight': 3}\n"),
-        each("\"A\",\"B\",\"a note, in\ntwo lines\"\n"),
+        each("A B {}\n"),
+        format!("```\n{CLEAN}```\n"),
         each("A.0, B.0\n"),
         each(",A,,B\n   \n"),
         each("# 7,8\nA,B # a 19\" rack\n"),
-        format!("Links from A to B\n{}", each("A B\n")),
+        each("% the \"big one\nA B#short\n"),
         format!("Our network, second try\n\nFrom,To\n{CLEAN}"),
         format!("sep=;\nKnoten 1;Knoten 2\n{}", each("A;B\n")),
-        format!("weight,Target,Source\n{}", each("7,B,A\n")),
-        format!(",left,right\n{}", each("7,A,B\n")),
-        format!("#,from,to\n{}", each("7,A,B\n")),
+        format!("| to | from |\n|---|---|\n{}", each("| B | A |\n")),
     ];
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         println!("{}", bytes.escape_ascii());
-        assert_eq!(drawing(&study(&bytes), "study/machine.yaml"), expected);
+        assert_eq!(drawing(&study(&bytes), "study/machine.yaml", &[]), expected);
     }
+}
+
+#[test]
+fn what_is_not_used_draws_a_warning() {
+    let expected = clean_drawing();
+    let below = |top: &str, row: &str| format!("{top}\n{}", each(row));
+    for (text, warnings) in [
+        (each("A;B;2,5\n"), &["not used: column 3 (with `2,5`)"][..]),
+        (CLEAN.replace("1,2", "1,2,3"), &["column 3 (with `3`)"]),
+        (each("A B 1\n"), &["column 3 (with `1`)"]),
+        (each("A B {'weight': 3}\n"), &["(with `{'weight': 3}`)"]),
+        (
+            each("\"A\",\"B\",\"a note, in\ntwo lines\"\n"),
+            &["column 3", "joins several lines"],
+        ),
+        (
+            below("source,destination,latency,width", "A,B,20,8\n"),
+            &["`latency`, `width`"],
+        ),
+        (
+            below("weight,Target,Source", "7,B,A\n"),
+            &["used: `weight`"],
+        ),
+        (below("# weight to from", "7 B A\n"), &["used: `weight`"]),
+        (below(",left,right", "7,A,B\n"), &["column 1 (with `7`)"]),
+        (below("#,from,to", "7,A,B\n"), &["used: `#`"]),
+        (below("from (1-based),to", "A,B\n"), &["the unit `1-based`"]),
+        (below("Links from A to B", "A B\n"), &["skipped as a title"]),
+        (below("5", "A B\n"), &["`5` on line 1 of `edges.csv`"]),
+        (below("5 5", "A B\n"), &["taken to count the others"]),
+        (below("5 5", "A B\nB A\n"), &["taken to count the others"]),
+        (
+            below("from,to\n#0,2", "A,B\n"),
+            &["comment: `#0,2` on line 2"],
+        ),
+        (below("3,4", "A,B\n"), &["adds no link: `3,4` on line 6"]),
+    ] {
+        println!("{text}");
+        assert_eq!(
+            drawing(&study(&text), "study/machine.yaml", warnings),
+            expected
+        );
+    }
+}
+
+#[test]
+fn nodes_may_have_names_or_numbers_from_one() {
+    let expected = clean_drawing();
+    let words = ["cpu", "mem", "io#1", "io#2", "Köln"];
+    let by_mention = "`cpu` is 0, `mem` is 1, `io#1` is 2, `io#2` is 3, `Köln` is 4";
+    let from_one = named("A B {}\n", ["1", "2", "3", "4", "5"]);
+    let tuples = ["(0, 0)", "(0, 1)", "(1, 1)", "(1, 0)", "(2, 0)"];
+    let cities = ["San Jose", "Dallas", "New York", "Los Angeles", "Austin"];
+    for (text, warnings) in [
+        (from_one.clone(), &["its node 1 is node 0"][..]),
+        (
+            format!("%%MatrixMarket matrix coordinate\n5 5 5\n{from_one}"),
+            &["its node 1 is node 0", "count the others"],
+        ),
+        (named("A B {}\n", words), &[by_mention]),
+        (named("A, B\n", words) + "MEM,CPU\n", &[by_mention]),
+        (
+            format!("Our own\nto;from\n{}", named("B;A\n", words)),
+            &[by_mention],
+        ),
+        (
+            format!("node1,node2\n{}", named("A,B\n", words)),
+            &[by_mention],
+        ),
+        (named("A B 1 32\n", words), &[by_mention, "column 4"]),
+        (named("A,B\n", ["a", "b", "c", "d", "e"]), &["`a` is 0"]),
+        (named("A,B\n", cities), &["`New York` is 2"]),
+        (
+            named("A B\n", ["0,0", "0,1", "1,1", "1,0", "2,0"]),
+            &["`1,0` is 3"],
+        ),
+        (named("A B {}\n", tuples), &["`(1, 0)` is 3"]),
+    ] {
+        println!("{text}");
+        assert_eq!(
+            drawing(&study(&text), "study/machine.yaml", warnings),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_count_line_adds_no_node_and_a_header_makes_it_an_edge() {
+    let nodes = |text: &str, warnings| {
+        let run = study(text).run("show study/machine.yaml --json");
+        run.warns_only(warnings).json()["network"]["nodes"].clone()
+    };
+    assert_eq!(nodes("4 3\n0 1\n1 2\n2 3\n", &["count the others"]), 4);
+    assert_eq!(nodes("from to\n4 3\n0 1\n1 2\n2 3\n", &[]), 5);
+    assert_eq!(nodes("4 2\n0 1\n1 2\n2 3\n", &[]), 5);
+}
+
+#[test]
+fn other_ways_to_write_a_graph_are_refused_as_what_they_are() {
+    for (text, shape) in [
+        ("0 1 2 3\n1 0 2 3\n2 0 1 3\n3 0 1 2\n", "list"),
+        ("0 1 2\n1 2\n2\n", "list"),
+        ("0:1,2\n1:0\n2:0\n", "list"),
+        ("a: b, c\nb: a\nc: a\n", "list"),
+        ("node,neighbours\n0,1 2\n1,0\n2,0\n", "list"),
+        ("% METIS\n5 5\n2 5\n1 3\n2 4\n3 5\n1 4\n", "list"),
+        ("0 1 1\n1 0 0\n1 0 0\n", "matrix"),
+        ("3\n0 4 0\n4 0 2\n0 2 0\n", "matrix"),
+        ("0,1,2\n0,1,1\n1,0,0\n1,0,0\n", "matrix"),
+        (",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", "matrix"),
+    ] {
+        let cause = format!("`edges.csv` looks like an adjacency {shape}");
+        (study(text).run("show study/machine.yaml")).fails(2, &[&cause]);
+    }
+    let headed = study("source target weight\n0 1 2\n1 2 0\n2 0 1\n");
+    headed.run("show study/machine.yaml").warns("`weight`");
 }
 
 #[test]
@@ -80,6 +205,7 @@ fn a_bad_file_is_told_its_line_and_the_cause() {
             "the node `2.5` must be a whole number",
         ),
         ("0,1\n#REF!,2\n1,2\n", ":2:1", "the node `#REF!`"),
+        (",1\n1,2\n", ":1:1", "column 1 must hold a node"),
         ("0,1\n-1,0\n", ":2:1", "zero or more"),
         ("0,1,5\n1,,5\n", ":2:1", "column 2 must hold a node"),
         ("0 1\n1,2\n2,0\n", ":1:1", "the same separator"),
@@ -90,8 +216,12 @@ fn a_bad_file_is_told_its_line_and_the_cause() {
             ":2:1",
             "there can be no node 99999999999",
         ),
-        ("1,2\n2,3\n", "", "nodes are numbered from 0"),
-        ("a,b\nb,c\n", "", "holds no edges"),
+        ("2,3\n3,4\n", ":2:1", "numbered from 0 or 1"),
+        ("1,2\n3,4\n", ":2:1", "from node 1 to node 3"),
+        ("x,y\ny,Y\n", ":2:1", "[`y`, `y`] joins a node to itself"),
+        ("x,y\ny,2\n", ":2:1", "since other nodes have names"),
+        ("left,right\nx,y\n", ":1:1", "a header says `source`"),
+        ("from,to\n", "", "holds no edges"),
         ("", "", "holds no edges"),
         ("PK\u{3}\u{4}\0\0", "", "save it as CSV"),
         (&"0,1\n".repeat((2 << 20) + 1), "", "is over 8.00 MiB"),

@@ -160,6 +160,14 @@ impl Run {
         self.ends(0, &[phrase])
     }
 
+    /// Succeeds with one warning for each of `phrases`, in any order, and with no other.
+    #[track_caller]
+    pub fn warns_only(self, phrases: &[&str]) -> Self {
+        let warnings = self.stderr.lines().filter(|it| it.starts_with("warning"));
+        assert_eq!(warnings.count(), phrases.len(), "{}", self.stderr);
+        self.ends(0, phrases)
+    }
+
     /// Ends with `status` and no result, saying all of `phrases`.
     #[track_caller]
     pub fn fails(self, status: i32, phrases: &[&str]) -> Self {

@@ -251,20 +251,29 @@ fn the_search_ends_between_a_load_that_is_sustained_and_one_that_is_not() {
 fn outside_results_go_on_the_plot_of_delay_in_cycles() {
     let study = "set: {network.nodes: 4, run.measure: 1 ms}\nvary: {traffic.load: [0.1, 0.2]}\noutside: {Their tool: theirs.csv}";
     let sandbox = with_study(study);
-    let plot = |table: &str| {
+    let plot = |table: &str, warnings: &[&str]| {
         sandbox.write("theirs.csv", table);
-        sweep(&sandbox);
+        sandbox.run("sweep study.yaml -o out").warns_only(warnings);
         sandbox.read("out/message_delay_cycles-by-load.svg")
     };
-    let clean = plot("load,delay\n0.1,900\n0.25,1200.5\n");
+    let clean = plot("load,delay\n0.1,900\n0.25,1200.5\n", &[]);
     assert!(clean.contains("Their tool") && clean.contains("\nocube\n"));
     assert_eq!(
         plot(
-            "\u{feff}Run 7\r\nLatency;Injection rate\r\n\r\n1200,5;0,25\r\n900;0,1\r\nnan;0,5\r\n"
+            "\u{feff}Run 7\r\nLatency;Injection rate\r\n\r\n1200,5;0,25\r\n900;0,1\r\nnan;0,5\r\n",
+            &["not drawn: `nan;0,5` on line 6"]
         ),
         clean
     );
-    assert_ne!(plot("load,delay\n0.1,900\n0.25,2000\n"), clean);
+    assert_ne!(
+        plot(
+            "load,delay,hops\n0.1,900,2\n0.25,2000,2\n",
+            &["not used: `hops`"]
+        ),
+        clean
+    );
+    sandbox.write("theirs.csv", "load %,delay\n10,900\n");
+    (sandbox.run("sweep study.yaml -o out")).fails(2, &["`load %` is in the wrong unit"]);
 }
 
 #[test]

@@ -119,6 +119,8 @@ fn in_order_follows_numbers_or_else_first_mentions() {
         ("3 1 5\n", &[1, 3]),
         ("# tasks\n4\n\n4 1 5\n", &[0, 1, 2, 3]),
         ("200 100 5\n", &[0, 1]),
+        ("% src dst pir\n1 2 5\n%3 0 2\n", &[1, 2]),
+        ("fft#2 fft#1 5 # both\n", &[1, 0]),
         ("from,to,bw\n# a,b,1\nfft#2,fft#1,5 # both\n", &[1, 0]),
     ] {
         assert_eq!(nodes(&sim(&study(graph), "")), expected, "{graph}");
@@ -127,24 +129,51 @@ fn in_order_follows_numbers_or_else_first_mentions() {
 
 #[test]
 fn a_graph_gives_the_same_run_however_it_was_saved() {
-    let result = |graph: &str| {
-        let report = sim(&study(graph), "traffic.placement=cluster");
+    let result = |graph: &str, warnings: &[&str]| {
+        let run = study(graph).run("sim machine.yaml --set traffic.placement=cluster --json");
+        let report = run.warns_only(warnings).json();
         json!([report["tasks"], report["digest"]])
     };
-    let expected = result(CLEAN);
+    let expected = result(CLEAN, &[]);
     for text in [
         format!("\u{feff}4\r\n{}", CLEAN.replace('\n', " # a flow\r\n")),
-        format!("Our own filter\n\n{}", CLEAN.replace(' ', "\t")),
+        format!("Our own filter\nsrc dst bandwidth (MBit/s)\n{CLEAN}"),
         format!(
             "From,To,Bandwidth (Mbit/s)\n,,\n{}",
             CLEAN.replace(' ', ", ")
         ),
         "read;log;0,5\nfilter;write;100\nREAD;Filter;0.3 Gbit/s\n".into(),
         "read filter 300\nﬁlter. write 100\nｒead log 0.5\n".into(),
-        "Mbps,note,dst,src\n300,,filter,read\n100,x,write,filter\n.5,,log,read\n".into(),
+        "Mbps,note,dst,src\n300,,filter,read\n100,,write,filter\n.5,,log,read\n".into(),
     ] {
-        assert_eq!(result(&text), expected, "{text}");
+        assert_eq!(result(&text, &[]), expected, "{text}");
     }
+    for (top, tail, warning) in [
+        ("Our own filter\n", "", "title: `Our own filter` on line 1"),
+        ("3", "", "not used, since the flows name 4"),
+        ("4 3", "", "taken to count the others"),
+        ("src dst rate note", " x", "not used: `note`"),
+        ("src dst rate kbit/s", "", "not used: `kbit/s`"),
+        ("# all in MB/s", "", "speaks of bytes"),
+        ("SRC DST BANDWIDTH_MBPS", "", "taken to be in Mbit/s"),
+    ] {
+        let text = format!("{top}\n{}", CLEAN.replace('\n', &format!("{tail}\n")));
+        assert_eq!(result(&text, &[warning]), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_stale_count_of_tasks_draws_a_warning() {
+    let run = study("3\n1 2 4\n1 3 4\n1 4 4\n").run("sim machine.yaml --json");
+    let report = run.warns_only(&["a flow names task 4"]).json();
+    assert_eq!(nodes(&report), [0, 1, 2, 3]);
+}
+
+#[test]
+fn names_that_another_encoding_may_have_merged_draw_a_warning() {
+    let sandbox = study("");
+    sandbox.write("app.tasks", b"K\xf6ln K\xe5ln 5\n");
+    sandbox.run("show machine.yaml").warns_only(&["not UTF-8"]);
 }
 
 #[test]
@@ -156,7 +185,11 @@ fn a_bad_graph_is_told_its_line_and_the_cause() {
         ("0 1 5\n1 2 -5\n", ":2:1", "zero or more"),
         ("0 1 5\n1 2 inf\n", ":2:1", "must be a number"),
         ("0 1 5\nl 2 5\n", ":2:1", "`l` is unlike `0`"),
-        ("2\n0 2 5\n", ":1:1", "a flow names task 2"),
+        ("0 5 3\n2 0 4\n1 1 0\n", ":1:1", "an adjacency matrix"),
+        ("from,to,bandwidth_MBps\n0,1,5\n", ":1:1", "wrong unit"),
+        ("from to bandwidth (MB/s)\n0 1 5\n", ":1:1", "wrong unit"),
+        ("# from to bw [GB/s]\n0 1 5\n", ":1:3", "wrong unit"),
+        ("from,to,bandwidth_Gbps\n0,1,5\n", ":1:1", "in Mbit/s"),
         ("99999999999\n0 2 5\n", ":1:1", "the limit is 65536"),
         ("from,to,bandwidth (MB/s)\n0,1,5\n", ":1:1", "in Mbit/s"),
         ("0 1 0\n", "", "holds no flow"),
@@ -179,6 +212,12 @@ fn a_file_places_every_task_once() {
         sandbox.write("places.csv", text);
         assert_eq!(nodes(&sim(&sandbox, setting)), [0, 2, 3, 0]);
     }
+    sandbox.write(
+        "places.csv",
+        format!("task node x\n{}", PLACES.replace('\n', " 1\n")),
+    );
+    (sandbox.run(&format!("show machine.yaml --set {setting}")))
+        .warns_only(&["a column of `places.csv` is not used: `x`"]);
     for (bad, cause) in [
         ("", "gives the task `log` no node"),
         ("lgo 2", "did you mean `log`?"),

@@ -18,8 +18,13 @@ fn study(trace: &str) -> Sandbox {
 /// The cycle, source, destination, bytes, class and delay of each message.
 #[track_caller]
 fn replay(trace: &str) -> Vec<Vec<u64>> {
+    replay_with(trace, &[])
+}
+
+#[track_caller]
+fn replay_with(trace: &str, warnings: &[&str]) -> Vec<Vec<u64>> {
     let sandbox = study(trace);
-    sandbox.run(SIM).succeeds();
+    sandbox.run(SIM).warns_only(warnings);
     let numbers = |row: &str| {
         let cells = row.split(',').skip(1).take(6);
         cells.map(|cell| cell.parse().unwrap()).collect()
@@ -58,11 +63,28 @@ fn a_trace_gives_the_same_run_however_it_was_saved() {
         CLEAN.replace("1 2", "1,2"),
         CLEAN.replace("1 2", "\"1.0; 2.0\""),
         CLEAN.replace("9000", "cycle,source,destination,bytes,id,after\n\"9,000\""),
-        "ID;After;Note;Time (µs);Dst;Src;Size [B]\nd;C;job #2;90;2;2;0\nc;a|b;;0,1;0;3;8\n\
-         b;;;1,500;2;1;5\na;-;;0;3;0;64\n"
-            .into(),
     ] {
         assert_eq!(replay(&text), expected, "{text}");
+    }
+    let named = "ID;After;Note;Time (µs);Dst;Src;Size [B]\nd;C;job #2;90;2;2;0\nc;a|b;;0,1;0;3;8\n\
+        b;;;1,500;2;1;5\na;-;;0;3;0;64\n";
+    assert_eq!(replay_with(named, &["not used: `Note`"]), expected);
+}
+
+#[test]
+fn what_is_not_used_draws_a_warning() {
+    for (trace, warnings) in [
+        (
+            "tag,cycle,src,dst,bytes\n,0,0,1,8\n#2,5,1,2,8\n# 3,5,1,2,8\n",
+            &["comment: `#2,5,1,2,8` on line 3 of `app.csv`\n"][..],
+        ),
+        ("cycle,src,dst,bytes,id\n0,0,1,8,#1\n", &["as a comment"]),
+        ("cycle,time_us,src,dst,bytes\n0,9,0,1,8\n", &["`time_us`"]),
+        ("cycle (ns),src,dst,bytes\n0,0,1,8\n", &["the unit `ns`"]),
+        ("cycle src dst size (b)\n0 0 1 8\n", &["to be in bytes"]),
+    ] {
+        let messages = replay_with(trace, warnings);
+        assert_eq!((messages.len(), &messages[0][..4]), (1, &[0, 0, 1, 8][..]));
     }
 }
 
@@ -78,6 +100,7 @@ fn a_bad_trace_is_told_its_line_and_the_cause() {
     for (good, bad, line, cause) in [
         ("bytes", "flits", ":1:1", "the column `bytes` is missing"),
         ("cycle", "time", ":1:1", "`cycle` or `time_us`"),
+        ("cycle", "timestamps", ":1:1", "`cycle` or `time_us`"),
         ("bytes", "size (bits)", ":1:1", "must be in bytes"),
         (",id", ",Source", ":1:1", "two columns are called"),
         ("0,0,3", "O,0,3", ":2:1", "the time `O`"),

@@ -4,17 +4,27 @@ use crate::config::quantity;
 use crate::diagnostic::{Diagnostic, Place, Result, quoted};
 use csv::StringRecord;
 use std::borrow::Cow;
+use std::cell::Cell;
+use std::io::{Cursor, SeekFrom};
+
+/// Either starts a line of comment. Only `#` can also follow data.
+pub const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
+const MOST_REREADS: usize = 4;
 
 pub struct Row {
     /// Trimmed, and without comments.
     cells: StringRecord,
+    taken: Vec<Cell<bool>>,
+    /// Its comment starts where a cell would, and has no blank after the mark.
+    pub(super) has_cell_like_comment: bool,
     pub place: Place,
 }
 
-/// The rows that hold anything. In a row of `full_width`, a `#` within a name is text.
+/// Every row, comments included. In a row of `full_width`, only the first and last cells can start one.
 pub fn split(text: &Place, separator: u8, full_width: Option<usize>) -> impl Iterator<Item = Row> {
-    let is_blank = separator == b' ';
-    let bytes = match is_blank && text.text().contains('\t') {
+    let at_blanks = separator == b' ';
+    let bytes = match at_blanks && text.text().contains('\t') {
         true => Cow::Owned(text.text().replace('\t', " ").into_bytes()),
         false => Cow::Borrowed(text.text().as_bytes()),
     };
@@ -22,39 +32,126 @@ pub fn split(text: &Place, separator: u8, full_width: Option<usize>) -> impl Ite
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
-        .from_reader(std::io::Cursor::new(bytes));
+        .from_reader(Cursor::new(bytes));
     let mut record = StringRecord::new();
-    let rows = std::iter::from_fn(move || {
+    // Every line could open a quote that runs to the end, so reading again has a limit.
+    let mut may_reread = MOST_REREADS * text.text().len();
+    std::iter::from_fn(move || {
         let start = reader.position().byte() as usize;
         let found = reader.read_record(&mut record);
         found.expect("text in memory can be read").then_some(())?;
         let place = text.part(start..reader.position().byte() as usize);
         let indent = place.text().len() - place.text().trim_start().len();
-        let place = place.part(indent..indent + place.text().trim().len());
-        // `#,from,to` is a header, whose first column numbers the rows.
-        let is_numbered = !is_blank && record.get(0).map(str::trim) == Some("#");
-        let has_comment = !is_numbered && record.as_slice().contains('#');
-        let is_full = !is_blank && Some(record.len()) == full_width;
-        let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
-        for (column, cell) in record.iter().map(str::trim).enumerate() {
-            let may_comment = |before: &str| {
-                let opens_row = before.is_empty() && cells.as_slice().is_empty();
-                let ends_row = column + 1 == record.len() && !before.ends_with(char::is_alphabetic);
-                (!is_full || opens_row || ends_row) && !is_failed_formula(cell)
-            };
-            let comment = has_comment.then(|| cell.split_once('#')).flatten();
-            let before = comment.map(|it| it.0).filter(|before| may_comment(before));
-            let text = before.map_or(cell, str::trim);
-            if !(is_blank && text.is_empty()) {
-                cells.push_field(text);
-            }
-            if before.is_some() {
-                break;
-            }
+        let mut place = place.part(indent..indent + place.text().trim().len());
+        let is_full = !at_blanks && Some(record.len()) == full_width;
+        let (cells, comment) = cells(&record, at_blanks, is_full);
+        // A quote that opens within a comment must not swallow the lines below.
+        if let Some(Comment {
+            has_line_end: true, ..
+        }) = comment
+            && !place.text().starts_with('"')
+            && let Some(end) = place.text().find('\n')
+            && let Some(left) = may_reread.checked_sub(place.text().len())
+        {
+            may_reread = left;
+            place = place.part(0..end);
+            let (mut position, byte) = (csv::Position::new(), (start + indent + end) as u64);
+            position.set_byte(byte);
+            (reader.seek_raw(SeekFrom::Start(byte), position)).expect("it is within the text");
         }
-        Some(Row { cells, place })
-    });
-    rows.filter(|row| row.filled().next().is_some() || row.has_open_quote())
+        Some(Row {
+            taken: vec![Cell::new(false); cells.len()],
+            has_cell_like_comment: comment.is_some_and(|it| it.is_like_cell),
+            cells,
+            place,
+        })
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Comment {
+    is_like_cell: bool,
+    /// The row's first line end is within it.
+    has_line_end: bool,
+}
+
+fn cells(record: &StringRecord, at_blanks: bool, is_full: bool) -> (StringRecord, Option<Comment>) {
+    // `#,from,to` is a header, whose first column numbers the rows.
+    let is_numbered = !at_blanks && record.get(0).map(str::trim) == Some("#");
+    let has_mark = !is_numbered
+        && record
+            .as_slice()
+            .bytes()
+            .any(|it| matches!(it, b'#' | b'%'));
+    let mut cells = StringRecord::with_capacity(record.as_slice().len(), record.len());
+    let mut comment = None;
+    for (column, cell) in record.iter().map(str::trim).enumerate() {
+        let mark = match cells.as_slice().is_empty() && cell.starts_with(COMMENT_MARKS) {
+            _ if !has_mark || is_failed_formula(cell) => None,
+            true => Some(0),
+            false if is_full && column + 1 < record.len() => None,
+            false => comment_start(cell),
+        };
+        let text = mark.map_or(cell, |mark| cell[..mark].trim());
+        if !(at_blanks && text.is_empty()) {
+            cells.push_field(text);
+        }
+        if let Some(mark) = mark {
+            let has_line_end = record.as_slice().contains('\n') && !cells.as_slice().contains('\n');
+            comment = Some(Comment {
+                is_like_cell: mark == 0 && cell[1..].starts_with(|c: char| !c.is_whitespace()),
+                has_line_end,
+            });
+            break;
+        }
+    }
+    if at_blanks && cells.as_slice().contains(OPENING) {
+        // So that `(0, 1)` and `{'weight': 3}` are one cell each.
+        let mut depth = 0;
+        cells = joined(&cells, |cell| {
+            let is_inside = depth > 0;
+            if is_inside || cell.starts_with(OPENING) {
+                depth = (depth + nesting(cell)).max(0);
+            }
+            is_inside
+        });
+    }
+    (cells, comment)
+}
+
+/// A `#` within a name, as in `fft#2`, is part of it.
+fn comment_start(cell: &str) -> Option<usize> {
+    let mut start = 0;
+    cell.split_inclusive(char::is_whitespace).find_map(|word| {
+        let mark = word
+            .find('#')
+            .filter(|&it| it == 0 || is_number(&word[..it]));
+        start += word.len();
+        Some(start - word.len() + mark?)
+    })
+}
+
+const OPENING: [char; 3] = ['(', '[', '{'];
+
+fn nesting(text: &str) -> isize {
+    text.matches(OPENING).count() as isize - text.matches([')', ']', '}']).count() as isize
+}
+
+/// It closes as many brackets as it opens.
+pub fn is_balanced(cell: &str) -> bool {
+    nesting(cell) == 0
+}
+
+/// Adds each cell that `continues` to the one before it.
+fn joined(cells: &StringRecord, mut continues: impl FnMut(&str) -> bool) -> StringRecord {
+    let mut joined = Vec::<String>::new();
+    for cell in cells {
+        match (continues(cell), joined.last_mut()) {
+            (true, Some(last)) => last.extend([" ", cell]),
+            _ => joined.push(cell.into()),
+        }
+    }
+    joined.into()
 }
 
 /// A spreadsheet's `#N/A` or `#REF!`, which must not turn its row into a comment.
@@ -87,20 +184,42 @@ impl Row {
         (0..self.width()).filter(|&column| !self.cell(column).is_empty())
     }
 
+    /// The cells that are not empty.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.cells().filter(|cell| !cell.is_empty())
+    }
+
+    /// Like [`Self::cell`], which it marks as used.
+    pub fn take(&self, column: usize) -> &str {
+        self.taken.get(column).inspect(|taken| taken.set(true));
+        self.cell(column)
+    }
+
+    pub(super) fn is_taken(&self, column: usize) -> bool {
+        self.taken[column].get()
+    }
+
+    /// The whole number that is all that it holds.
+    pub fn lone_count(&self) -> Option<u64> {
+        let mut values = self.values();
+        let first = values.next().filter(|_| values.next().is_none());
+        quantity::whole(first?).ok()
+    }
+
     /// Two numbers stand side by side.
     pub fn has_pair(&self) -> bool {
         let mut neighbours = self.filled().zip(self.filled().skip(1));
         neighbours.any(|(left, right)| is_number(self.cell(left)) && is_number(self.cell(right)))
     }
 
-    /// Reads the cell that holds a `noun`. The error is a label for [`Self::refuse`].
+    /// Takes and reads the cell that holds a `noun`. The error is a label for [`Self::refuse`].
     pub fn read<'a, T>(
         &'a self,
         column: usize,
         noun: &str,
         parse: impl FnOnce(&'a str) -> std::result::Result<T, String>,
     ) -> std::result::Result<T, String> {
-        match self.cell(column) {
+        match self.take(column) {
             "" => Err(format!(
                 "column {} must hold a {noun}, but is empty",
                 column + 1
@@ -122,17 +241,30 @@ impl Row {
         before.rfind('\n').map_or(0, |end| end + 1)
     }
 
+    /// Where its last line ends in the file.
+    pub(super) fn end(&self) -> usize {
+        let (text, end) = (&self.place.source.text, self.place.span.end);
+        text[end..].find('\n').map_or(text.len(), |rest| end + rest)
+    }
+
+    /// For a header that was split at blanks, in which `size (bits)` is one heading.
+    pub(super) fn with_units_joined(mut self) -> Self {
+        self.cells = joined(&self.cells, |cell| cell.starts_with(['(', '[']));
+        self
+    }
+
     pub(super) fn begins_like_data(&self) -> bool {
         let first = self.filled().next();
         first.is_some_and(|column| is_number(self.cell(column))) && self.filled().count() > 1
     }
 
-    pub(super) fn is_rule(&self) -> bool {
-        (self.cells.as_slice().chars()).all(|c| "-=:+|_ ".contains(c)) && !self.has_open_quote()
+    /// It is empty, a comment, or a rule such as `----`.
+    pub(super) fn is_blank(&self) -> bool {
+        (self.cells.as_slice().chars()).all(|c| "-=:+|_` ".contains(c)) && !self.has_open_quote()
     }
 
-    pub(super) fn repeats(&self, other: &Self) -> bool {
-        self.cells.as_slice() == other.cells.as_slice()
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.cells.as_slice() == other.cells.as_slice() || self.place.text() == other.place.text()
     }
 
     pub(super) fn closed(self) -> Result<Self> {

@@ -1,5 +1,9 @@
 //! The edges of a graph, each with the place where it was written.
 
+mod columns;
+pub mod file;
+mod numbering;
+
 use crate::diagnostic::{Diagnostic, Place, Result};
 
 #[derive(Clone)]
