@@ -3,6 +3,11 @@
 use ocube_hw::{Network, Routing, Topology};
 use ocube_sim::{Outcome, Pattern, Report, Traffic};
 use ocube_testbenches::{network, run, scube, thesis_traffic};
+use std::process::Command;
+
+// The event model's figures here and below are those that `make validation` prints.
+const MODEL_SCUBE: [(f64, f64); 3] = [(179.0, 69.9), (202.0, 63.7), (269.0, 50.0)];
+const MODEL_TREE: [(f64, f64); 2] = [(275.0, 32.8), (567.0, 16.7)];
 
 fn ncube() -> Network {
     network(|network| network.routing = Routing::Adaptive)
@@ -61,7 +66,7 @@ fn assert_agrees_with_the_event_model(network: &Network, percent: f64, expected:
 
 #[test]
 fn ncube_agrees_with_the_event_model() {
-    assert_agrees_with_the_event_model(&ncube(), 8.0, &[(50.0, 85.6), (54.8, 88.1), (85.8, 92.6)]);
+    assert_agrees_with_the_event_model(&ncube(), 8.0, &[(49.9, 85.7), (54.8, 88.3), (86.0, 92.9)]);
 }
 
 #[test]
@@ -69,22 +74,34 @@ fn ecube_agrees_with_the_event_model() {
     assert_agrees_with_the_event_model(
         &Network::default(),
         8.0,
-        &[(52.9, 83.8), (66.7, 80.8), (141.0, 66.2)],
+        &[(52.5, 84.3), (66.7, 81.0), (142.0, 65.8)],
     );
 }
 
 #[test]
 fn scube_agrees_with_the_event_model() {
-    assert_agrees_with_the_event_model(
-        &scube(|_| {}),
-        25.0,
-        &[(179.0, 69.9), (202.0, 63.7), (269.0, 50.0)],
-    );
+    assert_agrees_with_the_event_model(&scube(|_| {}), 25.0, &MODEL_SCUBE);
 }
 
 #[test]
 fn the_tree_agrees_with_the_event_model() {
-    assert_agrees_with_the_event_model(&tree(), 10.0, &[(281.0, 31.8), (566.0, 16.5)]);
+    assert_agrees_with_the_event_model(&tree(), 10.0, &MODEL_TREE);
+}
+
+/// One point of circuits and one of packets, since all of them take a minute.
+#[test]
+fn the_event_model_gives_the_figures_that_are_quoted() {
+    for (network, (delay, active)) in [("scube", MODEL_SCUBE[1]), ("tree", MODEL_TREE[1])] {
+        let script = format!(
+            "from event_model.validation import *\n\
+             print(delay_and_activity(run_model(Config(network='{network}', alpha=8))))"
+        );
+        let mut python = Command::new("python3");
+        python.current_dir(env!("CARGO_MANIFEST_DIR"));
+        let output = python.args(["-c", &script]).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert_eq!(printed.trim(), format!("{delay} / {active}"), "{output:?}");
+    }
 }
 
 #[test]
