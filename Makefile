@@ -9,10 +9,26 @@ MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :,
 	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
 	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
 
-.PHONY: test test-cluster soak bench thesis synth firmware lint tools packages
+.PHONY: test test-latest test-cluster soak bench thesis validation synth firmware lint tools packages
 
 test: tools
 	cargo test --workspace --locked
+
+# The tests that run Yosys or Verilator, with conda-forge's newest. It has no nextpnr.
+LATEST := $(CURDIR)/target/latest
+TEST_LATEST := PATH="$(LATEST)/bin:$$PATH" cargo test --workspace --locked --no-fail-fast
+USE_THE_TOOLS := agreement:: cosim:: fpga:: generators:: verilator verilog every_engine
+USE_THE_TOOLS += the_engines_agree the_seed_alone a_router_is_synthesised
+
+test-latest: | micromamba tools
+	micromamba create --yes --quiet --prefix "$(LATEST)" --override-channels --channel conda-forge verilator yosys
+	"$(LATEST)/bin/verilator" --version && "$(LATEST)/bin/yosys" -V
+	$(TEST_LATEST) --test verilog --test formal --test netlist --test core --example odd_even
+	$(TEST_LATEST) --test command --test network -- $(USE_THE_TOOLS)
+
+.PHONY: micromamba
+micromamba:
+	@command -v micromamba >/dev/null || { echo "make test-latest needs micromamba; install it, and run make again" >&2; exit 1; }
 
 # The daemons are in sbin, and run as root. Slurm ends a job by signalling a whole tree of processes,
 # so it gets a session and a namespace in which it can see no others.
@@ -42,6 +58,12 @@ thesis:
 		cargo run --release --locked --quiet -- sweep examples/thesis/$$study.yaml -o target/thesis/$$study || exit; \
 	done
 	for plot in $(THESIS_PLOTS); do cp target/thesis/$${plot#*:}.svg docs/plots/thesis-$${plot%:*}.svg || exit; done
+
+# The figures of docs/validation.md that set ocube beside the thesis and the event model.
+OCUBE := cargo run --release --locked --quiet --
+
+validation:
+	@PYTHONPATH=testbenches python3 -m event_model.validation $(OCUBE)
 
 # Every bitstream of docs/fpga.md, each in a folder under target/synth.
 ICE40 := synth-ecube-icebreaker synth-scube-icebreaker synth-ecube-hx8k synth-scube-hx8k
@@ -75,6 +97,7 @@ lint: tools
 	sw/firmware/cargo.sh clippy -- -D warnings
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/ruff format --no-cache --check .
+	$(VENV)/bin/mypy --strict --cache-dir target/mypy testbenches/event_model
 
 tools: $(VENV)/installed
 

@@ -28,7 +28,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn new(machine: &Machine, design: &Design) -> Result<Self> {
+    pub fn new(machine: &Machine, design: &Design, reporter: &mut Reporter) -> Result<Self> {
         let mut sources = Self::without_board(machine, design).map_err(run::explain_verilog)?;
         if let Some(board) = design.board() {
             let pins = design.pins.as_deref();
@@ -39,6 +39,7 @@ impl Sources {
                 &sources.files,
                 &design.prefix,
             )?;
+            reporter.warn(project.warning);
             sources.files.extend(project.files);
             (sources.top, sources.steps) = (project.top, Some(project.steps));
         }
@@ -69,7 +70,8 @@ impl Sources {
 pub fn generate(arguments: &Gen) -> Result<()> {
     let config = arguments.design.load(&arguments.common)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
-    let Sources { top, files, .. } = Sources::new(&config.build()?, &arguments.design)?;
+    let Sources { top, files, .. } =
+        Sources::new(&config.build()?, &arguments.design, &mut reporter)?;
     let claim = Claim::new(&arguments.output, &files, &config.inputs)?;
     claim.commit(claim.stage()?)?;
     reporter.warn(deadlock_warning(&config, arguments.threads.most())?);

@@ -21,7 +21,7 @@ pub fn synth(arguments: &Synth) -> Result<()> {
     if let Some(board) = design.board().filter(|_| design.node_only) {
         return router(arguments, &config, &machine, board, &mut reporter);
     }
-    let sources = Sources::new(&machine, design)?;
+    let sources = Sources::new(&machine, design, &mut reporter)?;
     reporter.warn(deadlock_warning(&config, threads)?);
     let (size, placed) = match (design.board(), &sources.steps, arguments.family) {
         (Some(board), Some(steps), _) => {

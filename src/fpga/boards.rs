@@ -20,6 +20,8 @@ pub struct Board {
     pub leds: u32,
     pub leds_active_low: bool,
     pub pins: &'static str,
+    /// One output for each revision of the board, without which it may reload the FPGA.
+    pub held_high: &'static [&'static str],
     /// The command that loads a bitstream.
     pub programmer: &'static str,
     pub flip_flops: u64,
@@ -38,6 +40,7 @@ impl BoardName {
                 leds: 2,
                 leds_active_low: true,
                 pins: include_str!("../../constraints/icebreaker.pcf"),
+                held_high: &[],
                 programmer: "iceprog",
                 flip_flops: 5_280,
                 block_rams: 30,
@@ -50,6 +53,7 @@ impl BoardName {
                 leds: 8,
                 leds_active_low: false,
                 pins: include_str!("../../constraints/hx8k.pcf"),
+                held_high: &[],
                 programmer: "iceprog",
                 flip_flops: 7_680,
                 block_rams: 32,
@@ -62,6 +66,7 @@ impl BoardName {
                 leds: 8,
                 leds_active_low: false,
                 pins: include_str!("../../constraints/ulx3s.lpf"),
+                held_high: &["wifi_gpio0", "wifi_gpio0_v31"],
                 programmer: "openFPGALoader --board ulx3s",
                 flip_flops: 83_640,
                 block_rams: 208,

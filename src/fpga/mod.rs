@@ -3,22 +3,21 @@
 mod boards;
 mod cost;
 pub mod fit;
+mod pins;
 mod workshop;
 
 pub use boards::{Board, BoardName};
 pub use cost::{Cost, RouterFlow, check_tools, router_cost};
 pub use workshop::Workshop;
 
-use crate::config::text_file;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::run;
 use ocube_gen::fpga::{Modules, Step};
 use ocube_gen::{File, GENERATED, LoneBlock};
 use ocube_hw::blocks::BoardIo;
 use ocube_netlist::Design;
+use pins::Pins;
 use std::path::Path;
-
-const MAX_PIN_FILE: u64 = 1 << 20;
 
 /// The blocks that hold a FIFO's RAM. It reads only committed words, and writes only others.
 const FIFOS: [&str; 2] = ["packet_fifo", "half_ram"];
@@ -28,6 +27,7 @@ pub struct Project {
     /// Those that the machine's own files lack.
     pub files: Vec<File>,
     pub steps: [Step; 3],
+    pub warning: Option<Diagnostic>,
 }
 
 impl Project {
@@ -49,18 +49,13 @@ impl Project {
                 .replace("@LAST_LED@", &(board.leds - 1).to_string())
                 .replace("@PROGRAMMER@", board.programmer),
         };
+        let pins = Pins::new(board, pins)?;
         let mut files = io_modules(board, prefix)?;
-        files.push(fill(format!("{top}.v"), include_str!("board.v.in")));
+        files.push(fill(format!("{top}.v"), &top_template(&pins.held_high)));
         let modules: Vec<_> = modules(machine).chain(&files).cloned().collect();
         let rams = fit::fifo_rams(board, design.kinds().map(|(_, kind)| (kind, kind.count)));
         let steps = (board.device).flow(&top, &names(&modules, prefix), rams, board.clock_hz);
 
-        let pins = match pins {
-            Some(path) => text_file::read(path, "pin", MAX_PIN_FILE)?
-                .text()
-                .to_owned(),
-            None => board.pins.into(),
-        };
         let products = (steps.iter()).flat_map(|step| step.log.iter().chain([&step.output]));
         let makefile = include_str!("Makefile.in")
             .replace("@BITSTREAM@", &steps[2].output)
@@ -69,16 +64,32 @@ impl Project {
                 "@PRODUCTS@",
                 &products.cloned().collect::<Vec<_>>().join(" "),
             );
+        let places = &pins.text;
         files.extend([
             File::listing(&modules, &top),
             File {
                 path: board.device.pin_file(&top).into(),
-                text: format!("# {GENERATED}. Edit a copy, and name it with --pins.\n{pins}\n"),
+                text: format!("# {GENERATED}. Edit a copy, and name it with --pins.\n{places}\n"),
             },
             fill("Makefile".into(), &makefile),
         ]);
-        Ok(Self { top, files, steps })
+        Ok(Self {
+            top,
+            files,
+            steps,
+            warning: pins.warning(board),
+        })
     }
+}
+
+fn top_template(held_high: &[&str]) -> String {
+    let lines = |line: fn(&&str) -> String| String::from_iter(held_high.iter().map(line));
+    let ports = lines(|name| format!("  output wire       {name},\n"));
+    let mut levels = lines(|name| format!("  assign {name} = 1'b1;\n"));
+    if !levels.is_empty() {
+        levels = format!("  // Or else the board may reload the FPGA.\n{levels}\n");
+    }
+    (include_str!("board.v.in").replace("@HIGH_PORTS@", &ports)).replace("@HIGH_LEVELS@", &levels)
 }
 
 /// The design's modules among `files`.

@@ -69,9 +69,10 @@ impl<'a> Workshop<'a> {
 
     pub fn synthesise(&self, step: &Step) -> Result<Size> {
         self.run(step)?;
-        Size::from_log(&self.log(step)).ok_or_else(|| {
-            Diagnostic::new(Status::Outside, "the log of `yosys` has no table of cells")
-                .help("install Yosys 0.23 or later")
+        let netlist = fs::File::open(self.folder.path().join(&step.output));
+        netlist.and_then(Size::of_netlist).map_err(|error| {
+            let title = format!("cannot read the netlist that `yosys` made: {error}");
+            Diagnostic::new(Status::Outside, title).help("install Yosys 0.23 or later")
         })
     }
 

@@ -11,8 +11,9 @@ use tempfile::TempDir;
 pub struct Folder(TempDir);
 
 impl Folder {
+    /// Its name has spaces, which every tool and Makefile must bear.
     pub fn of_design(design: &Design, prefix: &str) -> Self {
-        let folder = Self(TempDir::new().unwrap());
+        let folder = Self(TempDir::with_prefix("ocube with spaces ").unwrap());
         folder.write(Verilog::new(design, prefix).unwrap().files());
         folder
     }

@@ -78,3 +78,22 @@ fn a_missing_verilator_is_named_with_its_remedy() {
         Run::of(&mut command).fails(1, &["cannot run `verilator`", "install"]);
     }
 }
+
+#[test]
+fn a_build_serves_only_the_verilator_that_made_it() {
+    let (sandbox, cosim) = (Sandbox::new(), "cosim small.yaml");
+    sandbox.run(cosim).succeeds();
+    // These tell their versions, and build nothing.
+    let answers_only = |tool: &str, questions: &str| {
+        format!(
+            "case $1 in {questions}) PATH=${{PATH#*:}} exec {tool} \"$@\";; esac\n\
+             echo asked to build >&2; exit 1"
+        )
+    };
+    let compiler = answers_only("c++", "-march=native");
+    sandbox.with_stand_in("c++", &compiler, cosim).succeeds();
+    let same = answers_only("verilator", "--version|--getenv");
+    sandbox.with_stand_in("verilator", &same, cosim).succeeds();
+    let later = format!("[ $1 = --version ] && exec echo Verilator 5.999\n{same}");
+    (sandbox.with_stand_in("verilator", &later, cosim)).fails(1, &["asked to build"]);
+}

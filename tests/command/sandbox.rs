@@ -110,6 +110,20 @@ impl Sandbox {
         Run::of(&mut self.command(arguments))
     }
 
+    /// Runs a shell's command line.
+    pub fn shell(&self, line: &str) -> Run {
+        Run::of(&mut self.launch("sh", ["-c", line]))
+    }
+
+    /// Runs the command with a script that stands in for `tool` first on the `PATH`.
+    pub fn with_stand_in(&self, tool: &str, script: &str, arguments: &str) -> Run {
+        self.write(&format!("bin/{tool}"), format!("#!/bin/sh\n{script}\n"));
+        let ocube = env!("CARGO_BIN_EXE_ocube");
+        self.shell(&format!(
+            "chmod +x bin/*; PATH=\"$PWD/bin:$PATH\" '{ocube}' {arguments}"
+        ))
+    }
+
     /// What a command that succeeds without a warning prints with `--json`.
     #[track_caller]
     pub fn json(&self, arguments: &str) -> Value {
@@ -123,7 +137,7 @@ impl Sandbox {
             .current_dir(&self.0)
             .env(
                 "OCUBE_CACHE",
-                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache with spaces"),
             )
             .env("NO_COLOR", "1");
         command

@@ -1,9 +1,11 @@
 //! The open FPGA flows: Yosys, nextpnr and a packer, as steps that can be run or put in a Makefile.
 
-mod logs;
+mod placement;
+mod size;
 mod step;
 
-pub use logs::{Placement, Resource, Size};
+pub use placement::{Placement, Resource};
+pub use size::Size;
 pub use step::Step;
 
 use step::Tool;
@@ -108,7 +110,11 @@ impl Family {
             Self::Xilinx => "synth_xilinx -flatten -noiopad",
         };
         let (output, log) = (format!("{top}.json"), format!("{top}.yosys.log"));
-        let script = format!("{preparation}{synthesis} -top {top}; write_json {output}");
+        // Later versions leave a `$scopeinfo` for each flattened module, which nextpnr 0.4 would
+        // try to place.
+        let script = format!(
+            "{preparation}{synthesis} -top {top}; delete t:$scopeinfo; write_json {output}"
+        );
         let options = ["-q", "-l", &log, "-p", &script].map(String::from);
         Step {
             tool: &YOSYS,
@@ -170,7 +176,9 @@ impl Device {
     ) -> [Step; 3] {
         let alone = self.family().synthesis(block, modules, rams);
         let sources = vec![alone.output.clone(), format!("{harness}.v")];
-        let around = self.family().yosys(harness, "", sources);
+        // The netlist holds the cell library too, but without the timing that later versions need.
+        let without_library = "delete =A:blackbox =A:whitebox; ";
+        let around = self.family().yosys(harness, without_library, sources);
         let report = format!("{harness}.report.json");
         let options = format!("--timing-allow-fail --report {report}");
         [alone, around, self.nextpnr(harness, &options, report)]

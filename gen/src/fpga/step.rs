@@ -49,6 +49,8 @@ impl Step {
         let Tool { name, remedy, .. } = *self.tool;
         let mut command = Command::new(self.program()?);
         (command.args(&self.arguments).current_dir(folder)).stdin(Stdio::null());
+        // Yosys cannot run ABC in a temporary folder whose path has spaces.
+        command.env("TMPDIR", ".");
         if threads < NonZeroUsize::MAX {
             let cores = std::thread::available_parallelism().unwrap_or(threads);
             let threads = threads.min(cores).to_string();
@@ -77,16 +79,18 @@ impl Step {
     /// The same as a Makefile's variable for the tool, and its rule.
     pub fn make_rule(&self) -> String {
         let Tool { name, variable, .. } = *self.tool;
-        let quoted = |argument: &String| match argument.contains(' ') {
-            true => format!("'{argument}'"),
+        let quoted = |argument: &String| match argument.contains([' ', '$']) {
+            true => format!("'{}'", argument.replace('$', "$$")),
             false => argument.clone(),
         };
         let (options, files) = match self.arguments.strip_suffix(&self.inputs[..]) {
             Some(options) => (options, " $^"),
             None => (&self.arguments[..], ""),
         };
+        // By its name, since its path may have spaces.
+        let portable = format!("$(if $(shell command -v {PORTABLE}{name}),{PORTABLE})");
         format!(
-            "{variable} = $(shell command -v {name} || command -v {PORTABLE}{name} || echo {name})\n\
+            "{variable} = $(if $(shell command -v {name}),,{portable}){name}\n\
              {}: {}\n\t$({variable}) {}{files}\n",
             self.output,
             self.inputs.join(if self.inputs.len() > 2 {

@@ -18,8 +18,9 @@ pub fn verdict(log: Result<String, String>) -> String {
 }
 
 #[test]
-fn both_simulators_pass_in_the_same_cycle() {
+fn both_simulators_pass_in_the_same_cycle_in_a_folder_with_spaces() {
     let folder = Folder::of(&machine(5, Adaptive, 8, 2));
+    assert!(folder.path().to_str().unwrap().contains(' '));
     let icarus = verdict(make(&folder, "icarus"));
     assert!(icarus.contains("37 messages delivered and 3 dropped"));
     assert_eq!(verdict(make(&folder, "verilator")), icarus);

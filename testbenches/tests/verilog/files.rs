@@ -56,6 +56,16 @@ fn each_distinct_block_is_one_module_in_a_file_of_its_name() {
     assert!(bodies.len() > 3);
 }
 
+/// From Verilator 5.038 on, that draws PROCASSINIT.
+#[test]
+fn no_register_gets_a_value_in_its_declaration() {
+    let verilog = Verilog::new(small_machine().design(), "ocube").unwrap();
+    let lines = verilog.files().iter().flat_map(|file| file.text.lines());
+    let declarations = Vec::from_iter(lines.filter(|it| it.trim_start().starts_with("reg ")));
+    assert!(!declarations.is_empty());
+    assert_eq!(declarations.iter().find(|it| it.contains('=')), None);
+}
+
 #[test]
 fn names_tell_a_node_from_a_switch() {
     let files = files(&crate::networks::tree(), "ocube");

@@ -80,6 +80,7 @@ impl Writer<'_> {
         let sections = [
             Self::states,
             Self::declarations,
+            Self::power_on,
             Self::wires,
             Self::outputs,
             Self::children,
@@ -104,20 +105,36 @@ impl Writer<'_> {
 
     fn declarations(&self, text: &mut Text) {
         let (block, module) = (self.block, self.block.module);
-        for (index, register) in module.registers.iter().enumerate() {
-            let (name, reset) = (&block.registers[index], self.reset_value(index));
-            text.line(format!("reg {}{name} = {reset};", range(register.width)));
+        for (register, name) in module.registers.iter().zip(&block.registers) {
+            text.line(format!("reg {}{name};", range(register.width)));
         }
         for (index, ram) in module.rams.iter().enumerate() {
-            let (range, zero) = (range(ram.width), literal(ram.width, 0));
-            let last = ram.words() - 1;
+            let (range, last) = (range(ram.width), ram.words() - 1);
             text.line(format!("reg {range}{} [0:{last}];", block.rams[index]));
-            text.line(format!("reg {range}{} = {zero};", block.ram_data[index]));
+            text.line(format!("reg {range}{};", block.ram_data[index]));
         }
         text.gap();
         for (name, width) in self.child_wires() {
             text.line(format!("wire {}{name};", range(width)));
         }
+    }
+
+    /// Not in the declarations, where Verilator's lint objects to it from 5.038 on.
+    fn power_on(&self, text: &mut Text) {
+        let block = self.block;
+        if block.registers.is_empty() && block.rams.is_empty() {
+            return;
+        }
+        text.line("initial begin");
+        text.indented(|text| {
+            for (index, name) in block.registers.iter().enumerate() {
+                text.line(format!("{name} = {};", self.reset_value(index)));
+            }
+            for (ram, name) in block.module.rams.iter().zip(&block.ram_data) {
+                text.line(format!("{name} = {};", literal(ram.width, 0)));
+            }
+        });
+        text.line("end");
     }
 
     fn reset_value(&self, index: usize) -> String {

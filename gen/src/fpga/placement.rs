@@ -1,45 +1,4 @@
-//! Reads the figures in the logs of Yosys and nextpnr.
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Size {
-    /// With those that serve as adders or as RAM.
-    pub luts: u64,
-    pub flip_flops: u64,
-    /// Of 4 kbit on an iCE40, and otherwise of 18.
-    pub block_rams: u64,
-}
-
-impl Size {
-    /// From the last table of cells in a log of Yosys.
-    pub fn from_log(log: &str) -> Option<Self> {
-        let (_, table) = log.rsplit_once("Printing statistics.")?;
-        let mut size = Self::default();
-        for line in table.lines() {
-            // Later versions put the count first.
-            if let [left, right] = line.split_whitespace().collect::<Vec<_>>()[..]
-                && let Ok((cell, count)) = (right.parse().map(|count| (left, count)))
-                    .or_else(|_| left.parse().map(|count| (right, count)))
-            {
-                size.add(cell, count);
-            }
-        }
-        Some(size)
-    }
-
-    fn add(&mut self, cell: &str, count: u64) {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| cell.starts_with(prefix));
-        match cell {
-            "SB_RAM40_4K" | "DP16KD" | "PDPW16KD" | "RAMB18E1" => self.block_rams += count,
-            "RAMB36E1" => self.block_rams += 2 * count,
-            "CCU2C" | "RAM32X1D" | "RAM64X1D" => self.luts += 2 * count,
-            "RAM32M" | "RAM64M" | "RAM128X1D" => self.luts += 4 * count,
-            "TRELLIS_DPR16X4" => self.luts += 6 * count,
-            _ if starts(&["SB_LUT", "LUT", "INV", "SRL"]) => self.luts += count,
-            _ if starts(&["SB_DFF", "TRELLIS_FF", "FD"]) => self.flip_flops += count,
-            _ => {}
-        }
-    }
-}
+//! Reads the figures in nextpnr's log.
 
 /// One sort of cell, by nextpnr's name for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,18 +68,6 @@ impl Placement {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_last_table_of_cells_counts_in_either_layout() {
-        for table in [
-            " Number of cells: 9\n CCU2C 2\n LUT4 3\n TRELLIS_FF 4\n DP16KD 1\n PFUMX 8",
-            " 9 cells\n 2   CCU2C\n 3   LUT4\n 4   TRELLIS_FF\n 1   DP16KD\n 8   PFUMX",
-        ] {
-            let log = format!("Printing statistics.\n LUT4 50\nPrinting statistics.\n{table}");
-            let size = Size::from_log(&log).unwrap();
-            assert_eq!([size.luts, size.flip_flops, size.block_rams], [7, 4, 1]);
-        }
-    }
 
     #[test]
     fn the_estimate_before_routing_is_not_the_fmax() {
