@@ -1,8 +1,7 @@
-//! The six CSR instructions, and the cycle counter.
+//! The six CSR instructions, and the counters.
 
 use crate::encoding::*;
 use crate::node::{Node, RV32IM};
-use ocube_testbenches::Folder;
 
 /// Each register with the bits that can be written, and those that are always set.
 const REGISTERS: [(i32, u32, u32); 9] = [
@@ -75,41 +74,91 @@ fn the_counter_counts_every_cycle_from_reset() {
 }
 
 #[test]
-fn the_counters_upper_half_and_the_hart_number_read_as_zero() {
-    for number in [CYCLEH, MCYCLEH, MHARTID] {
-        let filled = [MTVEC, MSCRATCH, MEPC, MTVAL].map(|other| set_csr(other, !0));
-        let program = [&filled.concat()[..], &[op("csrrs", 31, 0, number)]];
-        assert_eq!(Node::after(&RV32IM, &program, &[]).register(31), 0);
+fn the_identities_and_the_event_counters_read_as_zero() {
+    let others = [
+        MSTATUS, MTVEC, MSCRATCH, MEPC, MCAUSE, MTVAL, MCYCLEH, MINSTRETH,
+    ];
+    let filled = others.map(|other| set_csr(other, !0)).concat();
+    for number in always_zero().chain(IDENTITIES) {
+        let program = [
+            &filled[..],
+            &set_register(31, 1),
+            &[op("csrrs", 31, 0, number)],
+        ];
+        assert_eq!(
+            Node::after(&RV32IM, &program, &[]).register(31),
+            0,
+            "{number:#x}"
+        );
     }
 }
 
-/// No engine can set a register, and counting that far takes too long, so Icarus is used.
 #[test]
-fn the_counter_carries_into_its_upper_half() {
-    let folder = Folder::of_design(RV32IM.design(), "ocube");
-    let [lower, upper] = [CYCLE, CYCLEH].map(|number| op("csrrs", 1, 0, number));
-    let bench = format!(
-        "module bench;
-           reg clock = 0;
-           reg [31:0] instruction;
-           wire [31:0] value;
-           ocube_control_registers control (
-             .clock(clock), .reset(1'b0), .instruction(instruction), .reads(1'b1), .value(value));
-           initial begin
-             #1 control.cycle = -3;
-             repeat (4) begin
-               #1 clock = 1;
-               #1 clock = 0;
-               instruction = {upper};
-               #1 $write(\"%0h:\", value);
-               instruction = {lower};
-               #1 $write(\"%0h \", value);
-             end
-           end
-         endmodule"
+fn a_write_to_a_register_that_is_always_zero_changes_no_other() {
+    let others = REGISTERS.map(|(number, ..)| number);
+    let others = others
+        .into_iter()
+        .chain([MCYCLE, MCYCLEH, MINSTRET, MINSTRETH]);
+    let read_all = Vec::from_iter(others.zip(3..).map(|(csr, rd)| op("csrrs", rd, 0, csr)));
+    let after_writing = |value, number| {
+        let program = [
+            &set_csr(number, value)[..],
+            &[op("csrrs", 2, 0, number)],
+            &read_all,
+        ];
+        let node = Node::after(&RV32IM, &program, &[]);
+        Vec::from_iter((2..3 + read_all.len() as u32).map(|rd| node.register(rd)))
+    };
+    let untouched = after_writing(0, MISA);
+    for number in always_zero() {
+        assert_eq!(after_writing(!0, number), untouched, "{number:#x}");
+    }
+}
+
+#[test]
+fn instructions_are_counted_once_however_long_they_take_and_not_if_they_trap() {
+    const HANDLER: u32 = 0x100;
+    let opening = set_csr(MTVEC, HANDLER);
+    let program = [
+        op("csrrs", 1, 0, MINSTRET),
+        Kind::named("div").encode(5, 0, 0, 0),
+        op("lw", 5, 0, 0),
+        op("csrrs", 2, 0, INSTRET),
+        bare("ecall"),
+    ];
+    let mut node = Node::new(&RV32IM);
+    node.load(0, &[&opening[..], &program].concat());
+    node.load(
+        HANDLER,
+        &[
+            op("csrrs", 3, 0, INSTRET),
+            Kind::named("jal").encode(0, 0, 0, 0),
+        ],
     );
-    std::fs::write(folder.path().join("bench.v"), bench).unwrap();
-    folder.run(&["iverilog", "bench.v", "ocube_control_registers.v"]);
-    let counts = folder.run(&["vvp", "a.out"]);
-    assert_eq!(counts, "0:fffffffe 0:ffffffff 1:0 1:1 ");
+    node.clock(100);
+    let before = opening.len() as u32;
+    assert_eq!(
+        [1, 2, 3].map(|rd| node.register(rd)),
+        [before, before + 3, before + 4]
+    );
+}
+
+#[test]
+fn each_counter_can_be_written_and_carries_into_its_upper_half() {
+    // The next instruction reads the count of instructions as written, and that of cycles one later.
+    for (lower, upper, shadow, late) in [
+        (MCYCLE, MCYCLEH, CYCLEH, 1),
+        (MINSTRET, MINSTRETH, INSTRETH, 0),
+    ] {
+        let reads = [(1, lower), (2, upper)].map(|(rd, csr)| op("csrrs", rd, 0, csr));
+        let program = [
+            &set_csr(upper, 7)[..],
+            &set_csr(lower, !5),
+            &reads,
+            &[NOP; 4],
+            &[op("csrrs", 3, 0, shadow)],
+        ];
+        let node = Node::after(&RV32IM, &program, &[]);
+        assert_eq!([1, 2, 3].map(|rd| node.register(rd)), [!5 + late, 7, 8]);
+    }
 }

@@ -123,7 +123,18 @@ pub const MCYCLE: i32 = 0xb00;
 pub const MCYCLEH: i32 = 0xb80;
 pub const CYCLE: i32 = 0xc00;
 pub const CYCLEH: i32 = 0xc80;
-pub const MHARTID: i32 = 0xf14;
+pub const MINSTRET: i32 = 0xb02;
+pub const MINSTRETH: i32 = 0xb82;
+pub const INSTRET: i32 = 0xc02;
+pub const INSTRETH: i32 = 0xc82;
+/// `mvendorid`, `marchid`, `mimpid`, `mhartid` and `mconfigptr`, which can only be read.
+pub const IDENTITIES: [i32; 5] = [0xf11, 0xf12, 0xf13, 0xf14, 0xf15];
+
+/// `mstatush`, `mcountinhibit`, and each event counter's selector and halves. All ignore writes.
+pub fn always_zero() -> impl Iterator<Item = i32> {
+    let events = (3..32).flat_map(|number| [0x320, 0xb00, 0xb80].map(|first| first + number));
+    [0x310, 0x320].into_iter().chain(events)
+}
 
 /// The values of `mcause`.
 pub mod cause {

@@ -7,10 +7,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use std::cell::RefCell;
 
-const WRITABLE: [i32; 11] = [
-    MSTATUS, MISA, MIE, MTVEC, MSCRATCH, MEPC, MCAUSE, MTVAL, MIP, MCYCLE, MCYCLEH,
+const WRITABLE: [i32; 13] = [
+    MSTATUS, MISA, MIE, MTVEC, MSCRATCH, MEPC, MCAUSE, MTVAL, MIP, MCYCLE, MCYCLEH, MINSTRET,
+    MINSTRETH,
 ];
-const READ_ONLY: [i32; 3] = [CYCLE, CYCLEH, MHARTID];
+const READ_ONLY: [i32; 4] = [CYCLE, CYCLEH, INSTRET, INSTRETH];
 
 fn is_legal(word: u32, multiplies: bool) -> bool {
     Kind::of(word).is_some_and(|kind| match kind.format {
@@ -18,7 +19,10 @@ fn is_legal(word: u32, multiplies: bool) -> bool {
         Format::Csr => {
             let number = (word >> 20).cast_signed();
             let writes = kind.name.starts_with("csrrw") || word >> 15 & 31 != 0;
-            WRITABLE.contains(&number) || (READ_ONLY.contains(&number) && !writes)
+            let is_read_only = READ_ONLY.contains(&number) || IDENTITIES.contains(&number);
+            WRITABLE.contains(&number)
+                || always_zero().any(|it| it == number)
+                || (is_read_only && !writes)
         }
         _ => true,
     })

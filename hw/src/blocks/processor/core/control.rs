@@ -1,4 +1,4 @@
-//! The machine-mode registers: traps, one external interrupt and the cycle counter.
+//! The machine-mode registers: traps, one external interrupt and two counters.
 
 use ocube_netlist::prelude::*;
 
@@ -13,6 +13,7 @@ pub struct ControlRegisters {
     pub value: Signal<Out, Bits<32>>,
     pub reads: Signal<In, Bit>,
     pub executes: Signal<In, Bit>,
+    pub retires: Signal<In, Bit>,
     pub interrupt: Signal<In, Bit>,
     /// The interrupt is raised and enabled in `mie`; and in `mstatus` too.
     pub wakes: Signal<Out, Bit>,
@@ -36,6 +37,10 @@ pub struct ControlRegisters {
     mtval: Register<Bits<32>>,
     cycle: Register<Bits<32>>,
     cycleh: Register<Bits<32>>,
+    instret: Register<Bits<32>>,
+    instreth: Register<Bits<32>>,
+    /// An instruction is counted a cycle late, which is before the next can read the count.
+    has_retired: Register<Bit>,
     number: Signal<Local, Bits<12>>,
     /// The bits of the number that tell the registers apart. That is enough, as the rest trap.
     key: Signal<Local, Bits<12>>,
@@ -56,6 +61,7 @@ impl Default for ControlRegisters {
             value: Signal::default(),
             reads: Signal::default(),
             executes: Signal::default(),
+            retires: Signal::default(),
             interrupt: Signal::default(),
             wakes: Signal::default(),
             interrupts: Signal::default(),
@@ -76,6 +82,9 @@ impl Default for ControlRegisters {
             mtval: Register::default(),
             cycle: Register::default(),
             cycleh: Register::default(),
+            instret: Register::default(),
+            instreth: Register::default(),
+            has_retired: Register::default(),
             number: Signal::default(),
             key: Signal::default(),
             exists: Signal::default(),
@@ -101,11 +110,21 @@ impl Logic for ControlRegisters {
             mcause,
             mtval,
             cycle,
-            cycleh
+            cycleh,
+            instret,
+            instreth,
+            has_retired
         );
         self.cycle.d.next = self.cycle.q.val() + 1;
         if self.cycle.q.val().all() {
             self.cycleh.d.next = self.cycleh.q.val() + 1;
+        }
+        self.has_retired.d.next = self.retires.val();
+        if self.has_retired.q.val() {
+            self.instret.d.next = self.instret.q.val() + 1;
+            if self.instret.q.val().all() {
+                self.instreth.d.next = self.instreth.q.val() + 1;
+            }
         }
         self.wakes.next = self.interrupt.val() && self.is_unmasked.q.val();
         self.interrupts.next = self.wakes.val() && self.is_enabled.q.val();
@@ -117,19 +136,27 @@ impl Logic for ControlRegisters {
             || self.number.val() == 0x301
             || self.number.val() == 0x304
             || self.number.val() == 0x305
+            || self.number.val() == 0x310
+            // `mcountinhibit` and the event selectors, from `mhpmevent3`.
+            || ((self.number.val() & 0xfe0) == 0x320
+                && self.number.val().get_bits::<5>(0) != 1
+                && self.number.val().get_bits::<5>(0) != 2)
             || (self.number.val() & 0xffc) == 0x340
             || self.number.val() == 0x344
-            || (self.number.val() & 0xf7f) == 0xb00
-            || (self.number.val() & 0xf7f) == 0xc00
-            || self.number.val() == 0xf14;
+            // Both halves of `mcycle`, `minstret` and the event counters, and the first two's shadows.
+            || ((self.number.val() & 0xf60) == 0xb00 && self.number.val().get_bits::<5>(0) != 1)
+            || (self.number.val() & 0xf7d) == 0xc00
+            // From `mvendorid` to `mconfigptr`.
+            || ((self.number.val() & 0xffc) == 0xf10 && self.number.val().get_bits::<2>(0).any())
+            || (self.number.val() & 0xffe) == 0xf14;
         self.writes.next =
             !self.instruction.val().get_bit(13) || self.instruction.val().get_bits::<5>(15).any();
         // The numbers that begin with two ones are for reading only.
         self.is_legal.next =
             self.exists.val() && !(self.writes.val() && self.number.val().get_bits::<2>(10).all());
 
-        self.key.next = self.number.val() & 0x8c7;
-        // `misa` and `mhartid` read as zero.
+        self.key.next = self.number.val() & 0x8ff;
+        // The registers that are not named below read as zero.
         self.value.next = 0.into();
         if self.reads.val() && self.key.val() == 0x000 {
             self.value.next = bits::<32>(0x1800)
@@ -167,6 +194,12 @@ impl Logic for ControlRegisters {
         if self.reads.val() && self.key.val() == 0x880 {
             self.value.next = self.value.val() | self.cycleh.q.val();
         }
+        if self.reads.val() && self.key.val() == 0x802 {
+            self.value.next = self.value.val() | self.instret.q.val();
+        }
+        if self.reads.val() && self.key.val() == 0x882 {
+            self.value.next = self.value.val() | self.instreth.q.val();
+        }
 
         self.written.next = 0.into();
         if self.executes.val() && self.instruction.val().get_bit(13) {
@@ -176,6 +209,22 @@ impl Logic for ControlRegisters {
             || (self.executes.val() && !self.instruction.val().get_bits::<2>(12).all())
         {
             self.written.next = self.written.val() | self.operand.val();
+        }
+
+        // A write takes the place of the count.
+        if self.executes.val() && self.writes.val() {
+            if self.key.val() == 0x800 {
+                self.cycle.d.next = self.written.val();
+                self.cycleh.d.next = self.cycleh.q.val();
+            } else if self.key.val() == 0x880 {
+                self.cycleh.d.next = self.written.val();
+            } else if self.key.val() == 0x802 {
+                self.instret.d.next = self.written.val();
+                self.has_retired.d.next = false;
+            } else if self.key.val() == 0x882 {
+                self.instreth.d.next = self.written.val();
+                self.has_retired.d.next = false;
+            }
         }
 
         if self.trap.val() {

@@ -305,6 +305,7 @@ impl Logic for Core {
         self.control.executes.next = self.is_executing.val()
             && self.decoder.is_csr.val()
             && !self.exceptions.is_refused.val();
+        self.control.retires.next = self.retires.val();
         self.control.returns.next = self.retires.val() && self.decoder.is_mret.val();
         self.first.write.next = self.retires.val()
             && self.decoder.has_result.val()
