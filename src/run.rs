@@ -136,8 +136,8 @@ pub fn conclude(config: &Config, report: &Report) -> Result<()> {
         }
     };
     Err(match report.outcome {
-        Outcome::Exhausted => failure.help(cure::for_exhaustion(config)),
-        Outcome::Unfinished => failure.help("if it needs longer, raise `run.limit`"),
+        Outcome::Exhausted => failure.help(cure::for_exhaustion(config, report)),
+        Outcome::Unfinished => failure.help(cure::for_unfinished(config)),
         _ => failure,
     })
 }

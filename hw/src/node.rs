@@ -31,7 +31,8 @@ pub struct Processor {
 }
 
 impl Processor {
-    const MEMORY: std::ops::RangeInclusive<u32> = 1 << 12..=1 << 24;
+    #[doc(hidden)]
+    pub const MEMORY: std::ops::RangeInclusive<u32> = 1 << 12..=1 << 24;
 
     /// One with no program.
     pub fn new(memory: u32) -> Self {

@@ -42,7 +42,9 @@ pub use objects::{
     AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue, Simula, Site,
 };
 #[doc(hidden)]
-pub use objects::{Checker, DiskTiming, Frame, Host, Note, Record};
+pub use objects::{
+    Checker, DiskTiming, Frame, Host, Memories, Note, Record, Shortage, StoredObject,
+};
 pub use objects::{
     CollectorFigures, Count, GossipRound, Length, LocationFigures, MAX_DATA_WORDS, MAX_OBJECTS,
     MAX_REFERENCES, ObjectFigures, Objects, Response, Summary,

@@ -31,6 +31,7 @@ pub mod yaml;
 
 pub use draft::Draft;
 pub use experiment::MAX_LOAD;
+pub use simula::MOST_MEMORY;
 
 use crate::diagnostic::{Diagnostic, Place, Result};
 use crate::fpga::Board;

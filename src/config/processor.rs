@@ -50,8 +50,16 @@ fn program(settings: &Settings, memory: u32) -> Result<Processor> {
     load_elf(&bytes, memory).map_err(|error| {
         let refusal = Diagnostic::bad_input(format!("`{}` {error}", path.display()));
         match error {
-            ElfError::TooBig { .. } => too_small(settings, refusal)
-                .help("raise `node.memory`, and link the program for address 0"),
+            ElfError::TooBig { end, .. } if end <= u64::from(*Processor::MEMORY.end()) => {
+                let enough = end.next_power_of_two() / 1024;
+                too_small(settings, refusal).help(format!("raise `node.memory` to {enough} KiB"))
+            }
+            ElfError::TooBig { .. } => refusal.help(format!(
+                "no node can have more than {} MiB, so the program must be smaller",
+                Processor::MEMORY.end() >> 20
+            )),
+            ElfError::Misplaced { .. } => refusal
+                .help("link it for address 0: with `-T ocube.ld`, as `sw/bare/Makefile` does, or with `-Ttext=0`"),
             _ => refusal.help(HOW_TO_BUILD),
         }
     })

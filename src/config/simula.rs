@@ -9,7 +9,7 @@ use ocube_sim::{Objects, Simula};
 use ocube_simula::{Error, MAX_SOURCE_BYTES, compile};
 
 /// An object's size travels in 24 bits.
-const MOST_MEMORY: u32 = 64 << 20;
+pub const MOST_MEMORY: u32 = 64 << 20;
 
 pub fn add(
     objects: &mut Objects,

@@ -8,6 +8,7 @@ mod cosim;
 mod describe;
 mod edges;
 mod examples;
+mod exhaustion;
 mod export;
 mod fpga;
 mod gc_log;

@@ -109,33 +109,6 @@ fn a_violation_ends_with_the_objects_history() {
 }
 
 #[test]
-fn exhaustion_names_a_cure_that_works() {
-    let sandbox = Sandbox::new();
-    let immortal = "sim objects --set network.nodes=2 --set network.link_width=8 \
-                    --set objects.per_node=3 --set objects.slice=20us \
-                    --set objects.executable=1 --set objects.finish=0";
-    for (options, key, cure) in [
-        (
-            "--set collector.enabled=false",
-            "`objects.capacity`",
-            "objects.capacity=1000",
-        ),
-        (
-            "--set collector.pause=0 --set run.collections=100",
-            "`objects.finish`",
-            "objects.finish=0.5",
-        ),
-    ] {
-        sandbox
-            .run(&format!("{immortal} {options}"))
-            .ends(3, &["exhausted: node ", key])
-            .prints(&["Outcome exhausted"]);
-        let cured = sandbox.json(&format!("{immortal} {options} --set {cure}"));
-        assert_eq!(cured["outcome"], "ok");
-    }
-}
-
-#[test]
 fn the_engines_agree_with_objects_running() {
     let sandbox = Sandbox::with_objects();
     // The reference engine is slow.

@@ -54,7 +54,13 @@ fn live_objects_of_four_times_the_memory_need_a_disk() {
     );
     sandbox.write("it.sim", hoard);
     let without = sandbox.run(&format!("run it.sim {}", brisk(machine)));
-    without.fails(3, &["memory is full", "`storage.disk_every`"]);
+    without.fails(
+        3,
+        &[
+            "has no room for the stack and arrays of Page",
+            "set `storage.disk_every`",
+        ],
+    );
     for others in [
         format!("storage.disk_every=1 objects.homes=2 {LOCALITY}"),
         format!("storage.disk_every=4 objects.locate=broadcast {BALANCE}"),
@@ -107,7 +113,7 @@ fn a_full_disk_names_the_line_that_waits_for_room() {
     sandbox.write("it.sim", endless);
     let machine = format!("network.nodes=2 node.memory=32KiB storage.disk_every=2 {DISKS}");
     let phrases = [
-        "no disk has room",
+        "The disk of node 0 is full",
         "main 0.1a on node 0 waits for a new object",
         "lower `storage.disk_every`",
     ];

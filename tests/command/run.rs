@@ -307,13 +307,65 @@ fn a_file_that_is_no_program_for_a_node_is_refused() {
         .fails(2, &["there is no program `absent.elf`"]);
     sandbox
         .run("run ring.elf --set node.memory=8KiB")
-        .fails(2, &["has 8192 bytes", "raise `node.memory`"]);
+        .fails(2, &["has 8192 bytes", "raise `node.memory` to 16 KiB"]);
     sandbox
         .run("run ring.elf --set node.memory=256kB")
         .fails(2, &["a power of two"]);
     sandbox
         .run("sim computer --set node.memory=64KiB")
         .fails(2, &["more than 64 KiB"]);
+}
+
+/// Assembles `source` as `it.elf`, with these options for the linker.
+fn assembled(source: &str, linking: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.S", format!(".global _start\n_start:\n{source}\n"));
+    let mut gcc = Command::new("riscv64-unknown-elf-gcc");
+    let options = "-march=rv32im_zicsr -mabi=ilp32 -nostdlib it.S -o it.elf";
+    gcc.args(options.split(' ').chain(linking.split_whitespace()));
+    Run::of(gcc.current_dir(sandbox.path(""))).succeeds();
+    sandbox
+}
+
+const HALT: &str = "li t0, 0xF0000000; sw a0, 4(t0)";
+
+#[test]
+fn a_program_can_read_the_registers_that_every_core_must_have() {
+    let names =
+        "mvendorid marchid mimpid mhartid mconfigptr mstatush minstreth mhpmcounter3 mhpmevent31";
+    let reads = names
+        .split(' ')
+        .map(|name| format!("csrr a1, {name}; or a0, a0, a1\n"));
+    let source = format!("li a0, 0\n{}{HALT}", String::from_iter(reads));
+    assembled(&source, "-Ttext=0").run("run it.elf").succeeds();
+    let writer = assembled("csrw mvendorid, zero", "-Ttext=0");
+    writer.run("run it.elf").fails(3, &["illegal instruction"]);
+}
+
+#[test]
+fn a_program_that_is_linked_beyond_the_memory_is_refused_for_its_address() {
+    let source = format!("li a0, 0; {HALT}\n.data\n.word 1");
+    for (linking, address) in [
+        ("-Ttext=0x80000000", "0x80000000"),
+        ("-Ttext=0 -Tdata=0x20000000", "0x20000000"),
+        ("-Wl,-N -Ttext=0x100000", "0x100000"),
+    ] {
+        let refusal =
+            assembled(&source, &format!("{linking} -Wl,--no-warn-rwx-segments")).run("run it.elf");
+        let refusal = refusal.fails(
+            2,
+            &[&format!("is linked for address {address},"), "-Ttext=0"],
+        );
+        assert!(
+            !refusal.stderr.contains("node.memory"),
+            "{}",
+            refusal.stderr
+        );
+    }
+    assembled(&source, "-Ttext=0").run("run it.elf").succeeds();
+    let huge = assembled(&format!("{source}\n.bss\n.space 20000000"), "-Ttext=0");
+    huge.run("run it.elf")
+        .fails(2, &["no node can have more than 16 MiB"]);
 }
 
 #[test]

@@ -34,9 +34,13 @@ impl Disk {
     }
 
     pub(crate) fn read(&mut self, now: u64, first: u32, count: usize) {
+        self.begin(now + self.timing.of_job(count), self.words(first, count));
+    }
+
+    /// What the blocks hold, without a job.
+    pub(super) fn words(&self, first: u32, count: usize) -> Vec<u32> {
         let blocks = (first..).map(|block| self.blocks.get(&block).unwrap_or(&[0; BLOCK_WORDS]));
-        let words = blocks.flatten().copied().take(count).collect();
-        self.begin(now + self.timing.of_job(count), words);
+        blocks.flatten().copied().take(count).collect()
     }
 
     /// What the job has read, once it is done.

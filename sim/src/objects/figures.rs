@@ -2,7 +2,7 @@
 
 use super::policy_figures::PolicyFigures;
 use super::tally::Tally;
-use super::{Checker, CollectorFigures, ObjectFigures, Record};
+use super::{Checker, CollectorFigures, ObjectFigures, Record, Shortage};
 use crate::workload::Message;
 use ocube_hw::{Graph, Machine, Switching};
 use ocube_runtime::{Account, Event, Id, Node, ObjectView, Stage, account_of, errand_of};
@@ -177,7 +177,7 @@ impl Figures {
         }
     }
 
-    pub fn objects(&self) -> ObjectFigures {
+    pub fn objects(&self, shortage: Option<Shortage>) -> ObjectFigures {
         let counts = &self.counts;
         ObjectFigures {
             migrations: counts.migrations,
@@ -190,6 +190,7 @@ impl Figures {
             location: self.policies.location,
             gossip_hops: self.policies.gossip_hops,
             gossip: self.policies.rounds(self.graph.nodes()),
+            shortage,
         }
     }
 }

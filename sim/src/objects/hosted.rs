@@ -14,7 +14,7 @@ use crate::{Error, Experiment, Observer, Report};
 use ocube_engine::Engine;
 use ocube_hw::{Graph, Machine};
 use ocube_runtime::simula::Interpreter;
-use ocube_runtime::{Class, Node, ObjectView, Progress, Runtime, Stochastic};
+use ocube_runtime::{Class, Node, Progress, Runtime, Stochastic};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
@@ -30,7 +30,6 @@ enum Code<'a> {
 }
 
 struct HostedNode<'a> {
-    runtime: Runtime<Host>,
     code: Code<'a>,
     /// The cycle of its next step, and the end of its last.
     due: u64,
@@ -41,6 +40,7 @@ struct HostedNode<'a> {
 
 pub(crate) struct Hosted<'a> {
     nodes: Vec<HostedNode<'a>>,
+    runtimes: Vec<Runtime<Host>>,
     /// It may hold cycles at which a node is no longer due.
     calendar: BinaryHeap<Reverse<(u64, u32)>>,
     wires: Option<Wires>,
@@ -62,12 +62,6 @@ pub(crate) fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
         (0..count.min(MOST_NEIGHBOURS)).map(nth)
     };
     nearest.into_iter().flat_map(at).collect()
-}
-
-fn heaps<'a>(nodes: &'a [HostedNode]) -> impl Iterator<Item = (Node, ObjectView<'a>)> {
-    (0..=Node::MAX)
-        .zip(nodes)
-        .flat_map(|(number, node)| (node.runtime.objects()).map(move |object| (number, object)))
 }
 
 impl<'a> Hosted<'a> {
@@ -102,16 +96,18 @@ impl<'a> Hosted<'a> {
             let host = &mut runtime.platform;
             (host.cost, host.omitted, host.disk.timing) = (0, objects.omit, objects.disk);
             overseer.record(0, node as Node, std::mem::take(&mut host.records).drain(..));
-            HostedNode {
-                runtime,
+            let node = HostedNode {
                 code,
                 due: 0,
                 free_at: 0,
                 arriving: Vec::new(),
-            }
+            };
+            (node, runtime)
         };
+        let (nodes, runtimes) = (0..count).map(start).unzip();
         Ok(Self {
-            nodes: (0..count).map(start).collect(),
+            nodes,
+            runtimes,
             calendar: (0..count).map(|node| Reverse((0, node))).collect(),
             wires: (machine.collector_wires()).map(|wires| Wires::new(wires, count)),
             overseer,
@@ -130,7 +126,7 @@ impl<'a> Hosted<'a> {
             node.due = due;
             self.calendar.push(Reverse((due, number)));
         }
-        &mut node.runtime.platform
+        &mut self.runtimes[number as usize].platform
     }
 
     fn pass_commands(&mut self, engine: &mut dyn Engine, cycle: u64) {
@@ -139,7 +135,7 @@ impl<'a> Hosted<'a> {
         for (node, command) in commands.into_iter().flatten() {
             if !self.overseer.is_ending {
                 self.overseer
-                    .see_command(cycle, command, || heaps(&self.nodes));
+                    .see_command(cycle, command, &self.runtimes[..]);
                 self.wake(node, cycle).command = Some(command);
             }
         }
@@ -147,7 +143,7 @@ impl<'a> Hosted<'a> {
 
     /// Lets out what a node's last step produced.
     fn finish_step(&mut self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports], cycle: u64) {
-        let host = &mut self.nodes[node as usize].runtime.platform;
+        let host = &mut self.runtimes[node as usize].platform;
         for frame in host.outbox.drain(..) {
             let message = Message {
                 id: self.frames,
@@ -156,7 +152,7 @@ impl<'a> Hosted<'a> {
                 words: frame.words.len() as u32,
                 created: cycle,
             };
-            self.overseer.figures.count_frame(&message, frame.words[0]);
+            self.overseer.count_frame(&message, frame.words[0]);
             self.created[frame.class as usize].push_back(message);
             *ports[frame.class as usize].ledger.contents(message.id) = frame.words;
             self.frames += 1;
@@ -169,15 +165,16 @@ impl<'a> Hosted<'a> {
 
     fn step(&mut self, number: u32, cycle: u64) {
         let node = &mut self.nodes[number as usize];
-        node.runtime.platform.now = cycle;
+        let runtime = &mut self.runtimes[number as usize];
+        runtime.platform.now = cycle;
         let progress = match &mut node.code {
             Code::Model(program) => {
                 program.is_ending = self.overseer.is_ending;
-                node.runtime.step(program)
+                runtime.step(program)
             }
-            Code::Simula(program) => node.runtime.step(program),
+            Code::Simula(program) => runtime.step(program),
         };
-        let host = &mut node.runtime.platform;
+        let host = &mut runtime.platform;
         let cost = std::mem::take(&mut host.cost).div_ceil(self.speedup);
         match progress {
             Progress::Worked(account) => {
@@ -193,7 +190,7 @@ impl<'a> Hosted<'a> {
 
     /// A node takes words only while it has a buffer for their frame.
     fn set_readiness(&self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports]) {
-        let host = &self.nodes[node as usize].runtime.platform;
+        let host = &self.runtimes[node as usize].platform;
         for (class, ports) in CLASSES.into_iter().zip(ports) {
             ports.receivers.set_open(engine, node, host.has_room(class));
         }
@@ -239,13 +236,13 @@ impl Workload for Hosted<'_> {
                 self.set_readiness(node, engine, ports);
             }
         }
-        let printed = &mut self.nodes[0].runtime.platform.printed;
+        let printed = &mut self.runtimes[0].platform.printed;
         for line in printed.split_inclusive(|&byte| byte == b'\n') {
             observer.printed(line).map_err(Error::Observer)?;
         }
         printed.clear();
-        let are_quiet = || self.nodes.iter().all(|node| node.runtime.is_quiet());
-        (self.overseer).take_census(cycle, || heaps(&self.nodes), are_quiet);
+        let are_quiet = || self.runtimes.iter().all(Runtime::is_quiet);
+        (self.overseer).take_census(cycle, &self.runtimes[..], are_quiet);
         self.overseer.conclude_cycle(observer)
     }
 

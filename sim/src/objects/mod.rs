@@ -1,19 +1,20 @@
 //! Object-level traffic: a runtime on each node, a checker over them all, and their figures.
 
-mod archive;
 mod checker;
 mod disk;
 mod figures;
 mod host;
 mod hosted;
+mod memories;
 mod note;
 mod overseer;
 mod parameters;
-mod patience;
 mod policy_figures;
 mod report;
+mod shortage;
 mod simula;
 mod tally;
+mod watchdog;
 mod wires;
 
 pub use checker::Checker;
@@ -21,10 +22,12 @@ pub use disk::{Disk, DiskTiming};
 pub use host::{Frame, Host, Record};
 pub(crate) use hosted::Hosted;
 pub(crate) use hosted::neighbours;
+pub use memories::{Memories, StoredObject};
 pub use note::Note;
 pub(crate) use overseer::Overseer;
 pub use parameters::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
 pub use report::{CollectorFigures, Count, GossipRound, LocationFigures, ObjectFigures, Summary};
+pub use shortage::Shortage;
 pub use simula::{
     AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue, Simula, Site,
 };

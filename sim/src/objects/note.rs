@@ -72,6 +72,7 @@ fn write_event(out: &mut fmt::Formatter, event: Event) -> fmt::Result {
         Event::Freed(id) => write!(out, "frees {id}"),
         Event::Swept => write!(out, "has swept"),
         Event::Refused(id) => write!(out, "has no room for a letter from {id}"),
+        Event::Lacks(id, ..) => write!(out, "has no room for what {id} needs"),
         Event::Fetched(id) => write!(out, "has read {id} from its disk"),
         Event::Searching(id) => write!(out, "broadcasts a search for {id}"),
         Event::Asked { node, .. } => write!(out, "has an answer from node {node}"),

@@ -3,13 +3,15 @@
 
 use super::figures::Figures;
 use super::note::Happening;
-use super::patience::Patience;
+use super::shortage::Shortages;
 use super::simula::Monitor;
-use super::{Checker, Length, Note, Objects, Record};
+use super::watchdog::{FRUITLESS_COLLECTIONS, Stall, Watchdog};
+use super::{Checker, Length, Memories, Note, Objects, Record};
 use crate::watchdog::Ending;
+use crate::workload::Message;
 use crate::{Error, Observer, Outcome, Report};
 use ocube_hw::Machine;
-use ocube_runtime::{Account, Command, Event, Limits, Node, ObjectView};
+use ocube_runtime::{Account, Command, Event, Id, Limits, Node, is_part};
 use std::ops::Range;
 
 /// A census costs a look at every object, however short the slices are.
@@ -22,7 +24,7 @@ struct Collection {
 }
 
 pub(crate) struct Overseer {
-    pub figures: Figures,
+    figures: Figures,
     /// Objects only answer the calls that are under way, and commands are left unanswered.
     pub is_ending: bool,
     /// They have all stopped since.
@@ -32,7 +34,10 @@ pub(crate) struct Overseer {
     notes: Vec<Note>,
     ending: Option<Ending>,
     checker: Option<Checker>,
-    patience: Patience,
+    watchdog: Watchdog,
+    shortages: Shortages,
+    limits: Limits,
+    has_collector: bool,
     monitor: Option<Monitor>,
     warmup: u64,
     /// A Simula program has none, and ends by itself.
@@ -55,9 +60,12 @@ impl Overseer {
             notes: Vec::new(),
             ending: None,
             checker: objects.check.then(Checker::default),
-            patience: Patience::new(machine, objects, limits),
+            watchdog: Watchdog::new(machine, objects, limits),
+            shortages: Shortages::new(objects, limits),
+            limits: *limits,
+            has_collector: machine.network().collector.is_some(),
             monitor: (objects.simula.as_ref())
-                .map(|simula| Monitor::new(simula, objects, machine.network(), limits, clock_hz)),
+                .map(|simula| Monitor::new(simula, machine.network(), limits, clock_hz)),
             warmup: objects.warmup,
             length: objects.simula.is_none().then_some(objects.length),
             census_period: (objects.slice.mean as u64).max(LEAST_CENSUS_PERIOD),
@@ -94,23 +102,36 @@ impl Overseer {
     /// Comes before the step's records.
     pub fn count_step(&mut self, node: Node, account: Account, cycles: Range<u64>) {
         self.figures.count_step(account, cycles.end - cycles.start);
+        (self.watchdog).count_step(cycles.start, account, cycles.end - cycles.start);
         if let Some(monitor) = &mut self.monitor {
             monitor.profile.count_step(node, account, cycles);
+        }
+    }
+
+    pub fn count_frame(&mut self, frame: &Message, first_word: u32) {
+        self.figures.count_frame(frame, first_word);
+        if is_part(first_word) {
+            self.watchdog.count_part(frame.created, self.is_ending);
         }
     }
 
     pub fn record(&mut self, cycle: u64, node: Node, records: impl Iterator<Item = Record>) {
         for record in records {
             self.figures.record(cycle, node, &record);
-            self.patience.record(cycle, node, &record, self.is_ending);
+            self.watchdog.record(cycle, &record, self.is_ending);
+            self.shortages.record(cycle, node, &record);
             self.check(|checker| checker.record(cycle, node, &record));
             if let Some(monitor) = &mut self.monitor {
-                monitor.record(cycle, node, &record);
+                monitor.record(&record);
             }
             match record {
                 Record::Letter(..)
                 | Record::Event(
-                    Event::Ran(_) | Event::Refused(_) | Event::Asked { .. } | Event::Round(_),
+                    Event::Ran(_)
+                    | Event::Refused(_)
+                    | Event::Lacks(..)
+                    | Event::Asked { .. }
+                    | Event::Round(_),
                 ) => {}
                 _ => self.note(cycle, Some(node), (&record).into()),
             }
@@ -118,10 +139,12 @@ impl Overseer {
     }
 
     /// A command has reached a node, which has not acted on it yet.
-    pub fn see_command<'a, H>(&mut self, cycle: u64, command: Command, heaps: impl FnOnce() -> H)
-    where
-        H: Iterator<Item = (Node, ObjectView<'a>)>,
-    {
+    pub fn see_command(
+        &mut self,
+        cycle: u64,
+        command: Command,
+        memories: &(impl Memories + ?Sized),
+    ) {
         if self.unanswered > 0 {
             return;
         }
@@ -134,13 +157,13 @@ impl Overseer {
         if command == Command::Sweep {
             collection.is_sweeping = true;
             self.note(cycle, None, Happening::Sweep);
-            return self.check(|checker| checker.begin_sweep(heaps()));
+            return self.check(|checker| checker.begin_sweep(memories));
         }
         collection.polls += 1;
         let polls = collection.polls;
         self.note(cycle, None, Happening::Poll(self.completed + 1, polls));
         if polls == 1 {
-            self.check(|checker| checker.begin_collection(heaps()));
+            self.check(|checker| checker.begin_collection(memories));
         }
     }
 
@@ -158,46 +181,105 @@ impl Overseer {
         let freed = self.figures.count_collection(cycle - began, polls);
         self.note(cycle, None, Happening::End(self.completed, freed));
         self.check(Checker::end_collection);
-        self.patience.count_collection();
+        self.watchdog.count_collection();
         self.monitor.iter_mut().for_each(Monitor::count_collection);
         self.is_ending |=
             self.length == u32::try_from(self.completed).ok().map(Length::Collections);
     }
 
     /// Counts the objects if that is due, and ends the run once they have stopped and are quiet.
-    pub fn take_census<'a, H>(
+    pub fn take_census(
         &mut self,
         cycle: u64,
-        heaps: impl Fn() -> H,
+        memories: &(impl Memories + ?Sized),
         are_quiet: impl FnOnce() -> bool,
-    ) where
-        H: Iterator<Item = (Node, ObjectView<'a>)>,
-    {
+    ) {
         if cycle < self.next_census && !self.monitor.as_ref().is_some_and(Monitor::has_fault) {
             return;
         }
         if std::mem::replace(&mut self.next_census, cycle + self.census_period) == 0 {
-            self.patience.restart(cycle);
+            self.watchdog.restart(cycle);
         }
         let end = self.window().end;
         if !self.is_ending && cycle >= end {
             self.is_ending = true;
-            self.patience.restart(cycle);
+            self.watchdog.restart(cycle);
         }
-        self.ending = (self.ending.take()).or_else(|| self.patience.examine(cycle, self.is_ending));
+        let may_be_relieved = self.shortages.may_be_relieved(cycle);
+        if let Some(stall) = self
+            .watchdog
+            .examine(cycle, self.is_ending, may_be_relieved)
+        {
+            let ending = self.explain(stall, memories);
+            self.ending.get_or_insert(ending);
+        }
         if !self.is_ending {
             self.next_census = self.next_census.min(end);
-            self.figures.take_census(heaps());
-            let objects = || heaps().filter(|(node, object)| self.figures.is_at(object.id, *node));
+            self.figures.take_census(memories.heaps());
+            let is_at = |id, node| self.figures.is_at(id, node);
             if let Some(monitor) = &mut self.monitor
-                && let Some(ending) = monitor.examine(cycle, objects)
+                && let Some(ending) = monitor.examine(cycle, memories, is_at, &mut self.shortages)
             {
+                self.check(|checker| checker.end_program(memories));
                 (self.is_over, self.ending) = (true, self.ending.take().or(ending.err()));
             }
         } else if are_quiet() {
-            self.check(|checker| checker.end_run(heaps()));
+            self.check(|checker| checker.end_run(memories));
             self.is_over = true;
         }
+    }
+
+    /// The checker may find a fault behind the stall, which then ends the run instead.
+    fn explain(&mut self, stall: Stall, memories: &(impl Memories + ?Sized)) -> Ending {
+        let name = |id: Id| Some(format!("object {id}"));
+        let (outcome, problem) = match stall {
+            Stall::Held(id) => {
+                let want = self
+                    .shortages
+                    .hold_of(id)
+                    .expect("it has said what it lacks");
+                let shortage = self.shortages.blame(want, memories, name);
+                let sweeps = match self.has_collector {
+                    true => format!(
+                        "{FRUITLESS_COLLECTIONS} collections in a row have found no garbage"
+                    ),
+                    false => "There is no collector to make room".into(),
+                };
+                (Outcome::Exhausted, format!("{shortage}. {sweeps}"))
+            }
+            Stall::Silent(since) if self.is_ending => {
+                let limits = self.limits;
+                self.check(|checker| checker.end_in_standstill(memories, &limits));
+                match self.shortages.of_refused(|_| true).min() {
+                    Some(want) => (
+                        Outcome::Exhausted,
+                        self.shortages.blame(want, memories, name),
+                    ),
+                    None => (
+                        Outcome::Deadlock,
+                        format!(
+                            "letters are still under way, but none has arrived since cycle {since}"
+                        ),
+                    ),
+                }
+            }
+            Stall::Silent(since) => (
+                Outcome::Deadlock,
+                format!("neither the collector nor any object has got further since cycle {since}"),
+            ),
+            Stall::Livelock(since, mark) => {
+                let cause = match mark {
+                    _ if self.is_ending => "no letter has arrived".into(),
+                    Some(id) => format!("the collector's mark has not caught object {id}"),
+                    None => "the collector has got no further".into(),
+                };
+                (
+                    Outcome::Unfinished,
+                    format!("the nodes are busy, but {cause} since cycle {since}"),
+                )
+            }
+        };
+        Ending::new(outcome, problem)
     }
 
     pub fn conclude_cycle(&mut self, observer: &mut dyn Observer) -> Result<Option<Ending>, Error> {
@@ -209,7 +291,7 @@ impl Overseer {
 
     pub fn add_to(&self, report: &mut Report) {
         report.collector = Some((self.figures).collector(report.cycles, self.checker.as_ref()));
-        report.objects = Some(self.figures.objects());
+        report.objects = Some(self.figures.objects(self.shortages.fatal));
         report.program = self.monitor.as_ref().map(Monitor::figures);
     }
 

@@ -1,5 +1,6 @@
 //! What a run with objects adds to its report. Field names are those of the JSON report.
 
+use super::Shortage;
 use serde::Serialize;
 
 /// These cover the whole run. A figure is `None` when there is nothing to average.
@@ -57,6 +58,10 @@ pub struct ObjectFigures {
     /// Its first rounds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gossip: Vec<GossipRound>,
+    /// What brought an exhausted run to a standstill.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub shortage: Option<Shortage>,
 }
 
 /// What it took to find the targets of letters and marks. Hops are links that frames crossed.

@@ -41,6 +41,11 @@ impl Disks {
         })
     }
 
+    /// In the order of their nodes.
+    pub fn iter(&self) -> impl Iterator<Item = &Disk> {
+        self.drives.iter().map(|drive| &drive.disk)
+    }
+
     /// Call this in every cycle.
     pub fn serve(&mut self, engine: &mut dyn Engine, cycle: u64) {
         for (number, drive) in (0..).zip(&mut self.drives) {

@@ -1,6 +1,8 @@
 //! Loads a bare RV32 program.
 
-use object::elf::{EF_RISCV_FLOAT_ABI, EF_RISCV_RVC, EM_RISCV, ET_EXEC, FileHeader32, PT_LOAD};
+use object::elf::{
+    EF_RISCV_FLOAT_ABI, EF_RISCV_RVC, EM_RISCV, ET_EXEC, FileHeader32, PT_LOAD, ProgramHeader32,
+};
 use object::read::elf::{FileHeader, ProgramHeader};
 use object::{FileKind, LittleEndian};
 use ocube_hw::Processor;
@@ -17,6 +19,9 @@ pub enum ElfError {
     Foreign(&'static str),
     #[error("needs memory up to address {end:#x}, but a node has {memory} bytes from address 0")]
     TooBig { end: u64, memory: u32 },
+    /// A part of it lies beyond the memory because of its address, not its size.
+    #[error("is linked for address {start:#x}, but a node has {memory} bytes from address 0")]
+    Misplaced { start: u32, memory: u32 },
 }
 
 /// A processor with so many bytes of memory, which holds the program in `file`.
@@ -52,16 +57,24 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
         return Err(ElfError::Foreign(what));
     }
 
+    let segments = header.program_headers(endian, file).map_err(damaged)?;
+    let loaded = (segments.iter())
+        .filter(|segment| segment.p_type(endian) == PT_LOAD && segment.p_memsz(endian) > 0);
+    let entry = header.e_entry(endian);
+    let is_entered = |segment: &ProgramHeader32<_>| {
+        entry.wrapping_sub(segment.p_vaddr(endian)) < segment.p_memsz(endian)
+    };
+    if entry > *Processor::MEMORY.end() && loaded.clone().any(is_entered) {
+        return Err(ElfError::Misplaced {
+            start: entry,
+            memory,
+        });
+    }
+    let places = (loaded.clone()).map(|segment| (segment.p_paddr(endian), segment.p_memsz(endian)));
+    check_places(places.collect(), memory)?;
     let mut bytes = Vec::new();
-    for segment in header.program_headers(endian, file).map_err(damaged)? {
+    for segment in loaded {
         let (start, size) = (segment.p_paddr(endian), segment.p_memsz(endian));
-        if segment.p_type(endian) != PT_LOAD || size == 0 {
-            continue;
-        }
-        let end = u64::from(start) + u64::from(size);
-        if end > u64::from(memory) {
-            return Err(ElfError::TooBig { end, memory });
-        }
         let contents = (segment.data(endian, file).ok()).filter(|data| data.len() <= size as usize);
         let contents = contents.ok_or(ElfError::Damaged("a segment is cut short".into()))?;
         let place = start as usize..start as usize + contents.len();
@@ -69,7 +82,7 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
         bytes[place].copy_from_slice(contents);
     }
     let mut processor = Processor::new(memory);
-    processor.entry = header.e_entry(endian);
+    processor.entry = entry;
     if processor.entry as usize >= bytes.len() || !processor.entry.is_multiple_of(4) {
         return Err(ElfError::Damaged(
             "its entry point is at no instruction".into(),
@@ -77,6 +90,24 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
     }
     processor.image = words_of(bytes).into();
     Ok(processor)
+}
+
+/// Each is a start and a length. Their size is to blame if they would not fit even without gaps.
+fn check_places(mut places: Vec<(u32, u32)>, memory: u32) -> Result<(), ElfError> {
+    places.sort_unstable();
+    let (mut end, mut needed, mut first_outside) = (0, 0, None);
+    for (start, size) in places {
+        let stop = (u64::from(start) + u64::from(size)).max(end);
+        (needed, end) = (needed + stop - end.max(start.into()), stop);
+        first_outside = first_outside.or((end > u64::from(memory)).then_some(start));
+    }
+    match first_outside {
+        None => Ok(()),
+        Some(start) if start >= *Processor::MEMORY.end() || needed <= u64::from(memory) => {
+            Err(ElfError::Misplaced { start, memory })
+        }
+        Some(_) => Err(ElfError::TooBig { end, memory }),
+    }
 }
 
 pub(super) fn words_of(mut bytes: Vec<u8>) -> Vec<u32> {

@@ -162,7 +162,7 @@ impl<'a> Processors<'a> {
     fn next_frame(&mut self, class: usize) -> Option<Message> {
         let (message, first_word) = self.frames.get_mut(class)?.begun.pop_front()?;
         if let Some(tracer) = &mut self.tracer {
-            tracer.overseer.figures.count_frame(&message, first_word);
+            tracer.overseer.count_frame(&message, first_word);
         }
         Some(message)
     }
@@ -206,7 +206,7 @@ impl Workload for Processors<'_> {
         }
         self.note_stops(engine, cycle)?;
         if let Some(tracer) = &mut self.tracer {
-            tracer.follow(engine, cycle);
+            tracer.follow(engine, self.disks.as_ref(), cycle);
             let ending = tracer.overseer.conclude_cycle(observer)?;
             if tracer.overseer.is_over && tracer.overseer.has_program() {
                 (self.program_end, self.last_sign) = (Some(ending), Some(cycle));

@@ -4,11 +4,12 @@
 //! is copied then.
 
 use super::cpus::{Cpus, Flag};
-use crate::objects::{Overseer, Record, Wires};
+use super::disks::Disks;
+use crate::objects::{Memories, Overseer, Record, StoredObject, Wires};
 use ocube_engine::Engine;
 use ocube_netlist::SignalId;
 use ocube_runtime::firmware::{HeapMap, Trace};
-use ocube_runtime::{Activity, Id, Node, ObjectView};
+use ocube_runtime::{Activity, Id, Node, ObjectView, StoredView};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -18,6 +19,8 @@ struct Shadow {
     /// With the place of its body, and the number of its references.
     objects: Vec<(Id, Activity, Range<usize>, usize)>,
     bodies: Vec<u32>,
+    /// Its disk's.
+    directory: Vec<StoredView>,
     is_quiet: bool,
 }
 
@@ -33,24 +36,41 @@ pub(super) struct Tracer<'a> {
     awaited: u32,
 }
 
-fn heaps(shadows: &[Shadow]) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
-    (0..=Node::MAX).zip(shadows).flat_map(|(node, shadow)| {
-        shadow
-            .objects
-            .iter()
-            .map(move |&(id, activity, ref body, count)| {
-                let (references, data) = shadow.bodies[body.clone()].split_at(count);
-                (
-                    node,
-                    ObjectView {
-                        id,
-                        activity,
-                        references,
-                        data,
-                    },
-                )
+/// The nodes as their latest steps left them.
+struct Nodes<'a> {
+    shadows: &'a [Shadow],
+    disks: Option<&'a Disks>,
+}
+
+impl Memories for Nodes<'_> {
+    fn heaps(&self) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
+        (0..=Node::MAX)
+            .zip(self.shadows)
+            .flat_map(|(node, shadow)| {
+                (shadow.objects.iter()).map(move |&(id, activity, ref body, count)| {
+                    let (references, data) = shadow.bodies[body.clone()].split_at(count);
+                    (
+                        node,
+                        ObjectView {
+                            id,
+                            activity,
+                            references,
+                            data,
+                        },
+                    )
+                })
             })
-    })
+    }
+
+    fn disks(&self) -> Vec<StoredObject> {
+        let owners = (0..=Node::MAX).zip(self.shadows);
+        let owners = owners.filter(|(_, shadow)| shadow.map.is_some_and(HeapMap::has_disk));
+        let disks = owners.zip(self.disks.into_iter().flat_map(Disks::iter));
+        let stored = disks.flat_map(|((node, shadow), disk)| {
+            (shadow.directory.iter()).map(move |&entry| StoredObject::read(node, entry, disk))
+        });
+        stored.collect()
+    }
 }
 
 impl Shadow {
@@ -58,6 +78,8 @@ impl Shadow {
         self.objects.clear();
         self.bodies.clear();
         let read = |address| cpus.word(engine, node, address);
+        self.directory.clear();
+        (self.directory).extend(self.map.iter().flat_map(|map| map.stored(read)));
         for (id, activity, [address, references, words]) in
             self.map.iter().flat_map(|map| map.objects(read))
         {
@@ -83,12 +105,12 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    pub fn follow(&mut self, engine: &mut dyn Engine, cycle: u64) {
+    pub fn follow(&mut self, engine: &mut dyn Engine, disks: Option<&Disks>, cycle: u64) {
         let commands = self.wires.as_mut().map(|wires| wires.sample(engine));
         for (_, command) in commands.into_iter().flatten() {
             if self.awaited == 0 && !self.overseer.is_ending {
-                self.overseer
-                    .see_command(cycle, command, || heaps(&self.shadows));
+                let shadows = &self.shadows;
+                (self.overseer).see_command(cycle, command, &Nodes { shadows, disks });
             }
         }
         for node in self.traced.sample(engine).iter().collect::<Vec<_>>() {
@@ -101,8 +123,9 @@ impl<'a> Tracer<'a> {
             }
         }
         if self.awaited == 0 {
-            let are_quiet = || self.shadows.iter().all(|shadow| shadow.is_quiet);
-            (self.overseer).take_census(cycle, || heaps(&self.shadows), are_quiet);
+            let shadows = &self.shadows;
+            let are_quiet = || shadows.iter().all(|shadow| shadow.is_quiet);
+            (self.overseer).take_census(cycle, &Nodes { shadows, disks }, are_quiet);
         }
     }
 

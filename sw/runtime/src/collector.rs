@@ -316,7 +316,9 @@ impl<P: Platform> Runtime<P> {
         self.collector.phase = Phase::Sweeping(slot + 1);
         if self.is_garbage(slot) {
             let id = self.heap.objects[slot].id;
-            self.heap.remove(slot);
+            if self.keeps(Safeguard::RemoveFreed) {
+                self.heap.remove(slot);
+            }
             self.release(id);
         }
     }

@@ -43,6 +43,27 @@ pub enum Event {
     Refused(Id),
     /// An object of a Simula program has had a turn.
     Ran(Stint),
+    /// The object has to wait, since this node has too little of something.
+    Lacks(Id, Purpose, Resource),
+}
+
+/// What an object needs room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    /// Its letter to this object, which may first have to come back from the disk.
+    Deliver(Id),
+    Grow,
+    Create,
+    Send,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Resource {
+    /// So many, in the heap.
+    Words(u32),
+    Slot,
+    Name,
+    Mail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use crate::arena::Arena;
 use crate::mailbox::Mail;
 use crate::placement::Reason;
-use crate::{Id, Limits, Node};
+use crate::{Id, Limits, Node, Resource};
 use alloc::vec::Vec;
 
 /// An object's place in this node's tables.
@@ -109,6 +109,14 @@ impl Heap {
 
     pub fn has_room(&self, body_words: usize) -> bool {
         !self.free.is_empty() && body_words <= self.bodies.free()
+    }
+
+    /// What is missing for an object of this size.
+    pub fn lack(&self, body_words: usize) -> Option<Resource> {
+        match self.free.is_empty() {
+            true => Some(Resource::Slot),
+            false => (!self.has_room(body_words)).then_some(Resource::Words(body_words as u32)),
+        }
     }
 
     pub fn find(&self, id: Id) -> Option<Slot> {

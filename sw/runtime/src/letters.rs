@@ -6,7 +6,8 @@ use crate::mailbox::{Claim, Entry, Mail, State};
 use crate::packet::{Header, Kind, Packet, Verdict};
 use crate::placement::Reason;
 use crate::{
-    Activity, Envelope, Event, Id, Letter, Node, Platform, REPLY, Runtime, Safeguard, Stage, Work,
+    Activity, Envelope, Event, Id, Letter, Node, Platform, Purpose, REPLY, Resource, Runtime,
+    Safeguard, Stage, Work,
 };
 
 fn envelope_of([header, sender, target, _]: [u32; 4]) -> Envelope {
@@ -81,6 +82,7 @@ impl<P: Platform> Runtime<P> {
                     self.wake(slot, Activity::Blocked);
                 }
             }
+            _ if !self.keeps(Safeguard::RetryLetters) => self.heap.mail.remove(slot, &entry),
             _ => {
                 if verdict == Verdict::Unknown {
                     self.platform.note(Event::Dangling(entry.peer));
@@ -179,30 +181,34 @@ impl<P: Platform> Runtime<P> {
             Some(slot) if self.heap.objects[slot].place == Place::Resident => slot,
             slot => {
                 return Err(match self.want_stored(envelope.target) {
-                    Some(true) => Verdict::Later,
-                    Some(false) => self.refuse(envelope),
+                    Some(Ok(())) => Verdict::Later,
+                    Some(Err(lack)) => self.refuse(envelope, Some(lack)),
                     None => self.redirect(envelope.target, slot),
                 });
             }
         };
         let (mail, size) = (&self.heap.mail, Mail::size(len));
         let kept = (mail.find(slot, State::Reserved)).filter(|_| envelope.attribute == REPLY);
+        let is_ahead =
+            |entry: &Entry| (entry.state, entry.attribute) == (State::Queued, envelope.attribute);
         let fits = match kept {
             Some(kept) => mail.has_room(Claim::Reply, size.saturating_sub(kept.size())),
-            None => {
-                let is_ahead = |entry: &Entry| {
-                    (entry.state, entry.attribute) == (State::Queued, envelope.attribute)
-                };
-                mail.entries(slot).filter(is_ahead).count() < self.limits.queue
-                    && mail.has_room(Claim::Incoming, size)
+            None if mail.entries(slot).filter(is_ahead).count() >= self.limits.queue => {
+                return Err(self.refuse(envelope, None));
             }
+            None => mail.has_room(Claim::Incoming, size),
         };
         fits.then_some((slot, kept))
-            .ok_or_else(|| self.refuse(envelope))
+            .ok_or_else(|| self.refuse(envelope, Some(Resource::Mail)))
     }
 
-    fn refuse(&mut self, envelope: Envelope) -> Verdict {
+    /// Without a `lack`, the target's queue is full.
+    fn refuse(&mut self, envelope: Envelope, lack: Option<Resource>) -> Verdict {
         self.platform.note(Event::Refused(envelope.sender));
+        if let Some(resource) = lack {
+            let purpose = Purpose::Deliver(envelope.target);
+            (self.platform).note(Event::Lacks(envelope.sender, purpose, resource));
+        }
         Verdict::Later
     }
 

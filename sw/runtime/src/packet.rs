@@ -64,6 +64,11 @@ pub fn account_of(header: u32) -> Account {
     Header::of(header).kind.account()
 }
 
+/// Whether a frame is a part of a long letter or of an object, for which room has been kept.
+pub fn is_part(header: u32) -> bool {
+    Header::of(header).kind == Kind::Part
+}
+
 pub fn errand_of(header: u32) -> Option<Errand> {
     match Header::of(header).kind {
         Kind::Search => Some(Errand::Search),

@@ -13,7 +13,7 @@ use crate::storage::Disk;
 use crate::transport::Transport;
 use crate::{
     Account, Activity, Event, Id, Limits, Node, ObjectView, Platform, Policies, Program, Refusal,
-    Safeguard, Settings, Work,
+    Resource, Safeguard, Settings, Work,
 };
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -94,6 +94,7 @@ pub struct Runtime<P> {
     pub(crate) scratch: Vec<u32>,
     duties: &'static [Duty],
     next_duty: usize,
+    is_ending: bool,
 }
 
 impl<P: Platform> Runtime<P> {
@@ -137,12 +138,18 @@ impl<P: Platform> Runtime<P> {
             retry_at: None,
             scratch: Vec::with_capacity(limits.letter_words),
             next_duty: 0,
+            is_ending: false,
         }
     }
 
     /// Does one short piece of work, if there is any.
     pub fn step(&mut self, program: &mut impl Program) -> Progress {
         self.keep_time();
+        // No sweep will wake the held objects again, and only once idle can they go to a disk.
+        if P::HAS_POLICIES && program.is_ending() && !core::mem::replace(&mut self.is_ending, true)
+        {
+            self.offer_room();
+        }
         if self
             .retry_at
             .take_if(|at| *at <= self.platform.now())
@@ -208,7 +215,7 @@ impl<P: Platform> Runtime<P> {
         if words > self.limits.heap_words {
             return Err(Refusal::Never);
         }
-        if self.heap.len() >= self.limits.creation || !self.heap.has_room(words) {
+        if self.lack_in_heap(words).is_some() {
             self.want_room(words);
             return Err(Refusal::NotNow);
         }
@@ -228,6 +235,14 @@ impl<P: Platform> Runtime<P> {
         self.platform.note(Event::Created(object.id));
         self.settle_in(slot);
         Ok(object.id)
+    }
+
+    /// What the heap is missing for a new object of this size.
+    pub(crate) fn lack_in_heap(&self, words: usize) -> Option<Resource> {
+        match self.heap.len() >= self.limits.creation {
+            true => Some(Resource::Slot),
+            false => self.heap.lack(words),
+        }
     }
 
     pub fn objects(&self) -> impl Iterator<Item = ObjectView<'_>> {

@@ -21,6 +21,10 @@ pub enum Safeguard {
     RetryMarks,
     ScanMail,
     WaitForHome,
+    /// The last three have no names. Tests leave them out to show that the checker notices.
+    RemoveFreed,
+    RetryLetters,
+    WriteOwnBlocks,
 }
 
 impl Safeguard {

@@ -58,8 +58,7 @@ impl Limits {
         let objects = (words / 128)
             .min(words / 8 * 3 / slot_words)
             .min(MAX_OBJECTS);
-        // Beside the mail, four letters can be arriving, and two are at hand.
-        let tables = (LETTERS + 6) * Mail::size(letter_words) + slot_words * objects;
+        let tables = buffer_words(LETTERS, letter_words) + slot_words * objects;
         (letter_words >= MAX_PACKET_WORDS).then(|| Self {
             objects,
             first_slots: 0,
@@ -72,10 +71,40 @@ impl Limits {
         })
     }
 
+    /// How [`Self::within`] shared out its bytes: for bodies, for letters, and for tables.
+    pub fn shares(&self, policies: &Policies) -> [usize; 3] {
+        let slots = (SLOT_WORDS + policies.slot_words()) * self.objects;
+        [
+            4 * self.heap_words,
+            4 * buffer_words(self.letters, self.letter_words),
+            4 * slots + FIXED_BYTES + 8 * policies.table,
+        ]
+    }
+
+    /// The objects that one node can have created, wherever they are now.
+    pub fn names(&self) -> usize {
+        ENTRIES_PER_SLOT * self.objects
+    }
+
+    /// One disk can hold all that its node has created.
+    pub fn disk_places(&self) -> usize {
+        self.names()
+    }
+
+    /// Those are not given to other nodes, since a fetch may first have to store other objects.
+    pub fn spare_disk_places(&self) -> usize {
+        self.objects / 4
+    }
+
     /// The words to which a body may grow. The rest is for the few objects that are always there.
     pub fn largest_object(&self) -> usize {
         self.heap_words / 8 * 7
     }
+}
+
+/// Beside the mail, four letters can be arriving, and two are at hand.
+fn buffer_words(letters: usize, letter_words: usize) -> usize {
+    (letters + 6) * Mail::size(letter_words)
 }
 
 /// When a node notices the signal tree's commands.

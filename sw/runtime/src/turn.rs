@@ -3,8 +3,8 @@
 use crate::heap::Slot;
 use crate::mailbox::{Claim, Entry, Mail, State};
 use crate::{
-    Activity, Class, Envelope, Event, Id, Letter, Node, Platform, REPLY, Runtime, Safeguard, Stage,
-    Work,
+    Activity, Class, Envelope, Event, Id, Letter, Node, Platform, Purpose, REPLY, Resource,
+    Runtime, Safeguard, Stage, Work,
 };
 use alloc::vec::Vec;
 
@@ -62,6 +62,8 @@ impl<'a, P: Platform> Turn<'a, P> {
             return Err(Refusal::Never);
         } else if words > had + heap.bodies.free() {
             self.runtime.want_room(words - had);
+            let more = Resource::Words((words - had) as u32);
+            self.note(Event::Lacks(self.id(), Purpose::Grow, more));
             return Err(Refusal::NotNow);
         }
         heap.reshape(self.slot, count, data, kept);
@@ -103,7 +105,17 @@ impl<'a, P: Platform> Turn<'a, P> {
 
     /// The new object is executable.
     pub fn create(&mut self, references: &[u32], data_words: usize) -> Result<Id, Refusal> {
-        (self.runtime).create(references, data_words, Activity::Executable)
+        let created = (self.runtime).create(references, data_words, Activity::Executable);
+        if created == Err(Refusal::NotNow) {
+            self.note_refused_creation(self.id(), references.len() + data_words);
+        }
+        created
+    }
+
+    /// Says why an object of this size could not be created, for which `waiting` now waits.
+    pub(crate) fn note_refused_creation(&mut self, waiting: Id, words: usize) {
+        let resource = self.runtime.lack_in_heap(words).unwrap_or(Resource::Name);
+        self.note(Event::Lacks(waiting, Purpose::Create, resource));
     }
 
     /// As [`Self::create`]. `fill` is given the new body, all zeros.
@@ -150,6 +162,7 @@ impl<'a, P: Platform> Turn<'a, P> {
     /// What the object is while it waits for the node's mail to have room for its letter.
     pub(crate) fn await_room(&mut self) -> Activity {
         self.runtime.crowded.push(self.slot);
+        self.note(Event::Lacks(self.id(), Purpose::Send, Resource::Mail));
         Activity::Held
     }
 

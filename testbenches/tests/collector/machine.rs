@@ -6,7 +6,7 @@ use ocube_runtime::{
     Account, Class, Limits, Node, ObjectView, Policies, Program, Progress, Runtime, Safeguard,
     Schedule, Settings, account_of,
 };
-use ocube_sim::{Checker, Frame, Host, Objects, Record};
+use ocube_sim::{Checker, Frame, Host, Memories, Objects, Record};
 use std::fmt;
 use std::ops::Range;
 
@@ -55,17 +55,10 @@ pub struct Machine {
     pub controller: Controller,
     /// What the checker has been told, until the owner takes it.
     pub records: Vec<(Node, Record)>,
-    pub disk_places: usize,
-    packet_words: usize,
+    limits: Limits,
     checker: Checker,
     steps: u64,
     parcels: u64,
-}
-
-fn heaps(runtimes: &[Runtime<Host>]) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
-    (0..)
-        .zip(runtimes)
-        .flat_map(|(node, runtime)| runtime.objects().map(move |object| (node, object)))
 }
 
 impl Machine {
@@ -92,8 +85,7 @@ impl Machine {
             network: Vec::new(),
             controller: Controller::new(nodes),
             records: Vec::new(),
-            disk_places: 4 * limits.objects,
-            packet_words: limits.packet_words,
+            limits,
             checker: Checker::default(),
             steps: 0,
             parcels: 0,
@@ -111,12 +103,13 @@ impl Machine {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
-        heaps(&self.runtimes)
+        self.runtimes.heaps()
     }
 
     /// On disks too.
     pub fn is_empty(&self) -> bool {
-        self.objects().next().is_none() && self.runtimes.iter().all(|it| it.stored() == 0)
+        self.objects().next().is_none()
+            && self.runtimes.iter().all(|it| it.stored().next().is_none())
     }
 
     /// Calls a node's runtime, and takes what it has recorded and sent.
@@ -128,7 +121,7 @@ impl Machine {
             self.records.push((node, record));
         }
         for frame in runtime.platform.outbox.drain(..) {
-            assert!(frame.words.len() <= self.packet_words, "{frame:?}");
+            assert!(frame.words.len() <= self.limits.packet_words, "{frame:?}");
             self.network.push(Parcel {
                 number: self.parcels,
                 source: node,
@@ -199,17 +192,27 @@ impl Machine {
         self.network.is_empty() && self.runtimes.iter().all(Runtime::is_quiet)
     }
 
+    pub fn has_letters_in_flight(&self) -> bool {
+        self.checker.has_letters_in_flight()
+    }
+
     /// Every letter must have arrived by now.
     pub fn end_run(&mut self) -> Outcome {
-        self.checker.end_run(heaps(&self.runtimes));
+        self.checker.end_run(&self.runtimes[..]);
+        self.verdict()
+    }
+
+    /// Every letter that has not arrived must be waiting for room that cannot be made.
+    pub fn end_in_standstill(&mut self) -> Outcome {
+        (self.checker).end_in_standstill(&self.runtimes[..], &self.limits);
         self.verdict()
     }
 
     fn pass(&mut self, milestone: Option<Milestone>) -> Outcome {
-        let heaps = heaps(&self.runtimes);
+        let memories = &self.runtimes[..];
         match milestone {
-            Some(Milestone::CollectionBegins) => self.checker.begin_collection(heaps),
-            Some(Milestone::SweepBegins) => self.checker.begin_sweep(heaps),
+            Some(Milestone::CollectionBegins) => self.checker.begin_collection(memories),
+            Some(Milestone::SweepBegins) => self.checker.begin_sweep(memories),
             Some(Milestone::CollectionEnds) => self.checker.end_collection(),
             None => {}
         }

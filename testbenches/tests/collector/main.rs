@@ -6,7 +6,6 @@ mod cases;
 mod checker;
 mod controller;
 mod hazards;
-mod jam;
 mod limits;
 mod machine;
 mod progress;

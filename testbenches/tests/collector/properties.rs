@@ -1,6 +1,7 @@
 //! Safety and liveness of random machines in random weather.
 
 use crate::cases::{COLLECTIONS, Load, case};
+use crate::machine::Failure;
 use crate::storm::Tally;
 use ocube_runtime::Safeguard;
 use ocube_testbenches::seeded;
@@ -44,8 +45,33 @@ fn random_machines_free_all_garbage_and_nothing_else_and_deliver_every_letter() 
             tally.rounds,
         ];
         assert!(rare.iter().all(|&count| 50 * count > tally.collections));
-        assert!(10 * COLLECTIONS * tally.jams < tally.collections);
+        assert!(10 * COLLECTIONS * tally.standstills < tally.collections);
     }
+}
+
+#[test]
+fn random_machines_show_each_planted_fault() {
+    for (fault, finding) in [
+        (
+            Safeguard::RemoveFreed,
+            "was freed, but is still in the heap",
+        ),
+        (
+            Safeguard::RemoveFreed,
+            "was freed, but is still on the disk",
+        ),
+        (Safeguard::WriteOwnBlocks, "is not as it was stored"),
+        (Safeguard::RetryLetters, "a letter that was lost"),
+    ] {
+        let is_found = |failure: Failure| format!("{failure:?}").contains(finding);
+        assert!(failures(fault).any(is_found), "{finding}");
+    }
+}
+
+fn failures(omitted: Safeguard) -> impl Iterator<Item = Failure> {
+    let mut runner = TestRunner::new(seeded(SEARCH));
+    let cases = (0..SEARCH).map(move |_| case().new_tree(&mut runner).unwrap().current());
+    cases.filter_map(move |case| case.run(Some(omitted), &mut Tally::default()).err())
 }
 
 /// Shows that the weather is bad enough, and that a runtime that breaks a rule does not panic
@@ -53,9 +79,6 @@ fn random_machines_free_all_garbage_and_nothing_else_and_deliver_every_letter() 
 #[test]
 fn random_machines_go_wrong_without_any_one_safeguard() {
     for (name, safeguard) in Safeguard::NAMED {
-        let mut runner = TestRunner::new(seeded(SEARCH));
-        let cases = (0..SEARCH).map(|_| case().new_tree(&mut runner).unwrap().current());
-        let mut outcomes = cases.map(|case| case.run(Some(safeguard), &mut Tally::default()));
-        assert!(outcomes.any(|outcome| outcome.is_err()), "{name}");
+        assert!(failures(safeguard).next().is_some(), "{name}");
     }
 }

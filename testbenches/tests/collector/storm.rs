@@ -1,7 +1,6 @@
 //! Drives a machine at random. The weather comes in spells, during each of which some nodes stand
 //! still, some hear nothing on their wires and some parcels are stuck.
 
-use crate::jam::Jam;
 use crate::machine::{Failure, Machine, Outcome};
 use ocube_runtime::{Activity, Event, Id, Node, REPLY, Stage};
 use ocube_sim::Record;
@@ -11,6 +10,9 @@ use std::collections::BTreeSet;
 
 /// The ticks that a collection, or going quiet, may take.
 const PATIENCE: u64 = 2_000_000;
+
+/// The ticks without any news of a letter after which the checker is asked why.
+const SILENCE: u64 = 50_000;
 
 /// The programs of all the nodes.
 pub trait Cast {
@@ -47,7 +49,7 @@ pub struct Tally {
     pub fetched: u64,
     pub searches: u64,
     pub rounds: u64,
-    pub jams: u64,
+    pub standstills: u64,
     pub longest_wait: u64,
 }
 
@@ -71,7 +73,8 @@ pub struct Storm<'a> {
     pause_ends: u64,
     /// The entries at their homes that objects have had.
     entries: BTreeSet<(Node, usize)>,
-    jam: Jam,
+    /// The latest news of a letter.
+    heard_at: u64,
     is_running: bool,
 }
 
@@ -121,7 +124,7 @@ impl<'a> Storm<'a> {
             spell: Spell::default(),
             pause_ends: 0,
             entries: BTreeSet::new(),
-            jam: Jam::default(),
+            heard_at: 0,
             is_running: true,
         }
     }
@@ -133,14 +136,15 @@ impl<'a> Storm<'a> {
             self.tally.collections += 1;
         }
         self.cast.end();
-        self.is_running = false;
+        (self.is_running, self.heard_at) = (false, self.tick);
         self.wait("the machine to go quiet", |storm| {
-            storm.jam.holds(storm.tick, &storm.machine)
+            storm.has_stood_still()
                 || storm.machine.is_quiet()
                     && (storm.machine.objects()).all(|(_, it)| it.activity == Activity::Idle)
         })?;
-        if !self.machine.is_quiet() {
-            self.tally.jams += 1;
+        if self.has_stood_still() {
+            self.tally.standstills += 1;
+            self.machine.end_in_standstill()?;
             // The collector must still work.
             return self.collect();
         }
@@ -153,9 +157,15 @@ impl<'a> Storm<'a> {
         self.reuse_entries()
     }
 
+    fn has_stood_still(&self) -> bool {
+        self.tick > self.heard_at + SILENCE && self.machine.has_letters_in_flight()
+    }
+
     fn take_records(&mut self) {
         for (_, record) in self.machine.records.drain(..) {
-            self.jam.record(self.tick, &record);
+            if let Record::Letter(..) = record {
+                self.heard_at = self.tick;
+            }
             if self.is_running {
                 self.tally.count(&record);
                 if let Record::Event(Event::Created(id)) = record {

@@ -4,7 +4,8 @@ use ocube_engine::EngineKind;
 use ocube_hw::{Collector, Machine, Network, NodeKind};
 use ocube_runtime::Safeguard;
 use ocube_sim::{
-    Error, Experiment, Length, Normal, Objects, Observer, Outcome, Report, Traffic, firmware,
+    Error, Experiment, Length, Normal, Objects, Observer, Outcome, Report, Simula, Traffic,
+    firmware,
 };
 use ocube_testbenches::{run, run_on, scube};
 use sha2::{Digest, Sha256};
@@ -106,6 +107,74 @@ fn the_checker_finds_a_broken_rule_in_the_processors_memories() {
     let report = run_firmware(collecting(Network::default(), 4), &objects);
     assert_eq!(report.outcome, Outcome::Fault);
     assert!(report.problem.unwrap().contains("was freed alive"));
+}
+
+/// Its list outgrows a small heap, and is then dropped while the program goes on.
+const LIST: &str = "BEGIN
+  CLASS Link(before); REF(Link) before; BEGIN INTEGER ARRAY cells[1:1500]; END;
+  REF(Link) last; INTEGER i;
+  FOR i := 1 STEP 1 UNTIL 5 DO last :- NEW Link(last);
+  last :- NONE;
+  FOR i := 1 STEP 1 UNTIL 500 DO
+END";
+
+#[test]
+fn the_checker_finds_planted_faults_in_heaps_and_on_disks_of_either_kind_of_node() {
+    let mut random = objects(6, 4);
+    (random.capacity, random.communicate, random.queue) = (Some(6), 1.0, 1);
+    (random.slice.mean, random.slice.sd, random.speedup) = (4000.0, 0.0, 1);
+    random.policies.disk_every = Some(1);
+    let mut program = random.clone();
+    program.simula = Some(Simula::new(ocube_simula::compile(LIST).unwrap(), LIST));
+    program.migrate = 0.0;
+    for (objects, nodes, fault, finding) in [
+        (
+            &random,
+            2,
+            Safeguard::RemoveFreed,
+            "was freed, but is still",
+        ),
+        (
+            &random,
+            2,
+            Safeguard::WriteOwnBlocks,
+            "is not as it was stored",
+        ),
+        (
+            &random,
+            2,
+            Safeguard::RetryLetters,
+            "a letter that was lost",
+        ),
+        (
+            &program,
+            1,
+            Safeguard::RemoveFreed,
+            "was freed, but is still",
+        ),
+        (
+            &program,
+            1,
+            Safeguard::WriteOwnBlocks,
+            "is not as it was stored",
+        ),
+    ] {
+        let (mut network, mut objects) = (collecting(Network::default(), nodes), objects.clone());
+        (network.link_width, objects.omit) = (32, Some(fault));
+        // Each leaves a heap of under 20 KB, since a hosted node keeps no code in its memory.
+        let [hosted, real] = [64 << 10, 256 << 10].map(|memory| {
+            objects.simula.iter_mut().for_each(|it| it.memory = memory);
+            objects.clone()
+        });
+        let hosted = run(&network, &experiment(&hosted));
+        let processor = firmware(&network.plan().unwrap(), &real, 1, 256 << 10).unwrap();
+        network.node = NodeKind::Processor(processor);
+        for report in [hosted, run(&network, &experiment(&real))] {
+            let problem = report.problem.unwrap_or_default();
+            assert!(problem.contains(finding), "{fault:?}: {problem}");
+            assert_eq!(report.outcome, Outcome::Fault);
+        }
+    }
 }
 
 #[test]

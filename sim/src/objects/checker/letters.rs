@@ -1,7 +1,10 @@
 //! Follows each letter until its target has taken it and its sender knows of its arrival.
 
-use ocube_runtime::{Envelope, Id, REPLY, Stage};
+use crate::objects::Record;
+use ocube_runtime::{Envelope, Event, Id, REPLY, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) const LOST: &str = "that was lost";
 
 struct Flight {
     envelope: Envelope,
@@ -16,9 +19,31 @@ pub(super) struct Letters {
     /// By sender, oldest first.
     flights: FxHashMap<Id, Vec<Flight>>,
     awaiting_reply: FxHashSet<Id>,
+    /// The senders that have been refused since any letter last got further.
+    refused: FxHashSet<Id>,
 }
 
 impl Letters {
+    pub fn note_refusal(&mut self, record: &Record) {
+        match *record {
+            Record::Event(Event::Refused(sender)) => _ = self.refused.insert(sender),
+            Record::Letter(..) => self.refused.clear(),
+            _ => {}
+        }
+    }
+
+    /// Each letter in flight, and whether it is a call that its sender keeps trying.
+    pub fn with_retries(&self) -> impl Iterator<Item = (Envelope, bool)> {
+        self.flights.values().flatten().map(|flight| {
+            let Envelope {
+                sender, attribute, ..
+            } = flight.envelope;
+            let is_retried =
+                !flight.is_queued && attribute != REPLY && self.refused.contains(&sender);
+            (flight.envelope, is_retried)
+        })
+    }
+
     /// The error ends the sentence "a sent b a letter".
     pub fn record(
         &mut self,

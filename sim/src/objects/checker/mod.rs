@@ -3,14 +3,15 @@
 
 mod history;
 mod letters;
+mod standstill;
 
-use super::Record;
-use super::archive::Archive;
+use super::{Memories, Record, StoredObject};
 use history::Histories;
-use letters::Letters;
-use ocube_runtime::{Activity, Event, Id, Node, ObjectView};
-use rustc_hash::FxHashMap;
+use letters::{LOST, Letters};
+use ocube_runtime::{Activity, Envelope, Event, Id, Limits, Node, ObjectView};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
 /// The owner passes on every record in the order in which it was made, and stops at a violation.
 #[derive(Default)]
@@ -21,7 +22,8 @@ pub struct Checker {
     pub violation: Option<String>,
     places: FxHashMap<Id, Node>,
     letters: Letters,
-    archive: Archive,
+    /// A hash of each stored object, as it left its heap.
+    stored: FxHashMap<Id, u64>,
     histories: Histories,
     garbage_at_start: Vec<Id>,
     /// As the latest sweep began: each object, and how it could be reached.
@@ -35,10 +37,14 @@ enum Reach {
     From(Id),
 }
 
+fn hash(references: u16, body: &[u32]) -> u64 {
+    FxBuildHasher.hash_one((references, body))
+}
+
 impl Checker {
     pub fn record(&mut self, cycle: u64, node: Node, record: &Record) {
         self.histories.record(cycle, node, record);
-        self.archive.record(node, record);
+        self.letters.note_refusal(record);
         match *record {
             Record::Event(Event::Created(id)) => {
                 if self.places.insert(id, node).is_some() {
@@ -52,29 +58,30 @@ impl Checker {
             }
             Record::Event(Event::Freed(id)) => self.free(id),
             Record::Event(Event::Dangling(id)) => self.fail(id, "is not known at its home"),
-            Record::Event(_) | Record::Stored(..) => {}
+            Record::Stored(id, references, ref body) => {
+                self.stored.insert(id, hash(references, body));
+            }
+            Record::Event(Event::Fetched(id)) => _ = self.stored.remove(&id),
+            Record::Event(_) => {}
             Record::Letter(stage, envelope, ref words) => {
                 if let Err(problem) = self.letters.record(stage, envelope, words) {
-                    self.fail(
-                        envelope.sender,
-                        &format!("sent {} a letter {problem}", envelope.target),
-                    );
+                    self.fail_letter(envelope, problem);
                 }
             }
         }
     }
 
     /// Call it before any node has seen a collection's first poll.
-    pub fn begin_collection<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
-        let reach = self.trace(heaps);
+    pub fn begin_collection(&mut self, memories: &(impl Memories + ?Sized)) {
+        let reach = self.trace(memories);
         let garbage = reach.iter().filter(|(_, reach)| **reach == Reach::Garbage);
         self.garbage_at_start = garbage.map(|(&id, _)| id).collect();
         self.garbage_at_start.sort_unstable();
     }
 
     /// Call it before any node has seen the command to sweep.
-    pub fn begin_sweep<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
-        self.at_sweep = self.trace(heaps);
+    pub fn begin_sweep(&mut self, memories: &(impl Memories + ?Sized)) {
+        self.at_sweep = self.trace(memories);
     }
 
     /// Call it once every node has swept.
@@ -90,15 +97,30 @@ impl Checker {
         }
     }
 
+    pub fn has_letters_in_flight(&self) -> bool {
+        self.letters.in_flight().next().is_some()
+    }
+
     /// Call it once the runtimes say that they have no letters left.
-    pub fn end_run<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
-        self.trace(heaps);
+    pub fn end_run(&mut self, memories: &(impl Memories + ?Sized)) {
+        self.trace(memories);
         if let Some(lost) = self.letters.in_flight().min_by_key(|lost| lost.sender) {
-            self.fail(
-                lost.sender,
-                &format!("sent {} a letter that was lost", lost.target),
-            );
+            self.fail_letter(lost, LOST);
         }
+    }
+
+    /// Call it instead once objects that take every letter have stood still for long. Each letter
+    /// that is left must be for a stored object for which no room can be made.
+    pub fn end_in_standstill(&mut self, memories: &(impl Memories + ?Sized), limits: &Limits) {
+        self.trace(memories);
+        if let Some((letter, problem)) = standstill::unexplained(&self.letters, memories, limits) {
+            self.fail_letter(letter, problem);
+        }
+    }
+
+    /// Call it instead once a program has ended that may leave letters in its queues.
+    pub fn end_program(&mut self, memories: &(impl Memories + ?Sized)) {
+        self.trace(memories);
     }
 
     fn free(&mut self, id: Id) {
@@ -109,6 +131,7 @@ impl Checker {
         if self.places.remove(&id).is_none() {
             self.fail(id, "was freed twice");
         }
+        self.stored.remove(&id);
         self.histories.forget(id);
     }
 
@@ -127,15 +150,40 @@ impl Checker {
         }
     }
 
-    fn trace<'a>(
+    /// Each object, where the records say that it is. Nothing may be left of one that was freed.
+    fn locate<'a>(
         &mut self,
         heaps: impl Iterator<Item = (Node, ObjectView<'a>)>,
-    ) -> FxHashMap<Id, Reach> {
-        // An object that has moved leaves a copy behind for a while.
-        let objects: FxHashMap<Id, ObjectView> = (self.archive.added_to(heaps))
-            .filter(|(node, object)| self.places.get(&object.id) == Some(node))
-            .map(|(_, object)| (object.id, object))
-            .collect();
+        disks: &'a [StoredObject],
+    ) -> FxHashMap<Id, ObjectView<'a>> {
+        let in_heaps = heaps.map(|placed| (placed, None));
+        let on_disks = (disks.iter()).map(|it| (it.view(), Some(hash(it.references, &it.body))));
+        let mut objects = FxHashMap::default();
+        for ((node, object), hash) in in_heaps.chain(on_disks) {
+            let (id, written) = (object.id, self.stored.get(&object.id).copied());
+            let problem = match (self.places.get(&id), hash) {
+                (None, None) => "was freed, but is still in the heap",
+                (None, Some(_)) => "was freed, but is still on the disk",
+                // An object that has moved leaves a copy behind for a while.
+                (Some(&place), None) if place != node => continue,
+                (Some(&place), _) if place == node && hash == written => {
+                    objects.insert(id, object);
+                    continue;
+                }
+                (_, None) => "was stored, but is still in the heap",
+                (_, Some(_)) => "is not as it was stored, on the disk",
+            };
+            self.fail(id, &format!("{problem} of node {node}"));
+        }
+        objects
+    }
+
+    fn trace(&mut self, memories: &(impl Memories + ?Sized)) -> FxHashMap<Id, Reach> {
+        let disks = memories.disks();
+        let objects = self.locate(
+            memories.heaps().map(|(node, it)| (node, it as ObjectView)),
+            &disks,
+        );
         let mut reach: FxHashMap<_, _> = objects.keys().map(|&id| (id, Reach::Garbage)).collect();
         let active = (objects.values()).filter(|object| object.activity != Activity::Idle);
         let mut work: VecDeque<_> = active
@@ -158,6 +206,11 @@ impl Checker {
             self.fail(id, "should exist, but no node has it");
         }
         reach
+    }
+
+    fn fail_letter(&mut self, letter: Envelope, problem: &str) {
+        let target = letter.target;
+        self.fail(letter.sender, &format!("sent {target} a letter {problem}"));
     }
 
     fn fail(&mut self, id: Id, problem: &str) {

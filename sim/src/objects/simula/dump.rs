@@ -133,7 +133,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The sender of a queued letter may have been collected.
-    fn name(&self, id: Id) -> String {
+    pub fn name(&self, id: Id) -> String {
         match self.objects.get(&id) {
             Some((_, object)) => format!("{} {id}", self.class(object).name),
             None if id == Id::NONE => "NONE".into(),

@@ -5,10 +5,10 @@ use super::dump::Scene;
 use super::post::{Pending, Post};
 use super::profile::Profile;
 use super::{ObjectState, ProgramFigures, Simula, Site, wording};
-use crate::objects::Record;
-use crate::objects::archive::Archive;
+use crate::Outcome;
+use crate::objects::shortage::Shortages;
+use crate::objects::{Memories, Record, StoredObject};
 use crate::watchdog::Ending;
-use crate::{Objects, Outcome};
 use ocube_hw::Network;
 use ocube_runtime::simula::{Fault, steward};
 use ocube_runtime::{Activity, Event, Id, Limits, Node, ObjectView, Stage};
@@ -20,17 +20,12 @@ pub(crate) struct Monitor {
     pub profile: Profile,
     simula: Simula,
     post: Post,
-    archive: Archive,
     limits: Limits,
-    has_disks: bool,
     /// The first of which node 0 has heard.
     fault: Option<(Id, Fault)>,
     /// Collections since anything was done, and how many it takes to show that nothing will be.
     fruitless: u32,
     most_fruitless: u32,
-    /// When room was last made by a move or a disk, and how long it may take to make more.
-    relieved_at: u64,
-    relief_cycles: u64,
     stopped: Vec<Site>,
     dump: Option<Vec<ObjectState>>,
 }
@@ -45,50 +40,29 @@ enum End {
 }
 
 impl Monitor {
-    pub fn new(
-        simula: &Simula,
-        objects: &Objects,
-        network: &Network,
-        limits: &Limits,
-        clock_hz: f64,
-    ) -> Self {
+    pub fn new(simula: &Simula, network: &Network, limits: &Limits, clock_hz: f64) -> Self {
         Self {
             profile: Profile::new(network.nodes, clock_hz),
             simula: simula.clone(),
             post: Post::default(),
-            archive: Archive::default(),
             limits: *limits,
-            has_disks: objects.policies.disk_every.is_some(),
             fault: None,
             fruitless: 0,
             // After each sweep, `NEW` tries a few more nodes.
             most_fruitless: network.collector.map_or(0, |_| 3 + network.nodes / 8),
-            relieved_at: 0,
-            relief_cycles: match objects.policies.make_room() {
-                true => {
-                    let waits = 100 * u64::from(objects.schedule().backoff)
-                        + u64::from(objects.policies.inertia);
-                    waits + 4 * objects.disk.of_job(limits.heap_words)
-                }
-                false => 0,
-            },
             stopped: Vec::new(),
             dump: None,
         }
     }
 
-    pub fn record(&mut self, cycle: u64, node: Node, record: &Record) {
+    pub fn record(&mut self, record: &Record) {
         self.post.record(record);
-        self.archive.record(node, record);
         match record {
-            Record::Stored(..) | Record::Event(Event::Fetched(_) | Event::Arrived(_)) => {
-                self.relieved_at = cycle
-            }
             Record::Event(Event::Ran(stint)) => {
                 self.profile.count_turn(*stint);
                 // One instruction alone is another try at one that found no room.
                 if stint.instructions > 1 {
-                    (self.fruitless, self.relieved_at) = (0, cycle);
+                    self.fruitless = 0;
                 }
             }
             Record::Event(Event::Created(_) | Event::Freed(_)) => self.fruitless = 0,
@@ -116,25 +90,27 @@ impl Monitor {
     }
 
     /// `None` while the program goes on.
-    pub fn examine<'a, H>(
+    pub fn examine(
         &mut self,
         cycle: u64,
-        objects: impl Fn() -> H,
-    ) -> Option<Result<(), Ending>>
-    where
-        H: Iterator<Item = (Node, ObjectView<'a>)>,
-    {
+        memories: &(impl Memories + ?Sized),
+        is_at: impl Fn(Id, Node) -> bool,
+        shortages: &mut Shortages,
+    ) -> Option<Result<(), Ending>> {
+        let objects = || memories.heaps().filter(|(node, it)| is_at(it.id, *node));
         let activities = objects().map(|(_, object)| object.activity);
         let end = match self.fault {
             Some((id, fault)) => End::Failed(id, fault),
-            None => (self.standstill(cycle, activities))
+            None => (self.standstill(activities, shortages.may_be_relieved(cycle)))
                 .or((cycle >= self.simula.limit).then_some(End::Limit))?,
         };
+        let disks = memories.disks();
         let scene = Scene::new(
             &self.simula,
             &self.post,
             self.limits.queue,
-            self.archive.added_to(objects()),
+            (objects().map(|(node, it)| (node, it as ObjectView)))
+                .chain(disks.iter().map(StoredObject::view)),
         );
         self.dump = self.simula.dumps.then(|| scene.dump());
         self.stopped = scene.sites(|object| {
@@ -161,15 +137,21 @@ impl Monitor {
                 Outcome::Deadlock,
                 "no object can run, and these wait for ever".into(),
             ),
-            End::Exhausted if self.has_disks => (
-                Outcome::Exhausted,
-                "a node's memory is full of objects that are active, or that no disk has room for"
-                    .into(),
-            ),
-            End::Exhausted => (
-                Outcome::Exhausted,
-                "a node's memory is full, and no garbage is left in it".into(),
-            ),
+            End::Exhausted => {
+                let calls = &self.post.calls;
+                let is_refused = |id| calls.get(&id).is_some_and(|it| self.lacks_memory(it));
+                let wants = shortages
+                    .of_held(memories)
+                    .chain(shortages.of_refused(is_refused));
+                let name = |id| (!steward::is_one(id)).then(|| scene.name(id));
+                let cause = wants
+                    .min()
+                    .map(|want| shortages.blame(want, memories, name));
+                (
+                    Outcome::Exhausted,
+                    cause.unwrap_or_else(|| "a node's memory is full".into()),
+                )
+            }
             End::Limit => (
                 Outcome::Unfinished,
                 format!("the program has not ended by cycle {cycle}"),
@@ -204,7 +186,11 @@ impl Monitor {
         }
     }
 
-    fn standstill(&self, cycle: u64, activities: impl Iterator<Item = Activity>) -> Option<End> {
+    fn standstill(
+        &self,
+        activities: impl Iterator<Item = Activity>,
+        may_be_relieved: bool,
+    ) -> Option<End> {
         if !self.post.is_at_rest() {
             return None;
         }
@@ -216,7 +202,7 @@ impl Monitor {
             }
         }
         match lacks_room {
-            true if self.post.moving > 0 || cycle < self.relieved_at + self.relief_cycles => None,
+            true if self.post.moving > 0 || may_be_relieved => None,
             true => (self.fruitless >= self.most_fruitless).then_some(End::Exhausted),
             false if self.post.calls.is_empty() => Some(End::Done),
             false => Some(End::Deadlock),

@@ -1,7 +1,8 @@
 //! Where a runtime on a 32-bit node keeps its objects, so that a checker can read its memory.
 
 use crate::heap::{Object, Place};
-use crate::{Activity, Id, Runtime};
+use crate::storage::Stored;
+use crate::{Activity, Id, Runtime, StoredView};
 use core::mem::offset_of;
 use core::ops::Range;
 
@@ -10,10 +11,12 @@ use core::ops::Range;
 pub struct HeapMap(pub [u32; Self::WORDS]);
 
 impl HeapMap {
-    pub const WORDS: usize = 11;
+    pub const WORDS: usize = 18;
 
     pub fn of<P>(runtime: &Runtime<P>) -> Self {
         let (objects, (blocks, words)) = (&runtime.heap.objects, runtime.heap.bodies.parts());
+        let (directory, blocks_in_a_place) =
+            (runtime.disk.as_ref()).map_or((&[][..], 0), |disk| disk.directory());
         let places = [
             objects.as_ptr().addr(),
             objects.len(),
@@ -26,6 +29,13 @@ impl HeapMap {
             blocks.as_ptr().addr() + offset_of!(Range<usize>, end),
             size_of::<Range<usize>>(),
             words.as_ptr().addr(),
+            directory.as_ptr().addr(),
+            directory.len(),
+            size_of::<Stored>(),
+            offset_of!(Stored, id),
+            offset_of!(Stored, words),
+            offset_of!(Stored, references),
+            blocks_in_a_place as usize,
         ];
         Self(places.map(|place| place as u32))
     }
@@ -49,12 +59,10 @@ impl HeapMap {
             end,
             block_size,
             words,
+            ..,
         ] = self.0;
         (0..slots).filter_map(move |slot| {
-            let field = |offset: u32| {
-                let address = objects + slot * size + offset;
-                read(address & !3) >> (8 * (address % 4))
-            };
+            let field = |offset| field_at(objects + slot * size + offset, &read);
             (field(place) as u8 >= Place::FIRST_PRESENT).then(|| {
                 let [start, end] = [start, end].map(|it| read(it + slot * block_size));
                 let body = [words + 4 * start, field(references) & 0xffff, end - start];
@@ -66,4 +74,28 @@ impl HeapMap {
             })
         })
     }
+
+    pub fn has_disk(self) -> bool {
+        let [.., blocks_in_a_place] = self.0;
+        blocks_in_a_place > 0
+    }
+
+    /// What [`Runtime::stored`] would give.
+    pub fn stored(self, read: impl Fn(u32) -> u32) -> impl Iterator<Item = StoredView> {
+        let [.., directory, places, size, id, words, references, blocks] = self.0;
+        (0..places).filter_map(move |place| {
+            let field = |offset| field_at(directory + place * size + offset, &read);
+            (Id(field(id)) != Id::NONE).then(|| StoredView {
+                id: Id(field(id)),
+                block: place * blocks,
+                words: field(words),
+                references: field(references) as u16,
+            })
+        })
+    }
+}
+
+/// A field that is shorter than a word is in the low bits.
+fn field_at(address: u32, read: impl Fn(u32) -> u32) -> u32 {
+    read(address & !3) >> (8 * (address % 4))
 }

@@ -1,6 +1,6 @@
 //! Records of a few words, cheap enough to write as things happen.
 
-use crate::{Account, Envelope, Event, Id, Node, Round, Stage, Stint};
+use crate::{Account, Envelope, Event, Id, Node, Purpose, Resource, Round, Stage, Stint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trace {
@@ -63,6 +63,21 @@ impl Trace {
                     it.estimate as u32,
                     it.reports.into(),
                 ]);
+            }
+            Self::Event(Event::Lacks(id, purpose, resource)) => {
+                let (purpose, target) = match purpose {
+                    Purpose::Deliver(target) => (0, target.0),
+                    Purpose::Grow => (1, 0),
+                    Purpose::Create => (2, 0),
+                    Purpose::Send => (3, 0),
+                };
+                let (resource, words) = match resource {
+                    Resource::Words(words) => (0, words),
+                    Resource::Slot => (1, 0),
+                    Resource::Name => (2, 0),
+                    Resource::Mail => (3, 0),
+                };
+                put(&[28, id.0, purpose, resource, target, words]);
             }
             Self::Stored(id, references, [address, len]) => {
                 put(&[27, id.0, references.into(), address, len]);
@@ -159,6 +174,12 @@ impl Trace {
                 reports: form as u8,
             })),
             27 => Self::Stored(Id(first), second as u16, [third, form]),
+            28 => {
+                use {Purpose::*, Resource::*};
+                let purpose = *[Deliver(Id(form)), Grow, Create, Send].get(second as usize)?;
+                let resource = *[Words(address), Slot, Name, Mail].get(third as usize)?;
+                Self::Event(Event::Lacks(id, purpose, resource))
+            }
             21 => Self::Event(Event::Ran(Stint {
                 class: first as u16,
                 attribute: second as u8,
@@ -176,12 +197,17 @@ mod tests {
 
     #[test]
     fn every_kind_of_record_is_read_as_it_was_written() {
-        let patterns = [[1, 1, 1, 0x17f_0009, 5, 6], [70_000, 2, 0, 0x3_0002, 8, 0]];
-        for (kind, [a, b, c, d, e, f]) in (0..28).flat_map(|kind| patterns.map(|it| (kind, it))) {
+        let patterns = [
+            [1, 1, 1, 0x17f_0009, 5, 6],
+            [70_000, 2, 0, 0x3_0002, 8, 0],
+            [2, 0, 2, 7, 1, 1],
+            [3, 3, 3, 4, 0, 2],
+        ];
+        for (kind, [a, b, c, d, e, f]) in (0..29).flat_map(|kind| patterns.map(|it| (kind, it))) {
             let (trace, mut words) = (Trace::read([kind, a, b, c, d, e, f]).unwrap(), [9; 7]);
             trace.write(&mut words);
             assert_eq!((words[0], Trace::read(words)), (kind, Some(trace)));
         }
-        assert_eq!(Trace::read([28; 7]), None);
+        assert_eq!(Trace::read([29; 7]), None);
     }
 }

@@ -64,8 +64,8 @@ impl<P: Platform> Runtime<P> {
             return false;
         }
         let (mut going_words, mut going) = (0, 0);
-        for (slot, object) in self.heap.objects[..self.heap.reach].iter().enumerate() {
-            if object.wish.is_some() || matches!(object.place, Place::Leaving(_)) {
+        for slot in 0..self.heap.reach {
+            if self.is_going(slot) {
                 (going_words, going) = (going_words + self.heap.bodies[slot].len(), going + 1);
             }
         }
@@ -77,6 +77,17 @@ impl<P: Platform> Runtime<P> {
             self.pause_relief();
         }
         true
+    }
+
+    /// A white object without letters may be garbage, and never move. A disk need not wait to see.
+    fn is_going(&self, slot: Slot) -> bool {
+        let object = &self.heap.objects[slot];
+        let is_stranded = || {
+            self.disk.is_some()
+                && self.is_dormant(slot)
+                && !self.may_act(slot, Safeguard::OnlyBlackMove)
+        };
+        matches!(object.place, Place::Leaving(_)) || object.wish.is_some() && !is_stranded()
     }
 
     /// With so many more words and objects.
@@ -127,8 +138,12 @@ impl<P: Platform> Runtime<P> {
 
     fn least_recently_used(&self, may_go: impl Fn(Slot, &Object) -> bool) -> Option<Slot> {
         let objects = self.heap.objects[..self.heap.reach].iter().enumerate();
-        let candidates =
-            objects.filter(|&(slot, object)| object.is_loose() && may_go(slot, object));
+        let candidates = objects.filter(|&(slot, object)| {
+            object.place == Place::Resident
+                && !object.is_pinned
+                && !self.is_going(slot)
+                && may_go(slot, object)
+        });
         Some(
             candidates
                 .max_by_key(|(_, it)| self.stamp().wrapping_sub(it.used_at))?

@@ -111,8 +111,13 @@ impl Interpreter<'_> {
             let Extent { names, words } = newborn.extent();
             match turn.create_with(names, words, |body| newborn.fill(body)) {
                 Ok(_) => {}
-                Err(Refusal::NotNow) if turn.can_make_room() => return Activity::Held,
-                Err(_) if turn.reply(envelope.sender, (&[Id::NONE.0, 0], 1)).is_ok() => {}
+                Err(Refusal::NotNow) if turn.can_make_room() => {
+                    turn.note_refused_creation(turn.id(), names + words);
+                    return Activity::Held;
+                }
+                Err(_) if turn.reply(envelope.sender, (&[Id::NONE.0, 0], 1)).is_ok() => {
+                    turn.note_refused_creation(envelope.sender, names + words);
+                }
                 Err(_) => return turn.await_room(),
             }
             turn.take(CREATE);

@@ -2,7 +2,7 @@
 //! references of a grey one are read, a block at a time.
 
 use super::{Disk, Job};
-use crate::{BLOCK_WORDS, Event, Id, Platform, Runtime};
+use crate::{BLOCK_WORDS, Event, Id, Platform, Runtime, Safeguard};
 use core::ops::Range;
 
 pub(super) struct Scan {
@@ -62,7 +62,9 @@ impl<P: Platform> Runtime<P> {
         let stored = disk.shelf.places[place];
         let is_fetched = matches!(disk.job, Some(Job::Fetch(fetched, _)) if fetched == place);
         if stored.id != Id::NONE && stored.mark != self.collector.epoch && !is_fetched {
-            disk.shelf.remove(place);
+            if !self.platform.omits(Safeguard::RemoveFreed) {
+                disk.shelf.remove(place);
+            }
             self.release(stored.id);
         }
         true

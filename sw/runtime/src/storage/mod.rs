@@ -7,12 +7,14 @@ mod shelf;
 
 use crate::heap::{Object, Place, Slot};
 use crate::line::Line;
-use crate::settings::ENTRIES_PER_SLOT;
-use crate::{Account, Activity, BLOCK_WORDS, Event, Id, Limits, Platform, Runtime, Work};
+use crate::{
+    Account, Activity, BLOCK_WORDS, Event, Id, Limits, Platform, Resource, Runtime, Safeguard, Work,
+};
 use alloc::boxed::Box;
 use arrayvec::ArrayVec;
 use marking::Scan;
-use shelf::{Shelf, Stored};
+use shelf::Shelf;
+pub(crate) use shelf::Stored;
 
 /// A letter for any other object is refused all the same, and asks again.
 const WANTED: usize = 16;
@@ -24,6 +26,16 @@ enum Job {
     Fetch(usize, Slot),
     /// With the number of references that are being read.
     Scan(usize),
+}
+
+/// Where a disk's directory says that an object lies.
+#[derive(Clone, Copy, Debug)]
+pub struct StoredView {
+    pub id: Id,
+    pub block: u32,
+    pub words: u32,
+    /// So many of the first words are references.
+    pub references: u16,
 }
 
 pub(crate) struct Disk {
@@ -40,7 +52,7 @@ pub(crate) struct Disk {
 
 impl Disk {
     pub fn new(limits: &Limits) -> Box<Self> {
-        let places = ENTRIES_PER_SLOT * limits.objects;
+        let places = limits.disk_places();
         Box::new(Self {
             shelf: Shelf::new(places),
             blocks_in_a_place: limits.heap_words.div_ceil(BLOCK_WORDS) as u32,
@@ -53,6 +65,11 @@ impl Disk {
         })
     }
 
+    /// The directory, and the blocks from one of its places to the next.
+    pub fn directory(&self) -> (&[Stored], u32) {
+        (&self.shelf.places, self.blocks_in_a_place)
+    }
+
     fn first_block(&self, place: usize) -> u32 {
         place as u32 * self.blocks_in_a_place
     }
@@ -60,8 +77,16 @@ impl Disk {
 
 impl<P: Platform> Runtime<P> {
     /// The objects on this node's disk.
-    pub fn stored(&self) -> usize {
-        self.disk.as_ref().map_or(0, |disk| disk.shelf.len())
+    pub fn stored(&self) -> impl Iterator<Item = StoredView> {
+        self.disk.iter().flat_map(|disk| {
+            let places = disk.shelf.places[..disk.shelf.reach].iter().enumerate();
+            (places.filter(|(_, it)| it.id != Id::NONE)).map(|(place, it)| StoredView {
+                id: it.id,
+                block: disk.first_block(place),
+                words: it.words,
+                references: it.references,
+            })
+        })
     }
 
     pub(crate) fn find_stored(&mut self, id: Id) -> Option<usize> {
@@ -81,21 +106,21 @@ impl<P: Platform> Runtime<P> {
             && self.heap.mail.0[slot].is_empty()
     }
 
-    /// Asks for an object if it is on the disk, and tells whether the heap has room for it.
-    pub(crate) fn want_stored(&mut self, id: Id) -> Option<bool> {
+    /// Asks for an object if it is on the disk, and tells what the heap is missing for it.
+    pub(crate) fn want_stored(&mut self, id: Id) -> Option<Result<(), Resource>> {
         let (place, disk) = (self.find_stored(id)?, self.disk.as_mut()?);
         if matches!(disk.job, Some(Job::Fetch(fetched, _)) if fetched == place) {
-            return Some(true);
+            return Some(Ok(()));
         } else if !disk.wanted.contains(&id) {
             _ = disk.wanted.try_push(id);
         }
-        Some(self.heap.has_room(disk.shelf.places[place].words as usize))
+        let lack = self.heap.lack(disk.shelf.places[place].words as usize);
+        Some(lack.map_or(Ok(()), Err))
     }
 
-    /// Some places are kept back, since a fetch may first have to store other objects.
     pub(crate) fn welcomes_for_disk(&mut self, words: usize) -> bool {
-        let has_places =
-            (self.disk.as_ref()).is_some_and(|disk| disk.shelf.free() > self.limits.objects / 4);
+        let has_places = (self.disk.as_ref())
+            .is_some_and(|disk| disk.shelf.free() > self.limits.spare_disk_places());
         if has_places && !self.heap.has_room(words) {
             self.want_room(words);
         }
@@ -126,7 +151,11 @@ impl<P: Platform> Runtime<P> {
             disk.grey.push(place);
         }
         disk.job = Some(Job::Write);
-        self.platform.write_disk(disk.first_block(place), body);
+        let block = match self.platform.omits(Safeguard::WriteOwnBlocks) {
+            true => 0,
+            false => disk.first_block(place),
+        };
+        self.platform.write_disk(block, body);
         self.platform
             .note_stored(object.id, object.references, body);
         self.platform.charge(Work::Word, 4 * body.len());

@@ -38,10 +38,6 @@ impl Shelf {
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
     pub fn free(&self) -> usize {
         self.places.len() - self.len
     }
