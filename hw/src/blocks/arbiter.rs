@@ -3,7 +3,8 @@
 //! The winner owns the output from the cycle after `grant` until `finish`. A new grant can come
 //! in the same cycle as `finish`. An input that keeps asking waits for each rival at most once.
 
-use super::{constants, counter, signals};
+use super::{constant, constants, counter, signals};
+use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock)]
@@ -28,11 +29,13 @@ pub struct Arbiter {
     any_favoured: Signal<Local, Bit>,
     owned: Signal<Local, Bit>,
     contenders: Signal<Local, Bits<32>>,
-    /// Equal to `contenders` up to the lowest set bit, and inverted above it.
-    negated: Signal<Local, Bits<32>>,
+    /// The inputs above the lowest contender. Gates make this smaller than a carry chain would.
+    above: Signal<Local, Bits<32>>,
     /// An earlier word holds the winner.
     decided: Signal<Local, Bit>,
     candidates: Vec<Constant<Bits<32>>>,
+    /// Powers of two, as many as spread a bit over a word of inputs.
+    spans: Vec<Constant<Bits<5>>>,
     origin: Origin,
 }
 
@@ -40,6 +43,8 @@ impl Arbiter {
     /// Only the inputs in the mask `candidates` are ever heard.
     pub fn new(candidates: &[u32]) -> Self {
         let registers = || candidates.iter().copied().map(counter).collect();
+        let inputs = width_of(candidates.iter().fold(0, |all, word| all | word));
+        let doublings = width_of(inputs.saturating_sub(2));
         Self {
             clock: Signal::default(),
             requests: signals(candidates.len()),
@@ -56,9 +61,10 @@ impl Arbiter {
             any_favoured: Signal::default(),
             owned: Signal::default(),
             contenders: Signal::default(),
-            negated: Signal::default(),
+            above: Signal::default(),
             decided: Signal::default(),
             candidates: constants(candidates),
+            spans: (0..doublings).map(|power| constant(1 << power)).collect(),
             origin: Origin::of::<Self>(
                 "Round-robin arbiter. The winner is the owner until it finishes.",
             ),
@@ -90,8 +96,11 @@ impl Logic for Arbiter {
             if self.any_favoured.val() {
                 self.contenders.next = self.pending[w].val() & self.favoured[w].q.val();
             }
-            self.negated.next = 0 - self.contenders.val();
-            self.leader[w].next = self.contenders.val() & self.negated.val();
+            self.above.next = self.contenders.val() << 1;
+            for s in 0..self.spans.len() {
+                self.above.next = self.above.val() | (self.above.val() << self.spans[s].val());
+            }
+            self.leader[w].next = self.contenders.val() & !self.above.val();
             if self.decided.val() {
                 self.leader[w].next = 0.into();
             }
@@ -102,7 +111,7 @@ impl Logic for Arbiter {
             self.favoured[w].d.next = self.favoured[w].q.val();
             if self.grant.val() {
                 self.winner[w].d.next = self.leader[w].val();
-                self.favoured[w].d.next = self.contenders.val() ^ self.negated.val();
+                self.favoured[w].d.next = self.above.val();
                 if self.decided.val() {
                     self.favoured[w].d.next = self.candidates[w].val();
                 }

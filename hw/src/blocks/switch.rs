@@ -25,6 +25,9 @@ pub struct Switch {
     connected: Vec<Signal<Local, Bits<32>>>,
     flowing: Vec<Signal<Local, Bits<32>>>,
     starting: Vec<Signal<Local, Bits<32>>>,
+    /// Those that have a word, and those whose word ends a packet.
+    offering: Vec<Signal<Local, Bits<32>>>,
+    ending: Vec<Signal<Local, Bits<32>>>,
     /// The input gives a word to the output that it owns.
     advances: Vec<Signal<Local, Bit>>,
     /// The input has a packet that has no output yet.
@@ -36,13 +39,11 @@ pub struct Switch {
     first: Signal<Local, Bit>,
     /// The output shows this input's word.
     selected: Signal<Local, Bit>,
-    /// The output takes a word from its owner.
-    continues: Signal<Local, Bit>,
+    owner: Signal<Local, Bits<32>>,
     /// The output's part of `starting`.
     starter: Signal<Local, Bits<32>>,
     /// The mask of the inputs that may be `starting`.
     prompt: Vec<Constant<Bits<32>>>,
-    has_prompt: Constant<Bit>,
     _channels: usize,
     _words: usize,
     origin: Origin,
@@ -66,16 +67,17 @@ impl Switch {
             connected: signals(words),
             flowing: signals(words),
             starting: signals(words),
+            offering: signals(words),
+            ending: signals(words),
             advances: signals(ports),
             waiting: signals(ports),
             chosen_by: signals(ports * words),
             reaches: constants(&reaches.concat()),
             first: Signal::default(),
             selected: Signal::default(),
-            continues: Signal::default(),
+            owner: Signal::default(),
             starter: Signal::default(),
             prompt: constants(&mask_of(ports, |input| has_prompt && input < channels)),
-            has_prompt: Constant::new(has_prompt),
             _channels: channels,
             _words: words,
             origin: Origin::of::<Self>(
@@ -93,6 +95,8 @@ impl Logic for Switch {
             self.connected[w].next = 0.into();
             self.flowing[w].next = 0.into();
             self.starting[w].next = 0.into();
+            self.offering[w].next = 0.into();
+            self.ending[w].next = 0.into();
             for o in 0..self.feed.len() {
                 self.connected[w].next = self.connected[w].val() | self.arbiter[o].owner[w].val();
                 if self.feed[o].ready.val() {
@@ -101,6 +105,12 @@ impl Logic for Switch {
             }
         }
         for i in 0..self.head.len() {
+            self.offering[i / 32].next = self.offering[i / 32]
+                .val()
+                .replace_bit(i & 31, self.head[i].valid.val());
+            self.ending[i / 32].next = self.ending[i / 32]
+                .val()
+                .replace_bit(i & 31, self.head[i].valid.val() && self.head[i].last.val());
             self.advances[i].next =
                 self.head[i].valid.val() && self.flowing[i / 32].val().get_bit(i & 31);
             self.waiting[i].next = self.head[i].valid.val()
@@ -119,9 +129,7 @@ impl Logic for Switch {
                 for w in 0..self._words {
                     self.chosen_by[o * words + w].next = 0.into();
                 }
-                self.continues.next = false;
                 self.feed[o].word.next = 0.into();
-                self.feed[o].last.next = false;
                 self.first.next = true;
                 for i in 0..self.head.len() {
                     if self.reaches[o * words + i / 32].val().get_bit(i & 31) {
@@ -132,12 +140,6 @@ impl Logic for Switch {
                                     && self.choice[i * words + o / 32].val().get_bit(o & 31),
                             );
                         self.selected.next = self.arbiter[o].owner[i / 32].val().get_bit(i & 31);
-                        if self.selected.val() {
-                            self.continues.next = self.head[i].valid.val();
-                        }
-                        if self.first.val() || self.selected.val() {
-                            self.feed[o].last.next = self.head[i].last.val();
-                        }
                         if self.prompt[i / 32].val().get_bit(i & 31) && self.arbiter[o].idle.val() {
                             self.selected.next =
                                 self.arbiter[o].leader[i / 32].val().get_bit(i & 31);
@@ -148,13 +150,23 @@ impl Logic for Switch {
                         self.first.next = false;
                     }
                 }
-                self.continues.next = self.continues.val() && self.feed[o].ready.val();
+
+                self.feed[o].write.next = false;
+                self.feed[o].last.next = false;
+                for w in 0..self._words {
+                    self.owner.next =
+                        self.arbiter[o].owner[w].val() & self.reaches[o * words + w].val();
+                    self.feed[o].write.next = self.feed[o].write.val()
+                        || (self.owner.val() & self.offering[w].val()).any();
+                    self.feed[o].last.next =
+                        self.feed[o].last.val() || (self.owner.val() & self.ending[w].val()).any();
+                }
+                self.feed[o].write.next = self.feed[o].write.val() && self.feed[o].ready.val();
 
                 self.arbiter[o].clock.next = self.clock.val();
                 self.arbiter[o].room.next = self.feed[o].room.val();
-                self.arbiter[o].finish.next = self.continues.val() && self.feed[o].last.val();
+                self.arbiter[o].finish.next = self.feed[o].last.val() && self.feed[o].ready.val();
                 self.feed[o].reserve.next = self.arbiter[o].grant.val();
-                self.feed[o].write.next = self.continues.val();
                 for w in 0..self._words {
                     self.arbiter[o].requests[w].next = self.chosen_by[o * words + w].val();
                     self.starter.next = 0.into();
@@ -168,9 +180,6 @@ impl Logic for Switch {
                     }
                     self.starting[w].next = self.starting[w].val() | self.starter.val();
                     self.feed[o].write.next = self.feed[o].write.val() || self.starter.val().any();
-                }
-                if self.has_prompt.val() && self.arbiter[o].idle.val() {
-                    self.feed[o].last.next = false;
                 }
                 for i in self._channels..self.head.len() {
                     if self.arbiter[o].grant.val()

@@ -40,14 +40,14 @@ fn an_arbiter_of_more_than_one_word_is_exclusive_and_fair() {
 #[test]
 fn two_winners_are_found() {
     narrow()
-        .with_fault(NARROW, "contenders & negated", "contenders")
+        .with_fault(NARROW, "contenders & ~above", "contenders")
         .fails_within(4);
 }
 
 #[test]
 fn a_fixed_priority_is_found() {
     narrow()
-        .with_fault(NARROW, "contenders ^ negated", "7'd0")
+        .with_fault(NARROW, "favoured_0 <= above", "favoured_0 <= 7'd0")
         .fails_within(4);
 }
 

@@ -28,7 +28,7 @@ fn the_packet_switch_joins_inputs_and_outputs_one_to_one() {
 fn two_owners_of_one_output_are_found() {
     let arbiter = "switch_0.arbiter_0";
     switch(1)
-        .with_fault(arbiter, "contenders & negated", "contenders")
+        .with_fault(arbiter, "contenders & ~above", "contenders")
         .fails_within(3);
 }
 
