@@ -104,7 +104,7 @@ fn the_ulx3s_s_gpio0_is_high_on_both_revisions() {
             .find(|it| it.ends_with(&format!("\"{site}\";")));
         let port = line.unwrap().split('"').nth(1).unwrap();
         let proof = format!("sat -ignore_unknown_cells -verify -prove {port} 1");
-        let yosys = format!("yosys -q -p '{proof}' out/ocube_board.v");
+        let yosys = format!("yosys -q -p 'read_verilog out/ocube_board.v; {proof}'");
         sandbox.shell(&yosys).ends(0, &[]);
     }
     let lint = "cd out && verilator --lint-only -Wall -f ocube_board.f";

@@ -363,6 +363,8 @@ fn a_program_that_is_linked_beyond_the_memory_is_refused_for_its_address() {
         );
     }
     assembled(&source, "-Ttext=0").run("run it.elf").succeeds();
+    (assembled(&source, "-Ttext=0 -Tdata=0x2000").run("run it.elf --set node.memory=4KiB"))
+        .fails(2, &["raise `node.memory` to 16 KiB"]);
     let huge = assembled(&format!("{source}\n.bss\n.space 20000000"), "-Ttext=0");
     huge.run("run it.elf")
         .fails(2, &["no node can have more than 16 MiB"]);

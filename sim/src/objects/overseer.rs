@@ -247,7 +247,7 @@ impl Overseer {
                 };
                 (Outcome::Exhausted, format!("{shortage}. {sweeps}"))
             }
-            Stall::Silent(since) if self.is_ending => {
+            Stall::Silent(since) | Stall::Livelock(since, _) if self.is_ending => {
                 let limits = self.limits;
                 self.check(|checker| checker.end_in_standstill(memories, &limits));
                 match self.shortages.of_refused(|_| true).min() {
@@ -269,7 +269,6 @@ impl Overseer {
             ),
             Stall::Livelock(since, mark) => {
                 let cause = match mark {
-                    _ if self.is_ending => "no letter has arrived".into(),
                     Some(id) => format!("the collector's mark has not caught object {id}"),
                     None => "the collector has got no further".into(),
                 };

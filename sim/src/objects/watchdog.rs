@@ -177,7 +177,7 @@ mod tests {
     fn a_mark_that_never_catches_its_object_stops_only_a_run_that_waits_for_collections() {
         for (length, stall) in [
             (Length::Collections(1), Some(Stall::Livelock(0, Some(ID)))),
-            (Length::Cycles(1 << 40), None),
+            (Length::Cycles(1 << 30), None),
         ] {
             let mut watchdog = watchdog(length);
             let silence = watchdog.silence;

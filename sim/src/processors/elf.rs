@@ -92,9 +92,11 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
     Ok(processor)
 }
 
-/// Each is a start and a length. Their size is to blame if they would not fit even without gaps.
+/// Each is a start and a length. Their address is to blame if no memory reaches it, or if they
+/// would fit when linked for 0.
 fn check_places(mut places: Vec<(u32, u32)>, memory: u32) -> Result<(), ElfError> {
     places.sort_unstable();
+    let is_shifted = places.first().is_some_and(|&(start, _)| start > 0);
     let (mut end, mut needed, mut first_outside) = (0, 0, None);
     for (start, size) in places {
         let stop = (u64::from(start) + u64::from(size)).max(end);
@@ -103,7 +105,9 @@ fn check_places(mut places: Vec<(u32, u32)>, memory: u32) -> Result<(), ElfError
     }
     match first_outside {
         None => Ok(()),
-        Some(start) if start >= *Processor::MEMORY.end() || needed <= u64::from(memory) => {
+        Some(start)
+            if start >= *Processor::MEMORY.end() || (is_shifted && needed <= u64::from(memory)) =>
+        {
             Err(ElfError::Misplaced { start, memory })
         }
         Some(_) => Err(ElfError::TooBig { end, memory }),

@@ -303,7 +303,8 @@ fn a_freed_object_must_leave_its_heap_or_its_disk() {
 
 #[test]
 fn a_stored_object_must_be_on_its_disk_unchanged_and_nowhere_else() {
-    let (intact, changed): (&[(Id, &[u32])], &[(Id, &[u32])]) = (&[(B, &[A.0])], &[(B, &[0])]);
+    let intact: &[(Id, &[u32])] = &[(B, &[A.0])];
+    let changed: &[(Id, &[u32])] = &[(B, &[0])];
     for (heap, disk, problem) in [
         (&LINKED[..1], intact, None),
         (

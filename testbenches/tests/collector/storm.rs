@@ -152,6 +152,7 @@ impl<'a> Storm<'a> {
         // The first may have begun while objects were alive.
         self.collect()?;
         self.collect()?;
+        self.machine.end_run()?;
         assert!(self.machine.is_empty());
         self.wait("the last releases", |storm| storm.machine.is_quiet())?;
         self.reuse_entries()

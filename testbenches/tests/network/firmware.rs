@@ -140,12 +140,8 @@ fn the_checker_finds_planted_faults_in_heaps_and_on_disks_of_either_kind_of_node
             Safeguard::WriteOwnBlocks,
             "is not as it was stored",
         ),
-        (
-            &random,
-            2,
-            Safeguard::RetryLetters,
-            "a letter that was lost",
-        ),
+        // The letter is missed at the end, or sooner when an object that it names is freed.
+        (&random, 2, Safeguard::RetryLetters, "a letter"),
         (
             &program,
             1,
