@@ -1,5 +1,5 @@
 # Two collections on a machine so small that its log can be read from end to end. To see why a
-# rule is there, leave it out: `--set collector.omit=dirty --set run.collections=20` frees a live
+# rule is there, leave it out: `--set collector.omit=dirty --set run.collections=50` frees a live
 # object, and the error gives its history.
 #
 #   ocube sim examples/collection.yaml --gc-log gc.log && less gc.log

@@ -1,4 +1,5 @@
 # A network of your own, from a list of edges. Its routing tables are generated free of deadlock.
+# They crowd some links, as a warning says, and `--set network.routing=escape` cures that.
 #
 #   ocube check examples/graph.yaml --dot graph.dot && dot -Tsvg graph.dot -o graph.svg
 #   ocube sim examples/graph.yaml --follow 100

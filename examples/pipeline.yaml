@@ -1,5 +1,5 @@
 # The camera of pipeline.tasks on a 4 x 4 mesh, with heavy talkers near each other. It carries
-# these bandwidths, and saturates with `--set traffic.scale=2`.
+# these bandwidths, and saturates with `--set traffic.scale=2.25`.
 #
 #   ocube sim examples/pipeline.yaml
 network:

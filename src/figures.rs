@@ -1,6 +1,6 @@
 //! The figures of a report that are worth averaging, listing and plotting.
 
-use ocube_sim::{Outcome, Report};
+use ocube_sim::{DistanceDelay, Outcome, Report};
 
 #[derive(Clone, Copy)]
 pub struct Figure {
@@ -49,7 +49,7 @@ pub const OF_REPORTS: &[(Figure, Reading)] = &[
     (Figure::new("message_delay_us", "Message delay", "µs"), |it| Some(it.message_delay_us?.mean)),
     (Figure::new("message_delay_p99_us", "Message delay, p99", "µs"), |it| Some(it.message_delay_us?.p99)),
     (Figure::new("message_delay_cycles", "Message delay", "cycles"), |it| Some(it.message_delay_cycles?.mean)),
-    (Figure::new("distance_1_delay_us", "Delay at distance 1", "µs"), delay_at_distance_1),
+    (Figure::new("distance_1_delay_us", "Delay at distance 1", "µs"), |it| Some(at_distance_1(it)?.mean_delay_us)),
     (Figure::new("packet_delay_us", "Packet delay", "µs"), |it| Some(it.packet_delay_us?.mean)),
     (Figure::new("processor_active_pct", "Processor active", "%"), |it| it.processor_active_pct),
     (Figure::new("port_active_pct", "Port active", "%"), |it| it.port_active_pct),
@@ -58,7 +58,7 @@ pub const OF_REPORTS: &[(Figure, Reading)] = &[
     (Figure::new("offered", "Offered load", LOAD_UNIT), |it| it.offered),
     (Figure::new("run_time_us", "Run time", "µs"), run_time),
     (Figure::new("utilisation_pct", "Nodes busy", "%"), utilisation),
-    (Figure::new("mean_hops", "Hops of a letter", "links"), |it| it.objects.as_ref()?.mean_hops),
+    (Figure::new("mean_hops", "Mean hops", "links"), mean_hops),
     (Figure::new("migrations", "Moves of objects", ""), |it| Some(it.objects.as_ref()?.migrations as f64)),
     (Figure::new("location_hops", "Cost of finding objects", "hops"), location_hops),
     (Figure::new("swapped_out", "Objects written to disks", ""), |it| Some(it.objects.as_ref()?.swapped_out as f64)),
@@ -71,6 +71,13 @@ pub const OF_REPORTS: &[(Figure, Reading)] = &[
     (Figure::new("collected_per_cycle", "Freed in a collection", ""), |it| Some(it.collector.as_ref()?.collected_per_cycle?.mean)),
     (Figure::new("link_traffic_pct", "Collector's traffic", "%"), |it| it.collector.as_ref()?.link_traffic_pct),
     (Figure::new("processor_time_pct", "Collector's time", "%"), |it| it.collector.as_ref()?.processor_time_pct),
+    (Figure::new("message_delay_p99_cycles", "Message delay, p99", "cycles"), |it| Some(it.message_delay_cycles?.p99)),
+    (Figure::new("distance_1_delay_cycles", "Delay at distance 1", "cycles"), |it| Some(at_distance_1(it)?.mean_delay_cycles)),
+    (Figure::new("packet_delay_cycles", "Packet delay", "cycles"), |it| Some(it.packet_delay_cycles?.mean)),
+    (Figure::new("source_throughput_min", "Slowest source", LOAD_UNIT), |it| Some(it.source_throughput?.min)),
+    (Figure::new("source_throughput_max", "Fastest source", LOAD_UNIT), |it| Some(it.source_throughput?.max)),
+    (Figure::new("ideal_load", "Ideal load", LOAD_UNIT), |it| it.ideal_load),
+    (Figure::new("headroom", "Headroom", "times the bandwidths"), |it| it.tasks.as_ref()?.headroom),
 ];
 
 /// What a study adds with `saturation`.
@@ -110,9 +117,13 @@ fn utilisation(report: &Report) -> Option<f64> {
     Some(shares.iter().sum::<f64>() / shares.len() as f64)
 }
 
-fn delay_at_distance_1(report: &Report) -> Option<f64> {
-    let mut rows = report.delay_by_distance.iter();
-    Some(rows.find(|row| row.distance == 1)?.mean_delay_us)
+/// With objects it is that of their messages to each other, and not of the runtimes' frames.
+fn mean_hops(report: &Report) -> Option<f64> {
+    (report.objects.as_ref()).map_or(report.mean_hops, |objects| objects.mean_hops)
+}
+
+pub fn at_distance_1(report: &Report) -> Option<&DistanceDelay> {
+    (report.delay_by_distance.iter()).find(|row| row.distance == 1)
 }
 
 /// Higher is better. There is none for a run that misbehaved, which was cut short.

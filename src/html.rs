@@ -10,7 +10,7 @@ h1 { font-size: 1.6em; overflow-wrap: anywhere } h2 { font-size: 1.2em; margin-t
 figure { margin: 0; max-width: 100% } figcaption { font-size: .85em; color: #555; max-width: 50em } svg { max-width: 100%; height: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .8em; text-align: right; border-bottom: 1px solid #e4e4e4 } th { border-color: #888 } .text { text-align: left }
-.saturated, .blocked { color: #9a5b00 } .deadlock, .fault, .exhausted, .unfinished { color: #b00020 }
+.saturated, .undecided, .blocked { color: #9a5b00 } .deadlock, .fault, .exhausted, .unfinished { color: #b00020 }
 pre { background: #f6f6f6; padding: 1em; overflow-x: auto } summary { cursor: pointer; margin-top: 1em }
 ";
 

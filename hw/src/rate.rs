@@ -50,6 +50,13 @@ impl Network {
         }
     }
 
+    /// The cycles that a link takes for each word of payload, with its share of the header. A load
+    /// of 1 is a word in this time.
+    #[doc(hidden)]
+    pub fn payload_word_cycles(&self) -> f64 {
+        f64::from(self.frame_cycles()) / f64::from(self.payload_words())
+    }
+
     /// The cycles for which a message of `words` keeps each link of its path busy.
     #[doc(hidden)]
     pub fn link_cycles(&self, words: u32) -> u32 {
@@ -64,6 +71,15 @@ impl Network {
     #[doc(hidden)]
     pub fn port_cycles(&self, words: u32) -> u32 {
         words.div_ceil(self.payload_words()) * self.frame_words()
+    }
+
+    /// Likewise for the port that sends it. A source has one circuit at a time.
+    #[doc(hidden)]
+    pub fn source_cycles(&self, words: u32) -> u32 {
+        match self.switching {
+            Switching::Circuit => self.link_cycles(words) + CIRCUIT_CYCLES,
+            _ => self.port_cycles(words),
+        }
     }
 
     /// `None` if a flow between two neighbours can fill their link. Only circuits depend on

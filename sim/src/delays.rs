@@ -63,13 +63,22 @@ impl Delays {
         let count = (1..)
             .find(|&count| edge(count) > summary.p99)
             .expect("edges grow");
-        let mut bins: Vec<_> = (0..count)
-            .map(|index| Bin {
+        let last_edge = count.max((summary.max / edge(1)).round() as usize + 1);
+        let bin = |index: usize| {
+            let next = if index + 1 == count {
+                last_edge
+            } else {
+                index + 1
+            };
+            Bin {
                 from_us: edge(index),
-                to_us: edge(index + 1),
+                to_us: edge(next),
+                from_cycles: edge(index) * cycles_per_us,
+                to_cycles: edge(next) * cycles_per_us,
                 messages: 0,
-            })
-            .collect();
+            }
+        };
+        let mut bins: Vec<_> = (0..count).map(bin).collect();
         for step in self.histogram.iter_recorded() {
             let delay = step.value_iterated_to().min(self.max) as f64 / cycles_per_us;
             let index = bins
@@ -77,7 +86,6 @@ impl Delays {
                 .min(count - 1);
             bins[index].messages += step.count_at_value();
         }
-        bins[count - 1].to_us = edge(count.max((summary.max / edge(1)).round() as usize + 1));
         bins
     }
 }
@@ -123,6 +131,8 @@ mod tests {
             Bin {
                 from_us: 0.3,
                 to_us: 0.4,
+                from_cycles: 300.0,
+                to_cycles: 400.0,
                 messages: 100
             }
         );
@@ -131,6 +141,8 @@ mod tests {
             Bin {
                 from_us: 0.9,
                 to_us: 1_000_000_000.1,
+                from_cycles: 900.0,
+                to_cycles: 1_000_000_000_100.0,
                 messages: 101
             }
         );

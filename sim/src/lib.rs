@@ -1,6 +1,8 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
 
 mod activity;
+mod assessment;
+mod backlog;
 mod bench;
 mod console;
 mod deadlock;
@@ -20,11 +22,13 @@ mod processors;
 mod receivers;
 mod report;
 mod run;
+mod saturation;
 mod self_test;
 mod senders;
 mod side_by_side;
 mod snooper;
 mod statistics;
+mod theory;
 mod watchdog;
 mod workload;
 
@@ -54,10 +58,12 @@ pub use observer::{Delivery, Observer};
 pub use probes::probes;
 pub use processors::{ElfError, firmware, load_elf};
 pub use report::{
-    Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report, StuckQueue,
-    TaskFigures, TaskPlace,
+    Backlog, Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report,
+    SourceThroughput, StuckQueue, TaskFigures, TaskPlace,
 };
 pub use run::run;
+#[doc(hidden)]
+pub use saturation::{Search, Trial};
 pub use self_test::{SelfTest, self_test};
 pub use side_by_side::run_side_by_side;
 #[doc(hidden)]

@@ -84,9 +84,15 @@ impl Ports {
     }
 
     /// See [`Senders::advance`], and likewise below.
-    pub fn advance(&mut self, engine: &mut dyn Engine, cycle: u64, handed_over: impl FnMut(u32)) {
+    pub fn advance(
+        &mut self,
+        engine: &mut dyn Engine,
+        cycle: u64,
+        handed_over: impl FnMut(u32),
+        left_port: impl FnMut(&Message, u64),
+    ) {
         if let Sending::Driven(senders) = &mut self.sending {
-            senders.advance(engine, &mut self.ledger, cycle, handed_over);
+            senders.advance(engine, &mut self.ledger, cycle, handed_over, left_port);
         }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub enum Outcome {
     Ok,
-    /// Open loop: the network delivered less than 98% of the payload that it was offered.
+    /// Open loop: a source's backlog grows, or must because the load reaches the ideal one.
     Saturated,
     /// A receiver has stopped, and what is left cannot pass it.
     Blocked,
@@ -21,6 +21,18 @@ pub enum Outcome {
     Exhausted,
     /// A program was stopped at its limit.
     Unfinished,
+}
+
+/// What the window of an open loop shows of the messages that have been created and not arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Backlog {
+    /// Every source keeps up with its load.
+    Steady,
+    Growing,
+    /// The window is too short to tell.
+    Undecided,
 }
 
 /// `sent`, `delivered`, `corrupt`, `cycles` and `digest` cover the whole run. The rest covers
@@ -36,7 +48,11 @@ pub struct Report {
     pub message_delay_us: Option<Delay>,
     pub packet_delay_us: Option<Delay>,
     pub message_delay_cycles: Option<Delay>,
+    pub packet_delay_cycles: Option<Delay>,
+    /// Links on the shortest path.
     pub mean_distance: Option<f64>,
+    /// Links that were crossed. It is `None` if the run ends with packets on their way.
+    pub mean_hops: Option<f64>,
     /// One entry for each distance at which a message was measured, nearest first.
     pub delay_by_distance: Vec<DistanceDelay>,
     /// Bins of equal width from zero, the last stretched to hold the longest delay.
@@ -47,11 +63,20 @@ pub struct Report {
     pub throughput: Option<f64>,
     /// Payload created in the window, likewise. A run that ends early never creates all of it.
     pub offered: Option<f64>,
+    pub source_throughput: Option<SourceThroughput>,
+    /// The load that fills the busiest link or port, where the traffic and the routing fix it.
+    pub ideal_load: Option<f64>,
+    /// That link or port.
+    pub bottleneck: Option<String>,
+    /// Of an open loop that ran to its end.
+    pub backlog: Option<Backlog>,
     /// Senders that waited for most of the window and got nothing through, while others had many
     /// turns.
     pub starved: Vec<u32>,
     /// Sixteen hexadecimal digits.
     pub digest: String,
+    /// What could make the figures mislead, each with its remedy.
+    pub warnings: Vec<String>,
     /// What went wrong, in words, unless the outcome is `Ok`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -74,11 +99,22 @@ pub struct Report {
     pub tasks: Option<TaskFigures>,
 }
 
+/// Payload delivered from each source, as a fraction of one link's rate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SourceThroughput {
+    pub min: f64,
+    pub mean: f64,
+    pub max: f64,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TaskFigures {
     /// Links on the shortest path, averaged over the flows by their bandwidth.
     pub weighted_hops: f64,
+    /// The factor on all bandwidths that would fill the bottleneck.
+    pub headroom: Option<f64>,
     pub placement: Vec<TaskPlace>,
 }
 
@@ -117,6 +153,7 @@ pub struct DistanceDelay {
     pub distance: u32,
     pub messages: u64,
     pub mean_delay_us: f64,
+    pub mean_delay_cycles: f64,
 }
 
 /// Messages whose delay is at least `from_us` and less than `to_us`.
@@ -125,6 +162,8 @@ pub struct DistanceDelay {
 pub struct Bin {
     pub from_us: f64,
     pub to_us: f64,
+    pub from_cycles: f64,
+    pub to_cycles: f64,
     pub messages: u64,
 }
 

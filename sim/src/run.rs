@@ -1,12 +1,14 @@
 //! The loop that clocks a machine under its traffic.
 
+use crate::assessment::Assessment;
+use crate::backlog::Backlogs;
 use crate::follow::Follower;
 use crate::links::Links;
 use crate::ports::Ports;
 use crate::statistics::Statistics;
 use crate::watchdog::{Ending, Situation, Watchdog};
 use crate::workload::{self, Message, Workload};
-use crate::{Error, Experiment, Observer, Outcome, Report, Traffic};
+use crate::{Backlog, Error, Experiment, Observer, Outcome, Report, Traffic};
 use ocube_engine::{Engine, Stillness};
 use ocube_hw::Machine;
 use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
@@ -48,6 +50,8 @@ pub(crate) struct Run<'a> {
     /// The answers to what arrived in the last cycle.
     replies: Vec<Message>,
     statistics: Statistics<'a>,
+    /// Kept in an open loop.
+    backlogs: Option<Backlogs>,
     watchdog: Watchdog<'a>,
     stillness: Stillness,
     follower: Option<Follower<'a>>,
@@ -64,12 +68,18 @@ impl<'a> Run<'a> {
         engine: &mut dyn Engine,
     ) -> Result<Self, Error> {
         let workload = workload::start(experiment, machine)?;
+        let (classes, nodes) = (
+            Ports::of(machine, experiment, engine)?,
+            machine.network().nodes,
+        );
         Ok(Self {
             machine,
             experiment,
-            classes: Ports::of(machine, experiment, engine)?,
+            backlogs: (experiment.traffic.is_open_loop())
+                .then(|| Backlogs::new(workload.window(), nodes, classes.len())),
+            classes,
             links: Links::new(machine),
-            statistics: Statistics::new(machine, workload.window()),
+            statistics: Statistics::new(machine, &*workload),
             workload,
             reply_words: experiment
                 .reply_bits
@@ -79,7 +89,7 @@ impl<'a> Run<'a> {
             stillness: Stillness::default(),
             follower: experiment.follow.map(|id| Follower::new(machine, id)),
             progress_period: NODE_CYCLES_PER_PROGRESS
-                .div_ceil(machine.network().nodes.into())
+                .div_ceil(nodes.into())
                 .next_power_of_two(),
             cycle: 0,
             ending: None,
@@ -159,15 +169,27 @@ impl<'a> Run<'a> {
         let abandoned = self.workload.abandoned_words();
         self.statistics.count_abandoned(abandoned);
         let mut report = (self.statistics).report(self.cycle, self.experiment.clock_hz, digest);
-        let is_open_loop = self.experiment.traffic.is_open_loop();
         report.offered = report.offered.filter(|_| self.ending.is_none());
         if let Some(ending) = self.damage().or(self.ending.take()) {
             (report.outcome, report.problem, report.deadlock) =
                 (ending.outcome, Some(ending.problem), ending.deadlock);
-        } else if abandoned > 0 || (is_open_loop && self.statistics.is_saturated()) {
+        } else if let Some(backlogs) = &self.backlogs {
+            report.backlog = Some(match abandoned {
+                0 => backlogs.verdict(|node| self.workload.word_rate(node)),
+                _ => Backlog::Growing,
+            });
+        }
+        if report.backlog == Some(Backlog::Growing) {
             report.outcome = Outcome::Saturated;
         }
+        let assessment = Assessment {
+            plan: self.machine.plan(),
+            experiment: self.experiment,
+            workload: &*self.workload,
+            reply_words: self.reply_words,
+        };
         self.workload.add_to(&mut report);
+        assessment.add_to(&mut report);
         report.follow = self.follower.and_then(Follower::journey);
         report
     }
@@ -187,7 +209,17 @@ impl<'a> Run<'a> {
 
     fn send(&mut self, engine: &mut dyn Engine, observer: &mut dyn Observer) -> Result<(), Error> {
         let (cycle, requests) = (self.cycle, &mut self.classes[0]);
-        requests.advance(engine, cycle, |node| self.workload.handed_over(node, cycle));
+        let mut left_port = |class, message: &Message, cycles| {
+            if let Some(backlogs) = &mut self.backlogs {
+                backlogs.count_handed_over(class, message, cycles);
+            }
+        };
+        requests.advance(
+            engine,
+            cycle,
+            |node| self.workload.handed_over(node, cycle),
+            |message, cycles| left_port(0, message, cycles),
+        );
         while let Some(message) = self.workload.create(cycle)? {
             self.statistics.count_sent(&message);
             observer.created(&message, false);
@@ -199,9 +231,12 @@ impl<'a> Run<'a> {
             }
         }
         if let Some(replies) = self.classes.get_mut(1) {
-            replies.advance(engine, cycle, |node| {
-                self.workload.reply_handed_over(node, cycle)
-            });
+            replies.advance(
+                engine,
+                cycle,
+                |node| self.workload.reply_handed_over(node, cycle),
+                |message, cycles| left_port(1, message, cycles),
+            );
             while let Some(reply) = self.workload.create_reply() {
                 self.statistics.count_sent(&reply);
                 observer.created(&reply, true);
@@ -237,11 +272,14 @@ impl<'a> Run<'a> {
             let Some(arrival) = arrival else {
                 continue;
             };
-            self.statistics.count_packet(cycle, &arrival);
+            self.statistics.count_packet(cycle, beat.source, &arrival);
             let Some((delivery, verdict)) = arrival.whole else {
                 continue;
             };
             self.statistics.count_message(&delivery, verdict);
+            if let Some(backlogs) = &mut self.backlogs {
+                backlogs.count_delivered(&delivery);
+            }
             observer.delivered(&delivery);
             self.follower
                 .iter_mut()

@@ -21,6 +21,8 @@ pub(crate) struct Senders {
     messages: Vec<VecDeque<Message>>,
     /// Of no words until that message has a tag.
     offers: Vec<Offer>,
+    /// The cycle in which each was made.
+    offered: Vec<u64>,
     /// The messages that a processor can leave behind its port and go on computing.
     depth: usize,
     /// Nodes with a word on offer, and the others that have a message.
@@ -43,6 +45,7 @@ impl Senders {
             port,
             messages: vec![VecDeque::new(); nodes as usize],
             offers: vec![Offer::default(); nodes as usize],
+            offered: vec![0; nodes as usize],
             depth: depth as usize,
             offering: NodeSet::empty(nodes),
             waiting: NodeSet::empty(nodes),
@@ -61,12 +64,14 @@ impl Senders {
     }
 
     /// Starts a cycle: follows each word that was taken with the next, and looks at `tready`.
+    /// `left_port` hears of each message that the port is done with, and the cycles that it took.
     pub fn advance(
         &mut self,
         engine: &mut dyn Engine,
         ledger: &mut Ledger,
         cycle: u64,
         mut handed_over: impl FnMut(u32),
+        mut left_port: impl FnMut(&Message, u64),
     ) {
         if self.busy == 0 {
             return;
@@ -84,9 +89,10 @@ impl Senders {
         ready.intersect(&self.waiting);
         for node in ready.iter() {
             let messages = &mut self.messages[node as usize];
-            // `tready` returns after the last word once the last packet has its place in a queue.
+            // `tready` returns after the last word once the last packet has been given its output.
             if std::mem::take(&mut self.offers[node as usize]).words > 0 {
-                messages.pop_front();
+                let message = messages.pop_front().expect("it was on offer");
+                left_port(&message, cycle - self.offered[node as usize]);
                 if messages.len() >= self.depth {
                     handed_over(node);
                     self.held_up -= u32::from(messages.len() == self.depth);
@@ -172,6 +178,7 @@ impl Senders {
             words: message.words,
             accepted: 0,
         };
+        self.offered[node as usize] = cycle;
         self.waiting.set(node, false);
         self.offering.set(node, true);
         engine.drive(port.s_destination, node, message.destination);

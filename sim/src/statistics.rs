@@ -2,19 +2,18 @@
 
 use crate::delays::Delays;
 use crate::ledger::{Arrival, Verdict};
-use crate::workload::Message;
-use crate::{Delivery, DistanceDelay, Messages, Outcome, Report};
-use ocube_hw::packet::WORD_BITS;
+use crate::workload::{Message, Workload};
+use crate::{Delivery, DistanceDelay, Messages, Outcome, Report, SourceThroughput};
 use ocube_hw::{Graph, Machine, Switching};
 use std::ops::Range;
-
-/// An open-loop run is saturated if it delivers less than this share of what it is offered.
-const SUSTAINED: f64 = 0.98;
 
 const MANY_TURNS: u64 = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Sender {
+    /// It sends at some time, or is meant to.
+    is_source: bool,
+    delivered_words: u64,
     got_through: bool,
     waited_long: bool,
 }
@@ -26,6 +25,8 @@ pub(crate) struct Statistics<'a> {
     times_first_word: bool,
     /// The payload words that one link can carry in a cycle.
     link_words_per_cycle: f64,
+    packet_words: u32,
+    frame_cycles: u32,
     pub messages: Messages,
     /// Over the whole run, unlike `messages.out_of_order`.
     pub overtaken: u64,
@@ -35,24 +36,34 @@ pub(crate) struct Statistics<'a> {
     /// Messages and their total delay at each distance.
     by_distance: Vec<(u64, u128)>,
     offered_words: u64,
-    delivered_words: u64,
-    /// Messages that were on their way as the window opened, and those that arrived in it.
-    carried_in: u64,
+    /// The requests that arrived in the window.
     arrivals: u64,
     senders: Vec<Sender>,
     waiting_node_cycles: u64,
     busy_link_cycles: u64,
+    /// These three cover the whole run. The last adds up the packets' shortest paths.
+    all_busy_link_cycles: u64,
+    packets: u64,
+    shortest_crossings: u64,
+    /// The last two again, of the messages that were created in the window.
+    measured_packets: u64,
+    measured_crossings: u64,
 }
 
 impl<'a> Statistics<'a> {
-    pub fn new(machine: &'a Machine, window: Range<u64>) -> Self {
+    pub fn new(machine: &'a Machine, workload: &dyn Workload) -> Self {
         let (network, graph) = (machine.network(), machine.graph());
+        let sender = |node| Sender {
+            is_source: workload.word_rate(node) > 0.0,
+            ..Sender::default()
+        };
         Self {
-            window,
+            window: workload.window(),
             graph,
             times_first_word: network.switching == Switching::Circuit,
-            link_words_per_cycle: f64::from(network.frame_bits() / WORD_BITS)
-                / f64::from(network.frame_cycles()),
+            link_words_per_cycle: 1.0 / network.payload_word_cycles(),
+            packet_words: machine.packet_words(),
+            frame_cycles: network.frame_cycles(),
             messages: Messages::default(),
             overtaken: 0,
             misnumbered: 0,
@@ -60,12 +71,15 @@ impl<'a> Statistics<'a> {
             packet_delays: Delays::default(),
             by_distance: vec![(0, 0); graph.diameter() as usize + 1],
             offered_words: 0,
-            delivered_words: 0,
-            carried_in: 0,
             arrivals: 0,
-            senders: vec![Sender::default(); network.nodes as usize],
+            senders: (0..network.nodes).map(sender).collect(),
             waiting_node_cycles: 0,
             busy_link_cycles: 0,
+            all_busy_link_cycles: 0,
+            packets: 0,
+            shortest_crossings: 0,
+            measured_packets: 0,
+            measured_crossings: 0,
         }
     }
 
@@ -75,8 +89,16 @@ impl<'a> Statistics<'a> {
 
     pub fn count_sent(&mut self, message: &Message) {
         self.messages.sent += 1;
+        self.senders[message.source as usize].is_source = true;
+        let packets = u64::from(message.words.div_ceil(self.packet_words));
+        self.packets += packets;
+        let crossings =
+            packets * u64::from(self.graph.distance(message.source, message.destination));
+        self.shortest_crossings += crossings;
         if self.window.contains(&message.created) {
             self.offered_words += u64::from(message.words);
+            self.measured_packets += packets;
+            self.measured_crossings += crossings;
         }
     }
 
@@ -85,15 +107,16 @@ impl<'a> Statistics<'a> {
     }
 
     pub fn count_activity(&mut self, cycle: u64, waiting_nodes: u32, busy_links: u64) {
+        self.all_busy_link_cycles += busy_links;
         if self.window.contains(&cycle) {
             self.waiting_node_cycles += u64::from(waiting_nodes);
             self.busy_link_cycles += busy_links;
         }
     }
 
-    pub fn count_packet(&mut self, cycle: u64, arrival: &Arrival) {
+    pub fn count_packet(&mut self, cycle: u64, source: u32, arrival: &Arrival) {
         if self.window.contains(&cycle) {
-            self.delivered_words += u64::from(arrival.words);
+            self.senders[source as usize].delivered_words += u64::from(arrival.words);
         }
         if self.window.contains(&arrival.created) {
             let arrived = if self.times_first_word {
@@ -111,7 +134,6 @@ impl<'a> Statistics<'a> {
         self.overtaken += u64::from(verdict.overtaken);
         self.misnumbered += u64::from(verdict.misnumbered);
         let Range { start, end } = self.window;
-        self.carried_in += u64::from(delivery.created < start && start <= delivery.arrived);
         if !delivery.is_reply {
             let sender = &mut self.senders[delivery.source as usize];
             let in_window = delivery
@@ -134,13 +156,28 @@ impl<'a> Statistics<'a> {
         }
     }
 
-    /// The messages in flight vary by about the root of their number, so a shortfall within a few
-    /// times that says only that the window was short.
-    pub fn is_saturated(&self) -> bool {
-        let (offered, delivered) = (self.offered_words as f64, self.delivered_words as f64);
-        let chance = 4.0 * (self.carried_in as f64 + 1.0).sqrt() * offered
-            / self.messages.measured.max(1) as f64;
-        delivered < SUSTAINED * offered && offered - delivered > chance
+    /// The measured packets' shortest paths, and the detour of the whole run's average packet, since
+    /// the wires do not tell whose packet they carry. A circuit takes only links that lead nearer.
+    fn mean_hops(&self, mean_distance: f64) -> Option<f64> {
+        if self.times_first_word {
+            return Some(mean_distance);
+        }
+        let crossings = self.all_busy_link_cycles as f64 / f64::from(self.frame_cycles);
+        let detours = (crossings - self.shortest_crossings as f64).max(0.0);
+        let shortest = self.measured_crossings as f64 / self.measured_packets as f64;
+        (self.undelivered() == 0).then(|| shortest + detours / self.packets as f64)
+    }
+
+    /// `link_words` is the payload that one link could carry in the window.
+    fn source_throughput(&self, link_words: f64) -> Option<SourceThroughput> {
+        let sources = self.senders.iter().filter(|sender| sender.is_source);
+        let words = sources.map(|sender| sender.delivered_words);
+        let (min, max) = (words.clone().min()?, words.clone().max()?);
+        (link_words > 0.0).then(|| SourceThroughput {
+            min: min as f64 / link_words,
+            mean: words.clone().sum::<u64>() as f64 / words.count() as f64 / link_words,
+            max: max as f64 / link_words,
+        })
     }
 
     /// Where the others had only a few turns, a long wait shows a short window and no unfairness.
@@ -183,7 +220,10 @@ impl<'a> Statistics<'a> {
             distance,
             messages,
             mean_delay_us: total as f64 / messages as f64 / cycles_per_us,
+            mean_delay_cycles: total as f64 / messages as f64,
         });
+        let mean_distance = ratio(hops as f64, self.messages.measured as f64);
+        let delivered_words: u64 = self.senders.iter().map(|it| it.delivered_words).sum();
         Report {
             outcome: Outcome::Ok,
             cycles,
@@ -192,7 +232,9 @@ impl<'a> Statistics<'a> {
             message_delay_us: self.message_delays.summary(cycles_per_us),
             packet_delay_us: self.packet_delays.summary(cycles_per_us),
             message_delay_cycles: self.message_delays.summary(1.0),
-            mean_distance: ratio(hops as f64, self.messages.measured as f64),
+            packet_delay_cycles: self.packet_delays.summary(1.0),
+            mean_distance,
+            mean_hops: mean_distance.and_then(|it| self.mean_hops(it)),
             delay_by_distance: delay_by_distance.collect(),
             delay_histogram: self.message_delays.bins(cycles_per_us),
             processor_active_pct: ratio(
@@ -204,15 +246,20 @@ impl<'a> Statistics<'a> {
                 f64::from(links) * measured_cycles,
             ),
             throughput: ratio(
-                self.delivered_words as f64,
+                delivered_words as f64,
                 node_cycles * self.link_words_per_cycle,
             ),
             offered: ratio(
                 self.offered_words as f64,
                 node_cycles * self.link_words_per_cycle,
             ),
+            source_throughput: self.source_throughput(measured_cycles * self.link_words_per_cycle),
+            ideal_load: None,
+            bottleneck: None,
+            backlog: None,
             starved: self.starved(),
             digest: format!("{digest:016x}"),
+            warnings: Vec::new(),
             problem: None,
             deadlock: None,
             follow: None,

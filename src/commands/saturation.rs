@@ -4,8 +4,7 @@ use crate::arguments::Saturation;
 use crate::diagnostic::Result;
 use crate::output::Reporter;
 use crate::progress::Progress;
-use crate::saturation::{Search, require_drawn_traffic};
-use crate::{memory, readable, run};
+use crate::{memory, readable, run, saturation};
 use ocube_engine::EngineKind;
 use ocube_sim::Outcome;
 
@@ -13,21 +12,18 @@ pub fn saturation(arguments: &Saturation) -> Result<()> {
     let mut draft = arguments.common.draft()?;
     draft.open_loop()?;
     let mut config = draft.finish(None)?;
-    require_drawn_traffic(&config)?;
+    saturation::require_drawn_traffic(&config)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let machine = memory::build_for(&[EngineKind::Lanes], &config)?;
     let bar = Progress::bar();
-    let search = Search::of(&config.experiment, |trial, done| {
-        bar.set(done);
-        let mut engine = EngineKind::Lanes.start_on(machine.design(), arguments.threads.most())?;
-        ocube_sim::run(&machine, trial, &mut *engine, &mut ())
-    });
+    let threads = arguments.threads.most();
+    let search = saturation::search(&machine, &config.experiment, threads, |done| bar.set(done));
     drop(bar);
     let search = search.map_err(run::explain_sim)?;
-    let (load, report) = search.result();
-    config.complete["traffic"]["load"] = (*load).into();
+    saturation::adopt(&mut config.complete, search.result());
+    let report = &search.result().report;
     let readable = || readable::saturation(&config, &search);
-    reporter.report(&config, search.to_json(), readable)?;
+    reporter.report(&config, saturation::to_json(&search), readable)?;
     match report.outcome {
         Outcome::Fault => run::conclude(&config, report),
         _ => Ok(()),

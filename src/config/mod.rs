@@ -70,6 +70,12 @@ impl Config {
         self.settings.files().map(|(key, file)| (key.path, file))
     }
 
+    /// Processors compute between their messages, and wait while the network holds one up.
+    pub fn is_closed_loop(&self) -> bool {
+        let traffic = &self.experiment.traffic;
+        matches!(traffic, Traffic::Synthetic(_)) && !traffic.is_open_loop()
+    }
+
     /// The word that a key such as `network.routing` holds.
     pub fn word(&self, section: &str, key: &str) -> &str {
         self.complete[section][key].as_str().unwrap_or_default()

@@ -43,6 +43,7 @@ pub fn draw_symbol(area: &Area, curve: usize, (x, y): (i32, i32)) -> Drawn {
 pub fn draw_mark(area: &Area, mark: &Mark, colour: RGBColor, at: (i32, i32)) -> Drawn {
     match mark {
         Mark::Saturated => area.draw(&TriangleMarker::new(at, 5, colour.filled())),
+        Mark::Undecided => area.draw(&Circle::new(at, 4, colour.stroke_width(1))),
         Mark::Stopped(_) => area.draw(&Cross::new(at, 4, colour.stroke_width(2))),
     }
 }
@@ -90,6 +91,7 @@ impl<'a> Legend<'a> {
         }
         entries.extend(marks.into_iter().map(|mark| match mark {
             Mark::Saturated => (Sample::Mark(mark), "saturated".into()),
+            Mark::Undecided => (Sample::Mark(mark), "undecided".into()),
             Mark::Stopped(outcome) => (Sample::Mark(mark), outcome.clone()),
         }));
         Self(entries)

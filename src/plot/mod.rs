@@ -50,6 +50,8 @@ pub struct Dot {
 #[derive(PartialEq)]
 pub enum Mark {
     Saturated,
+    /// The window was too short to tell whether it saturates.
+    Undecided,
     /// With the outcome's name.
     Stopped(String),
 }

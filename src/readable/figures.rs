@@ -1,57 +1,67 @@
 //! The tables of a run's figures.
 
+use super::unit::TimeUnit;
 use super::{figure, outcome, table};
 use crate::config::Config;
+use crate::figures::at_distance_1;
 use indicatif::HumanCount;
 use ocube_hw::Switching;
 use ocube_sim::{Bin, Delay, Report};
 
 const BAR_WIDTH: u64 = 40;
 
-/// A name, a value and its unit.
-type Measure<'a> = (&'a str, Option<f64>, &'a str);
-
-/// The thesis's five measures come first.
+/// The thesis's five measures come first. A figure that the run does not have is left out.
 pub fn measures(config: &Config, report: &Report) -> Vec<String> {
     let mean = |delay: Option<Delay>| delay.map(|delay| delay.mean);
-    let neighbours = report
-        .delay_by_distance
-        .iter()
-        .find(|row| row.distance == 1);
+    let neighbours = at_distance_1(report);
+    let traffic = &config.experiment.traffic;
+    let active = report
+        .processor_active_pct
+        .filter(|_| config.is_closed_loop());
+    let offered = report.offered.filter(|_| traffic.is_open_loop());
+    let headroom = report.tasks.as_ref().and_then(|tasks| tasks.headroom);
     let packet_delay = format!("{} delay", packet_name(config));
-    let mut rows = vec![
-        ("Message delay", mean(report.message_delay_us), "us"),
-        (
+    let first = [
+        delay(report, "Message delay", mean(report.message_delay_cycles)),
+        delay(
+            report,
             "Delay at distance 1",
-            neighbours.map(|row| row.mean_delay_us),
-            "us",
+            neighbours.map(|row| row.mean_delay_cycles),
         ),
-        (&packet_delay, mean(report.packet_delay_us), "us"),
-        ("Processor active", report.processor_active_pct, "%"),
+        delay(report, &packet_delay, mean(distinct_packet_delay(report))),
+        measure("Processor active", active, "%"),
     ];
-    rows.extend(link_measures(report));
-    if config.experiment.traffic.is_open_loop() {
-        rows.push(("Offered load", report.offered, "likewise"));
-    }
-    rows.into_iter().map(measure).collect()
+    let last = [
+        source_throughput(report),
+        measure("Offered load", offered, "of one link's rate, for each node"),
+        ideal_load(config, report),
+        measure("Headroom", headroom, "times these bandwidths would fill it"),
+    ];
+    let rows = first.into_iter().chain(link_measures(report)).chain(last);
+    rows.flatten().collect()
 }
 
 /// A frame is one packet, and a hosted processor goes on working while its frames wait.
 pub fn frame_measures(report: &Report) -> Vec<String> {
-    let delay = |part: fn(Delay) -> f64| report.message_delay_us.map(part);
+    let cycles = report.message_delay_cycles;
     let delays = [
-        ("Frame delay", delay(|delay| delay.mean), "us"),
-        ("Frame delay, p99", delay(|delay| delay.p99), "us"),
+        delay(report, "Frame delay", cycles.map(|it| it.mean)),
+        delay(report, "Frame delay, p99", cycles.map(|it| it.p99)),
     ];
     let rows = delays.into_iter().chain(link_measures(report));
-    rows.map(measure).collect()
+    rows.flatten().collect()
 }
 
-fn link_measures(report: &Report) -> [Measure<'static>; 3] {
+fn link_measures(report: &Report) -> [Option<String>; 4] {
     [
-        ("Port active", report.port_active_pct, "%"),
-        ("Mean distance", report.mean_distance, "links"),
-        (
+        measure("Port active", report.port_active_pct, "%"),
+        measure(
+            "Mean distance",
+            report.mean_distance,
+            "links on the shortest path",
+        ),
+        measure("Mean hops", report.mean_hops, "links crossed by a packet"),
+        measure(
             "Throughput",
             report.throughput,
             "of one link's rate, for each node",
@@ -59,63 +69,88 @@ fn link_measures(report: &Report) -> [Measure<'static>; 3] {
     ]
 }
 
-fn measure((name, value, unit): Measure) -> String {
-    match value {
-        Some(value) => format!("{name:<20}{:>10} {unit}", figure(value)),
-        None => format!("{name:<20}{:>10}", "-"),
-    }
+fn source_throughput(report: &Report) -> Option<String> {
+    let sources = report.source_throughput?;
+    let most = format!("to {} for one source", figure(sources.max));
+    measure("Source throughput", Some(sources.min), &most)
+}
+
+pub fn ideal_load(config: &Config, report: &Report) -> Option<String> {
+    let counted = match config.experiment.reply_bits {
+        Some(_) => "of requests, with their replies, ",
+        None => "",
+    };
+    let filled = format!("{counted}fills the {}", report.bottleneck.as_ref()?);
+    measure("Ideal load", report.ideal_load, &filled)
+}
+
+/// Where every message is one packet, it would only repeat the message delay.
+fn distinct_packet_delay(report: &Report) -> Option<Delay> {
+    (report.packet_delay_cycles).filter(|&delay| Some(delay) != report.message_delay_cycles)
+}
+
+fn delay(report: &Report, name: &str, cycles: Option<f64>) -> Option<String> {
+    let (unit, cycles) = (TimeUnit::for_delays(report), cycles?);
+    let both = format!("{:<2} {:>10} cycles", unit.name, figure(cycles));
+    measure(name, Some(unit.of(cycles)), &both)
+}
+
+fn measure(name: &str, value: Option<f64>, unit: &str) -> Option<String> {
+    Some(format!("{name:<20}{:>10} {unit}", figure(value?)))
 }
 
 pub fn percentiles(config: &Config, report: &Report) -> Vec<String> {
     let line = |name: &str, cells: [String; 5]| {
-        format!(
-            "{name:<19}{}",
-            cells.map(|cell| format!(" {cell:>10}")).concat()
-        )
+        let cells = cells.map(|cell| format!(" {cell:>10}"));
+        format!("{name:<19}{}", cells.concat())
     };
-    let packets = format!("{}, us", packet_name(config));
-    let rows = [
-        ("Message, us", report.message_delay_us),
-        (&packets, report.packet_delay_us),
-        ("Message, cycles", report.message_delay_cycles),
+    let unit = TimeUnit::for_delays(report);
+    let delays = [
+        ("Message", report.message_delay_cycles),
+        (packet_name(config), distinct_packet_delay(report)),
     ];
-    let rows = rows.into_iter().filter_map(|(name, delay)| {
-        let Delay {
-            mean,
-            min,
-            p50,
-            p99,
-            max,
-            ..
-        } = delay?;
-        Some(line(name, [mean, min, p50, p99, max].map(figure)))
-    });
+    let rows = |unit: &'static str, per_cycle: f64| {
+        delays.into_iter().filter_map(move |(name, delay)| {
+            let it = delay?;
+            let cycles = [it.mean, it.min, it.p50, it.p99, it.max];
+            Some(line(
+                &format!("{name}, {unit}"),
+                cycles.map(|it| figure(it * per_cycle)),
+            ))
+        })
+    };
     table(
         line(
             "Delay",
             ["mean", "min", "p50", "p99", "max"].map(String::from),
         ),
-        rows,
+        rows(unit.name, unit.of(1.0)).chain(rows("cycles", 1.0)),
     )
 }
 
 pub fn by_distance(report: &Report) -> Vec<String> {
-    let line = |distance: &str, messages: &str, delay: &str| {
-        format!("{distance:>8} {messages:>10} {delay:>15}")
+    let line = |[distance, messages, delay, cycles]: [&str; 4]| {
+        format!("{distance:>8} {messages:>10} {delay:>15} {cycles:>10}")
     };
+    let unit = TimeUnit::for_delays(report);
     let rows = report.delay_by_distance.iter().map(|row| {
-        line(
+        line([
             &row.distance.to_string(),
             &HumanCount(row.messages).to_string(),
-            &figure(row.mean_delay_us),
-        )
+            &figure(unit.of(row.mean_delay_cycles)),
+            &figure(row.mean_delay_cycles),
+        ])
     });
-    table(line("Distance", "Messages", "Mean delay, us"), rows)
+    let delay = format!("Mean delay, {}", unit.name);
+    table(line(["Distance", "Messages", &delay, "cycles"]), rows)
 }
 
-pub fn histogram(bins: &[Bin]) -> Vec<String> {
-    let bins = (bins.iter()).map(|bin| ([bin.from_us, bin.to_us].map(figure), bin.messages));
-    bar_chart(["Message delay, us", "Messages"], bins.collect())
+pub fn histogram(report: &Report) -> Vec<String> {
+    let unit = TimeUnit::for_delays(report);
+    let ends = |bin: &Bin| [bin.from_us, bin.to_us].map(|it| figure(it * unit.per_microsecond));
+    let bins = (report.delay_histogram.iter()).map(|bin| (ends(bin), bin.messages));
+    let delay = format!("Message delay, {}", unit.name);
+    bar_chart([&delay, "Messages"], bins.collect())
 }
 
 /// A bin is its two ends and its count.

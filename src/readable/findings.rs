@@ -4,8 +4,9 @@ use super::{figure, paragraph, table};
 use crate::config::Config;
 use crate::waves::{self, MAX_SHOWN_QUEUES};
 use indicatif::HumanCount;
+use ocube_hw::packet::WORD_BITS;
 use ocube_hw::{Plan, Priority, Switching};
-use ocube_sim::{Outcome, Report, StuckQueue, Traffic};
+use ocube_sim::{Backlog, Outcome, Pace, Report, StuckQueue, Traffic};
 
 const MAX_NAMED_SENDERS: usize = 16;
 
@@ -17,18 +18,17 @@ pub fn saturation(config: &Config, report: &Report) -> Vec<String> {
     };
     let mut lines = vec![paragraph(&format!(
         "Saturated: the network was offered a load of {} and accepted {}.\nDelay means little \
-         here: messages pile up at their sources, so it grows with the length of the run.",
+         here: messages pile up, so it grows with the length of the run.",
         figure(offered),
         figure(accepted),
     ))];
-    if let (Traffic::Synthetic(traffic), Some(delay)) =
-        (&config.experiment.traffic, report.message_delay_cycles)
-        && (traffic.warmup as f64) < delay.mean
+    if let (Some(ideal), Some(bottleneck)) = (report.ideal_load, &report.bottleneck)
+        && (report.backlog != Some(Backlog::Growing) || asks_for_at_least(ideal, config, report))
     {
-        lines.push(paragraph(
-            "The warm-up was shorter than the mean delay, so the network may only have been \
-             filling. If so, a longer `run.warmup` leaves the delay as it is and ends in `ok`.",
-        ));
+        lines.push(paragraph(&format!(
+            "No load of {} or more can be sustained, since that fills the {bottleneck}.",
+            figure(ideal)
+        )));
     }
     if let Traffic::Tasks(tasks) = &config.experiment.traffic {
         if report.cycles > tasks.deadline() {
@@ -37,9 +37,14 @@ pub fn saturation(config: &Config, report: &Report) -> Vec<String> {
                  they never sent has no delay.",
             ));
         }
-        let rate = match config.word("network", "clock") {
-            "" => "`network.link_rate` (with `network.link_width`, to keep the clock down)",
-            _ => "`network.clock` or `network.link_width`",
+        let is_widest = config.plan.network().link_width == WORD_BITS;
+        let rate = match (config.word("network", "clock"), is_widest) {
+            ("", true) => "`network.link_rate`",
+            ("", false) => {
+                "`network.link_rate` (with `network.link_width`, to keep the clock down)"
+            }
+            (_, true) => "`network.clock`",
+            (_, false) => "`network.clock` or `network.link_width`",
         };
         lines.push(paragraph(&format!(
             "Cure: raise {rate}, lower `traffic.scale`, or try \
@@ -47,6 +52,14 @@ pub fn saturation(config: &Config, report: &Report) -> Vec<String> {
         )));
     }
     lines
+}
+
+/// `offered` would not do, since it is a sample and includes replies.
+fn asks_for_at_least(ideal: f64, config: &Config, report: &Report) -> bool {
+    match (&config.experiment.traffic, &report.tasks) {
+        (Traffic::Synthetic(drawn), _) => matches!(drawn.pace, Pace::Load(load) if load >= ideal),
+        (_, tasks) => (tasks.as_ref().and_then(|it| it.headroom)).is_some_and(|it| it <= 1.0),
+    }
 }
 
 pub fn starvation(config: &Config, report: &Report) -> Vec<String> {

@@ -11,6 +11,7 @@ mod seeds;
 mod sweep;
 mod synthesis;
 mod tasks;
+mod unit;
 pub mod verdict;
 
 pub use heading::{network as network_heading, run as run_heading};
@@ -19,10 +20,11 @@ pub use saturation::saturation;
 pub use seeds::seeds;
 pub use sweep::{Tally, shard, sweep};
 pub use synthesis::{router_cost, synthesis};
+pub use unit::TimeUnit;
 
 use crate::config::Config;
 use indicatif::HumanCount;
-use ocube_sim::{Estimate, Outcome, Report, SelfTest};
+use ocube_sim::{Backlog, Estimate, Outcome, Report, SelfTest};
 
 /// The width of prose.
 const COLUMNS: usize = 92;
@@ -49,7 +51,7 @@ pub fn report(config: &Config, report: &Report) -> String {
             tasks::placement(report),
             figures::percentiles(config, report),
             figures::by_distance(report),
-            figures::histogram(&report.delay_histogram),
+            figures::histogram(report),
         ]),
     }
     sections.extend([
@@ -76,6 +78,14 @@ pub fn self_test(config: &Config, test: &SelfTest) -> String {
 pub fn outcome(outcome: Outcome) -> String {
     let word = serde_json::json!(outcome);
     word.as_str().expect("an outcome is a word").into()
+}
+
+/// For a table that has no room for each run's warnings.
+pub fn verdict(ending: Outcome, backlog: Option<Backlog>) -> String {
+    match (ending, backlog) {
+        (Outcome::Ok, Some(Backlog::Undecided)) => "undecided".into(),
+        _ => outcome(ending),
+    }
 }
 
 /// Sections of lines, with a blank line between those that have any.

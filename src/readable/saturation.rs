@@ -1,40 +1,60 @@
 //! The trials of a saturation search, and what they show.
 
-use super::{figure, heading, outcome, page, paragraph, table};
+use super::figures::ideal_load;
+use super::unit::TimeUnit;
+use super::{figure, heading, outcome, page, paragraph, table, verdict};
 use crate::config::Config;
-use crate::saturation::Search;
+use indicatif::HumanCount;
+use ocube_sim::Search;
 
 pub fn saturation(config: &Config, search: &Search) -> String {
-    let line = |[load, throughput, delay, outcome]: [&str; 4]| {
-        format!("{load:>10} {throughput:>12} {delay:>18}  {outcome}")
+    let line = |[load, throughput, delay, cycles, window, outcome]: [&str; 6]| {
+        format!("{load:>10} {throughput:>12} {delay:>18} {cycles:>10} {window:>15}  {outcome}")
     };
-    let mut trials: Vec<_> = search.0.iter().collect();
-    trials.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let rows = trials.into_iter().map(|(load, report)| {
+    let mut trials: Vec<_> = search.trials.iter().collect();
+    trials.sort_by(|one, other| one.load.total_cmp(&other.load));
+    let unit = TimeUnit::for_delays(&trials[0].report);
+    let rows = trials.into_iter().map(|trial| {
+        let delay = trial.report.message_delay_cycles.map(|delay| delay.mean);
         line([
-            &load.to_string(),
-            &report.throughput.map_or("-".into(), figure),
-            &(report.message_delay_us).map_or("-".into(), |delay| figure(delay.mean)),
-            &outcome(report.outcome),
+            &trial.load.to_string(),
+            &trial.report.throughput.map_or("-".into(), figure),
+            &delay.map_or("-".into(), |cycles| figure(unit.of(cycles))),
+            &delay.map_or("-".into(), figure),
+            &HumanCount(trial.measure).to_string(),
+            &verdict(trial.report.outcome, trial.report.backlog),
         ])
     });
     let pattern = config.word("traffic", "pattern");
     let sustained = match search.highest_sustained() {
-        Some((load, _)) => format!(
-            "The highest sustained load of {pattern} traffic is {load} of a link's rate, from each node."
+        Some(trial) => format!(
+            "The highest sustained load of {pattern} traffic is {} of a link's rate, from each node.",
+            trial.load
         ),
         None => format!("No load of {pattern} traffic was sustained."),
     };
     let limit = match search.lowest_failed() {
-        Some((load, report)) => format!("At {load} the outcome is `{}`.", outcome(report.outcome)),
+        Some(trial) => format!(
+            "At {} the outcome is `{}`.",
+            trial.load,
+            outcome(trial.report.outcome)
+        ),
+        None if search.doubt().is_some() => String::new(),
         None => "No higher load can be offered.".into(),
     };
+    let delay = format!("Message delay, {}", unit.name);
+    let headings = [
+        "Load",
+        "Throughput",
+        &delay,
+        "cycles",
+        "Window, cycles",
+        "Outcome",
+    ];
     page(&[
         vec![heading::network(config)],
-        table(
-            line(["Load", "Throughput", "Message delay, us", "Outcome"]),
-            rows,
-        ),
+        table(line(headings), rows),
         vec![paragraph(&format!("{sustained} {limit}"))],
+        Vec::from_iter(ideal_load(config, &search.result().report)),
     ])
 }

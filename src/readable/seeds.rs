@@ -1,42 +1,64 @@
 //! The means over several seeds, and a line for each.
 
-use super::{figure, heading, outcome, page, table};
+use super::unit::TimeUnit;
+use super::{figure, heading, page, table, verdict};
 use crate::config::Config;
+use crate::figures::{Figure, OF_REPORTS};
 use crate::seeds::means;
 use indicatif::HumanCount;
 use ocube_sim::Report;
 
 pub fn seeds(config: &Config, runs: &[(u64, Report)]) -> String {
-    let line = |name: &str, [mean, interval, seeds]: [&str; 3]| {
-        format!("{name:<24} {mean:>10} {interval:>14} {seeds:>6}")
-    };
-    let means = means(runs).into_iter().map(|(of, estimate)| {
-        let interval = (estimate.ci95).map_or("-".into(), |half| format!("+/- {}", figure(half)));
-        line(
-            &of.terse_heading(),
-            [
-                &figure(estimate.mean),
-                &interval,
-                &estimate.runs.to_string(),
-            ],
-        )
-    });
+    let unit = TimeUnit::for_delays(&runs[0].1);
     let run_line = |[seed, delay, cycles, digest, outcome]: [&str; 5]| {
         format!("{seed:>6} {delay:>18} {cycles:>14}  {digest:<16}  {outcome}")
     };
     let run_lines = runs.iter().map(|(seed, report)| {
         run_line([
             &seed.to_string(),
-            &(report.message_delay_us).map_or("-".into(), |delay| figure(delay.mean)),
+            &(report.message_delay_cycles).map_or("-".into(), |it| figure(unit.of(it.mean))),
             &HumanCount(report.cycles).to_string(),
             &report.digest,
-            &outcome(report.outcome),
+            &verdict(report.outcome, report.backlog),
         ])
     });
-    let headings = ["Seed", "Message delay, us", "Cycles", "Digest", "Outcome"];
+    let delay = format!("Message delay, {}", unit.name);
+    let headings = ["Seed", &delay, "Cycles", "Digest", "Outcome"];
     page(&[
         vec![heading::network(config), heading::run(config)],
-        table(line("", ["mean", "95% interval", "seeds"]), means),
+        table_of_means(config, runs, unit),
         table(run_line(headings), run_lines),
     ])
+}
+
+fn table_of_means(config: &Config, runs: &[(u64, Report)], unit: TimeUnit) -> Vec<String> {
+    let line = |name: &str, [mean, interval, seeds]: [&str; 3]| {
+        format!("{name:<30} {mean:>10} {interval:>14} {seeds:>6}")
+    };
+    let is_meaningful = |of: &Figure| match of.key {
+        "processor_active_pct" => config.is_closed_loop(),
+        "offered" => config.experiment.traffic.is_open_loop(),
+        "run_time_us" => config.objects().is_some(),
+        _ => true,
+    };
+    let mut means = means(runs);
+    means.retain(|(of, _)| is_meaningful(of));
+    // A delay in cycles goes below the same in time.
+    means.sort_by_key(|(of, _)| OF_REPORTS.iter().position(|it| it.0.name == of.name));
+    let rows = means.into_iter().map(|(of, estimate)| {
+        let (unit, scale) = match of.is_delay() && of.key.ends_with("_us") {
+            true => (unit.name, unit.per_microsecond),
+            false => (of.unit, 1.0),
+        };
+        let interval = |half: f64| format!("+/- {}", figure(half * scale));
+        line(
+            &Figure { unit, ..of }.terse_heading(),
+            [
+                &figure(estimate.mean * scale),
+                &estimate.ci95.map_or("-".into(), interval),
+                &estimate.runs.to_string(),
+            ],
+        )
+    });
+    table(line("", ["mean", "95% interval", "seeds"]), rows)
 }

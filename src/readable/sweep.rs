@@ -1,6 +1,6 @@
 //! What a sweep has done, and its leading figures.
 
-use super::{estimate, outcome, page};
+use super::{estimate, page, verdict};
 use crate::sweep::{Published, Results, Row};
 
 /// A longer table would only scroll away.
@@ -50,7 +50,7 @@ fn table(results: &Results) -> Vec<String> {
         let means = figures
             .iter()
             .map(|&it| row.mean(it).map_or("-".into(), estimate));
-        [point, outcome(row.outcome())]
+        [point, verdict(row.outcome(), row.backlog())]
             .into_iter()
             .chain(means)
             .collect()

@@ -2,6 +2,7 @@
 
 use crate::config::Config;
 use crate::plot::{Axis, Curve, Dot, Plot, Stroke};
+use crate::readable::TimeUnit;
 use ocube_hw::Switching;
 use ocube_sim::{Activity, Phase, Report};
 
@@ -39,8 +40,10 @@ pub fn all(config: &Config, report: &Report, activity: &Activity, links: usize) 
     let steps =
         (phases.iter().zip(ends)).flat_map(|(&(start, it), end)| [at(start, it), at(end, it)]);
     let polls = phases.iter().filter(|(_, phase)| *phase == Phase::Mark);
+    let delay_unit = TimeUnit::for_delays(report);
     let mut plots = vec![
-        histogram(report),
+        histogram(report, &delay_unit.symbol(), |cycles| delay_unit.of(cycles)),
+        histogram(report, "cycles", |cycles| cycles),
         over_time(
             "Occupancy of the output queues",
             Axis::new("Queued", unit),
@@ -70,13 +73,13 @@ pub fn all(config: &Config, report: &Report, activity: &Activity, links: usize) 
     plots
 }
 
-fn histogram(report: &Report) -> Plot {
-    let bins = report.delay_histogram.iter();
-    let edges =
-        bins.flat_map(|bin| [bin.from_us, bin.to_us].map(|x| Dot::at(x, bin.messages as f64)));
+fn histogram(report: &Report, unit: &str, in_unit: impl Fn(f64) -> f64) -> Plot {
+    let edges = report.delay_histogram.iter().flat_map(|bin| {
+        [bin.from_cycles, bin.to_cycles].map(|x| Dot::at(in_unit(x), bin.messages as f64))
+    });
     Plot {
-        title: "Delays of the measured messages".into(),
-        x: Axis::new("Message delay", "µs"),
+        title: format!("Delays of the measured messages, in {unit}"),
+        x: Axis::new("Message delay", unit),
         y: Axis::new("Messages", ""),
         curves: vec![curve("", Stroke::Bars, edges)],
     }

@@ -10,7 +10,7 @@ use crate::plot::{Axis, Curve, Dot, Mark, Plot, Stroke};
 use crate::readable;
 use crate::study::{Abscissa, Level, Request};
 use indexmap::{IndexMap, IndexSet};
-use ocube_sim::Outcome;
+use ocube_sim::{Backlog, Outcome};
 use std::collections::HashSet;
 
 const MOST_PLOTS: usize = 200;
@@ -53,6 +53,9 @@ fn requests(results: &Results) -> Vec<Request> {
     let request = |x, y| Request { x, y, title: None };
     let mut figures = results.leading_figures();
     figures.retain(|figure| !figure.is_of_router());
+    if figures.iter().any(|it| it.key == "message_delay_us") {
+        figures.extend(results.figure("message_delay_cycles"));
+    }
     let x = results.study.natural_abscissa();
     let mut requests: Vec<_> = figures.iter().map(|&y| request(x.clone(), y)).collect();
     if let Some(luts) = results.figure("luts") {
@@ -217,7 +220,7 @@ impl<'a> Chart<'a> {
         let y: Figure = self.request.y;
         let mark = match row.outcome() {
             _ if y.is_of_router() => None,
-            Outcome::Ok => None,
+            Outcome::Ok => (row.backlog() == Some(Backlog::Undecided)).then_some(Mark::Undecided),
             Outcome::Saturated => Some(Mark::Saturated),
             outcome => Some(Mark::Stopped(readable::outcome(outcome))),
         };

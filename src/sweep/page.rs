@@ -17,7 +17,7 @@ pub fn page(results: &Results, plots: &[(String, String)]) -> String {
             @if study.seeds > 1 {
                 "Each figure is the mean over " (study.seeds) " seeds, with its 95% confidence interval. "
             }
-            "Marks above a plot are points that saturated or did not run to their end. "
+            "Marks above a plot are points that saturated, whose window was too short to tell, or that did not run to their end. "
             a href="results.csv" { "results.csv" } " has a row for each run, and "
             a href="results.json" { "results.json" } " each point's machine."
         }
@@ -42,7 +42,10 @@ fn table(results: &Results) -> Markup {
     }
     let has_series = study.series.iter().any(|series| !series.name.is_empty());
     let row = |row: &Row| {
-        let (point, outcome) = (&row.planned.point, readable::outcome(row.outcome()));
+        let (point, outcome) = (
+            &row.planned.point,
+            readable::verdict(row.outcome(), row.backlog()),
+        );
         let problem = row.records.iter().find_map(|it| it.problem.as_ref());
         html! { tr {
             @if has_series { td.text { (point.series.name) } }

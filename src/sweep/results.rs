@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Result, Status};
 use crate::figures::{self, Figure, SPEEDUP, soundness};
 use crate::fpga::Cost;
 use crate::study::Study;
-use ocube_sim::{Estimate, Outcome};
+use ocube_sim::{Backlog, Estimate, Outcome};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -61,7 +61,7 @@ impl<'a> Results<'a> {
             false => "message_delay_cycles",
         };
         let keys: &[&str] = match () {
-            _ if self.study.searches_saturation => &["saturation_load"],
+            _ if self.study.searches_saturation => &["saturation_load", "ideal_load"],
             _ if self.figure("utilisation_pct").is_some() => {
                 &["run_time_us", "speedup", "mean_hops"]
             }
@@ -82,6 +82,12 @@ impl Row<'_> {
         let outcomes = self.records.iter().map(|record| record.outcome);
         let worst = outcomes.min_by_key(|&it| (it != Outcome::Fault, soundness(it)));
         worst.expect("there is at least one seed")
+    }
+
+    /// Undecided if that of any seed is.
+    pub fn backlog(&self) -> Option<Backlog> {
+        let backlogs = self.records.iter().filter_map(|record| record.backlog);
+        backlogs.max_by_key(|&it| it == Backlog::Undecided)
     }
 
     /// Over the seeds that ran to their end. A router costs the same however they ended.

@@ -3,7 +3,7 @@
 use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::output::OutputFile;
-use ocube_sim::Outcome;
+use ocube_sim::{Backlog, Outcome};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -30,6 +30,8 @@ impl Key {
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub outcome: Outcome,
+    #[serde(default)]
+    pub backlog: Option<Backlog>,
     pub problem: Option<String>,
     pub figures: BTreeMap<String, f64>,
     /// Those that the run itself found.

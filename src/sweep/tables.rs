@@ -12,6 +12,8 @@ pub fn csv(results: &Results) -> Vec<u8> {
     header.extend(results.study.varied.iter().cloned());
     header.extend(["seed", "outcome"].map(String::from));
     header.extend(results.figures.iter().map(|figure| figure.key.into()));
+    let has_backlog = results.rows.iter().any(|row| row.backlog().is_some());
+    header.extend(has_backlog.then(|| "backlog".into()));
     write(header);
     for row in &results.rows {
         let point = &row.planned.point;
@@ -22,6 +24,8 @@ pub fn csv(results: &Results) -> Vec<u8> {
             cells.extend([seed.to_string(), readable::outcome(record.outcome)]);
             let values = results.figures.iter().map(|it| record.figures.get(it.key));
             cells.extend(values.map(|value| value.map_or(String::new(), f64::to_string)));
+            let backlog = json!(record.backlog);
+            cells.extend(has_backlog.then(|| backlog.as_str().unwrap_or_default().into()));
             write(cells);
         }
     }
@@ -53,6 +57,7 @@ pub fn json(results: &Results, plots: &[&str]) -> Value {
             let run = json!({
                 "seed": seed,
                 "outcome": record.outcome,
+                "backlog": record.backlog,
                 "problem": record.problem,
                 "figures": record.figures,
                 "file": key.path(),

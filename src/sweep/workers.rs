@@ -8,8 +8,7 @@ use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::figures::{OF_REPORTS, SATURATION};
 use crate::progress::Progress;
-use crate::saturation::Search;
-use crate::{fpga, memory, run, seeds, warnings};
+use crate::{fpga, memory, run, saturation, seeds, warnings};
 use ocube_engine::EngineKind;
 use ocube_hw::Plan;
 use ocube_sim::{Report, run_side_by_side};
@@ -174,22 +173,19 @@ impl Batch {
         });
     }
 
-    fn run(&self, mut progress: impl FnMut(f64)) -> Outcomes {
+    fn run(&self, progress: impl FnMut(f64)) -> Outcomes {
         let start = |design: &_| EngineKind::Lanes.start_on(design, self.threads);
         let shared = self.plan.build().map_err(Failure::Build)?;
         if self.searches_saturation {
-            let search = Search::of(&self.runs[0].1, |trial, done| {
-                progress(done);
-                ocube_sim::run(&shared, trial, &mut *start(shared.design())?, &mut ())
-            });
+            let search = saturation::search(&shared, &self.runs[0].1, self.threads, progress);
             let search = search.map_err(Failure::Run)?;
-            let (mut record, mut details) = summary(&search.result().1);
+            let (mut record, mut details) = summary(&search.result().report);
             let load = search
                 .highest_sustained()
-                .map(|trial| (SATURATION.key.into(), trial.0));
+                .map(|trial| (SATURATION.key.into(), trial.load));
             record.figures.extend(load);
-            details["search"] = search.to_json();
-            (record.warnings).extend(warnings::of(&details["search"]).map(String::from));
+            details["search"] = saturation::to_json(&search);
+            record.warnings = warnings::of(&details["search"]).map(String::from).collect();
             return Ok(vec![(record, details)]);
         }
         let own = seeds::own_machines(&self.runs).map_err(Failure::Build)?;
@@ -205,6 +201,7 @@ fn summary(report: &Report) -> (Record, Value) {
     let body = run::to_json(report);
     let record = Record {
         outcome: report.outcome,
+        backlog: report.backlog,
         problem: report.problem.clone(),
         figures: figures.collect(),
         warnings: warnings::of(&body).map(String::from).collect(),

@@ -111,6 +111,21 @@ pub fn networks() -> impl Strategy<Value = Network> {
     prop_oneof![5 => packet_networks(), 1 => circuit_networks()]
 }
 
+/// Not all of them fit every network.
+pub fn patterns() -> impl Strategy<Value = Pattern> {
+    select(vec![
+        Pattern::Uniform,
+        Pattern::Tornado,
+        Pattern::Locality { alpha: 3.0 },
+        Pattern::Hotspot {
+            nodes: vec![0],
+            share: 0.5,
+        },
+        Pattern::BitComplement,
+        Pattern::Transpose,
+    ])
+}
+
 /// Traffic that can be fitted to any network.
 #[derive(Clone, Debug)]
 pub struct Load {
@@ -125,14 +140,7 @@ pub struct Load {
 
 prop_compose! {
     pub fn loads(frames: u64)(
-        pattern in select(vec![
-            Pattern::Uniform,
-            Pattern::Tornado,
-            Pattern::Locality { alpha: 3.0 },
-            Pattern::Hotspot { nodes: vec![0], share: 0.5 },
-            Pattern::BitComplement,
-            Pattern::Transpose,
-        ]),
+        pattern in patterns(),
         mean_packets in 1..=4u8,
         open_loop in proptest::option::weighted(0.3, 0.1..1.0),
         stalls in proptest::option::weighted(0.4, 0.0..0.9),

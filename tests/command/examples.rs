@@ -63,7 +63,9 @@ fn the_s_cube_starves_a_sender_until_age_decides() {
 
 #[test]
 fn the_graph_is_petersens() {
-    let report = healthy("graph.yaml");
+    let ordered = Sandbox::with_examples().run("sim examples/graph.yaml");
+    ordered.warns_only(&["crowds this graph"]);
+    let report = healthy("graph.yaml --set network.routing=escape");
     assert_eq!(report["config"]["network"]["nodes"], 10);
     // Three nodes are one link away, and the other six are two.
     assert!((report["mean_distance"].as_f64().unwrap() - 15.0 / 9.0).abs() < 0.06);
@@ -94,7 +96,7 @@ fn escape_routing_carries_what_ordered_routing_cannot() {
 fn the_small_collection_is_safe_until_a_rule_is_left_out() {
     assert_eq!(healthy("collection.yaml")["collector"]["freed_live"], 0);
     Sandbox::with_examples()
-        .run("sim examples/collection.yaml --set collector.omit=dirty --set run.collections=20")
+        .run("sim examples/collection.yaml --set collector.omit=dirty --set run.collections=50")
         .ends(3, &["was freed alive"]);
 }
 

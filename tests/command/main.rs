@@ -23,6 +23,7 @@ mod pages;
 mod policies;
 mod run;
 mod sandbox;
+mod saturation;
 mod seeds;
 mod sim;
 mod simula;

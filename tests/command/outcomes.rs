@@ -9,7 +9,7 @@ fn saturation_is_a_result_whose_delay_means_little() {
     let sandbox = Sandbox::new();
     let sim = |load| {
         format!(
-            "sim ecube --set network.nodes=4 --set run.warmup=0 --set run.measure=4ms --set \
+            "sim ecube --set network.nodes=4 --set run.warmup=0 --set run.measure=8ms --set \
              traffic.load={load}"
         )
     };
@@ -105,7 +105,7 @@ fn a_deadlock_names_its_queues_and_options_that_show_them() {
 fn a_followed_message_shows_each_hop() {
     let sandbox = study(&netrace(&[(0, 0, 0), (100, 1, 2)]));
     for (options, labels) in [
-        ("", ["Packet From", "Packet delay"]),
+        ("", ["Packet From", "Message delay"]),
         (
             "--set network.switching=circuit",
             ["Attempt From", "First word delay"],

@@ -92,7 +92,7 @@ fn a_sweep_s_page_works_offline_and_names_stay_text() {
     assert_eq!(column(&sandbox, "series")[0], format!("'{HOSTILE}"));
     let escaped = "=1+1 &lt;script&gt;alert(1)&lt;/script&gt;";
     let page = rendered(&sandbox, "out/index.html");
-    assert_eq!(page.matches("<svg").count(), 2);
+    assert_eq!(page.matches("<svg").count(), 3);
     assert!(page.contains(&format!("<h1>{escaped}")) && page.contains("95% interval"));
     let plot = rendered(&sandbox, "out/message_delay_us-by-nodes.svg");
     assert!(plot.contains(escaped) && !plot.contains("parsererror"));
@@ -112,6 +112,7 @@ fn a_run_s_page_shows_delays_queues_links_and_phases() {
     let page = rendered(&sandbox, "run.html");
     for text in [
         "Delays of the",
+        "in cycles",
         "Occupancy of the",
         "collector's phases",
         "busiest links",

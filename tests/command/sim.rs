@@ -68,7 +68,9 @@ fn the_readable_report_gives_the_figures_of_the_json() {
         ("Message, cycles", "/message_delay_cycles/mean"),
         ("       2", "/delay_by_distance/1/messages"),
     ] {
-        let exact = report.pointer(field).unwrap().as_f64().unwrap();
+        // Delays this short are printed in nanoseconds.
+        let scale = if field.contains("_us") { 1e3 } else { 1.0 };
+        let exact = scale * report.pointer(field).unwrap().as_f64().unwrap();
         assert!(
             (figure_after(&text, label) / exact - 1.0).abs() < 1e-3,
             "{label} in:\n{text}"
@@ -141,8 +143,9 @@ fn alpha_decides_how_far_messages_go() {
 fn a_run_with_nothing_to_measure_prints_no_figure() {
     let sandbox = Sandbox::new();
     let idle = "sim small.yaml --set traffic.interval=1s";
-    assert_eq!(sandbox.json(idle)["message_delay_us"], Value::Null);
-    let text = sandbox.run(idle).succeeds().stdout;
+    let run = |options| (sandbox.run(&format!("{idle} {options}"))).warns("no message was created");
+    assert_eq!(run("--json").json()["message_delay_us"], Value::Null);
+    let text = run("").stdout;
     assert!(
         text.contains(" 0 measured") && !text.contains("NaN"),
         "{text}"

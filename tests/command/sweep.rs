@@ -230,7 +230,7 @@ fn the_search_ends_between_a_load_that_is_sustained_and_one_that_is_not() {
     let load = search["saturation_load"].as_f64().unwrap();
     let trials = search["trials"].as_array().unwrap().iter();
     let failed = trials
-        .filter(|it| it["outcome"] != "ok")
+        .filter(|it| it["outcome"] != "ok" || it["backlog"] != "steady")
         .map(|it| it["load"].as_f64().unwrap());
     let above = failed.fold(f64::MAX, f64::min);
     assert!(load < above && above <= 1.02 * load, "{search}");
@@ -249,7 +249,7 @@ fn the_search_ends_between_a_load_that_is_sustained_and_one_that_is_not() {
 
 #[test]
 fn outside_results_go_on_the_plot_of_delay_in_cycles() {
-    let study = "set: {network.nodes: 4, run.measure: 1 ms}\nvary: {traffic.load: [0.1, 0.2]}\noutside: {Their tool: theirs.csv}";
+    let study = "set: {network.nodes: 4, run.measure: 8 ms}\nvary: {traffic.load: [0.1, 0.2]}\noutside: {Their tool: theirs.csv}";
     let sandbox = with_study(study);
     let plot = |table: &str, warnings: &[&str]| {
         sandbox.write("theirs.csv", table);

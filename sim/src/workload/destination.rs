@@ -1,6 +1,7 @@
-//! Draws the destination of a message.
+//! The destination of a message: a draw, and its distribution.
 
 use crate::Pattern;
+use crate::theory::Matrix;
 use ocube_hw::{Graph, Plan};
 use rand::{Rng, RngExt};
 
@@ -35,6 +36,58 @@ impl Pattern {
             _ => None,
         }
     }
+
+    /// The chance of each destination that [`draw`] gives.
+    pub(crate) fn matrix<'a>(&'a self, graph: &'a dyn Graph) -> Option<Matrix<'a>> {
+        let nodes = graph.nodes();
+        let uniform = move |from: u32, to: u32| f64::from(from != to) / f64::from(nodes - 1);
+        match *self {
+            _ if self.partner(graph, 0).is_some() => {
+                let flow = |node| Some((node, self.partner(graph, node)?, 1.0));
+                Some(Matrix::of_flows(nodes, (0..nodes).filter_map(flow)))
+            }
+            Self::Locality { alpha } => Matrix::spread(nodes, || {
+                let chances: Vec<_> = (0..nodes).map(|it| by_distance(alpha, graph, it)).collect();
+                move |from, to| {
+                    let chance = chances[from as usize].get(graph.distance(from, to) as usize);
+                    chance.copied().unwrap_or(0.0)
+                }
+            }),
+            Self::Hotspot {
+                nodes: ref spots,
+                share,
+            } => Matrix::spread(nodes, || {
+                let mut heat = vec![0.0; nodes as usize];
+                (spots.iter()).for_each(|&spot| heat[spot as usize] += share / spots.len() as f64);
+                move |from: u32, to: u32| match from == to {
+                    true => 0.0,
+                    false => {
+                        heat[to as usize] + (1.0 - share + heat[from as usize]) * uniform(from, to)
+                    }
+                }
+            }),
+            _ => Matrix::spread(nodes, || uniform),
+        }
+    }
+
+    /// The one destination of `source`, if it has only one.
+    fn partner(&self, graph: &dyn Graph, source: u32) -> Option<u32> {
+        let (nodes, bits) = (graph.nodes(), graph.nodes().ilog2());
+        let along_each_axis = |steps: fn(u32) -> u32| {
+            let [columns, rows] = graph.shape().unwrap_or([nodes, 1]);
+            (source + steps(columns)) % columns + (source / columns + steps(rows)) % rows * columns
+        };
+        Some(match self {
+            _ if nodes == 1 => source,
+            Self::Transpose => source / nodes.isqrt() + source % nodes.isqrt() * nodes.isqrt(),
+            Self::BitComplement => nodes - 1 - source,
+            Self::BitReverse => source.reverse_bits() >> (u32::BITS - bits),
+            Self::Shuffle => (source << 1 | source >> (bits - 1)) % nodes,
+            Self::Tornado => along_each_axis(|size| size.div_ceil(2) - 1),
+            Self::Neighbor => along_each_axis(|_| 1),
+            Self::Uniform | Self::Locality { .. } | Self::Hotspot { .. } => return None,
+        })
+    }
 }
 
 pub(super) fn draw(
@@ -43,14 +96,11 @@ pub(super) fn draw(
     source: u32,
     random: &mut impl Rng,
 ) -> u32 {
-    let (nodes, bits) = (graph.nodes(), graph.nodes().ilog2());
-    let along_each_axis = |steps: fn(u32) -> u32| {
-        let [columns, rows] = graph.shape().unwrap_or([nodes, 1]);
-        (source + steps(columns)) % columns + (source / columns + steps(rows)) % rows * columns
-    };
+    if let Some(partner) = pattern.partner(graph, source) {
+        return partner;
+    }
+    let nodes = graph.nodes();
     match *pattern {
-        _ if nodes == 1 => source,
-        Pattern::Uniform => (source + 1 + random.random_range(0..nodes - 1)) % nodes,
         Pattern::Locality { alpha } => {
             let (mut rank, mut distance) = (rank(alpha, nodes - 1, random.random()), 1);
             loop {
@@ -60,12 +110,6 @@ pub(super) fn draw(
                 }
             }
         }
-        Pattern::Transpose => source / nodes.isqrt() + source % nodes.isqrt() * nodes.isqrt(),
-        Pattern::BitComplement => nodes - 1 - source,
-        Pattern::BitReverse => source.reverse_bits() >> (u32::BITS - bits),
-        Pattern::Shuffle => (source << 1 | source >> (bits - 1)) % nodes,
-        Pattern::Tornado => along_each_axis(|size| size.div_ceil(2) - 1),
-        Pattern::Neighbor => along_each_axis(|_| 1),
         Pattern::Hotspot {
             nodes: ref spots,
             share,
@@ -73,7 +117,22 @@ pub(super) fn draw(
             spot if spot != source && random.random::<f64>() < share => spot,
             _ => draw(&Pattern::Uniform, graph, source, random),
         },
+        _ => (source + 1 + random.random_range(0..nodes - 1)) % nodes,
     }
+}
+
+/// Under locality, the chance of any one node at each distance from `source`, as far as it matters.
+fn by_distance(alpha: f64, graph: &dyn Graph, source: u32) -> Vec<f64> {
+    let others = graph.nodes() - 1;
+    let within =
+        |rank: u32| libm::expm1(-f64::from(rank) / alpha) / libm::expm1(-f64::from(others) / alpha);
+    let (mut chances, mut nearer) = (vec![0.0], 0);
+    while nearer < others && within(nearer) < 1.0 {
+        let count = graph.count_at(source, chances.len() as u32);
+        chances.push((within(nearer + count) - within(nearer)) / f64::from(count.max(1)));
+        nearer += count;
+    }
+    chances
 }
 
 /// An exponential draw with mean `alpha`, rounded up, given that it is at most `others`. Inverting
@@ -167,6 +226,33 @@ mod tests {
         };
         assert!((shares(&pattern, 5, 0)[2] - 0.7).abs() < 0.005);
         assert_eq!(shares(&pattern, 5, 2)[2], 0.0);
+    }
+
+    #[test]
+    fn the_matrix_is_the_distribution_of_the_draws() {
+        let mut network = Network::default();
+        network.nodes = 12;
+        let plan = network.plan().unwrap();
+        let hotspot = Pattern::Hotspot {
+            nodes: vec![2, 5, 5],
+            share: 0.6,
+        };
+        let local = |alpha| Pattern::Locality { alpha };
+        for pattern in [
+            local(3.0),
+            local(1e-300),
+            local(1e300),
+            hotspot,
+            Pattern::Tornado,
+        ] {
+            let mut expected = [0.0; 12];
+            for (node, share) in pattern.matrix(&**plan.graph()).unwrap().from(5) {
+                expected[node as usize] = share;
+            }
+            for (drawn, expected) in shares(&pattern, 12, 5).into_iter().zip(expected) {
+                assert!((drawn - expected).abs() < 0.004, "{pattern:?}");
+            }
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod cluster;
 mod destination;
+mod length;
 mod listed;
 mod netrace;
 mod placement;
@@ -9,6 +10,7 @@ mod replay;
 mod synthetic;
 mod tasks;
 
+pub(crate) use length::{mean_over_lengths, mean_words};
 pub use listed::{Entry, Listing};
 pub use tasks::{Flow, Placement, Tasks};
 
@@ -16,6 +18,7 @@ use crate::ledger::Beat;
 use crate::objects::Hosted;
 use crate::ports::Ports;
 use crate::processors::Processors;
+use crate::theory::Demand;
 use crate::watchdog::Ending;
 use crate::{Error, Experiment, Observer, Report, Traffic};
 use ocube_engine::Engine;
@@ -78,6 +81,16 @@ pub(crate) trait Workload {
     fn delivered(&mut self, _id: u64, _cycle: u64) {}
 
     fn reply_delivered(&mut self, _id: u64, _cycle: u64) {}
+
+    /// The distribution from which messages are drawn, if they are.
+    fn demand(&self) -> Option<Demand<'_>> {
+        None
+    }
+
+    /// In an open loop, the payload words that `node` creates in a cycle, on average.
+    fn word_rate(&self, _node: u32) -> f64 {
+        0.0
+    }
 
     /// The payload that was due in the window, and that sources gave up sending.
     fn abandoned_words(&self) -> u64 {

@@ -3,16 +3,16 @@
 //! In the open loop a node's next arrival is drawn only once its last has been handed over, and may
 //! then lie in the past. So the source queue is unbounded, yet takes no memory.
 
+use super::length::{draw, draw_words, mean_words};
 use super::{Message, Workload, destination};
-use crate::{Error, MAX_MESSAGE_BITS, Normal, Pace, Synthetic};
-use ocube_hw::packet::WORD_BITS;
+use crate::theory::Demand;
+use crate::{Error, Pace, Synthetic};
 use ocube_hw::{Graph, Plan};
 use rand::{RngExt, SeedableRng};
-use rand_distr::{Exp1, StandardNormal};
+use rand_distr::Exp1;
 use rand_pcg::Pcg64Mcg;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-use std::f64::consts::SQRT_2;
 use std::ops::Range;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
@@ -33,6 +33,7 @@ pub(super) struct Processors {
     graph: Arc<dyn Graph>,
     /// The cycles that the mean message's payload takes on a link.
     message_cycles: f64,
+    word_cycles: f64,
     processors: Vec<Processor>,
     /// The messages due before `horizon` when that was set, in order and without their ids.
     drawn: VecDeque<Message>,
@@ -55,12 +56,12 @@ impl Processors {
             random: stream(node, seed),
             arrival: 0.0,
         };
-        let word_cycles =
-            f64::from(network.frame_cycles()) / f64::from(network.frame_bits() / WORD_BITS);
+        let word_cycles = network.payload_word_cycles();
         let mut processors = Self {
             traffic: traffic.clone(),
             graph: plan.graph().clone(),
             message_cycles: mean_words(traffic.message_bits) * word_cycles,
+            word_cycles,
             processors: (0..network.nodes).map(processor).collect(),
             horizon: 0,
             soon: BinaryHeap::new(),
@@ -89,25 +90,6 @@ impl Processors {
 
 pub(super) fn stream(node: u32, seed: u64) -> Pcg64Mcg {
     Pcg64Mcg::from_seed(xxh3_128_with_seed(&node.to_le_bytes(), seed).to_le_bytes())
-}
-
-pub(super) fn draw_words(bits: Normal, random: &mut Pcg64Mcg) -> u32 {
-    let bits = (draw(bits, random).ceil() as u32).clamp(1, MAX_MESSAGE_BITS);
-    bits.div_ceil(WORD_BITS)
-}
-
-/// Negative draws become zero.
-fn draw(normal: Normal, random: &mut Pcg64Mcg) -> f64 {
-    (normal.mean + normal.sd * random.sample::<f64, _>(StandardNormal)).max(0.0)
-}
-
-/// The mean length once it is rounded up to words and kept within the limits.
-pub(super) fn mean_words(bits: Normal) -> f64 {
-    let exceeds = |words: u32| match f64::from(words * WORD_BITS) - bits.mean {
-        above if bits.sd == 0.0 => f64::from(above < 0.0),
-        above => libm::erfc(above / bits.sd / SQRT_2) / 2.0,
-    };
-    1.0 + (1..MAX_MESSAGE_BITS / WORD_BITS).map(exceeds).sum::<f64>()
 }
 
 impl Workload for Processors {
@@ -169,6 +151,20 @@ impl Workload for Processors {
         } else {
             self.later.push((due, node));
             self.first_later = Some(self.first_later.map_or(due, |first| first.min(due)));
+        }
+    }
+
+    fn demand(&self) -> Option<Demand<'_>> {
+        Some(Demand {
+            matrix: self.traffic.pattern.matrix(&*self.graph),
+            message_bits: self.traffic.message_bits,
+        })
+    }
+
+    fn word_rate(&self, _node: u32) -> f64 {
+        match self.traffic.pace {
+            Pace::Interval(_) => 0.0,
+            Pace::Load(load) => load / self.word_cycles,
         }
     }
 

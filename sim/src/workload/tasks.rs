@@ -3,8 +3,10 @@
 //! The flows that leave a node are one Poisson process, whose next arrival is drawn only once its
 //! last has been handed over.
 
-use super::synthetic::{draw_words, mean_words, stream};
+use super::length::{draw_words, mean_words};
+use super::synthetic::stream;
 use super::{Message, Workload, placement};
+use crate::theory::{Demand, Matrix};
 use crate::{Error, Experiment, Normal, Report, TaskFigures, TaskPlace};
 use ocube_hw::Plan;
 use ocube_hw::packet::WORD_BITS;
@@ -167,6 +169,28 @@ impl Workload for Talkers {
         }
     }
 
+    fn demand(&self) -> Option<Demand<'_>> {
+        let nodes = self.sources.len() as u32;
+        let mean_rate = self.sources.iter().map(Source::rate).sum::<f64>() / f64::from(nodes);
+        let flows = (0..).zip(&self.sources).flat_map(|(node, source)| {
+            source.flows.iter().scan(0.0, move |before, &(to, so_far)| {
+                Some((
+                    node,
+                    to,
+                    (so_far - std::mem::replace(before, so_far)) / mean_rate,
+                ))
+            })
+        });
+        Some(Demand {
+            matrix: Some(Matrix::of_flows(nodes, flows)),
+            message_bits: self.tasks.message_bits,
+        })
+    }
+
+    fn word_rate(&self, node: u32) -> f64 {
+        self.sources[node as usize].rate() * self.mean_words
+    }
+
     fn abandoned_words(&self) -> u64 {
         self.abandoned_words.ceil() as u64
     }
@@ -182,6 +206,7 @@ impl Workload for Talkers {
         };
         report.tasks = Some(TaskFigures {
             weighted_hops: self.weighted_hops,
+            headroom: None,
             placement: (self.tasks.names.iter().zip(&self.nodes).map(place)).collect(),
         });
     }

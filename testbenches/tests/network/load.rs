@@ -1,7 +1,7 @@
 //! Open-loop traffic against the bounds that follow from counting paths.
 
 use ocube_hw::{Network, Topology};
-use ocube_sim::{Outcome, Pattern, Stall, Traffic};
+use ocube_sim::{Backlog, Outcome, Pattern, Stall, Traffic};
 use ocube_testbenches::{network, open_loop, run, thesis_traffic};
 
 const TORUS: Topology = Topology::Torus { shape: None };
@@ -18,7 +18,7 @@ fn deep_queues(topology: &Topology, link_width: u32) -> Network {
 fn distances_match_and_no_load_past_the_limit_is_sustained() {
     for (topology, bounds) in [
         (Topology::Cube, [(3.05, 1.97), (3.0, 0.25), (6.0, 1.0)]),
-        (TORUS, [(4.06, 1.0), (4.0, 0.286), (4.0, 0.5)]),
+        (TORUS, [(4.06, 1.0), (4.0, 0.25), (4.0, 0.5)]),
         (MESH, [(5.33, 0.5), (5.25, 0.143), (8.0, 0.25)]),
     ] {
         let network = deep_queues(&topology, 8);
@@ -42,9 +42,14 @@ fn distances_match_and_no_load_past_the_limit_is_sustained() {
                 (below.throughput.unwrap() / (0.4 * limit) - 1.0).abs() < 0.04,
                 "{name}"
             );
+            assert!(
+                (below.ideal_load.unwrap() / limit - 1.0).abs() < 0.02,
+                "{name}: {:?}",
+                below.ideal_load
+            );
             assert_eq!(
-                [below.outcome, above.outcome],
-                [Outcome::Ok, Outcome::Saturated],
+                [below.backlog, above.backlog],
+                [Backlog::Steady, Backlog::Growing].map(Some),
                 "{name}"
             );
             assert_eq!(above.messages.delivered, above.messages.sent, "{name}");

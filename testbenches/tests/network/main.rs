@@ -17,4 +17,5 @@ mod properties;
 mod rate;
 mod signal_tree;
 mod switching;
+mod theory;
 mod thesis;
