@@ -42,6 +42,8 @@ pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Vec<[f64; 2]>
         None => table.leftmost().map(Ok),
     };
     let (load, delay, mut points) = (load?, delay?, Vec::new());
+    let units = [COLUMNS[0].units, COLUMNS[1].units].concat();
+    warnings.extend(table.foreign_unit(&layout, &units, HELP));
     let mut dropped = Lines::default();
     warnings.extend(table.read(&layout, |row| {
         if layout.header.is_none() && row.filled().count() > 2 {

@@ -64,8 +64,8 @@ impl Draft {
         board.map_or(Ok(()), |board| board::imply(&mut settings, board))?;
         node::settle(&mut settings)?;
         board.map_or(Ok(()), |board| board::impose(&mut settings, board))?;
-        let plan = network::plan(&mut settings)?;
-        let experiment = experiment::experiment(&mut settings, &plan)?;
+        let (plan, names) = network::plan(&mut settings)?;
+        let experiment = experiment::experiment(&mut settings, &plan, &names)?;
         let plan = processor::install(&settings, plan, &experiment)?;
         inputs.extend(settings.files().map(|(_, path)| path.into()));
         let mut warnings = settings.warnings();

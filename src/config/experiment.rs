@@ -2,6 +2,7 @@
 
 use super::clock::{self, cycles};
 use super::keys::{self, Key};
+use super::names::NodeNames;
 use super::objects::objects;
 use super::settings::Settings;
 use super::{policies, traffic_files};
@@ -15,7 +16,7 @@ use ocube_sim::{
 /// A run lasts until all that was offered has drained, so its length grows with the load.
 pub const MAX_LOAD: f64 = 16.0;
 
-pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
+pub fn experiment(settings: &mut Settings, plan: &Plan, names: &NodeNames) -> Result<Experiment> {
     if settings.get(&keys::STALL_NODES).is_some() {
         settings.imply(&keys::STALL_FRACTION, 1)?;
     }
@@ -24,7 +25,7 @@ pub fn experiment(settings: &mut Settings, plan: &Plan) -> Result<Experiment> {
     let seed = settings.whole(&keys::SEED);
     let traffic = match settings.word(&keys::PATTERN) {
         "trace" => traffic_files::trace(settings, network, clock_hz)?,
-        "tasks" => traffic_files::tasks(settings, network, clock_hz)?,
+        "tasks" => traffic_files::tasks(settings, network, names, clock_hz)?,
         "self-test" => return Ok(Experiment::new(clock_hz, seed, Traffic::Generated)),
         "objects" | "simula" => {
             policies::imply(settings, network)?;

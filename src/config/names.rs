@@ -2,7 +2,11 @@
 
 use super::quantity;
 use super::table::is_number;
+use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
+
+/// The number of each node that an edge list has named.
+pub type NodeNames = BTreeMap<Key, u32>;
 
 /// What tells one from another. Letter case, Unicode form and a final point do not.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,6 +2,7 @@
 
 use super::edges::{self, Edge};
 use super::keys::{self, Key};
+use super::names::NodeNames;
 use super::settings::Settings;
 use super::value::Value;
 use super::{clock, node, paths};
@@ -15,9 +16,10 @@ const MAX_NODES: u32 = 1 << ADDRESS_BITS;
 const CIRCUIT_SOURCE_QUEUE: u32 = 4;
 
 /// Also settles the defaults that follow from other keys.
-pub fn plan(settings: &mut Settings) -> Result<Plan> {
+pub fn plan(settings: &mut Settings) -> Result<(Plan, NodeNames)> {
     let mut warnings = Vec::new();
-    let edges = edges(settings, &mut warnings)?;
+    let (edges, names) = edges(settings, &mut warnings)?.unzip();
+    let names = names.unwrap_or_default();
     settings.warn(warnings);
     if let Some(nodes) = implied_nodes(settings, edges.as_deref())? {
         settings.imply(&keys::NODES, nodes)?;
@@ -30,13 +32,13 @@ pub fn plan(settings: &mut Settings) -> Result<Plan> {
     let mut network = network(settings, &edges);
     let without_collector = plan(&network)?;
     if !settings.flag(&keys::COLLECTOR) {
-        return Ok(without_collector);
+        return Ok((without_collector, names));
     }
     // The pause needs the clock, which follows only from a network that is known to be valid.
     let clock_hz = clock::hz(settings, &network)?;
     let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz)?;
     network.collector = Some(Collector::new(pause.round() as u32));
-    plan(&network)
+    Ok((plan(&network)?, names))
 }
 
 /// For networks that can be built, but are probably not what was meant.
@@ -74,10 +76,13 @@ pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
 }
 
 /// `None` unless the topology is a graph.
-fn edges(settings: &Settings, warnings: &mut Vec<Diagnostic>) -> Result<Option<Vec<Edge>>> {
+fn edges(
+    settings: &Settings,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<(Vec<Edge>, NodeNames)>> {
     match (settings.get(&keys::EDGES), settings.file(&keys::EDGES_FILE)) {
         _ if !settings.has_effect(&keys::EDGES) => Ok(None),
-        (Some(Value::Edges(edges)), _) => Ok(Some(edges.clone())),
+        (Some(Value::Edges(edges)), _) => Ok(Some((edges.clone(), NodeNames::new()))),
         (_, Some(path)) => edges::file::read(path, warnings).map(Some),
         _ => Err(Diagnostic::bad_input(
             "`network.topology: graph` needs `network.edges` or `network.edges_file`",

@@ -1,6 +1,6 @@
 //! The placements of tasks that are known before a run: in order, or from a file.
 
-use super::names::Key;
+use super::names::{Key, NodeNames};
 use super::spelling;
 use super::table::{Column, Row, Table, is_number};
 use super::task_graph::{MAX_FILE_BYTES, Task};
@@ -25,6 +25,26 @@ pub fn in_order(tasks: &[Task], nodes: u32) -> Vec<u32> {
         Key::Name(_) => spread(task.appearance) as u32,
     };
     tasks.iter().enumerate().map(node).collect()
+}
+
+/// Each task on the node of its own name, if all have one. If only some do, a warning says so.
+pub fn by_name(
+    tasks: &[Task],
+    names: &NodeNames,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<Vec<u32>> {
+    let node = |task: &Task| names.get(&task.key).copied();
+    let namesake = tasks.iter().find(|task| node(task).is_some())?;
+    if let Some(stranger) = tasks.iter().find(|task| node(task).is_none()) {
+        let [namesake, stranger] = [namesake, stranger].map(|task| quoted(&task.name));
+        let title = format!(
+            "the task {namesake} is not put on the node of that name, since no node is called {stranger}"
+        );
+        let help =
+            "name every task after a node, or give their numbers in `traffic.placement_file`";
+        warnings.push(Diagnostic::bad_input(title).help(help));
+    }
+    tasks.iter().map(node).collect()
 }
 
 pub fn read(
@@ -58,10 +78,7 @@ pub fn read(
                     .help(near.map_or(HELP.into(), |it| format!("did you mean {}?", quoted(it)))),
             );
         };
-        let node = row.read(node, "node", |cell| match table.whole(cell)? {
-            node if node < u64::from(nodes) => Ok(node as u32),
-            _ => Err(format!("below {nodes}, which is `network.nodes`")),
-        });
+        let node = row.read(node, "node", |cell| table.node(cell, nodes));
         let place = (node.map_err(refuse)?, row.place.clone());
         if let Some((_, earlier)) = places[index].replace(place) {
             return Err(

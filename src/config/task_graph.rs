@@ -28,8 +28,10 @@ const COLUMNS: [Column; 3] = [
 const HELP: &str = "write `source destination bandwidth` on each line, in Mbit/s; a comment or a \
                     title starts with `#`";
 
-/// How a title or a comment may say that the bandwidths are eight times what they are taken for.
-const BYTE_RATES: [&str; 5] = ["B/s", "Bps", "yte/s", "ytes/s", "ytes per s"];
+#[rustfmt::skip]
+const MEGABITS: &[&str] = &["Mbit/s", "Mbits/s", "Mbps", "Mb/s", "Mbit", "Mbits", "megabits"];
+const UNIT_HELP: &str = "a bandwidth without a unit of its own is read in Mbit/s; for MB/s set \
+                         `traffic.scale: 8`, and for Gbit/s 1000";
 
 pub struct Task {
     pub key: Key,
@@ -60,7 +62,7 @@ pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<TaskGraph> {
         None => None,
     };
     let count = take_count(&table, &mut layout);
-    warnings.extend(mention_of_bytes(&layout.preamble()));
+    warnings.extend(table.foreign_unit(&layout, MEGABITS, UNIT_HELP));
     let (mut known, mut flows) = (Known::new(), Vec::new());
     warnings.extend(table.read(&layout, |row| {
         let flow = flow(&table, row, named, &mut known);
@@ -132,16 +134,6 @@ fn take_count(table: &Table, layout: &mut Layout<3>) -> Option<(u64, Place)> {
         counts.accept(layout);
         (counts.nodes, first.place)
     })
-}
-
-fn mention_of_bytes(preamble: &Place) -> Option<Diagnostic> {
-    let text = preamble.text();
-    let at = BYTE_RATES.iter().find_map(|unit| text.find(unit))?;
-    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-    Lines::of(&preamble.part(start..usize::MAX)).warning(
-        "bandwidths are read in Mbit/s, though the file speaks of bytes",
-        "if they are in MB/s, set `traffic.scale: 8`",
-    )
 }
 
 /// `named` is the header's columns and its width. The bandwidth is in Mbit/s.

@@ -33,8 +33,14 @@ const COLUMNS: [Column; 13] = [
     Column::named(&["time s", "timestamp s"]),
 ];
 
-/// How many of each of the last columns' units make a second.
-const PER_SECOND: [Option<f64>; 5] = [None, Some(1e6), Some(1e9), Some(1e3), Some(1.0)];
+/// The unit of each of the last columns, and how many of it make a second.
+const TIME_UNITS: [(&str, Option<f64>); 5] = [
+    ("cycles", None),
+    ("us", Some(1e6)),
+    ("ns", Some(1e9)),
+    ("ms", Some(1e3)),
+    ("seconds", Some(1.0)),
+];
 
 const HELP: &str = "a trace has a header with `cycle` or `time_us`, `source`, `destination` and \
                     `bytes`, and perhaps `id`, `after` and `class`";
@@ -85,13 +91,16 @@ pub fn read(
         width: header.width(),
         time: (
             require(COLUMNS.len() - times.len() + unit)?,
-            PER_SECOND[unit],
+            TIME_UNITS[unit].1,
         ),
         required: [require(0)?, require(1)?, require(2)?],
         optional: [id, after, class],
         names: HashMap::new(),
         waits: Vec::new(),
     };
+    let used = ["bytes", TIME_UNITS[unit].0];
+    let unit_help = "sizes are read in bytes, and times in the unit that their heading names";
+    warnings.extend(table.foreign_unit(&layout, &used, unit_help));
     let mut messages = Vec::new();
     warnings.extend(table.read(&layout, |row| {
         // An export has both, as results of its run that were never meant as input.
@@ -125,13 +134,7 @@ impl Reader<'_> {
         if (self.width.max(after.end)..row.width()).any(|column| !row.cell(column).is_empty()) {
             return Err(format!("the header has only {} columns", self.width));
         }
-        let node = |cell| match self.table.whole(cell)? {
-            node if node < u64::from(self.network.nodes) => Ok(node as u32),
-            _ => Err(format!(
-                "below {}, which is `network.nodes`",
-                self.network.nodes
-            )),
-        };
+        let node = |cell| self.table.node(cell, self.network.nodes);
         let words = |cell| match self.table.whole(cell)? {
             bytes @ ..=MAX_BYTES => Ok((bytes as u32 * 8).div_ceil(WORD_BITS).max(1)),
             _ => Err(format!("at most {MAX_BYTES} bytes")),

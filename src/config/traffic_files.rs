@@ -1,5 +1,6 @@
 //! The traffic that comes from the user's files: traces and task graphs.
 
+use super::names::NodeNames;
 use super::settings::Settings;
 use super::{clock, experiment, keys, placement, task_graph, trace_csv};
 use crate::diagnostic::{Diagnostic, Result};
@@ -31,7 +32,12 @@ pub fn trace(settings: &mut Settings, network: &Network, clock_hz: f64) -> Resul
     Ok(Traffic::Listed(Arc::new(listing)))
 }
 
-pub fn tasks(settings: &mut Settings, network: &Network, clock_hz: f64) -> Result<Traffic> {
+pub fn tasks(
+    settings: &mut Settings,
+    network: &Network,
+    names: &NodeNames,
+    clock_hz: f64,
+) -> Result<Traffic> {
     let (path, mut warnings) = (file(settings, "which task graph should run?")?, Vec::new());
     let mut graph = task_graph::read(path, &mut warnings)?;
     let scale = settings.number(&keys::SCALE);
@@ -48,7 +54,10 @@ pub fn tasks(settings: &mut Settings, network: &Network, clock_hz: f64) -> Resul
             &mut warnings,
         )?),
         None => match settings.word(&keys::PLACEMENT) {
-            "in-order" => Placement::Given(placement::in_order(&graph.tasks, network.nodes)),
+            "in-order" => Placement::Given(
+                placement::by_name(&graph.tasks, names, &mut warnings)
+                    .unwrap_or_else(|| placement::in_order(&graph.tasks, network.nodes)),
+            ),
             "random" => Placement::Random,
             "cluster" => Placement::Cluster,
             other => unreachable!("the placement `{other}` has no meaning"),

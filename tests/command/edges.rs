@@ -167,6 +167,11 @@ fn a_count_line_adds_no_node_and_a_header_makes_it_an_edge() {
     assert_eq!(nodes("4 3\n0 1\n1 2\n2 3\n", &["count the others"]), 4);
     assert_eq!(nodes("from to\n4 3\n0 1\n1 2\n2 3\n", &[]), 5);
     assert_eq!(nodes("4 2\n0 1\n1 2\n2 3\n", &[]), 5);
+    assert_eq!(nodes("4,2\n0,1\n1,2\n2,3\n3,0\n", &[]), 5);
+    assert_eq!(nodes("3 2\n0 1\n1 0\n1 2\n2 1\n", &["to count the"]), 3);
+    assert_eq!(nodes("3,2\n2,1\n1,0\n", &["read as an edge"]), 4);
+    let named = "3 2\ncpu mem\nmem io\n";
+    assert_eq!(nodes(named, &["to count the", "`io` is 2"]), 3);
 }
 
 #[test]
@@ -174,6 +179,7 @@ fn other_ways_to_write_a_graph_are_refused_as_what_they_are() {
     for (text, shape) in [
         ("0 1 2 3\n1 0 2 3\n2 0 1 3\n3 0 1 2\n", "list"),
         ("0 1 2\n1 2\n2\n", "list"),
+        ("0 1 2 3\n1 2 3\n2 3\n", "list"),
         ("0:1,2\n1:0\n2:0\n", "list"),
         ("a: b, c\nb: a\nc: a\n", "list"),
         ("node,neighbours\n0,1 2\n1,0\n2,0\n", "list"),

@@ -18,10 +18,14 @@ fn study(graph: &str) -> Sandbox {
     sandbox
 }
 
+/// The window of [`MACHINE`] is long enough to show a placement, but no more.
+const SHORT: &str = "lengthen `run.measure`";
+
 /// `settings` have blanks between them.
 #[track_caller]
 fn sim(sandbox: &Sandbox, settings: &str) -> Value {
-    sandbox.json(&format!("sim machine.yaml{}", sets(settings)))
+    let run = sandbox.run(&format!("sim machine.yaml --json {}", sets(settings)));
+    run.warns_only(&[SHORT]).json()
 }
 
 fn nodes(report: &Value) -> Vec<u64> {
@@ -60,7 +64,8 @@ fn each_flow_offers_its_bandwidth_times_the_scale() {
 #[test]
 fn an_overload_of_any_size_ends_soon_and_names_the_cure() {
     let sandbox = study(CLEAN);
-    let [report, vast] = ["1e3", "1e9"].map(|it| sim(&sandbox, &format!("traffic.scale={it}")));
+    let [report, vast] = ["1e3", "1e9"]
+        .map(|it| sandbox.json(&format!("sim machine.yaml --set traffic.scale={it}")));
     for report in [&report, &vast] {
         assert_eq!(report["outcome"], "saturated");
         assert!(report["cycles"].as_u64() < Some(4 * 1200), "{report}");
@@ -70,7 +75,7 @@ fn an_overload_of_any_size_ends_soon_and_names_the_cure() {
     (sandbox
         .run("sim machine.yaml --set traffic.scale=1e3")
         .succeeds())
-    .prints(&["gave up", "`network.link_width`", "`traffic.scale`"]);
+    .prints(&["gave up", "raise `network.clock`,", "`traffic.scale`"]);
 }
 
 #[test]
@@ -105,7 +110,8 @@ fn more_tasks_than_nodes_are_shared_out_evenly() {
 #[test]
 fn each_seed_has_its_own_random_placement() {
     let sandbox = study(&chain(9));
-    let runs = &sandbox.json("sim machine.yaml --set traffic.placement=random --seeds 2")["runs"];
+    let run = sandbox.run("sim machine.yaml --set traffic.placement=random --seeds 2 --json");
+    let runs = &run.warns(SHORT).json()["runs"];
     let alone = sim(&sandbox, "traffic.placement=random run.seed=2");
     assert_ne!(nodes(&runs[0]["report"]), nodes(&alone));
     assert_eq!(nodes(&runs[1]["report"]), nodes(&alone));
@@ -131,7 +137,7 @@ fn in_order_follows_numbers_or_else_first_mentions() {
 fn a_graph_gives_the_same_run_however_it_was_saved() {
     let result = |graph: &str, warnings: &[&str]| {
         let run = study(graph).run("sim machine.yaml --set traffic.placement=cluster --json");
-        let report = run.warns_only(warnings).json();
+        let report = run.warns_only(&[warnings, &[SHORT]].concat()).json();
         json!([report["tasks"], report["digest"]])
     };
     let expected = result(CLEAN, &[]);
@@ -154,7 +160,18 @@ fn a_graph_gives_the_same_run_however_it_was_saved() {
         ("4 3", "", "taken to count the others"),
         ("src dst rate note", " x", "not used: `note`"),
         ("src dst rate kbit/s", "", "not used: `kbit/s`"),
-        ("# all in MB/s", "", "speaks of bytes"),
+        ("# all in MB/s", "", "the unit `MB/s` is not used"),
+        ("# Gbps, not Mbps", "", "the unit `Gbps` is not used"),
+        (
+            "Load [flits/cycle]\nsrc dst bw",
+            "",
+            "the unit `flits/cycle`",
+        ),
+        (
+            "# 4 MB of rgb/yuv, in Mbit/s",
+            " # bytes per second",
+            "`bytes`",
+        ),
         ("SRC DST BANDWIDTH_MBPS", "", "taken to be in Mbit/s"),
     ] {
         let text = format!("{top}\n{}", CLEAN.replace('\n', &format!("{tail}\n")));
@@ -163,9 +180,26 @@ fn a_graph_gives_the_same_run_however_it_was_saved() {
 }
 
 #[test]
+fn tasks_that_are_all_named_after_nodes_go_on_those() {
+    let sandbox = study(CLEAN);
+    let graph = sets("network.topology=graph network.edges_file=chip.csv");
+    for (last, warning, expected) in [
+        ("log", "`log` is 3", [2, 3, 1, 0]),
+        ("disk", "no node is called `log`", [1, 3, 0, 2]),
+    ] {
+        sandbox.write(
+            "chip.csv",
+            format!("Write,read\nread,filter\nfilter,{last}\n"),
+        );
+        let run = sandbox.run(&format!("sim machine.yaml --json {graph}"));
+        assert_eq!(nodes(&run.warns(warning).json()), expected);
+    }
+}
+
+#[test]
 fn a_stale_count_of_tasks_draws_a_warning() {
     let run = study("3\n1 2 4\n1 3 4\n1 4 4\n").run("sim machine.yaml --json");
-    let report = run.warns_only(&["a flow names task 4"]).json();
+    let report = run.warns_only(&["a flow names task 4", SHORT]).json();
     assert_eq!(nodes(&report), [0, 1, 2, 3]);
 }
 

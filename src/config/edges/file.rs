@@ -3,9 +3,10 @@
 use super::Edge;
 use super::columns::{self, has_names, has_numbers, is_numeral};
 use super::numbering::Numbering;
+use crate::config::names::NodeNames;
 use crate::config::quantity;
 use crate::config::table::shapes::{self, Counts};
-use crate::config::table::{Layout, Lines, Table};
+use crate::config::table::{Layout, Lines, Row, Table};
 use crate::diagnostic::{Diagnostic, Result};
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,7 +19,7 @@ const ROW_HELP: &str = "each row needs two nodes and the same separator; nodes a
 const SHAPE_HELP: &str = "write one edge a row, as `0,1`; if these are edges already, put a \
                           header such as `source,destination,weight` above them";
 
-pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Edge>> {
+pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<(Vec<Edge>, NodeNames)> {
     let mut table = Table::open(path, MAX_FILE_BYTES, has_numbers)?;
     let (mut layout, mut ends) = columns::of_numbers(&table)?;
     if !columns::are_named(&layout) {
@@ -28,11 +29,16 @@ pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Edge>> {
         let cells = ends.map(|column| row.cell(column));
         cells.into_iter().any(is_numeral) || cells.iter().all(|it| quantity::whole(it).is_ok())
     });
+    let has_only_counts = Counts::find(&table, &layout).is_some()
+        && !table.body(&layout).skip(1).any(|row| has_numbers(&row));
+    let is_numbered = is_numbered && !has_only_counts;
     if !is_numbered {
         table = Table::of(table.file.clone(), has_names);
         (layout, ends) = columns::of_names(&table)?;
     }
     if !columns::are_named(&layout) {
+        // The rows of a list with colons could pass for titles.
+        shapes::refuse_adjacency_list(table.rows(), SHAPE_HELP)?;
         shapes::refuse_metis(table.body(&layout), SHAPE_HELP)?;
         pass_counts(&table, &mut layout, ends);
         shapes::refuse_adjacency_list(table.body(&layout), SHAPE_HELP)?;
@@ -54,17 +60,31 @@ pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Edge>> {
     let explain = |error: Diagnostic| (warnings.iter()).fold(error, |all, it| all.note(it.title()));
     let renumbered = numbering.finish(&mut edges).map_err(explain)?;
     warnings.extend(renumbered.into_iter().chain(repeats(&edges)));
-    Ok(edges)
+    Ok((edges, numbering.numbers))
 }
 
 fn pass_counts(table: &Table, layout: &mut Layout<2>, ends: [usize; 2]) {
-    if let Some(counts) = Counts::find(table, layout) {
-        let rows = table.body(layout).skip(1);
-        let nodes: HashSet<_> =
-            (rows.flat_map(|row| ends.map(|it| row.cell(it).to_owned()))).collect();
-        if nodes.len() as u64 == counts.nodes {
-            counts.accept(layout);
-        }
+    let Some(counts) = Counts::find(table, layout) else {
+        return;
+    };
+    let cells = |row: Row| ends.map(|it| row.cell(it).to_owned());
+    let nodes: HashSet<_> = table.body(layout).skip(1).flat_map(cells).collect();
+    if nodes.len() as u64 != counts.nodes {
+        return;
+    }
+    // The first edge of a line that is listed downwards, as `3,2`, `2,1`, `1,0`, counts the rest.
+    let steps_down = |row: Row| {
+        let [from, to] = cells(row).map(|cell| quantity::whole(&cell).ok());
+        from.zip(to)
+            .is_some_and(|(from, to)| from.checked_sub(to) == Some(1))
+    };
+    if nodes.contains("0") && table.body(layout).all(steps_down) {
+        layout.warnings.extend(Lines::of(&counts.row.place).warning(
+            "the first row is read as an edge, though it could count the others",
+            "remove it if it does; if it is data, put a header above it",
+        ));
+    } else {
+        counts.accept(layout);
     }
 }
 

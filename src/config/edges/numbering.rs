@@ -2,18 +2,17 @@
 
 use super::Edge;
 use super::columns::{is_name, is_numeral};
-use crate::config::names::Key;
+use crate::config::names::{Key, NodeNames};
 use crate::config::quantity;
 use crate::config::table::Row;
 use crate::diagnostic::{Diagnostic, Result, quoted};
 use ocube_hw::packet::ADDRESS_BITS;
-use std::collections::BTreeMap;
 
 const MOST_LISTED_NAMES: usize = 64;
 
 pub struct Numbering {
     is_numbered: bool,
-    numbers: BTreeMap<Key, u64>,
+    pub numbers: NodeNames,
     /// By number, as each was first written.
     names: Vec<String>,
 }
@@ -22,7 +21,7 @@ impl Numbering {
     pub fn new(is_numbered: bool) -> Self {
         Self {
             is_numbered,
-            numbers: BTreeMap::new(),
+            numbers: NodeNames::new(),
             names: Vec::new(),
         }
     }
@@ -48,10 +47,11 @@ impl Numbering {
         } else if is_numeral(name) {
             return Err("a name, since other nodes have names".into());
         }
-        Ok(*self.numbers.entry(Key::name(name)?).or_insert_with(|| {
+        let number = self.numbers.entry(Key::name(name)?).or_insert_with(|| {
             self.names.push(name.into());
-            self.names.len() as u64 - 1
-        }))
+            self.names.len() as u32 - 1
+        });
+        Ok(u64::from(*number))
     }
 
     /// Makes the numbers in `edges` start from 0. The warning says how they differ from the file's.
@@ -109,7 +109,7 @@ impl Numbering {
             match self.is_numbered || edges[1..].iter().any(touches_first) {
                 true => refusal
                     .at(&edge.place, "this edge is in another part")
-                    .help("each row is one edge, so an adjacency list must be written out"),
+                    .help("each row is one edge, so remove a row of counts, and write an adjacency list out"),
                 false => refusal
                     .at(&edges[0].place, "no other row names these two nodes")
                     .help("a header says `source` and `destination`; a title starts with `#`"),

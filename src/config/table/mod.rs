@@ -5,6 +5,7 @@
 mod decimal;
 mod header;
 mod layout;
+mod remarks;
 mod row;
 pub mod shapes;
 mod unused;
@@ -120,6 +121,14 @@ impl Table {
     /// Likewise.
     pub fn whole(&self, cell: &str) -> std::result::Result<u64, String> {
         decimal::whole(cell, self.mark)
+    }
+
+    /// The number of one of so many `nodes`.
+    pub fn node(&self, cell: &str, nodes: u32) -> std::result::Result<u32, String> {
+        match self.whole(cell)? {
+            node if node < u64::from(nodes) => Ok(node as u32),
+            _ => Err(format!("below {nodes}, which is `network.nodes`")),
+        }
     }
 
     /// With comments and rules, but without repeats of the header.

@@ -29,8 +29,8 @@ impl Counts {
             _ => return None,
         };
         let rows = body.count() as u64;
-        let is_right = rows > 0 && [count, count.saturating_mul(2)].contains(&rows);
-        is_right.then_some(Self { row, nodes })
+        let is_twice = rows == count.saturating_mul(2) && run_both_ways(table.body(layout).skip(1));
+        (rows > 0 && (rows == count || is_twice)).then_some(Self { row, nodes })
     }
 
     /// Leaves the row out of the body, with a warning.
@@ -41,6 +41,12 @@ impl Counts {
             "remove it if it does; if it is data, put a header above it",
         ));
     }
+}
+
+fn run_both_ways(rows: impl Iterator<Item = Row>) -> bool {
+    let ends = |row: Row| Vec::from_iter(row.values().take(2).map(String::from));
+    let links: HashSet<_> = rows.map(ends).collect();
+    (links.iter()).all(|ends| links.contains(&Vec::from_iter(ends.iter().rev().cloned())))
 }
 
 /// Refuses a square of numbers with zeros on its diagonal, or of zeros and ones. It may have labels
@@ -79,6 +85,7 @@ fn may_be_labels(row: &Row, width: usize) -> bool {
 /// that they vary in length, or that every neighbour names the node in turn.
 pub fn refuse_adjacency_list(rows: impl Iterator<Item = Row>, help: &str) -> Result<()> {
     let (mut lists, mut example) = (HashMap::<_, HashSet<String>>::new(), None);
+    let mut second_column = HashSet::new();
     for row in rows {
         let cells = list_items(&row);
         let Some((node, others)) = cells.split_first() else {
@@ -89,6 +96,7 @@ pub fn refuse_adjacency_list(rows: impl Iterator<Item = Row>, help: &str) -> Res
         if !is_list || lists.insert(node.clone(), neighbours).is_some() {
             return Ok(());
         }
+        second_column.insert(row.cell(1).to_owned());
         if cells.len() > 2 {
             example.get_or_insert(row.place);
         }
@@ -97,8 +105,11 @@ pub fn refuse_adjacency_list(rows: impl Iterator<Item = Row>, help: &str) -> Res
     let is_mutual = lists.iter().all(|(node, neighbours)| {
         (neighbours.iter()).all(|it| lists.get(it).is_some_and(|back| back.contains(node)))
     });
-    let have_rows = lists.values().flatten().all(|it| lists.contains_key(it));
-    match example.filter(|_| is_mutual || (have_rows && lengths.len() > 1)) {
+    let are_nodes = lists
+        .values()
+        .flatten()
+        .all(|it| lists.contains_key(it) || second_column.contains(it));
+    match example.filter(|_| is_mutual || (are_nodes && lengths.len() > 1)) {
         Some(place) => {
             let label = "this row gives a node and several neighbours".into();
             Err(refusal(&place, "an adjacency list", label).help(help))
