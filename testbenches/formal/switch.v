@@ -33,11 +33,10 @@ module switch_proof (
     at_most_one = (mask & (mask - 1)) == 0;
   endfunction
 
-  wire [N-1:0] output_is_sound, input_is_sound, turns_back;
+  wire [N-1:0] output_is_sound, input_is_sound, turns_back, chooses_one;
 
   for (genvar p = 0; p < N; p = p + 1) begin : port
-    // The contract: a head chooses at most one output.
-    always @* assume (at_most_one(choices[p*N +: N]));
+    assign chooses_one[p] = at_most_one(choices[p*N +: N]);
 
     wire [N-1:0] owner = sources[p*N +: N];
     wire is_starting = owner != owners[p*N +: N];
@@ -57,9 +56,14 @@ module switch_proof (
     assign turns_back[p] = owners[p*N + p];
   end
 
-  assign claim = &output_is_sound && &input_is_sound;
+  // The contract: a head chooses at most one output. The solver of newer Yosys takes no `assume`.
+  reg was_kept = 1;
+  wire is_kept = was_kept && &chooses_one;
+  always @(posedge clock) was_kept <= is_kept;
+
+  assign claim = !is_kept || (&output_is_sound && &input_is_sound);
   // No path leads back to the link by which a packet came. The last port is the processor's.
   assign invariant = turns_back[N-2:0] == 0;
-  assign witness = &feed_write;
+  assign witness = is_kept && &feed_write;
 
 endmodule

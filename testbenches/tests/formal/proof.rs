@@ -120,7 +120,7 @@ impl Proof {
             "read_verilog *.v; {cuts} read_verilog -sv -formal{macros} harness.sv; \
              hierarchy -check -top {harness}_proof; proc; flatten; memory_collect; memory_map; \
              {taps} setundef -undriven -anyseq; opt -keepdc -fast; wreduce -keepdc; opt_clean; \
-             check -assert; tee -q -o verdict sat -set-assumes -show-outputs {problem}"
+             check -assert; tee -q -o verdict sat -show-outputs {problem}"
         );
         // A warning, such as a port of another width, would mean that the harness has gone stale.
         self.folder.run(&["yosys", "-q", "-e", ".", "-p", &script]);

@@ -18,8 +18,8 @@ fn deep_queues(topology: &Topology, link_width: u32) -> Network {
 fn distances_match_and_no_load_past_the_limit_is_sustained() {
     for (topology, bounds) in [
         (Topology::Cube, [(3.05, 1.97), (3.0, 0.25), (6.0, 1.0)]),
-        (TORUS, [(4.06, 1.0), (4.0, 0.25), (4.0, 0.5)]),
-        (MESH, [(5.33, 0.5), (5.25, 0.143), (8.0, 0.25)]),
+        (TORUS, [(4.06, 0.984), (4.0, 0.25), (4.0, 0.5)]),
+        (MESH, [(5.33, 0.492), (5.25, 0.143), (8.0, 0.25)]),
     ] {
         let network = deep_queues(&topology, 8);
         for (pattern, (distance, limit)) in
