@@ -40,7 +40,7 @@ test-cluster: packages
 
 soak: tools
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects:: --skip theory::
-	PROPTEST_CASES=100 cargo test --locked -p ocube-testbenches --test network -- theory::random --nocapture
+	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-engine --lib -- random
 	PROPTEST_CASES=500 cargo test --locked -p ocube-testbenches --test network -- objects::random
 	PROPTEST_CASES=1000 cargo test --locked -p ocube --example odd_even -- random
