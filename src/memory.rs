@@ -34,7 +34,11 @@ pub fn allowance(config: &Config) -> Result<u64> {
 
 /// Gives the bytes of the queues, unless those alone are too many.
 fn foresee(engines: &[EngineKind], config: &Config) -> Result<u64> {
-    let queues = (config.plan.least_queue_bytes()).map_err(|error| config.blame(error))?;
+    let queues = (config
+        .plan
+        .router()
+        .least_buffer_bytes(config.plan.fabric()))
+    .map_err(|error| config.blame(error))?;
     let hardware = queues * engines.len() as u64;
     require(engines, config, "at least", hardware, runtime_bytes(config)).map(|()| queues)
 }

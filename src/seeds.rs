@@ -95,7 +95,7 @@ pub fn sim(
 }
 
 fn choose(config: &Config, count: u32) -> Result<Vec<u64>> {
-    if !config.experiment.traffic.has_seed() {
+    if !config.experiment.traffic.profile().has_seed {
         let pattern = config.word("traffic", "pattern");
         let title = format!("`--seeds` does not go with `traffic.pattern: {pattern}`");
         return Err(

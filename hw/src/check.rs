@@ -5,14 +5,14 @@
 //! only those need be free of cycles (Duato).
 
 use crate::routing::{Hop, Walker, ones};
-use crate::{Channel, Error, Plan, Switching};
+use crate::{Blocking, Channel, Error, Fabric};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use std::collections::{HashMap, VecDeque};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// What [`Plan::check`] found. Message classes have separate, equal channels; this counts one's.
+/// What [`Plan::check`](crate::Plan::check) found. Message classes have separate, equal channels; this counts one's.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -30,7 +30,7 @@ pub enum Verdict {
     Acyclic,
     /// Every packet always has an escape channel, and those have no cycle.
     Escapes,
-    /// Circuits wait in no queue, so there is no graph. Their progress rests on priorities.
+    /// Nothing waits in a queue for a link, as with circuits, so there is no graph to check.
     Circuits,
     /// A shortest cycle: each channel depends on the next, and the last on the first.
     Cycle(Vec<Dependency>),
@@ -63,17 +63,20 @@ impl Analysis {
 }
 
 pub(crate) fn analyse(
-    plan: &Plan,
+    fabric: &Fabric,
     threads: NonZeroUsize,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Analysis, Error> {
-    let (graph, verdict) = match plan.network().switching {
-        Switching::Circuit => (Dependencies::new(), Verdict::Circuits),
-        switching => {
-            let walker = Walker::new(plan);
-            let mut graph =
-                dependencies(plan, &walker, &requests(plan, &walker, threads, progress)?);
-            let escapes = plan.relation.escape_channels();
+    let (graph, verdict) = match fabric.blocking {
+        Blocking::Never => (Dependencies::new(), Verdict::Circuits),
+        blocking => {
+            let walker = Walker::new(fabric);
+            let mut graph = dependencies(
+                fabric,
+                &walker,
+                &requests(fabric, &walker, threads, progress)?,
+            );
+            let escapes = fabric.relation.escape_channels();
             let is_escape =
                 |graph: &Dependencies, vertex: NodeIndex| graph[vertex].1.virtual_channel < escapes;
             // A worm that leaves the escape channels still holds them, so then all channels count.
@@ -81,7 +84,7 @@ pub(crate) fn analyse(
                 is_escape(&graph, edge.source()) && !is_escape(&graph, edge.target())
             };
             let by_escape = escapes > 0
-                && !(switching == Switching::Wormhole && graph.raw_edges().iter().any(leaves));
+                && !(blocking == Blocking::Worms && graph.raw_edges().iter().any(leaves));
             if by_escape {
                 graph = graph.filter_map(
                     |vertex, &output| is_escape(&graph, vertex).then_some(output),
@@ -89,7 +92,7 @@ pub(crate) fn analyse(
                 );
             }
             let verdict = match shortest_cycle(&graph) {
-                Some(cycle) => Verdict::Cycle(with_flows(plan, &walker, &cycle)?),
+                Some(cycle) => Verdict::Cycle(with_flows(fabric, &walker, &cycle)?),
                 None if by_escape => Verdict::Escapes,
                 None => Verdict::Acyclic,
             };
@@ -106,12 +109,12 @@ pub(crate) fn analyse(
 
 /// For each output, the outputs of the next router that a packet in it can be allowed.
 fn requests(
-    plan: &Plan,
+    fabric: &Fabric,
     walker: &Walker,
     threads: NonZeroUsize,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Vec<u128>, Error> {
-    let (nodes, next) = (plan.network().nodes, AtomicU32::new(0));
+    let (nodes, next) = (fabric.nodes(), AtomicU32::new(0));
     let work = || {
         let mut requests = vec![0; walker.outputs()];
         while let destination = next.fetch_add(1, Ordering::Relaxed)
@@ -156,10 +159,10 @@ fn requests(
         .collect())
 }
 
-fn dependencies(plan: &Plan, walker: &Walker, requests: &[u128]) -> Dependencies {
+fn dependencies(fabric: &Fabric, walker: &Walker, requests: &[u128]) -> Dependencies {
     let (mut graph, mut vertices) = (Dependencies::new(), Vec::new());
-    for router in 0..plan.graph().routers() {
-        let channels = plan.no_channels(router);
+    for router in 0..fabric.graph().routers() {
+        let channels = fabric.no_channels(router);
         vertices.extend((0..channels.count()).map(|index| {
             walker
                 .far_router(walker.output(router, index))
@@ -237,17 +240,17 @@ fn cycle_through(
 
 /// Walks again until each dependency of the cycle has a flow that causes it.
 fn with_flows(
-    plan: &Plan,
+    fabric: &Fabric,
     walker: &Walker,
     cycle: &[(u32, Channel)],
 ) -> Result<Vec<Dependency>, Error> {
-    let index = |&(router, channel): &(u32, Channel)| plan.no_channels(router).index(channel);
+    let index = |&(router, channel): &(u32, Channel)| fabric.no_channels(router).index(channel);
     let mut places = vec![None; walker.outputs()];
     for (place, output) in cycle.iter().enumerate() {
         places[walker.output(output.0, index(output))] = Some(place);
     }
     let mut flows = vec![None; cycle.len()];
-    for destination in 0..plan.network().nodes {
+    for destination in 0..fabric.nodes() {
         walker.walk(destination, |hop| {
             if let Some(place) = hop
                 .came_from

@@ -1,5 +1,6 @@
 //! Why a network cannot be built.
 
+use ocube_netlist::{Design, KindId, SignalId};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -26,11 +27,15 @@ pub enum Error {
         destination: u32,
         problem: String,
     },
+    /// A router or node lacks a signal or block that it must have, or that it named.
+    #[error("the {owner} lacks {lacks}")]
+    Part { owner: String, lacks: String },
     #[error(transparent)]
     Netlist(#[from] ocube_netlist::Error),
 }
 
-pub(crate) fn require(
+/// Unless `holds`, the error that the parameter `name` is `value` and must be `expected`.
+pub fn require(
     holds: bool,
     name: &'static str,
     value: impl Display,
@@ -57,4 +62,12 @@ pub(crate) fn within(
         value,
         format_args!("from {} to {}", range.start(), range.end()),
     )
+}
+
+/// A signal that a part has promised.
+pub(crate) fn probe(design: &Design, kind: KindId, path: &str) -> Result<SignalId, Error> {
+    design.signal(kind, path).ok_or_else(|| Error::Part {
+        owner: format!("`{}` block", design.kind(kind).name),
+        lacks: format!("the signal `{path}`"),
+    })
 }

@@ -7,43 +7,47 @@
 //! let machine = network.build()?;
 //! # Ok::<(), ocube_hw::Error>(())
 //! ```
+//!
+//! A machine is four choices, and each can be your own: a [`Graph`], a [`RoutingRelation`], a
+//! [`Router`] and a [`Node`].
 
-#[doc(hidden)]
-pub mod blocks;
+mod board;
+pub mod cells;
 mod check;
 mod error;
-mod generators;
-mod layout;
+mod flow_control;
 mod machine;
 mod network;
-#[doc(hidden)]
-mod node;
+mod nodes;
 pub mod packet;
 mod plan;
-mod processors;
-mod queues;
-mod rate;
+mod routers;
 mod routing;
+mod shared;
 mod signal_tree;
 mod topology;
-mod wiring;
 
+#[doc(hidden)]
+pub use board::BoardIo;
 pub use check::{Analysis, Dependency, Verdict};
-pub use error::Error;
-pub use generators::Generator;
+pub use error::{Error, require};
+pub use flow_control::{Blocking, Switching};
 pub use machine::Machine;
+pub use network::{Network, NodeKind};
+pub use nodes::generator::Generator;
+pub use nodes::processor::Processor;
+pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
-pub use machine::{LinkWire, StreamPort};
-pub use network::{Collector, Network, Priority, Routing, Switching};
-pub use node::{NodeKind, Processor};
+pub use nodes::{NodePort, StreamPort};
 pub use plan::Plan;
-#[doc(hidden)]
-pub use queues::{Queue, QueueState, Role};
-#[doc(hidden)]
-pub use rate::{Ceiling, Limit};
-pub use routing::{Channel, Channels, RoutingRelation};
+pub use routers::circuit::Priority;
+pub use routers::{
+    Buffer, Buffers, Ceiling, Contents, Contract, Header, LinkWire, Place, Probes, Role, Router,
+    State, Waits, Wiring,
+};
+pub use routing::{Channel, Channels, Fabric, Routing, RoutingRelation};
+pub use shared::Shared;
+pub use signal_tree::Collector;
 #[doc(hidden)]
 pub use signal_tree::CollectorWires;
-pub use topology::{EAST, NORTH, SOUTH, Topology, WEST};
-#[doc(hidden)]
-pub use topology::{End, Graph};
+pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Topology, WEST};

@@ -1,60 +1,26 @@
-//! The parameters of a network, and the sizes that follow from them.
+//! The choices that make a machine, and the list of the parts that they name.
 
-use crate::error::{require, within};
-use crate::packet::{ADDRESS_BITS, HEADER_WORDS, LENGTH_BITS, WORD_BITS};
-use crate::{Error, Machine, NodeKind, Plan, RoutingRelation, Topology};
+use crate::nodes::Bare;
+use crate::packet::WORD_BITS;
+use crate::routers::circuit::Circuit;
+use crate::routers::output_queued::OutputQueued;
+use crate::{
+    Collector, Contract, Generator, Node, Priority, Processor, Router, Routing, Shared, Switching,
+    Topology,
+};
 use std::sync::Arc;
 
-/// Which channels a packet may take.
-#[derive(Clone, Debug)]
+/// What sits behind each node's stream ports.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Routing {
-    /// One path for each pair of nodes. It cannot deadlock, given the virtual channels it needs.
-    Ordered,
-    /// The thesis's rules. Packets can overtake each other, and the network can deadlock.
-    Adaptive,
-    /// Any link that leads nearer, with the ordered path kept free as a way out.
-    Escape,
-    /// A relation of your own, built as a table in each router.
-    Custom(Arc<dyn RoutingRelation>),
-}
-
-/// When data may advance to the next link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Switching {
-    /// Once the whole packet has arrived and the next queue has a place for it.
-    StoreForward,
-    /// Once the header has arrived and the next queue has a place for the whole packet.
-    CutThrough,
-    /// Word by word.
-    Wormhole,
-    /// Once every link to the destination is reserved: the S-cube.
-    Circuit,
-}
-
-/// Which of two unfinished circuits gets a link that both want. The higher origin wins a tie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Priority {
-    /// The one with more links, as in the thesis. It can starve a sender.
-    Length,
-    /// The one that has been trying for longer.
-    Age,
-}
-
-/// The garbage collector's signal tree, which gives each node a port for polls and sweeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Collector {
-    /// Cycles from a reset or the end of a sweep to the next poll. It may be 0.
-    pub pause: u32,
-}
-
-impl Collector {
-    pub fn new(pause: u32) -> Self {
-        Self { pause }
-    }
+pub enum NodeKind {
+    /// Nothing: the stream ports are the machine's.
+    #[default]
+    Port,
+    Generator(Generator),
+    Processor(Processor),
+    /// A node of your own.
+    Custom(Shared<dyn Node>),
 }
 
 /// The default is the thesis's 64-node ECUBE.
@@ -64,6 +30,8 @@ pub struct Network {
     pub topology: Topology,
     pub nodes: u32,
     pub routing: Routing,
+    /// A router of your own, in place of the one that `switching` names.
+    pub router: Option<Arc<dyn Router>>,
     pub switching: Switching,
     /// For circuits only.
     pub priority: Priority,
@@ -97,6 +65,7 @@ impl Default for Network {
             topology: Topology::Cube,
             nodes: 64,
             routing: Routing::Ordered,
+            router: None,
             switching: Switching::StoreForward,
             priority: Priority::Length,
             link_width: 1,
@@ -114,100 +83,51 @@ impl Default for Network {
     }
 }
 
-const MAX_PACKETS: u32 = 16;
-const MAX_QUEUE_WORDS: u32 = 2048;
-
 impl Network {
-    /// Checks the parameters and settles what follows from them, without building hardware.
-    pub fn plan(&self) -> Result<Plan, Error> {
-        let (width, bits, most_bits) =
-            (self.link_width, self.packet_bits, WORD_BITS << LENGTH_BITS);
-        within(1..=1 << ADDRESS_BITS, "nodes", self.nodes)?;
-        require(
-            width.is_power_of_two() && width <= WORD_BITS,
-            "link_width",
-            width,
-            "1, 2, 4, 8, 16 or 32",
-        )?;
-        require(
-            bits.is_multiple_of(WORD_BITS) && (WORD_BITS..=most_bits).contains(&bits),
-            "packet_bits",
-            bits,
-            format!("a multiple of {WORD_BITS} from {WORD_BITS} to {most_bits}"),
-        )?;
-        within(1..=MAX_PACKETS, "queue", self.queue)?;
-        within(1..=MAX_PACKETS, "input_buffer", self.input_buffer)?;
-        within(1..=MAX_QUEUE_WORDS, "queue_words", self.queue_words)?;
-        let (ram_width, widths) = (self.ram_width, [WORD_BITS / 2, WORD_BITS]);
-        require(
-            widths.contains(&ram_width),
-            "ram_width",
-            ram_width,
-            "16 or 32",
-        )?;
-        require(
-            ram_width >= width,
-            "ram_width",
-            ram_width,
-            "32 with links of 32 wires",
-        )?;
-        within(0..=MAX_PACKETS, "source_queue", self.source_queue)?;
-        within(1..=2, "classes", self.classes)?;
-        match &self.node {
-            NodeKind::Port => {}
-            NodeKind::Generator(generator) => generator.validate(self)?,
-            NodeKind::Processor(processor) => processor.validate()?,
-        }
-        Plan::new(self)
-    }
-
-    /// Elaborates the routers and wires them together.
-    pub fn build(&self) -> Result<Machine, Error> {
-        self.plan()?.build()
-    }
-
     /// Clock cycles that one frame spends on a link: a packet with its header, or a circuit's word.
     pub fn frame_cycles(&self) -> u32 {
-        self.frame_words() * self.phits_per_word()
+        self.contract().unit_cycles()
     }
 
     /// The payload of one frame.
     pub fn frame_bits(&self) -> u32 {
-        match self.switching {
-            Switching::Circuit => WORD_BITS,
-            _ => self.packet_bits,
+        self.contract().unit_payload_words() * WORD_BITS
+    }
+
+    /// How its router carries messages.
+    pub fn contract(&self) -> Contract {
+        self.chosen_router().contract(self.link_width)
+    }
+
+    pub(crate) fn chosen_router(&self) -> Arc<dyn Router> {
+        match (&self.router, self.switching) {
+            (Some(router), _) => router.clone(),
+            (None, Switching::Circuit) => Arc::new(Circuit {
+                priority: self.priority,
+                source_queue: self.source_queue,
+            }),
+            (None, _) => Arc::new(self.output_queued()),
         }
     }
 
-    pub(crate) fn payload_words(&self) -> u32 {
-        self.frame_bits() / WORD_BITS
-    }
-
-    pub(crate) fn frame_words(&self) -> u32 {
-        match self.switching {
-            Switching::Circuit => 1,
-            _ => HEADER_WORDS + self.payload_words(),
+    pub(crate) fn output_queued(&self) -> OutputQueued {
+        OutputQueued {
+            switching: self.switching,
+            packet_bits: self.packet_bits,
+            queue: self.queue,
+            input_buffer: self.input_buffer,
+            queue_words: self.queue_words,
+            ram_width: self.ram_width,
+            source_queue: self.source_queue,
         }
     }
 
-    /// A phit is what a link carries in one cycle.
-    pub(crate) fn phits_per_word(&self) -> u32 {
-        WORD_BITS / self.link_width
-    }
-
-    /// The words that one credit stands for.
-    pub(crate) fn credit_words(&self) -> u32 {
-        match self.switching {
-            Switching::Wormhole => 1,
-            _ => self.frame_words(),
-        }
-    }
-
-    /// The depths of an output FIFO and an input buffer, in credits.
-    pub(crate) fn depths(&self) -> (u32, u32) {
-        match self.switching {
-            Switching::Wormhole => (self.queue_words, self.queue_words),
-            _ => (self.queue, self.input_buffer),
+    pub(crate) fn chosen_node(&self) -> Arc<dyn Node> {
+        match &self.node {
+            NodeKind::Port => Arc::new(Bare),
+            NodeKind::Generator(generator) => Arc::new(*generator),
+            NodeKind::Processor(processor) => Arc::new(processor.clone()),
+            NodeKind::Custom(node) => node.0.clone(),
         }
     }
 }

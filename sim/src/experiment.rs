@@ -1,17 +1,12 @@
-//! What to run on a machine. Times are in clock cycles.
+//! What to run on a machine, and the list of the workloads that are built in. Times are in cycles.
 
-use crate::{Listing, Objects, Tasks};
+use crate::nodes::generator::SelfTested;
+use crate::nodes::program::{Firmware, Program};
+use crate::traffic::netrace::Trace;
+use crate::{Listing, Objects, Profile, Setup, Stall, Synthetic, Tasks, Workload};
+use ocube_hw::{Machine, NodeKind, Shared};
 use std::path::PathBuf;
 use std::sync::Arc;
-
-/// The last cycle in which a message may be created.
-pub const MAX_CYCLES: u64 = 1_000_000_000_000;
-
-/// The longest message. Longer draws are cut to it.
-pub const MAX_MESSAGE_BITS: u32 = 1 << 20;
-
-/// The slowest receiver that a run waits for.
-pub const MAX_STALL: f64 = 0.9999;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -38,6 +33,14 @@ impl Experiment {
             follow: None,
         }
     }
+
+    pub(crate) fn setup<'a>(&self, machine: &'a Machine) -> Setup<'a> {
+        Setup {
+            machine,
+            seed: self.seed,
+            clock_hz: self.clock_hz,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,85 +63,26 @@ pub enum Traffic {
     Program {
         limit: u64,
     },
+    /// Traffic of your own, or the driver of your own node.
+    Custom(Shared<dyn Workload>),
 }
 
 impl Traffic {
-    /// Another seed gives other messages.
-    #[doc(hidden)]
-    pub fn has_seed(&self) -> bool {
-        matches!(self, Self::Synthetic(_) | Self::Tasks(_) | Self::Objects(_))
+    pub fn profile(&self) -> Profile {
+        self.workload(&NodeKind::Port).profile()
     }
 
-    /// Messages are created whether or not the network keeps up, so it can saturate.
-    #[doc(hidden)]
-    pub fn is_open_loop(&self) -> bool {
-        match self {
-            Self::Synthetic(traffic) => matches!(traffic.pace, Pace::Load(_)),
-            other => matches!(other, Self::Tasks(_)),
+    pub(crate) fn workload(&self, node: &NodeKind) -> Arc<dyn Workload> {
+        match (self, node) {
+            (Self::Synthetic(synthetic), _) => Arc::new(synthetic.clone()),
+            (Self::Generated, _) => Arc::new(SelfTested),
+            (Self::Trace(path), _) => Arc::new(Trace(path.clone())),
+            (Self::Listed(listing), _) => listing.clone(),
+            (Self::Tasks(tasks), _) => tasks.clone(),
+            (Self::Objects(it), NodeKind::Processor(_)) => Arc::new(Firmware(it.clone())),
+            (Self::Objects(objects), _) => Arc::new(objects.clone()),
+            (&Self::Program { limit }, _) => Arc::new(Program { limit }),
+            (Self::Custom(workload), _) => workload.0.clone(),
         }
     }
-}
-
-/// Messages drawn at random.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Synthetic {
-    pub pattern: Pattern,
-    pub message_bits: Normal,
-    pub pace: Pace,
-    pub warmup: u64,
-    /// At least one cycle.
-    pub measure: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Pace {
-    /// Closed loop: a processor computes for an interval, hands over a message, and computes again.
-    Interval(Normal),
-    /// Open loop: Poisson arrivals, whose payload is this positive fraction of one link's rate.
-    Load(f64),
-}
-
-/// Where messages go. Only the permutations send to the sender.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Pattern {
-    /// Mostly to the nearest `alpha` nodes; `alpha` is positive and finite.
-    Locality {
-        alpha: f64,
-    },
-    Uniform,
-    /// Rows and columns change places.
-    Transpose,
-    BitComplement,
-    BitReverse,
-    /// The address rotates left by one bit.
-    Shuffle,
-    /// Almost halfway round: each axis of a mesh or torus, or else the addresses.
-    Tornado,
-    /// One step on, likewise.
-    Neighbor,
-    /// A `share` of the messages, from 0 to 1, goes to one of `nodes`, and the rest is uniform.
-    Hotspot {
-        nodes: Vec<u32>,
-        share: f64,
-    },
-}
-
-/// A normal distribution with finite parameters, neither of them negative.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Normal {
-    pub mean: f64,
-    pub sd: f64,
-}
-
-/// Receivers that are slow to take requests. Replies are always taken.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stall {
-    /// `None` is every node.
-    pub nodes: Option<Vec<u32>>,
-    /// The share of cycles, drawn at random, in which `tready` is low. Above [`MAX_STALL`]
-    /// they have stopped.
-    pub fraction: f64,
-    pub from: u64,
 }

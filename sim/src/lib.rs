@@ -1,72 +1,58 @@
 //! Runs traffic on a machine, checks what arrives and measures it.
+//!
+//! [`run`] takes an [`Experiment`] to its end, and a [`Stepper`] goes as far as it is told. Traffic
+//! of your own is a [`Workload`] that starts a [`Source`]; the host's side of a node is a [`Driver`].
 
-mod activity;
-mod assessment;
-mod backlog;
 mod bench;
-mod console;
-mod deadlock;
-mod delays;
+mod debug;
+mod draw;
 mod error;
-mod estimate;
 mod experiment;
-mod follow;
-mod ledger;
-mod links;
+mod measure;
+mod message;
 mod node_set;
-mod objects;
+mod nodes;
 mod observer;
 mod ports;
-mod probes;
-mod processors;
-mod receivers;
 mod report;
 mod run;
-mod saturation;
-mod self_test;
-mod senders;
-mod side_by_side;
-mod snooper;
-mod statistics;
-mod theory;
-mod watchdog;
+mod stall;
+mod traffic;
 mod workload;
 
-#[doc(hidden)]
-pub use activity::{Activity, LinkLoad, Phase, Sample};
 pub use bench::bench_files;
+pub use draw::Normal;
 pub use error::Error;
-pub use estimate::Estimate;
-pub use experiment::{
-    Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Normal, Pace, Pattern, Stall, Synthetic,
-    Traffic,
-};
-#[doc(hidden)]
-pub use objects::{
-    AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue, Simula, Site,
-};
-#[doc(hidden)]
-pub use objects::{
-    Checker, DiskTiming, Frame, Host, Memories, Note, Record, Shortage, StoredObject,
-};
-pub use objects::{
-    CollectorFigures, Count, GossipRound, Length, LocationFigures, MAX_DATA_WORDS, MAX_OBJECTS,
-    MAX_REFERENCES, ObjectFigures, Objects, Response, Summary,
-};
-pub use observer::{Delivery, Observer};
-#[doc(hidden)]
-pub use probes::probes;
-pub use processors::{ElfError, firmware, load_elf};
+pub use experiment::{Experiment, Traffic};
+pub use measure::estimate::Estimate;
+pub use message::{Beat, Delivery, MAX_CYCLES, MAX_MESSAGE_BITS, Message};
+pub use nodes::generator::{SelfTest, self_test};
+pub use nodes::objects::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
+pub use nodes::program::{ElfError, firmware, load_elf};
+pub use observer::Observer;
 pub use report::{
-    Backlog, Bin, Deadlock, Delay, DistanceDelay, Hop, Journey, Messages, Outcome, Report,
-    SourceThroughput, StuckQueue, TaskFigures, TaskPlace,
+    Backlog, Bin, CollectorFigures, Count, Deadlock, Delay, DistanceDelay, Ending, GossipRound,
+    Hop, Journey, LocationFigures, Messages, ObjectFigures, Outcome, Report, SourceThroughput,
+    StuckQueue, Summary, TaskFigures, TaskPlace,
 };
-pub use run::run;
+pub use run::{Stepper, run, run_side_by_side};
+pub use stall::{MAX_STALL, Stall};
+pub use traffic::synthetic::{Pace, Pattern, Synthetic};
+pub use workload::{Controls, Driver, Profile, Running, Setup, Source, Workload};
+
 #[doc(hidden)]
-pub use saturation::{Search, Trial};
-pub use self_test::{SelfTest, self_test};
-pub use side_by_side::run_side_by_side;
-#[doc(hidden)]
-pub use snooper::{Crossing, Snooper};
-#[doc(hidden)]
-pub use workload::{Entry, Flow, Listing, Message, Placement, Tasks, check_trace};
+pub use {
+    debug::link_monitor::{Crossing, LinkMonitor},
+    debug::probes::probes,
+    measure::activity::{Activity, LinkLoad, Phase, Sample},
+    nodes::objects::{Checker, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
+    observer::Note,
+    report::{
+        AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue,
+        Shortage, Site,
+    },
+    run::{Search, Trial},
+    traffic::listed::{Entry, Listing},
+    traffic::netrace::check_trace,
+    traffic::tasks::{Flow, Placement, Tasks},
+};

@@ -52,7 +52,11 @@ impl Sources {
     ) -> std::result::Result<Self, ocube_gen::Error> {
         let prefix = &design.prefix;
         let (top, files) = if design.node_only {
-            let router = LoneBlock::new(machine.design(), machine.instance(0).0, prefix)?;
+            let router = LoneBlock::new(
+                machine.design(),
+                machine.plan().fabric().instance(0).0,
+                prefix,
+            )?;
             (router.top, [&router.modules[..], &router.aids].concat())
         } else {
             let verilog = Verilog::new(machine.design(), prefix)?;

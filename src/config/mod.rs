@@ -73,7 +73,7 @@ impl Config {
     /// Processors compute between their messages, and wait while the network holds one up.
     pub fn is_closed_loop(&self) -> bool {
         let traffic = &self.experiment.traffic;
-        matches!(traffic, Traffic::Synthetic(_)) && !traffic.is_open_loop()
+        matches!(traffic, Traffic::Synthetic(_)) && !traffic.profile().is_open_loop
     }
 
     /// The word that a key such as `network.routing` holds.

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::run;
 use ocube_gen::fpga::{Modules, Step};
 use ocube_gen::{File, GENERATED, LoneBlock};
-use ocube_hw::blocks::BoardIo;
+use ocube_hw::BoardIo;
 use ocube_netlist::Design;
 use pins::Pins;
 use std::path::Path;

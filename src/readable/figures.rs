@@ -18,7 +18,7 @@ pub fn measures(config: &Config, report: &Report) -> Vec<String> {
     let active = report
         .processor_active_pct
         .filter(|_| config.is_closed_loop());
-    let offered = report.offered.filter(|_| traffic.is_open_loop());
+    let offered = report.offered.filter(|_| traffic.profile().is_open_loop);
     let headroom = report.tasks.as_ref().and_then(|tasks| tasks.headroom);
     let packet_delay = format!("{} delay", packet_name(config));
     let first = [

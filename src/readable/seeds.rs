@@ -37,7 +37,7 @@ fn table_of_means(config: &Config, runs: &[(u64, Report)], unit: TimeUnit) -> Ve
     };
     let is_meaningful = |of: &Figure| match of.key {
         "processor_active_pct" => config.is_closed_loop(),
-        "offered" => config.experiment.traffic.is_open_loop(),
+        "offered" => config.experiment.traffic.profile().is_open_loop,
         "run_time_us" => config.objects().is_some(),
         _ => true,
     };

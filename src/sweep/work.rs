@@ -77,7 +77,7 @@ impl<'a> Work<'a> {
             }
             let cost =
                 (study.cost).map(|board| store.key(&json!([board.name, identity["network"]])));
-            let count = if config.experiment.traffic.has_seed() {
+            let count = if config.experiment.traffic.profile().has_seed {
                 study.seeds
             } else {
                 1

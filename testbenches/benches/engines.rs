@@ -203,7 +203,13 @@ impl Observer for Activity {
 fn show_activity(row: &Row) {
     let (setup, Range { start, end }) = (row.build(), row.window.clone());
     let mut activity = Activity {
-        links: setup.0.link_wires().iter().map(|link| link.valid).collect(),
+        links: setup
+            .0
+            .probes()
+            .links
+            .iter()
+            .map(|link| link.valid)
+            .collect(),
         sending: vec![0; row.nodes.div_ceil(u64::BITS) as usize],
         busy: Vec::new(),
         end: 3 * end,

@@ -2,12 +2,12 @@
 
 use ocube_engine::{Engine, EngineKind};
 use ocube_hw::{Channel, Machine};
-use ocube_sim::{Experiment, Observer, Report, Snooper};
+use ocube_sim::{Experiment, LinkMonitor, Observer, Report};
 use std::collections::{HashMap, VecDeque};
 
 struct Auditor<'a> {
     machine: &'a Machine,
-    snooper: Snooper<'a>,
+    monitor: LinkMonitor,
     /// By router, class, source, tag and number: the inputs by which such packets have come.
     arrivals: HashMap<[u32; 5], VecDeque<Channel>>,
     hops: u64,
@@ -15,7 +15,7 @@ struct Auditor<'a> {
 
 impl Observer for Auditor<'_> {
     fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> std::io::Result<()> {
-        self.snooper.observe(engine, cycle, |crossing| {
+        self.monitor.observe(engine, cycle, |crossing| {
             let at = |router| {
                 [
                     router,
@@ -64,7 +64,7 @@ impl Observer for Auditor<'_> {
 pub fn run_audited(machine: &Machine, experiment: &Experiment) -> (Report, u64) {
     let mut auditor = Auditor {
         machine,
-        snooper: Snooper::new(machine),
+        monitor: LinkMonitor::new(machine).unwrap(),
         arrivals: HashMap::new(),
         hops: 0,
     };

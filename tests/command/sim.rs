@@ -236,7 +236,11 @@ fn the_early_estimate_of_memory_refuses_nothing_that_fits() {
         // Just under a power of two, so that RAMs are hardly rounded up.
         (network.switching, network.queue_words) = (Switching::Wormhole, 2047);
         let machine = network.build().unwrap();
-        let least = machine.plan().least_queue_bytes().unwrap();
+        let least = machine
+            .plan()
+            .router()
+            .least_buffer_bytes(machine.plan().fabric())
+            .unwrap();
         let needed = ocube_engine::EngineKind::Lanes.memory_needed(machine.design());
         assert!(
             (needed / 2..=needed).contains(&least),

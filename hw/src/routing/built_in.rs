@@ -3,14 +3,14 @@
 use super::{Channel, Channels, RoutingRelation};
 use crate::packet::ADDRESS_BITS;
 use crate::topology::{Formula, Grid};
-use crate::{Graph, Network, Routing, Switching};
+use crate::{Blocking, Graph, Routing};
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// Spare ordered channels are shared out by this many bits of the destination's hash. All packets
 /// for one destination then use the same channels, and stay in order.
-pub(crate) const LANE_HASH_BITS: u32 = 3;
+pub(crate) const CHANNEL_HASH_BITS: u32 = 3;
 
 /// The first virtual channels carry the ordered path, and the rest are adaptive.
 pub(crate) struct BuiltIn {
@@ -33,8 +33,13 @@ impl BuiltIn {
         }
     }
 
-    pub fn new(graph: Arc<dyn Graph>, network: &Network, virtual_channels: u32) -> Self {
-        let ordered_channels = match network.routing {
+    pub fn new(
+        graph: Arc<dyn Graph>,
+        routing: &Routing,
+        virtual_channels: u32,
+        blocking: Blocking,
+    ) -> Self {
+        let ordered_channels = match routing {
             _ if graph.has_single_paths() => virtual_channels,
             Routing::Adaptive => 0,
             Routing::Escape => {
@@ -52,7 +57,7 @@ impl BuiltIn {
             virtual_channels,
             // A worm that came back would tie escape channels together out of order. On a graph the
             // ordered path can lead away, so a packet that came back could go round for ever.
-            rejoins: network.switching != Switching::Wormhole && graph.formula(0).is_some(),
+            rejoins: blocking != Blocking::Worms && graph.formula(0).is_some(),
             graph,
         }
     }
@@ -71,7 +76,7 @@ impl BuiltIn {
 
     /// The ordered path's virtual channel. Most paths cross no dateline, so their share is the
     /// larger.
-    pub fn lane(&self, hash: u32, before_dateline: bool) -> Option<u32> {
+    pub fn ordered_channel(&self, hash: u32, before_dateline: bool) -> Option<u32> {
         let before = if self.has_datelines {
             self.ordered_channels / 2
         } else {
@@ -87,19 +92,24 @@ impl BuiltIn {
         let position = self
             .grid
             .map_or(destination, |grid| grid.position(destination));
-        let fields = (0..ADDRESS_BITS).step_by(LANE_HASH_BITS as usize);
-        fields.fold(0, |hash, shift| hash ^ position >> shift) % (1 << LANE_HASH_BITS)
+        let fields = (0..ADDRESS_BITS).step_by(CHANNEL_HASH_BITS as usize);
+        fields.fold(0, |hash, shift| hash ^ position >> shift) % (1 << CHANNEL_HASH_BITS)
     }
 
     /// For each hash that a node has, the ordered channels of packets to it.
-    pub fn lanes_in_use(&self) -> Vec<[u32; 2]> {
+    pub fn ordered_pairs(&self) -> Vec<[u32; 2]> {
         let hashes = (0..self.graph.nodes()).fold(0, |hashes, node| hashes | 1 << self.hash(node));
-        let lanes = |hash| Some([self.lane(hash, true)?, self.lane(hash, false)?]);
-        super::ones(hashes).filter_map(lanes).collect()
+        let pair = |hash| {
+            Some([
+                self.ordered_channel(hash, true)?,
+                self.ordered_channel(hash, false)?,
+            ])
+        };
+        super::ones(hashes).filter_map(pair).collect()
     }
 
     /// At least the channels by which a packet from `input` can leave routers of this one's kind.
-    pub fn turns(&self, router: u32, input: Option<Channel>, lanes_in_use: &[[u32; 2]]) -> u128 {
+    pub fn turns(&self, router: u32, input: Option<Channel>, ordered_pairs: &[[u32; 2]]) -> u128 {
         let channels = Channels::none(self.graph.links(router), self.virtual_channels);
         let may_reverse =
             self.ordered_channels == 0 && self.grid.is_some_and(|grid| grid.lines[0].wraps);
@@ -108,10 +118,10 @@ impl BuiltIn {
             .map_or(u128::MAX, |input| !(1 << input.link));
         let on_path = input.filter(|input| input.virtual_channel < self.ordered_channels);
         let ordered = on_path.map_or(onward, |input| self.graph.ordered_turns(router, input.link));
-        let lanes = lanes_in_use
+        let pairs = ordered_pairs
             .iter()
-            .filter(|lanes| on_path.is_none_or(|input| lanes.contains(&input.virtual_channel)));
-        channels.spread(ordered, lanes.flatten().copied())
+            .filter(|pair| on_path.is_none_or(|input| pair.contains(&input.virtual_channel)));
+        channels.spread(ordered, pairs.flatten().copied())
             | channels.spread(onward, self.adaptive_channels(input))
     }
 }
@@ -137,7 +147,7 @@ impl RoutingRelation for BuiltIn {
         };
         allowed.bits |= allowed.spread(
             1 << step.link,
-            self.lane(hash, step.before_dateline).into_iter(),
+            self.ordered_channel(hash, step.before_dateline).into_iter(),
         );
     }
 

@@ -5,7 +5,7 @@
 
 use super::{Walker, ones};
 use crate::error::require;
-use crate::{Error, Plan};
+use crate::{Error, Fabric};
 use std::ops::Range;
 
 /// One router's lookups, in words read each cycle, and a whole machine's tables, in words.
@@ -34,8 +34,8 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(plan: &Plan, routers: Range<u32>) -> Result<Self, Error> {
-        let (nodes, set) = (plan.network().nodes, plan.no_channels(routers.start));
+    pub fn new(fabric: &Fabric, routers: Range<u32>) -> Result<Self, Error> {
+        let (nodes, set) = (fabric.nodes(), fabric.no_channels(routers.start));
         let (words, channels) = (nodes.div_ceil(u32::BITS) as usize, set.count() as usize);
         let lookup = ((channels + 1) * channels * words) as u64;
         require(
@@ -52,7 +52,7 @@ impl Table {
             reached: vec![0; routers.len() * words],
         };
         let (mut inputs, mut turns) = (vec![blank; channels + 1], vec![0; channels + 1]);
-        let (walker, mut is_deterministic) = (Walker::new(plan), true);
+        let (walker, mut is_deterministic) = (Walker::new(fabric), true);
         for destination in 0..nodes {
             let (word, bit) = (destination as usize / 32, 1 << (destination % 32));
             walker.walk(destination, |hop| {

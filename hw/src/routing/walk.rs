@@ -1,7 +1,7 @@
 //! Visits every state that a packet can reach under a relation.
 
 use super::{Channel, low_bits, ones};
-use crate::{Channels, End, Error, Plan};
+use crate::{Channels, End, Error, Fabric};
 
 /// A packet at the head of an input of `router`, and the channels that it is allowed.
 pub(crate) struct Hop {
@@ -23,18 +23,21 @@ struct Router {
 }
 
 pub(crate) struct Walker<'a> {
-    plan: &'a Plan,
+    fabric: &'a Fabric,
     routers: Vec<Router>,
     /// The router and the input that each output leads to.
     far_ends: Vec<Option<(u32, Channel)>>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(plan: &'a Plan) -> Self {
-        let (graph, mut far_ends) = (plan.graph(), Vec::new());
-        let escapes = plan.relation.escape_channels().min(plan.virtual_channels());
+    pub fn new(fabric: &'a Fabric) -> Self {
+        let (graph, mut far_ends) = (fabric.graph(), Vec::new());
+        let escapes = fabric
+            .relation
+            .escape_channels()
+            .min(fabric.virtual_channels());
         let routers = (0..graph.routers()).map(|router| {
-            let (channels, first_channel) = (plan.no_channels(router), far_ends.len());
+            let (channels, first_channel) = (fabric.no_channels(router), far_ends.len());
             far_ends.extend((0..channels.count()).map(|index| {
                 let channel = channels.channel(index);
                 let End { router, link } = graph.far_end(router, channel.link)?;
@@ -42,13 +45,14 @@ impl<'a> Walker<'a> {
             }));
             Router {
                 channels,
-                existing: channels.spread(graph.existing_links(router), 0..plan.virtual_channels()),
+                existing: channels
+                    .spread(graph.existing_links(router), 0..fabric.virtual_channels()),
                 escapes: low_bits(escapes * graph.links(router)),
                 first_channel,
             }
         });
         Self {
-            plan,
+            fabric,
             routers: routers.collect(),
             far_ends,
         }
@@ -72,7 +76,7 @@ impl<'a> Walker<'a> {
     pub fn walk(&self, destination: u32, mut visit: impl FnMut(&Hop)) -> Result<(), Error> {
         let mut reached = vec![0u128; self.routers.len()];
         let mut pending = Vec::new();
-        for source in 0..self.plan.network().nodes {
+        for source in 0..self.fabric.nodes() {
             pending.push((source, None, None));
             while let Some((router, input, came_from)) = pending.pop() {
                 if router == destination {
@@ -111,7 +115,7 @@ impl<'a> Walker<'a> {
             escapes,
             ..
         } = self.routers[router as usize];
-        self.plan
+        self.fabric
             .relation
             .route(router, destination, input, &mut channels);
         let missing = channels
@@ -137,7 +141,7 @@ impl<'a> Walker<'a> {
             )
         });
         Err(Error::Routing {
-            router: self.plan.graph().name(router),
+            router: self.fabric.graph().name(router),
             destination,
             problem: problem + &arrival.unwrap_or_default(),
         })

@@ -1,6 +1,6 @@
 //! The mesh and the torus.
 
-use super::{End, Formula, Graph, Step};
+use super::{End, Formula, Graph, Grid, Line, Step};
 use crate::Error;
 use crate::error::require;
 use crate::packet::ADDRESS_BITS;
@@ -12,13 +12,6 @@ pub const WEST: u32 = 1;
 /// The link of a mesh or torus that leads to the next row.
 pub const NORTH: u32 = 2;
 pub const SOUTH: u32 = 3;
-
-/// A line of nodes, or a ring of them.
-#[derive(Clone, Copy, Debug)]
-pub struct Line {
-    pub size: u32,
-    pub wraps: bool,
-}
 
 impl Line {
     /// The steps forward and backward that lead from `here` to `there`, where there are any.
@@ -69,12 +62,6 @@ impl Line {
         });
         ahead.into_iter().chain(behind.filter(|_| behind != ahead))
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Grid {
-    /// Along a row, and along a column.
-    pub lines: [Line; 2],
 }
 
 impl Grid {

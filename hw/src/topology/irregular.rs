@@ -4,10 +4,10 @@
 //! earlier rank. A path goes up until its destination can be reached by going down alone. No path
 //! turns from down to up, and any cycle of links would have to.
 
+use super::MAX_CHANNELS;
 use super::{End, Formula, Graph, MAX_TABLE_NODES, Step};
 use crate::Error;
 use crate::error::require;
-use crate::routing::MAX_CHANNELS;
 use std::collections::VecDeque;
 
 const UNREACHED: u16 = u16::MAX;

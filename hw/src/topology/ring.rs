@@ -1,16 +1,8 @@
 //! The chordal ring. Routing looks only at the span: how far apart two nodes are round the ring.
 
-use super::grid::Line;
-use super::{End, Formula, Graph, Step};
+use super::{End, Formula, Graph, Line, Ring, Step};
 use crate::Error;
 use crate::error::require;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Ring {
-    pub nodes: u32,
-    /// Zero if there are no chords.
-    pub chord: u32,
-}
 
 impl Ring {
     pub(super) fn new(nodes: u32, chord: Option<u32>) -> Result<Self, Error> {

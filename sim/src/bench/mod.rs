@@ -1,9 +1,9 @@
 //! A self-checking Verilog bench that runs without ocube.
 
-use crate::processors::runs_simula;
+use crate::nodes::{Console, ends_by_last_line};
 use ocube_gen::{Error, File, GENERATED, top_module};
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
-use ocube_hw::{Collector, Machine, NodeKind, Plan, Switching, Verdict};
+use ocube_hw::{Collector, Machine, Plan, Verdict};
 use ocube_netlist::ir::width_of;
 
 /// Beyond this, looking for the shortest cycle of channels would take longer than generating.
@@ -13,19 +13,26 @@ const MOST_CHECKED_NODES: u32 = 1024;
 const LONGEST_PAUSE: u32 = 256;
 
 /// The bench and its Makefile, under `tb/`, for the [`ocube_gen::Verilog`] with the same `prefix`.
+/// There is none for a machine that has neither stream ports nor a console.
 pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> {
     let (top, network) = (top_module(prefix)?, machine.network());
-    let frames_in_packet = network.packet_bits / network.frame_bits();
-    let is_simula = matches!(&network.node, NodeKind::Processor(it) if runs_simula(it));
+    let bench = match machine.node_port(0) {
+        None => include_str!("bench.v.in"),
+        Some(_) if Console::of(machine.design()).is_some() => include_str!("console.v.in"),
+        Some(_) => return Ok(Vec::new()),
+    };
+    let contract = machine.plan().contract();
+    let payload_words = (contract.packet_words).unwrap_or(network.packet_bits / WORD_BITS);
+    let packet_cycles = payload_words / contract.unit_payload_words() * contract.unit_cycles();
     let numbers = [
         ("NODES", network.nodes),
         ("ROUTERS", machine.graph().routers()),
         ("CLASSES", network.classes),
         ("ORDERED", machine.keeps_order().into()),
-        ("PAYLOAD_WORDS", network.packet_bits / WORD_BITS),
-        ("PACKET_CYCLES", frames_in_packet * network.frame_cycles()),
+        ("PAYLOAD_WORDS", payload_words),
+        ("PACKET_CYCLES", packet_cycles),
         ("DEADLOCK_PACKETS", deadlock_packets(machine.plan())),
-        ("IS_SIMULA", is_simula.into()),
+        ("IS_SIMULA", ends_by_last_line(machine).into()),
         ("ADDRESS_BITS", ADDRESS_BITS),
         ("TAG_BITS", TAG_BITS),
         ("NUMBER_BITS", NUMBER_BITS),
@@ -45,10 +52,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         let path = path.into();
         File { path, text }
     };
-    let bench = match network.node {
-        NodeKind::Port => include_str!("bench.v.in"),
-        _ => include_str!("console.v.in"),
-    };
+
     Ok(vec![
         fill(format!("tb/{top}_tb.v"), bench),
         fill("tb/Makefile".into(), include_str!("Makefile.in")),
@@ -133,10 +137,5 @@ fn deadlock_packets(plan: &Plan) -> u32 {
         Some(_) => return 0,
         None => 2,
     };
-    match network.switching {
-        // One worm can fill many channels.
-        Switching::Wormhole => 2,
-        // Each channel of the cycle is full at both ends.
-        _ => channels * (network.queue + network.input_buffer),
-    }
+    plan.router().packets_to_deadlock(channels)
 }

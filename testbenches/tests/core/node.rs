@@ -47,7 +47,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn on(machine: &'a Machine, engine: Box<dyn Engine>) -> Self {
-        let (design, cpu) = (machine.design(), machine.processors().unwrap());
+        let (design, cpu) = (machine.design(), machine.node_port(0).unwrap().valid.kind);
         Self {
             machine,
             engine,
@@ -86,7 +86,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn signal(&self, path: &str) -> u32 {
-        let cpu = self.machine.processors().unwrap();
+        let cpu = self.machine.node_port(0).unwrap().valid.kind;
         let signal = self.machine.design().signal(cpu, path).expect(path);
         self.engine.read(signal, 0)
     }

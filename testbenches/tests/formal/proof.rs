@@ -30,7 +30,7 @@ pub struct Proof {
 
 impl Proof {
     pub fn new(harness: &'static str, machine: &Machine) -> Self {
-        let node = machine.design().kind(machine.instance(0).0);
+        let node = machine.design().kind(machine.plan().fabric().instance(0).0);
         Self {
             harness,
             folder: Folder::of(machine),

@@ -85,7 +85,7 @@ fn a_deadlock_is_found_while_other_traffic_moves() {
         }
         let (mut engine, mut last_sent) = (
             EngineKind::Lanes.start(machine.design()).unwrap(),
-            LastSent(machine.link_wires(), [0; 18]),
+            LastSent(machine.probes().links.clone(), [0; 18]),
         );
         let report =
             ocube_sim::run(&machine, &experiment, engine.as_mut(), &mut last_sent).unwrap();

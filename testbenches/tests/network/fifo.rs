@@ -1,7 +1,7 @@
 //! The packet FIFO against a `VecDeque`.
 
 use ocube_engine::EngineKind;
-use ocube_hw::blocks::{Commit, PacketFifo};
+use ocube_hw::cells::{Commit, PacketFifo};
 use ocube_netlist::Design;
 use ocube_netlist::prelude::*;
 use ocube_testbenches::seeded;

@@ -1,6 +1,6 @@
 //! Packets follow each other without a gap, and where they cannot the ceiling is the one stated.
 
-use ocube_hw::{Limit, Network, Switching, Topology};
+use ocube_hw::{Ceiling, Network, Switching, Topology};
 use ocube_sim::{Experiment, Normal, Pace, Pattern, Synthetic, Traffic};
 use ocube_testbenches::{network, packet_cycles, run, scube};
 
@@ -42,14 +42,23 @@ fn pair(switching: Switching, link_width: u32, packet_bits: u32) -> Network {
     })
 }
 
+fn ceiling(network: &Network) -> Option<Ceiling> {
+    let words = f64::from(network.packet_bits / 32);
+    network
+        .plan()
+        .unwrap()
+        .router()
+        .ceiling(network.link_width, Some(words))
+}
+
 /// With each buffer that is too short deepened as its ceiling advises.
 fn deepened(mut network: Network) -> Network {
-    while let Some(ceiling) = network.ceiling(1.0) {
-        let (depth, advised) = match ceiling.limit {
-            Limit::InputBuffer(advised) => (&mut network.input_buffer, advised),
-            Limit::Queue(advised) => (&mut network.queue, advised),
-            Limit::QueueWords(advised) => (&mut network.queue_words, advised),
-            _ => break,
+    while let Some((key, advised)) = ceiling(&network).and_then(|it| it.cure) {
+        let depth = match key {
+            "input_buffer" => &mut network.input_buffer,
+            "queue" => &mut network.queue,
+            "queue_words" => &mut network.queue_words,
+            _ => panic!("{key} is no buffer"),
         };
         assert!(advised > *depth);
         *depth = advised;
@@ -82,7 +91,7 @@ fn the_default_buffers_suffice_for_the_default_packet_and_for_worms() {
         let worms = SIZES.map(|bits| pair(Switching::Wormhole, width, bits));
         let defaults = SWITCHINGS.map(|switching| pair(switching, width, 256));
         for network in worms.into_iter().chain(defaults) {
-            assert_eq!(network.ceiling(1.0), None, "{network:?}");
+            assert_eq!(ceiling(&network), None, "{network:?}");
         }
     }
 }
@@ -137,8 +146,8 @@ fn a_setting_that_cannot_fill_a_link_reaches_the_ceiling_that_it_states() {
         }
     }
     let misses = networks.iter().filter_map(|network| {
-        let ceiling = network.ceiling((network.packet_bits / 32).into());
-        let stated = ceiling.map_or(1.0, |it| it.share);
+        let ceiling = ceiling(&network);
+        let stated = ceiling.as_ref().map_or(1.0, |it| it.share);
         let rate = throughput(network, Pattern::Uniform);
         ((rate / stated - 1.0).abs() > 0.02).then(|| format!("{rate}, {ceiling:?}, {network:?}"))
     });

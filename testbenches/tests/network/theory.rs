@@ -15,7 +15,7 @@ use std::ops::Range;
 /// `messages` from each node are measured, after a quarter as many.
 fn traffic(network: &Network, pattern: &Pattern, bits: u32, load: f64, messages: f64) -> Synthetic {
     let fits = pattern.misfit(&network.plan().unwrap()).is_none();
-    let cycles = messages * f64::from(bits / 32) * network.payload_word_cycles() / load;
+    let cycles = messages * f64::from(bits / 32) * network.contract().payload_word_cycles() / load;
     Synthetic {
         pattern: if fits { pattern } else { &Pattern::Uniform }.clone(),
         message_bits: Normal {

@@ -1,0 +1,32 @@
+//! The interface of a node.
+
+use super::socket::{Site, Socket};
+use crate::Error;
+use std::fmt::Debug;
+
+/// The hardware behind each router's stream ports. [`NodeKind::Custom`](crate::NodeKind::Custom)
+/// takes one.
+pub trait Node: Debug + Send + Sync {
+    /// Refuses a network that lacks what it needs.
+    fn validate(&self, _site: &Site) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Adds its blocks and joins them to the socket.
+    fn build(&self, socket: &mut Socket) -> Result<(), Error>;
+
+    /// The bytes of RAM in one node, so that a machine that cannot fit is refused at once.
+    fn memory_bytes(&self) -> u64 {
+        0
+    }
+}
+
+/// No hardware: the routers' stream ports are the machine's.
+#[derive(Debug)]
+pub(crate) struct Bare;
+
+impl Node for Bare {
+    fn build(&self, _socket: &mut Socket) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! The signals through which a host meets a router's stream ports, and a node's.
+
+use crate::Error;
+use crate::error::probe;
+use ocube_netlist::{Design, KindId, SignalId};
+
+/// What the stream ports of requests and of replies are called, after `s_` or `m_`.
+pub(super) const CLASS_NAMES: [&str; 2] = ["axis", "reply"];
+
+/// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
+#[derive(Clone, Copy)]
+pub struct StreamPort {
+    pub s_data: SignalId,
+    pub s_valid: SignalId,
+    pub s_ready: SignalId,
+    pub s_last: SignalId,
+    pub s_destination: SignalId,
+    pub s_user: SignalId,
+    pub s_dropped: SignalId,
+    pub m_data: SignalId,
+    pub m_valid: SignalId,
+    pub m_ready: SignalId,
+    pub m_last: SignalId,
+    pub m_source: SignalId,
+    pub m_user: SignalId,
+}
+
+impl StreamPort {
+    pub(crate) fn find(design: &Design, class: u32) -> Result<Self, Error> {
+        let name = CLASS_NAMES[class as usize];
+        let into = |wire| probe(design, KindId(0), &format!("s_{name}_{wire}"));
+        let out_of = |wire| probe(design, KindId(0), &format!("m_{name}_{wire}"));
+        Ok(Self {
+            s_data: into("tdata")?,
+            s_valid: into("tvalid")?,
+            s_ready: into("tready")?,
+            s_last: into("tlast")?,
+            s_destination: into("tdest")?,
+            s_user: into("tuser")?,
+            s_dropped: into("dropped")?,
+            m_data: out_of("tdata")?,
+            m_valid: out_of("tvalid")?,
+            m_ready: out_of("tready")?,
+            m_last: out_of("tlast")?,
+            m_source: out_of("tid")?,
+            m_user: out_of("tuser")?,
+        })
+    }
+}
+
+/// The outputs by which every node drives one class's [`StreamPort`].
+#[derive(Clone, Copy)]
+pub struct NodePort {
+    pub data: SignalId,
+    pub valid: SignalId,
+    pub last: SignalId,
+    pub destination: SignalId,
+    pub user: SignalId,
+    /// See [`Streams::words_left`](super::Streams::words_left).
+    pub words_left: Option<SignalId>,
+    /// Of its receiver.
+    pub ready: SignalId,
+}

@@ -1,0 +1,89 @@
+//! Puts a processor behind each node's ports, and chains their consoles.
+
+use super::cpu::Cpu;
+use super::disk::DiskPort;
+use super::dma::Reach;
+use super::parameters::Processor;
+use super::terminal::Terminal;
+use crate::{Error, Node, Site, Socket, Streams};
+
+const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
+const DISK_PORTS: [&str; 6] = [
+    "out_data",
+    "out_valid",
+    "out_ready",
+    "in_data",
+    "in_valid",
+    "in_ready",
+];
+
+impl Node for Processor {
+    fn validate(&self, _site: &Site) -> Result<(), Error> {
+        self.validate_memory()
+    }
+
+    fn memory_bytes(&self) -> u64 {
+        self.memory.into()
+    }
+
+    fn build(&self, socket: &mut Socket) -> Result<(), Error> {
+        let (
+            Site {
+                fabric, contract, ..
+            },
+            own,
+        ) = (socket.site(), self.clone());
+        let (nodes, classes, packet_words) =
+            (fabric.nodes(), fabric.classes(), contract.packet_words);
+        let reach = Reach {
+            nodes,
+            classes,
+            packet_words,
+        };
+        let cpu = socket.add_nodes("cpu", move || Cpu::new(reach, &own))?;
+        let console = socket.design().add_kind("console", 1, Terminal::default)?;
+        for class in 0..classes {
+            let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
+            let unread = format!("dma_{class}.unread");
+            socket.join_streams(
+                cpu,
+                class,
+                Streams {
+                    sender,
+                    receiver,
+                    words_left: Some(&unread),
+                },
+            )?;
+        }
+        socket.join_signal_tree(cpu, "")?;
+
+        let design = socket.design();
+
+        for wire in ["data", "valid", "running", "failed"] {
+            let (down, up) = (&*format!("down_{wire}"), &*format!("up_{wire}"));
+            design.connect((cpu, down), (cpu, up), |node| {
+                Some(node + 1).filter(|&up| up < nodes)
+            })?;
+            design.connect((cpu, down), (console, up), Some)?;
+        }
+        let ready = (cpu, "down_ready");
+        design.connect((cpu, "up_ready"), ready, |node| node.checked_sub(1))?;
+        design.connect((console, "up_ready"), ready, |node| {
+            (node == 0).then_some(0)
+        })?;
+        if let Some(every) = self.disk_every {
+            let disk = design.add_kind("disk", nodes.div_ceil(every), DiskPort::default)?;
+            let disk_of = |node: u32| node.is_multiple_of(every).then_some(node / every);
+            for wire in ["put", "take", "word"] {
+                design.connect((cpu, &format!("disk_0_{wire}")), (disk, wire), |disk| {
+                    Some(disk * every)
+                })?;
+            }
+            for wire in ["reply", "status"] {
+                design.connect((disk, wire), (cpu, &format!("disk_0_{wire}")), disk_of)?;
+            }
+        }
+        design.keep_only_ports(|port| CONSOLE_PORTS.contains(&port) || DISK_PORTS.contains(&port));
+        Ok(())
+    }
+}

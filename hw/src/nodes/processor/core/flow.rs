@@ -1,0 +1,80 @@
+//! Chooses the address that the core reads next: an instruction's, or that of its data.
+
+use crate::cells::constant;
+use crate::nodes::processor::parameters::Processor;
+use ocube_netlist::prelude::*;
+
+/// At most one of the `to_` inputs may be high. With none, `address` is `following`.
+#[derive(LogicBlock)]
+pub struct Flow {
+    pub pc: Signal<In, Bits<32>>,
+    pub offset: Signal<In, Bits<32>>,
+    pub sum: Signal<In, Bits<32>>,
+    pub handler: Signal<In, Bits<32>>,
+    pub return_pc: Signal<In, Bits<32>>,
+    pub to_entry: Signal<In, Bit>,
+    pub to_target: Signal<In, Bit>,
+    pub to_sum: Signal<In, Bit>,
+    pub to_handler: Signal<In, Bit>,
+    pub to_return_pc: Signal<In, Bit>,
+    /// `pc + 4` and `pc + offset`.
+    pub following: Signal<Out, Bits<32>>,
+    pub target: Signal<Out, Bits<32>>,
+    pub address: Signal<Out, Bits<32>>,
+    entry: Constant<Bits<32>>,
+    origin: Origin,
+}
+
+impl Flow {
+    pub fn new(processor: &Processor) -> Self {
+        Self {
+            pc: Signal::default(),
+            offset: Signal::default(),
+            sum: Signal::default(),
+            handler: Signal::default(),
+            return_pc: Signal::default(),
+            to_entry: Signal::default(),
+            to_target: Signal::default(),
+            to_sum: Signal::default(),
+            to_handler: Signal::default(),
+            to_return_pc: Signal::default(),
+            following: Signal::default(),
+            target: Signal::default(),
+            address: Signal::default(),
+            entry: constant(processor.entry),
+            origin: Origin::of::<Self>("Chooses the address that the core reads next."),
+        }
+    }
+}
+
+impl Logic for Flow {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.following.next = self.pc.val() + 4;
+        self.target.next = self.pc.val() + self.offset.val();
+        self.address.next = self.following.val();
+        if self.to_entry.val()
+            || self.to_target.val()
+            || self.to_sum.val()
+            || self.to_handler.val()
+            || self.to_return_pc.val()
+        {
+            self.address.next = 0.into();
+        }
+        if self.to_entry.val() {
+            self.address.next = self.address.val() | self.entry.val();
+        }
+        if self.to_target.val() {
+            self.address.next = self.address.val() | self.target.val();
+        }
+        if self.to_sum.val() {
+            self.address.next = self.address.val() | self.sum.val();
+        }
+        if self.to_handler.val() {
+            self.address.next = self.address.val() | self.handler.val();
+        }
+        if self.to_return_pc.val() {
+            self.address.next = self.address.val() | self.return_pc.val();
+        }
+    }
+}

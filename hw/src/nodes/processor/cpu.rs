@@ -1,0 +1,255 @@
+//! Joins the core to its memory and its devices.
+
+use super::core::Core;
+use super::disk::{DiskDevice, DiskWires};
+use super::dma::{Dma, Reach, Streams};
+use super::parameters::Processor;
+use super::printer::{ChainIn, ChainOut, Printer};
+use crate::cells::{constant, repeated, signals};
+use ocube_netlist::prelude::*;
+
+#[derive(LogicBlock)]
+pub struct Cpu {
+    pub clock: Signal<In, ClockReset>,
+    pub address: Signal<In, Bits<16>>,
+    pub class: Vec<Streams>,
+    pub poll: Signal<In, Bit>,
+    pub sweep: Signal<In, Bit>,
+    pub answer: Signal<Out, Bit>,
+    pub done: Signal<Out, Bit>,
+    pub up: ChainIn,
+    pub down: ChainOut,
+    /// These two have one each, if the machine has disks.
+    pub disk: Vec<DiskWires>,
+    disk_device: Vec<DiskDevice>,
+    /// For a simulator: the node has stopped, by halting with this status or by a trap.
+    pub stopped: Signal<Out, Bit>,
+    pub halted: Signal<Out, Bit>,
+    pub status: Signal<Out, Bits<32>>,
+    /// For a simulator: high for one cycle after a store to the trace word.
+    pub traced: Signal<Out, Bit>,
+    pub trace: Signal<Out, Bits<32>>,
+    core: Core,
+    memory: Ram<32>,
+    dma: Vec<Dma>,
+    printer: Printer,
+    is_stopped: Register<Bit>,
+    is_halted: Register<Bit>,
+    halt_status: Register<Bits<32>>,
+    is_tracing: Register<Bit>,
+    trace_word: Register<Bits<32>>,
+    is_answering: Register<Bit>,
+    is_done: Register<Bit>,
+    interrupt_mask: Register<Bits<6>>,
+    events: Signal<Local, Bits<6>>,
+    /// Of the addressed device word: its group of eight, and its place there.
+    group: Signal<Local, Bits<2>>,
+    field: Signal<Local, Bits<3>>,
+    /// Memory's ports have been claimed: by the core first, and then by each class.
+    reads: Signal<Local, Bit>,
+    writes: Signal<Local, Bit>,
+    sets_own: Signal<Local, Bit>,
+    is_outside_memory: Signal<Local, Bit>,
+    nodes: Constant<Bits<32>>,
+    classes: Constant<Bits<2>>,
+    beyond: Constant<Bits<32>>,
+    origin: Origin,
+}
+
+inputs!(Cpu: clock, address, class, poll, sweep, up, down, disk);
+
+impl Cpu {
+    pub fn new(network: Reach, processor: &Processor) -> Self {
+        let words = processor.memory / 4;
+        let disks = processor.disk_every.iter().count();
+        let image: Vec<_> = processor.image.iter().map(|word| word.to_bits()).collect();
+        Self {
+            clock: Signal::default(),
+            address: Signal::default(),
+            class: signals(network.classes as usize),
+            poll: Signal::default(),
+            sweep: Signal::default(),
+            answer: Signal::default(),
+            done: Signal::default(),
+            up: ChainIn::default(),
+            down: ChainOut::default(),
+            disk: signals(disks),
+            disk_device: repeated(disks, DiskDevice::default),
+            stopped: Signal::default(),
+            halted: Signal::default(),
+            status: Signal::default(),
+            traced: Signal::default(),
+            trace: Signal::default(),
+            core: Core::new(processor),
+            memory: Ram::new(words.ilog2(), &image),
+            dma: repeated(network.classes as usize, || Dma::new(network, words)),
+            printer: Printer::default(),
+            is_stopped: Register::default(),
+            is_halted: Register::default(),
+            halt_status: Register::default(),
+            is_tracing: Register::default(),
+            trace_word: Register::default(),
+            is_answering: Register::default(),
+            is_done: Register::default(),
+            interrupt_mask: Register::default(),
+            events: Signal::default(),
+            group: Signal::default(),
+            field: Signal::default(),
+            reads: Signal::default(),
+            writes: Signal::default(),
+            sets_own: Signal::default(),
+            is_outside_memory: Signal::default(),
+            nodes: constant(network.nodes),
+            classes: constant(network.classes),
+            beyond: constant(!(processor.memory - 1)),
+            origin: Origin::of::<Self>(
+                "A node's processor: an RV32 core, its memory, direct memory access and a console.",
+            ),
+        }
+    }
+}
+
+impl Logic for Cpu {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            is_stopped,
+            is_halted,
+            halt_status,
+            is_tracing,
+            trace_word,
+            is_answering,
+            is_done,
+            interrupt_mask
+        );
+        clock!(self, clock, core, memory, printer);
+        ChainIn::link(&mut self.up, &mut self.printer.up);
+        ChainOut::link(&mut self.down, &mut self.printer.down);
+        self.answer.next = self.is_answering.q.val();
+        self.done.next = self.is_done.q.val();
+        self.stopped.next = self.is_stopped.q.val();
+        self.halted.next = self.is_halted.q.val();
+        self.status.next = self.halt_status.q.val();
+        self.traced.next = self.is_tracing.q.val();
+        self.trace.next = self.trace_word.q.val();
+
+        self.is_stopped.d.next = self.core.is_stopped.val();
+        self.core.halt.next = self.is_halted.q.val();
+        self.printer.is_stopped.next = self.is_stopped.q.val();
+        self.printer.has_failed.next =
+            self.is_stopped.q.val() && (!self.is_halted.q.val() || self.halt_status.q.val().any());
+
+        self.group.next = self.core.address.val().get_bits::<2>(5);
+        self.field.next = self.core.address.val().get_bits::<3>(2);
+        self.core.is_device.next = (self.core.address.val() & 0xffff_ff80_u64) == 0xf000_0000_u64
+            && self.group.val() <= self.classes.val();
+        for d in 0..self.disk_device.len() {
+            self.disk_device[d].clock.next = self.clock.val();
+            DiskWires::link(&mut self.disk[d], &mut self.disk_device[d].wires);
+            self.disk_device[d].address.next = self.core.address.val();
+            self.disk_device[d].set.next = self.core.device_write.val();
+            self.disk_device[d].value.next = self.core.device_value.val();
+            // To the other devices it passes for the events' word, which ignores stores.
+            if self.disk_device[d].is_addressed.val() {
+                self.core.is_device.next = true;
+                self.group.next = 0.into();
+                self.field.next = 4.into();
+            }
+        }
+        self.is_outside_memory.next = (self.core.device_value.val() & self.beyond.val()).any();
+        self.core.device_refuses.next = self.core.address.val().get_bits::<2>(0).any();
+        self.core.device_is_busy.next =
+            self.group.val() == 0 && self.field.val() == 0 && self.printer.is_busy.val();
+        self.core.device_data.next = 0.into();
+
+        self.core.read_data.next = self.memory.read_data.val();
+        self.reads.next = self.core.read.val();
+        self.memory.read_address.next = self.core.read_address.val() >> 2;
+        self.writes.next = self.core.write.val();
+        self.memory.write_address.next = self.core.address.val() >> 2;
+        self.memory.write_data.next = self.core.write_data.val();
+
+        self.events.next = bits::<6>(0)
+            .replace_bit(4, self.poll.val())
+            .replace_bit(5, self.sweep.val());
+        for c in 0..self.dma.len() {
+            self.dma[c].clock.next = self.clock.val();
+            Streams::link(&mut self.class[c], &mut self.dma[c].streams);
+            self.events.next = (self.events.val().replace_bit(c, self.dma[c].has_part.val()))
+                .replace_bit(c + 2, !self.dma[c].is_sending.val());
+
+            self.dma[c].read_data.next = self.memory.read_data.val();
+            self.dma[c].may_read.next = !self.reads.val();
+            if self.dma[c].would_read.val() && !self.reads.val() {
+                self.reads.next = true;
+                self.memory.read_address.next = self.dma[c].read_address.val();
+            }
+            self.dma[c].may_write.next = !self.writes.val();
+            if self.dma[c].would_write.val() && !self.writes.val() {
+                self.writes.next = true;
+                self.memory.write_address.next = self.dma[c].write_address.val();
+                self.memory.write_data.next = self.dma[c].write_data.val();
+            }
+
+            self.dma[c].field.next = self.field.val();
+            self.dma[c].value.next = self.core.device_value.val();
+            self.dma[c].set.next = false;
+            if self.group.val().get_bit(c) {
+                self.dma[c].set.next = self.core.device_write.val();
+                self.core.device_data.next = self.dma[c].contents.val();
+                self.core.device_is_busy.next =
+                    self.field.val() < 3 && self.dma[c].is_sending.val();
+            }
+        }
+        self.memory.read.next = self.reads.val();
+        self.memory.write.next = self.writes.val();
+        if self.group.val().any()
+            && ((self.field.val() == 0
+                && (self.is_outside_memory.val() || (self.core.device_value.val() & 3).any()))
+                || (self.field.val() == 1 && self.core.device_value.val() >= self.nodes.val())
+                || (self.field.val() == 2 && (self.core.device_value.val() >> 16).any())
+                || (self.field.val() == 3
+                    && (self.is_outside_memory.val()
+                        || (self.core.device_value.val() & 0x3ff).any())))
+        {
+            self.core.device_refuses.next = true;
+        }
+        self.core.interrupt.next = (self.events.val() & self.interrupt_mask.q.val()).any();
+
+        self.sets_own.next = self.core.device_write.val() && self.group.val() == 0;
+        self.printer.print.next = self.sets_own.val() && self.field.val() == 0;
+        self.printer.character.next = self.core.device_value.val().get_bits::<8>(0);
+        self.is_answering.d.next = self.sets_own.val() && self.field.val() == 6;
+        self.is_tracing.d.next = self.sets_own.val() && self.field.val() == 7;
+        if self.sets_own.val() {
+            if self.field.val() == 1 {
+                self.is_halted.d.next = true;
+                self.halt_status.d.next = self.core.device_value.val();
+            } else if self.field.val() == 5 {
+                self.interrupt_mask.d.next = self.core.device_value.val().get_bits::<6>(0);
+            } else if self.field.val() == 6 {
+                self.is_done.d.next = self.core.device_value.val().get_bit(0);
+            } else if self.field.val() == 7 {
+                self.trace_word.d.next = self.core.device_value.val();
+            }
+        }
+        if self.group.val() == 0 {
+            if self.field.val() == 2 {
+                self.core.device_data.next = bit_cast::<32, 16>(self.address.val());
+            } else if self.field.val() == 3 {
+                self.core.device_data.next = self.nodes.val();
+            } else if self.field.val() == 4 {
+                self.core.device_data.next = bit_cast::<32, 6>(self.events.val());
+            } else if self.field.val() == 5 {
+                self.core.device_data.next = bit_cast::<32, 6>(self.interrupt_mask.q.val());
+            }
+        }
+        for d in 0..self.disk_device.len() {
+            if self.disk_device[d].is_addressed.val() {
+                self.core.device_data.next = self.disk_device[d].contents.val();
+            }
+        }
+    }
+}

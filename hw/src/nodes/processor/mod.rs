@@ -1,0 +1,17 @@
+//! A node's processor: the core, its memory and its devices. `docs/processor.md` has their map.
+//!
+//! ```text
+//! streams <-> dma[class] <-> memory <-> core <-> printer <-> the console's chain
+//!                                         \-> the signal tree's agent
+//! ```
+
+mod assembly;
+mod core;
+mod cpu;
+mod disk;
+mod dma;
+mod parameters;
+mod printer;
+mod terminal;
+
+pub use parameters::Processor;

@@ -1,0 +1,169 @@
+//! What a node's hardware plugs into: its router's stream ports and its agent of the signal tree.
+
+use super::ports::{CLASS_NAMES, NodePort};
+use crate::error::probe;
+use crate::{Collector, Contract, Error, Fabric};
+use ocube_netlist::prelude::Block;
+use ocube_netlist::{Design, Inputs, KindId};
+
+/// The network around a node.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Site<'a> {
+    pub fabric: &'a Fabric,
+    pub contract: Contract,
+    /// `None` if there is no signal tree.
+    pub collector: Option<Collector>,
+}
+
+/// A node's two streams of one class. Each field is what the names of its wires begin with.
+#[derive(Clone, Copy, Debug)]
+pub struct Streams<'a> {
+    /// Before the outputs `tdata`, `tvalid`, `tlast`, `tdest` and `tuser`, the input `tready`, and
+    /// optionally the input `dropped`.
+    pub sender: &'a str,
+    /// Before the inputs `tdata`, `tvalid`, `tlast`, `tid` and `tuser`, and the output `tready`.
+    pub receiver: &'a str,
+    /// The whole name of a register that counts a message's words after the one on offer. A
+    /// simulator needs it to check and time messages of more than one word.
+    pub words_left: Option<&'a str>,
+}
+
+/// The design under construction, as a [`Node`](super::Node) sees it.
+pub struct Socket<'a> {
+    site: Site<'a>,
+    keeps_order: bool,
+    design: &'a mut Design,
+    agent: Option<KindId>,
+    /// By class.
+    ports: Vec<Option<NodePort>>,
+}
+
+/// A kind, and what the names of some of its wires begin with.
+type Wires<'a> = (KindId, &'a str);
+
+impl<'a> Socket<'a> {
+    pub(crate) fn new(
+        design: &'a mut Design,
+        site: Site<'a>,
+        keeps_order: bool,
+        agent: Option<KindId>,
+    ) -> Self {
+        let ports = vec![None; site.fabric.classes() as usize];
+        Self {
+            site,
+            keeps_order,
+            design,
+            agent,
+            ports,
+        }
+    }
+
+    pub fn site(&self) -> Site<'a> {
+        self.site
+    }
+
+    /// Whether what one node sends to another, in one class, always arrives in order.
+    pub fn keeps_order(&self) -> bool {
+        self.keeps_order
+    }
+
+    /// For constants, further blocks, and wires between nodes. Ports that are left unjoined become
+    /// the machine's.
+    pub fn design(&mut self) -> &mut Design {
+        self.design
+    }
+
+    /// Adds a block to every node. An input `address`, if it has one, is tied to the node's number.
+    pub fn add_nodes<B: Block + Inputs + 'static>(
+        &mut self,
+        name: &str,
+        construct: impl Fn() -> B + Send + Sync + 'static,
+    ) -> Result<KindId, Error> {
+        let kind = (self.design).add_kind(name, self.site.fabric.nodes(), construct)?;
+        if self.design.signal(kind, "address").is_some() {
+            self.design.tie(kind, "address", |node| node)?;
+        }
+        Ok(kind)
+    }
+
+    /// Joins each node's streams to its router. Class 0 is requests, and class 1 replies.
+    pub fn join_streams(
+        &mut self,
+        kind: KindId,
+        class: u32,
+        streams: Streams,
+    ) -> Result<(), Error> {
+        if class >= self.site.fabric.classes() {
+            let lacks = format!("the class {class} that a node joins; see `network.classes`");
+            return Err(Error::Part {
+                owner: "network".into(),
+                lacks,
+            });
+        }
+        let Streams {
+            sender,
+            receiver,
+            words_left,
+        } = streams;
+        let name = CLASS_NAMES[class as usize];
+        let (into, out_of) = (format!("s_{name}_"), format!("m_{name}_"));
+        let back: &[_] = match self.design.signal(kind, &format!("{sender}dropped")) {
+            Some(_) => &["tready", "dropped"],
+            None => &["tready"],
+        };
+        let out = |node| ["tdata", "tvalid", "tlast", "tuser", node];
+        self.join([(kind, sender), (KindId(0), &into)], &out("tdest"), back)?;
+        self.join(
+            [(KindId(0), &out_of), (kind, receiver)],
+            &out("tid"),
+            &["tready"],
+        )?;
+
+        let find = |prefix: &str, wire: &str| probe(self.design, kind, &format!("{prefix}{wire}"));
+        self.ports[class as usize] = Some(NodePort {
+            data: find(sender, "tdata")?,
+            valid: find(sender, "tvalid")?,
+            last: find(sender, "tlast")?,
+            destination: find(sender, "tdest")?,
+            user: find(sender, "tuser")?,
+            words_left: words_left.map(|path| find("", path)).transpose()?,
+            ready: find(receiver, "tready")?,
+        });
+        Ok(())
+    }
+
+    /// If there is a signal tree, joins it to each node's inputs `poll` and `sweep` and outputs
+    /// `answer` and `done`, whose names begin with `prefix`.
+    pub fn join_signal_tree(&mut self, kind: KindId, prefix: &str) -> Result<(), Error> {
+        let Some(agent) = self.agent else {
+            return Ok(());
+        };
+        self.join(
+            [(agent, ""), (kind, prefix)],
+            &["poll", "sweep"],
+            &["answer", "done"],
+        )
+    }
+
+    /// Joins the instances of one number. `out` runs from the first end to the second.
+    pub(crate) fn join(
+        &mut self,
+        ends: [Wires; 2],
+        out: &[&str],
+        back: &[&str],
+    ) -> Result<(), Error> {
+        for (wires, from, to) in [(out, 0, 1), (back, 1, 0)] {
+            for wire in wires {
+                let names = ends.map(|(_, prefix)| format!("{prefix}{wire}"));
+                let [from, to] = [from, to].map(|end| (ends[end].0, &*names[end]));
+                self.design.connect(from, to, Some)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn into_ports(self) -> Vec<Option<NodePort>> {
+        self.ports
+    }
+}

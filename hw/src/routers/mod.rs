@@ -1,0 +1,13 @@
+//! What a router must give, and the routers that are built in: one folder each.
+
+pub(crate) mod circuit;
+mod contract;
+pub(crate) mod output_queued;
+mod probes;
+mod router;
+mod wiring;
+
+pub use contract::{Ceiling, Contract};
+pub use probes::{Buffer, Buffers, Contents, Header, LinkWire, Place, Probes, Role, State, Waits};
+pub use router::Router;
+pub use wiring::Wiring;

@@ -1,0 +1,85 @@
+//! The bundles of signals that join blocks.
+
+use ocube_netlist::prelude::*;
+
+/// The injector asks for a packet's output before the packet is at the head of its FIFO.
+#[derive(Default, LogicInterface)]
+#[join = "RequestReader"]
+pub struct Request {
+    /// A whole packet has no output yet. It is at the head by the cycle after the one before it
+    /// has left, and at the earliest in the next.
+    pub valid: Signal<Out, Bit>,
+    pub granted: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct RequestReader {
+    pub valid: Signal<In, Bit>,
+    pub granted: Signal<Out, Bit>,
+}
+
+/// One output of the switch.
+#[derive(Default, LogicInterface)]
+#[join = "FeedReader"]
+pub struct Feed {
+    /// The reader can be given another packet.
+    pub room: Signal<In, Bit>,
+    /// It is given one; the packet's first word may come in the same cycle.
+    pub reserve: Signal<Out, Bit>,
+    /// The reader can take a word in this cycle.
+    pub ready: Signal<In, Bit>,
+    pub write: Signal<Out, Bit>,
+    pub word: Signal<Out, Bits<32>>,
+    pub last: Signal<Out, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct FeedReader {
+    pub room: Signal<Out, Bit>,
+    pub reserve: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub write: Signal<In, Bit>,
+    pub word: Signal<In, Bits<32>>,
+    pub last: Signal<In, Bit>,
+}
+
+/// The next word of an output FIFO.
+#[derive(Default, LogicInterface)]
+#[join = "OfferReader"]
+pub struct Offer {
+    pub word: Signal<Out, Bits<32>>,
+    /// There is a word, and the far end has room for it.
+    pub valid: Signal<Out, Bit>,
+    /// The word is not the first of its packet.
+    pub continues: Signal<Out, Bit>,
+    /// The word's first phit leaves in this cycle.
+    pub start: Signal<In, Bit>,
+    /// Its last phit does.
+    pub pop: Signal<In, Bit>,
+}
+
+#[derive(Default, LogicInterface)]
+pub struct OfferReader {
+    pub word: Signal<In, Bits<32>>,
+    pub valid: Signal<In, Bit>,
+    pub continues: Signal<In, Bit>,
+    pub start: Signal<Out, Bit>,
+    pub pop: Signal<Out, Bit>,
+}
+
+/// The sending end of one channel. The channels of a link share its data wires.
+#[derive(Default, LogicInterface)]
+pub struct ChannelOut {
+    /// The data wires hold a phit of this channel.
+    pub valid: Signal<Out, Bit>,
+    /// High for one cycle for each place that comes free in the far end's buffer.
+    pub credit: Signal<In, Bit>,
+}
+inputs!(ChannelOut: credit);
+
+#[derive(Default, LogicInterface)]
+pub struct ChannelIn {
+    pub valid: Signal<In, Bit>,
+    pub credit: Signal<Out, Bit>,
+}
+inputs!(ChannelIn: valid);

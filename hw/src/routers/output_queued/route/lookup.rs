@@ -1,0 +1,69 @@
+//! Reads the channels that a destination is allowed from one row of a table. It has no state.
+
+use crate::cells::{constants, mask_of, signals};
+use crate::routers::output_queued::layout::Layout;
+use crate::routing::Table;
+use ocube_netlist::prelude::*;
+
+#[derive(LogicBlock)]
+pub struct Lookup {
+    pub destination: Signal<In, Bits<16>>,
+    /// A column for each channel, with a bit for each destination.
+    pub row: Vec<Signal<In, Bits<32>>>,
+    pub allowed: Vec<Signal<Out, Bits<32>>>,
+    selector: Signal<Local, Bits<32>>,
+    word_index: Signal<Local, Bits<11>>,
+    entries: Signal<Local, Bits<32>>,
+    /// The channels that this input ever takes. No other column is read.
+    turns: Vec<Constant<Bits<32>>>,
+    _channels: usize,
+    _words: usize,
+    origin: Origin,
+}
+
+impl Lookup {
+    pub fn new(layout: &Layout, table: &Table, port: usize) -> Self {
+        let is_turn = |output| layout.channel(output).is_some() && layout.joins(port, output);
+        Self {
+            destination: Signal::default(),
+            row: signals(table.row_words()),
+            allowed: signals(layout.port_words()),
+            selector: Signal::default(),
+            word_index: Signal::default(),
+            entries: Signal::default(),
+            turns: constants(&mask_of(layout.ports(), is_turn)),
+            _channels: layout.channels().count() as usize,
+            _words: table.words,
+            origin: Origin::of::<Self>(
+                "Routing table: for each output channel, one bit for each destination.",
+            ),
+        }
+    }
+}
+
+impl Logic for Lookup {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.selector.next = bits::<32>(1) << self.destination.val().get_bits::<5>(0);
+        self.word_index.next = self.destination.val().get_bits::<11>(5);
+        self.entries.next = 0.into();
+        for w in 0..self.allowed.len() {
+            self.allowed[w].next = 0.into();
+        }
+        for words in self._words..(self._words + 1) {
+            for c in 0..self._channels {
+                if self.turns[c / 32].val().get_bit(c & 31) {
+                    self.entries.next = self.row[c * words].val();
+                    for w in 1..self._words {
+                        if self.word_index.val().index() == w {
+                            self.entries.next = self.row[c * words + w].val();
+                        }
+                    }
+                    self.allowed[c / 32].next = self.allowed[c / 32]
+                        .val()
+                        .replace_bit(c & 31, (self.entries.val() & self.selector.val()).any());
+                }
+            }
+        }
+    }
+}

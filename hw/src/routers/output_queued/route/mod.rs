@@ -1,0 +1,173 @@
+//! Chooses the output for the packet at the head of one input. It has no state.
+//!
+//! A closed form or a table gives the allowed channels. Where there can be several, those without
+//! room are left out, then the less preferred, then the fuller, and the lowest of the rest wins.
+
+mod axis;
+mod grid;
+mod lookup;
+mod narrow;
+mod paths;
+mod rank;
+mod ring;
+
+
+use crate::cells::{constant, constants, mask_of, signals};
+use crate::routers::output_queued::layout::{Layout, Rule};
+use lookup::Lookup;
+use narrow::Narrow;
+use ocube_netlist::ir::mask;
+use ocube_netlist::prelude::*;
+use paths::Paths;
+
+#[derive(LogicBlock)]
+pub struct Route {
+    pub header: Signal<In, Bits<32>>,
+    pub position: Signal<In, Bits<16>>,
+    pub links: Signal<In, Bits<16>>,
+    pub bound: Vec<Signal<In, Bits<17>>>,
+    pub row: Vec<Signal<In, Bits<32>>>,
+    /// Masks of the outputs that have room, and then of the emptier and emptier ones.
+    pub spare: Vec<Signal<In, Bits<32>>>,
+    /// A mask of one port, or of none if the packet must wait.
+    pub choice: Vec<Signal<Out, Bits<32>>>,
+    paths_: Vec<Paths>,
+    lookup_: Vec<Lookup>,
+    preferred_: Vec<Narrow>,
+    emptiest_: Vec<Narrow>,
+    destination: Signal<Local, Bits<16>>,
+    allowed: Vec<Signal<Local, Bits<32>>>,
+    /// An earlier word holds the choice.
+    decided: Signal<Local, Bit>,
+    position_mask: Constant<Bits<16>>,
+    is_node: Constant<Bit>,
+    processor: Vec<Constant<Bits<32>>>,
+    /// Empty unless there are escape channels: the mask of the others.
+    adaptive: Vec<Constant<Bits<32>>>,
+    _words: usize,
+    _ranked_words: usize,
+    origin: Origin,
+}
+
+impl Route {
+    pub fn new(layout: &Layout, port: usize, levels: usize) -> Self {
+        let (ports, words) = (layout.ports(), layout.port_words());
+        let (paths, lookup, row_words) = match &layout.rule {
+            Rule::Formula(formula) => (Some(Paths::new(layout, *formula, port)), None, 0),
+            Rule::Table(table) => (
+                None,
+                Some(Lookup::new(layout, table, port)),
+                table.row_words(),
+            ),
+        };
+        let chooses = levels > 0 && paths.as_ref().is_none_or(Paths::gives_a_choice);
+        let adaptive = match layout.fabric.relation.escape_channels() {
+            escapes @ 1.. if chooses => mask_of(ports, |port| {
+                layout
+                    .channel(port)
+                    .is_some_and(|channel| channel.virtual_channel >= escapes)
+            }),
+            _ => Vec::new(),
+        };
+        let ranked_words = paths
+            .as_ref()
+            .filter(|_| chooses)
+            .map_or(0, |paths| paths.ranked.len());
+        let narrow = |filter_words| {
+            chooses
+                .then(|| Narrow::new(words, filter_words))
+                .into_iter()
+                .collect()
+        };
+        Self {
+            header: Signal::default(),
+            position: Signal::default(),
+            links: Signal::default(),
+            bound: signals(layout.bounds()),
+            row: signals(row_words),
+            spare: signals(levels * words),
+            choice: signals(words),
+            paths_: paths.into_iter().collect(),
+            lookup_: lookup.into_iter().collect(),
+            preferred_: narrow(adaptive.len() + ranked_words),
+            emptiest_: narrow(levels.saturating_sub(1) * words),
+            destination: Signal::default(),
+            allowed: signals(words),
+            decided: Signal::default(),
+            position_mask: constant(mask(layout.position_bits())),
+            is_node: Constant::new(layout.is_node()),
+            processor: constants(&mask_of(ports, |port| layout.channel(port).is_none())),
+            adaptive: constants(&adaptive),
+            _words: words,
+            _ranked_words: ranked_words,
+            origin: Origin::of::<Self>(
+                "Chooses a packet's output, as a mask of one port of the switch.",
+            ),
+        }
+    }
+}
+
+impl Logic for Route {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.destination.next = bit_cast::<16, 32>(self.header.val()) & self.position_mask.val();
+        for i in 0..self.paths_.len() {
+            self.paths_[i].destination.next = self.destination.val();
+            self.paths_[i].position.next = self.position.val() & self.position_mask.val();
+            self.paths_[i].links.next = self.links.val();
+            for b in 0..self.bound.len() {
+                self.paths_[i].bound[b].next = self.bound[b].val();
+            }
+            for w in 0..self._words {
+                self.allowed[w].next = self.paths_[i].allowed[w].val();
+            }
+        }
+        for i in 0..self.lookup_.len() {
+            self.lookup_[i].destination.next = self.destination.val();
+            for w in 0..self.row.len() {
+                self.lookup_[i].row[w].next = self.row[w].val();
+            }
+            for w in 0..self._words {
+                self.allowed[w].next = self.lookup_[i].allowed[w].val();
+            }
+        }
+
+        self.decided.next = false;
+        for w in 0..self._words {
+            self.choice[w].next = self.allowed[w].val();
+        }
+        for i in 0..self.preferred_.len() {
+            for f in 0..self.adaptive.len() {
+                self.preferred_[i].filter[f].next = self.adaptive[f].val();
+            }
+            for before in self.adaptive.len()..(self.adaptive.len() + 1) {
+                for f in 0..self._ranked_words {
+                    self.preferred_[i].filter[before + f].next = self.paths_[0].ranked[f].val();
+                }
+            }
+            for words in self._words..(self._words + 1) {
+                for f in self._words..self.spare.len() {
+                    self.emptiest_[i].filter[f - words].next = self.spare[f].val();
+                }
+            }
+            for w in 0..self._words {
+                self.preferred_[i].pool[w].next = self.allowed[w].val() & self.spare[w].val();
+                self.emptiest_[i].pool[w].next = self.preferred_[i].kept[w].val();
+                self.choice[w].next =
+                    self.emptiest_[i].kept[w].val() & (0 - self.emptiest_[i].kept[w].val());
+                if self.decided.val() {
+                    self.choice[w].next = 0.into();
+                }
+                self.decided.next = self.decided.val() || self.emptiest_[i].kept[w].val().any();
+            }
+        }
+
+        if self.is_node.val()
+            && self.destination.val() == self.position.val() & self.position_mask.val()
+        {
+            for w in 0..self._words {
+                self.choice[w].next = self.processor[w].val();
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Finds out why a run went as it did: deadlock, the hops of a message, and waves.
+
+mod deadlock;
+pub(crate) mod follow;
+pub(crate) mod link_monitor;
+pub(crate) mod probes;
+mod state;
+pub(crate) mod watchdog;

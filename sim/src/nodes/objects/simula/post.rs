@@ -1,0 +1,113 @@
+//! Where every letter of a program is, as the runtimes' records tell.
+
+use crate::nodes::objects::Record;
+use ocube_runtime::{Envelope, Event, Id, REPLY, Stage};
+use rustc_hash::FxHashMap;
+
+/// A call, until its sender can go on.
+pub(super) struct Pending {
+    pub envelope: Envelope,
+    pub is_queued: bool,
+    is_acknowledged: bool,
+    is_answered: bool,
+    /// The count of changes when it last found no room.
+    refused_at: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Post {
+    /// By sender.
+    pub calls: FxHashMap<Id, Pending>,
+    /// By target, oldest first.
+    queues: FxHashMap<Id, Vec<Envelope>>,
+    /// Objects between nodes.
+    pub moving: usize,
+    unacknowledged_replies: usize,
+    /// Counts what may have made room for a letter.
+    changes: u64,
+}
+
+impl Post {
+    pub fn record(&mut self, record: &Record) {
+        match *record {
+            Record::Event(Event::Refused(sender)) => {
+                let refuse = |call: &mut Pending| call.refused_at = Some(self.changes);
+                self.calls.entry(sender).and_modify(refuse);
+            }
+            Record::Event(Event::Leaving(..)) => self.moving += 1,
+            Record::Event(Event::Stayed(_)) => self.moving -= 1,
+            Record::Event(Event::Arrived(_)) => {
+                (self.moving, self.changes) = (self.moving - 1, self.changes + 1)
+            }
+            Record::Stored(..) | Record::Event(Event::Fetched(_)) => self.changes += 1,
+            Record::Letter(stage, envelope, _) => {
+                self.changes += 1;
+                match envelope.attribute {
+                    REPLY => self.follow_reply(stage, envelope),
+                    _ => self.follow_call(stage, envelope),
+                }
+            }
+            Record::Event(_) => {}
+        }
+    }
+
+    /// Nothing is in flight but calls that will be refused again.
+    pub fn is_at_rest(&self) -> bool {
+        let rests = |call: &Pending| call.is_acknowledged || call.refused_at == Some(self.changes);
+        self.unacknowledged_replies == 0 && self.calls.values().all(rests)
+    }
+
+    pub fn queue(&self, target: Id, attribute: u8) -> impl Iterator<Item = &Envelope> {
+        let letters = self.queues.get(&target).into_iter().flatten();
+        letters.filter(move |letter| letter.attribute == attribute)
+    }
+
+    fn follow_reply(&mut self, stage: Stage, envelope: Envelope) {
+        match stage {
+            Stage::Posted => self.unacknowledged_replies += 1,
+            Stage::Acknowledged => self.unacknowledged_replies -= 1,
+            Stage::Taken => self.update(envelope.target, |call| call.is_answered = true),
+            Stage::Queued(_) => {}
+        }
+    }
+
+    fn follow_call(&mut self, stage: Stage, envelope: Envelope) {
+        match stage {
+            Stage::Posted => {
+                let call = Pending {
+                    envelope,
+                    is_queued: false,
+                    is_acknowledged: false,
+                    is_answered: !envelope.wants_reply,
+                    refused_at: None,
+                };
+                self.calls.insert(envelope.sender, call);
+            }
+            Stage::Queued(_) => {
+                self.update(envelope.sender, |call| call.is_queued = true);
+                self.queues
+                    .entry(envelope.target)
+                    .or_default()
+                    .push(envelope);
+            }
+            Stage::Acknowledged => self.update(envelope.sender, |call| call.is_acknowledged = true),
+            Stage::Taken => {
+                let mut letters = self.queues.remove(&envelope.target).unwrap_or_default();
+                let place = letters.iter().position(|&letter| letter == envelope);
+                place.map(|place| letters.remove(place));
+                if !letters.is_empty() {
+                    self.queues.insert(envelope.target, letters);
+                }
+            }
+        }
+    }
+
+    fn update(&mut self, sender: Id, change: impl FnOnce(&mut Pending)) {
+        if let Some(call) = self.calls.get_mut(&sender) {
+            change(call);
+            if call.is_acknowledged && call.is_answered {
+                self.calls.remove(&sender);
+            }
+        }
+    }
+}

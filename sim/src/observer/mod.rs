@@ -1,0 +1,46 @@
+//! A view of a run in progress, for waves and progress bars.
+
+mod note;
+
+pub(crate) use note::Happening;
+pub use note::Note;
+
+use crate::{Delivery, Message};
+use ocube_engine::Engine;
+use std::io;
+use std::ops::Range;
+
+/// Watches a run without changing it. `()` watches nothing.
+pub trait Observer {
+    /// Called first, with the cycles that the report covers.
+    #[doc(hidden)]
+    fn measures(&mut self, _window: Range<u64>) {}
+
+    /// Called in each cycle, after the inputs are driven and before the edge. Where nothing can
+    /// change the run jumps ahead, and only the last cycle of the jump is observed.
+    fn observe(&mut self, _cycle: u64, _engine: &dyn Engine) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called now and then with the share of the traffic that has been created, from 0 to 1.
+    fn progress(&mut self, _fraction: f64) {}
+
+    /// The messages of one node and class come in the order in which they are sent.
+    #[doc(hidden)]
+    fn created(&mut self, _message: &Message, _is_reply: bool) {}
+
+    fn delivered(&mut self, _delivery: &Delivery) {}
+
+    /// A line of the console, with its line feed.
+    fn printed(&mut self, _line: &[u8]) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Called for what happens to objects and collectors, apart from letters.
+    #[doc(hidden)]
+    fn noted(&mut self, _note: &Note) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Observer for () {}

@@ -1,0 +1,86 @@
+//! What has happened to objects and collectors, in words.
+
+use ocube_runtime::{Envelope, Event, Id, Node, REPLY, Stage};
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Happening {
+    Event(Event),
+    Letter(Stage, Envelope),
+    Stored(Id),
+    /// The controller's: with the collection, and the round or the objects freed.
+    Poll(u64, u64),
+    Sweep,
+    End(u64, u64),
+}
+
+/// One line of a log or of an object's history. It displays as a predicate whose subject is the
+/// node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub cycle: u64,
+    /// `None` is the signal tree's controller.
+    pub node: Option<Node>,
+    pub(crate) happening: Happening,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.happening {
+            Happening::Event(event) => write_event(out, event),
+            Happening::Letter(stage, envelope) => write_letter(out, stage, envelope),
+            Happening::Stored(id) => write!(out, "writes {id} to its disk"),
+            Happening::Poll(collection, 1) => write!(out, "begins collection {collection}: POLL 1"),
+            Happening::Poll(_, round) => write!(out, "hears that some node worked: POLL {round}"),
+            Happening::Sweep => write!(out, "hears that every node is done: SWEEP"),
+            Happening::End(collection, freed) => {
+                write!(out, "ends collection {collection}, which freed {freed}")
+            }
+        }
+    }
+}
+
+fn write_event(out: &mut fmt::Formatter, event: Event) -> fmt::Result {
+    match event {
+        Event::Created(id) => write!(out, "creates {id}"),
+        Event::Held(id) => write!(out, "is full, so {id} waits to create"),
+        Event::Leaving(id, node) => write!(out, "offers {id} to node {node}"),
+        Event::Stayed(id) => write!(out, "keeps {id}, which was refused"),
+        Event::Arrived(id) => write!(out, "receives {id}"),
+        Event::Marking { prompted_by: None } => write!(out, "enters MARK: all objects turn white"),
+        Event::Marking {
+            prompted_by: Some(node),
+        } => write!(out, "enters MARK after node {node}: all objects turn white"),
+        Event::MarkSent(id, node) => write!(out, "sends a mark for {id} to node {node}"),
+        Event::Shaded(id) => write!(out, "shades {id} grey"),
+        Event::Whitened(id) => write!(out, "turns {id} grey again, for a letter of the last epoch"),
+        Event::Scanned(id) => write!(out, "has scanned {id}, which turns black"),
+        Event::Answered { done: true } => write!(out, "answers done"),
+        Event::Answered { done: false } => write!(out, "answers not done, since it has worked"),
+        Event::Sweeping => write!(out, "enters SWEEP"),
+        Event::Freed(id) => write!(out, "frees {id}"),
+        Event::Swept => write!(out, "has swept"),
+        Event::Refused(id) => write!(out, "has no room for a letter from {id}"),
+        Event::Lacks(id, ..) => write!(out, "has no room for what {id} needs"),
+        Event::Fetched(id) => write!(out, "has read {id} from its disk"),
+        Event::Searching(id) => write!(out, "broadcasts a search for {id}"),
+        Event::Asked { node, .. } => write!(out, "has an answer from node {node}"),
+        Event::Round(round) => write!(out, "begins round {} of gossip", round.number),
+        Event::Ran(_) => write!(out, "gives an object a turn"),
+        Event::Dangling(id) => write!(out, "hears from the home of {id} that it does not exist"),
+    }
+}
+
+fn write_letter(out: &mut fmt::Formatter, stage: Stage, envelope: Envelope) -> fmt::Result {
+    let verb = match stage {
+        Stage::Posted => "posts",
+        Stage::Queued(_) => "queues",
+        Stage::Acknowledged => "hears of the arrival of",
+        Stage::Taken => "hands over",
+    };
+    let Envelope { sender, target, .. } = envelope;
+    match envelope.attribute {
+        REPLY => write!(out, "{verb} a reply from {sender} to {target}"),
+        _ => write!(out, "{verb} a call from {sender} to {target}"),
+    }
+}

@@ -1,0 +1,347 @@
+//! The loop that clocks a machine under its traffic.
+
+use super::assessment::Assessment;
+use super::sending::{Intake, Records};
+use crate::debug::follow::Follower;
+use crate::debug::watchdog::{Situation, Watchdog};
+use crate::measure::backlog::Backlogs;
+use crate::measure::links::Links;
+use crate::measure::statistics::Statistics;
+use crate::ports::Ports;
+use crate::{
+    Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
+    Running, Workload,
+};
+use ocube_engine::{Engine, Stillness};
+use ocube_hw::Machine;
+use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
+
+/// Proving that an empty network is still may cost as much as clocking it for this long.
+const WORTH_A_JUMP: u64 = 256;
+
+/// The last credits are back within this many quiet cycles, unless packets are long.
+const SETTLED_AFTER: u64 = 12;
+
+const NODE_CYCLES_PER_PROGRESS: u64 = 1 << 14;
+
+/// Runs `experiment` until its traffic has drained or cannot. `engine` must be new, and made from
+/// the design of `machine`.
+pub fn run(
+    machine: &Machine,
+    experiment: &Experiment,
+    engine: &mut dyn Engine,
+    observer: &mut dyn Observer,
+) -> Result<Report, Error> {
+    let workload = experiment.traffic.workload(&machine.network().node);
+    let mut run = Run::start(machine, experiment, &*workload, engine)?;
+    observer.measures(run.workload.source().window());
+    while run.begin_cycle(engine, observer)? {
+        engine.clock_during(&mut || run.end_cycle(observer))?;
+    }
+    Ok(run.report())
+}
+
+/// Each cycle has two parts. The first reads and drives the engine, and does as little else as it
+/// can, because the second can overlap the clock edge.
+pub(super) struct Run<'a> {
+    machine: Machine,
+    experiment: Experiment,
+    profile: Profile,
+    workload: Running<'a>,
+    /// Requests, and then replies if there are any.
+    classes: Vec<Ports>,
+    intake: Intake,
+    links: Links,
+    reply_words: Option<u32>,
+    records: Records,
+    watchdog: Watchdog,
+    stillness: Stillness,
+    /// A power of two.
+    progress_period: u64,
+    pub cycle: u64,
+    pub ending: Option<Ending>,
+}
+
+impl<'a> Run<'a> {
+    pub fn start(
+        machine: &'a Machine,
+        experiment: &Experiment,
+        workload: &'a dyn Workload,
+        engine: &mut dyn Engine,
+    ) -> Result<Self, Error> {
+        let running = workload.start(experiment.setup(machine))?;
+        Self::of(machine, experiment, (running, workload.profile()), engine)
+    }
+
+    pub fn of(
+        machine: &Machine,
+        experiment: &Experiment,
+        (workload, profile): (Running<'a>, Profile),
+        engine: &mut dyn Engine,
+    ) -> Result<Self, Error> {
+        let (source, nodes) = (workload.source(), machine.network().nodes);
+        let count = classes_in_use(machine, experiment, &workload, profile)?;
+        let ports = |class| {
+            let stall = experiment.stall.as_ref().filter(|_| class == 0);
+            Ports::new(machine, class, (stall, experiment.seed), engine)
+        };
+        let follower = experiment.follow.map(|id| Follower::new(machine, id));
+        let records = Records {
+            statistics: Statistics::new(machine, source.window(), |it| source.word_rate(it) > 0.0),
+            backlogs: (profile.is_open_loop)
+                .then(|| Backlogs::new(source.window(), nodes, count as usize)),
+            follower: follower.transpose()?,
+        };
+        Ok(Self {
+            machine: machine.clone(),
+            experiment: experiment.clone(),
+            profile,
+            workload,
+            classes: (0..count).map(ports).collect(),
+            intake: Intake::new(nodes),
+            links: Links::new(machine),
+            reply_words: (experiment.reply_bits).map(|bits| bits.div_ceil(WORD_BITS).max(1)),
+            records,
+            watchdog: Watchdog::new(machine),
+            stillness: Stillness::default(),
+            progress_period: NODE_CYCLES_PER_PROGRESS
+                .div_ceil(nodes.into())
+                .next_power_of_two(),
+            cycle: 0,
+            ending: None,
+        })
+    }
+
+    /// Tells whether there is another cycle. If so, an edge and [`Self::end_cycle`] must follow.
+    pub fn begin_cycle(
+        &mut self,
+        engine: &mut dyn Engine,
+        observer: &mut dyn Observer,
+    ) -> Result<bool, Error> {
+        if self.ending.is_some() || self.workload.driver().is_some_and(|it| it.is_over()) {
+            return Ok(false);
+        }
+        if self.records.statistics.undelivered() == 0 {
+            let Some(due) = self.workload.source().next_due() else {
+                return Ok(false);
+            };
+            self.jump_toward(due, engine);
+            self.watchdog.fruitless_since = self.cycle;
+        } else {
+            let situation = || Situation {
+                undelivered: self.records.statistics.undelivered(),
+                next_due: self.workload.source().next_due(),
+                stopped_receiver: self.classes[0].receivers.stopped,
+            };
+            self.ending = (self.watchdog).examine(engine, &self.links, situation, self.cycle);
+        }
+        let cycle = self.cycle;
+        if cycle & (self.progress_period - 1) == 0 {
+            observer.progress(self.progress());
+        }
+        if let Some(driver) = self.workload.driver() {
+            let ports = &mut self.classes;
+            let ending = driver.act(Controls {
+                cycle,
+                engine,
+                observer,
+                ports,
+            })?;
+            self.ending = self.ending.take().or(ending);
+        }
+        let now = (cycle, &mut self.workload);
+        self.intake
+            .send(now, &mut self.classes, &mut self.records, engine, observer)?;
+        for ports in &mut self.classes {
+            ports.receivers.take(engine, cycle);
+            if ports.receivers.has_seen_word() {
+                (self.watchdog.fruitless_since, self.watchdog.quiet_since) = (cycle + 1, cycle + 1);
+            }
+        }
+        self.links.sample(engine);
+        // A follower must know of its message's arrival before it looks at the links.
+        if self.records.follower.is_some() {
+            self.receive(0, observer);
+        }
+        if let Some(follower) = &mut self.records.follower {
+            follower.observe(engine, &self.classes[0].scoreboard, cycle);
+        }
+        observer.observe(cycle, engine).map_err(Error::Observer)?;
+        Ok(true)
+    }
+
+    pub fn end_cycle(&mut self, observer: &mut dyn Observer) {
+        let busy_links = self.links.tally(self.cycle, |_, _, _| {});
+        let held_up = self.classes[0].held_up().unwrap_or(0);
+        (self.records.statistics).count_activity(self.cycle, held_up, busy_links);
+        let mut is_active = busy_links > 0;
+        for class in 0..self.classes.len() {
+            is_active |= self.classes[class].prepare();
+            self.receive(class, observer);
+        }
+        self.cycle += 1;
+        if is_active {
+            self.watchdog.quiet_since = self.cycle;
+        }
+        self.workload.source_mut().prepare(self.cycle);
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.workload.source().progress(self.cycle)
+    }
+
+    pub fn report(mut self) -> Report {
+        let digests = self.classes.iter().map(|class| class.scoreboard.digest());
+        let digest = digests.fold(0, |all, one| all ^ one);
+        let abandoned = self.workload.source().abandoned_words();
+        self.records.statistics.count_abandoned(abandoned);
+        let mut report =
+            (self.records.statistics).report(self.cycle, self.experiment.clock_hz, digest);
+        report.processor_active_pct = self.classes[0].held_up().and(report.processor_active_pct);
+        report.offered = report.offered.filter(|_| self.ending.is_none());
+        if let Some(ending) = self.damage().or(self.ending.take()) {
+            (report.outcome, report.problem, report.deadlock) =
+                (ending.outcome, Some(ending.problem), ending.deadlock);
+        } else if let Some(backlogs) = &self.records.backlogs {
+            report.backlog = Some(match abandoned {
+                0 => backlogs.verdict(|node| self.workload.source().word_rate(node)),
+                _ => Backlog::Growing,
+            });
+        }
+        if report.backlog == Some(Backlog::Growing) {
+            report.outcome = Outcome::Saturated;
+        }
+        let assessment = Assessment {
+            plan: self.machine.plan(),
+            experiment: &self.experiment,
+            profile: self.profile,
+            source: self.workload.source(),
+            reply_words: self.reply_words,
+        };
+        self.workload.source().add_to(&mut report);
+        assessment.add_to(&mut report);
+        report.follow = self.records.follower.and_then(Follower::journey);
+        report
+    }
+
+    /// The network is empty, and nothing is to be done before `due`.
+    fn jump_toward(&mut self, due: u64, engine: &mut dyn Engine) {
+        if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
+            && due > self.cycle + WORTH_A_JUMP
+            // Nodes pause often and briefly, which only an engine that keeps track can use.
+            && (self.workload.driver().is_none() || engine.is_still().is_some())
+            && (self.stillness).holds(self.machine.design(), engine, self.cycle)
+        {
+            engine.skip(due - 1 - self.cycle);
+            self.cycle = due - 1;
+        }
+    }
+
+    /// Checks and counts the words that have been taken.
+    fn receive(&mut self, class: usize, observer: &mut dyn Observer) {
+        let (
+            cycle,
+            Ports {
+                receivers,
+                scoreboard,
+                ..
+            },
+        ) = (self.cycle, &mut self.classes[class]);
+        scoreboard.fetch(receivers.beats());
+        for beat in receivers.beats() {
+            let arrival = match scoreboard.receive(beat, cycle) {
+                Ok(arrival) => arrival,
+                Err(stray) => {
+                    self.ending = Some(Ending::new(Outcome::Fault, stray));
+                    continue;
+                }
+            };
+            if let Some(driver) = self.workload.driver() {
+                driver.heard(class, beat, cycle);
+            }
+            let Some(arrival) = arrival else {
+                continue;
+            };
+            self.records
+                .statistics
+                .count_packet(cycle, beat.source, &arrival);
+            let Some((delivery, verdict)) = arrival.whole else {
+                continue;
+            };
+            self.records.statistics.count_message(&delivery, verdict);
+            if let Some(backlogs) = &mut self.records.backlogs {
+                backlogs.count_delivered(&delivery);
+            }
+            observer.delivered(&delivery);
+            self.records
+                .follower
+                .iter_mut()
+                .for_each(|follower| follower.delivered(&delivery));
+            self.workload.source_mut().delivered(&delivery);
+            if let Some(words) = self.reply_words.filter(|_| !delivery.is_reply) {
+                let reply = Message {
+                    id: delivery.id,
+                    source: delivery.destination,
+                    destination: delivery.source,
+                    words,
+                    created: cycle + 1,
+                };
+                self.records.count_sent(&reply, true, observer);
+                self.intake.replies.push(reply);
+            }
+        }
+
+        receivers.forget_beats();
+    }
+
+    fn damage(&self) -> Option<Ending> {
+        let problem = match (
+            self.records.statistics.messages.corrupt,
+            self.records.statistics.overtaken,
+        ) {
+            _ if self.records.statistics.misnumbered > 0 => format!(
+                "{} messages cannot be reassembled, because packet numbers wrap at {} and a packet \
+                 overtook one that far ahead; use shorter messages, longer packets or ordered routing",
+                self.records.statistics.misnumbered,
+                1 << NUMBER_BITS
+            ),
+            (corrupt @ 1.., _) => format!("{corrupt} messages arrived corrupt"),
+            (_, overtaken @ 1..) if self.machine.keeps_order() => {
+                format!("{overtaken} messages arrived out of order on a network that keeps order")
+            }
+            _ => return None,
+        };
+        Some(Ending::new(Outcome::Fault, problem))
+    }
+}
+
+/// Refuses what does not suit the machine.
+fn classes_in_use(
+    machine: &Machine,
+    experiment: &Experiment,
+    workload: &Running,
+    profile: Profile,
+) -> Result<u32, Error> {
+    let misfit = |needs: &str| {
+        Err(Error::Misfit {
+            needs: needs.into(),
+        })
+    };
+    let (network, has_set_replies) = (machine.network(), experiment.reply_bits.is_some());
+    if let Running::Driver(_) = workload {
+        return match experiment.stall.is_some() || has_set_replies {
+            true => misfit("no stalls and no set replies, since it makes its own"),
+            false => Ok(network.classes),
+        };
+    }
+    experiment.setup(machine).require_ports()?;
+    let classes = 1 + u32::from(profile.has_replies || has_set_replies);
+    if classes > network.classes {
+        return misfit("two message classes, since it has replies");
+    }
+    let mut stalling = (experiment.stall.iter()).flat_map(|stall| stall.nodes.iter().flatten());
+    match stalling.find(|&&node| node >= network.nodes) {
+        Some(node) => misfit(&format!("a node {node} to stall")),
+        None => Ok(classes),
+    }
+}

@@ -1,0 +1,109 @@
+//! The part of a cycle in which messages enter the network.
+
+use crate::debug::follow::Follower;
+use crate::measure::backlog::Backlogs;
+use crate::measure::statistics::Statistics;
+use crate::ports::{Ports, Sending};
+use crate::{Error, Message, Observer, Running};
+use ocube_engine::Engine;
+
+/// Everything that must hear of a message as it is sent.
+pub(super) struct Records {
+    pub statistics: Statistics,
+    /// Kept in an open loop.
+    pub backlogs: Option<Backlogs>,
+    pub follower: Option<Follower>,
+}
+
+impl Records {
+    pub fn count_sent(&mut self, message: &Message, is_reply: bool, observer: &mut dyn Observer) {
+        self.statistics.count_sent(message);
+        observer.created(message, is_reply);
+        if let Some(follower) = self.follower.as_mut().filter(|_| !is_reply) {
+            follower.created(message);
+        }
+    }
+}
+
+pub(super) struct Intake {
+    nodes: u32,
+    /// The set answers to what arrived in the last cycle.
+    pub replies: Vec<Message>,
+    /// The messages that the nodes' hardware has begun.
+    watched: u64,
+}
+
+impl Intake {
+    pub fn new(nodes: u32) -> Self {
+        Self {
+            nodes,
+            replies: Vec::new(),
+            watched: 0,
+        }
+    }
+
+    /// Offers what the workload creates in this cycle, or notes what the nodes' hardware offers.
+    pub fn send(
+        &mut self,
+        (cycle, workload): (u64, &mut Running),
+        classes: &mut [Ports],
+        records: &mut Records,
+        engine: &mut dyn Engine,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        for (class, ports) in classes.iter_mut().enumerate() {
+            let (scoreboard, is_reply) = (&mut ports.scoreboard, class == 1);
+            let senders = match &mut ports.sending {
+                Sending::Driven(senders) => senders,
+                Sending::Watched(monitor) => {
+                    let begun = |message: &Message, first_word| {
+                        if let Some(driver) = workload.driver() {
+                            driver.sent(message, first_word);
+                        }
+                        records.count_sent(message, is_reply, observer);
+                    };
+                    monitor.watch(engine, scoreboard, (&mut self.watched, cycle), begun)?;
+                    continue;
+                }
+            };
+            let handed_over = |workload: &mut Running, node| match (is_reply, workload.driver()) {
+                (true, Some(driver)) => driver.reply_handed_over(node, cycle),
+                (true, None) => {}
+                (false, _) => workload.source_mut().handed_over(node, cycle),
+            };
+            let left_port = |message: &Message, cycles| {
+                if let Some(backlogs) = &mut records.backlogs {
+                    backlogs.count_handed_over(class, message, cycles);
+                }
+            };
+            senders.advance(
+                engine,
+                scoreboard,
+                cycle,
+                |node| handed_over(workload, node),
+                left_port,
+            );
+            if is_reply {
+                while let Some(reply) = workload.source_mut().create_reply() {
+                    reply.require_within(self.nodes, cycle)?;
+                    records.count_sent(&reply, true, observer);
+                    self.replies.push(reply);
+                }
+                for reply in self.replies.drain(..) {
+                    if senders.push(reply, engine, scoreboard, cycle) {
+                        handed_over(workload, reply.source);
+                    }
+                }
+                continue;
+            }
+            while let Some(message) = workload.source_mut().create(cycle)? {
+                message.require_within(self.nodes, cycle)?;
+                records.count_sent(&message, false, observer);
+                if senders.push(message, engine, scoreboard, cycle) {
+                    handed_over(workload, message.source);
+                }
+            }
+        }
+        Ok(())
+    }
+}
