@@ -101,9 +101,9 @@ impl Engine for View<'_> {
         self.copies.engine.reset()
     }
 
-    fn is_still(&self) -> Option<bool> {
-        let whole = self.copies.engine.is_still();
-        whole.filter(|&is_still| is_still || !self.copies.has_abandoned_one)
+    fn is_quiescent(&self) -> Option<bool> {
+        let whole = self.copies.engine.is_quiescent();
+        whole.filter(|&is_quiescent| is_quiescent || !self.copies.has_abandoned_one)
     }
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {

@@ -3,8 +3,9 @@
 mod copies;
 mod cosim;
 mod lanes;
+mod ones;
+mod quiescence;
 mod reference;
-mod stillness;
 mod verilator;
 #[doc(hidden)]
 pub mod waves;
@@ -15,7 +16,7 @@ pub use cosim::Cosim;
 #[doc(hidden)]
 pub use lanes::{InstructionSet, Lanes};
 #[doc(hidden)]
-pub use stillness::Stillness;
+pub use {ones::Ones, quiescence::Quiescence};
 
 use ocube_netlist::{Design, RamId, SignalId};
 use std::num::NonZeroUsize;
@@ -45,7 +46,7 @@ pub trait Engine {
     /// Whether no edge will change anything until an input does, if the engine keeps track. It may
     /// take a few dozen cycles to find out.
     #[doc(hidden)]
-    fn is_still(&self) -> Option<bool> {
+    fn is_quiescent(&self) -> Option<bool> {
         None
     }
 

@@ -1,6 +1,6 @@
 //! A set of nodes, laid out as an engine reads a signal of every instance.
 
-use ocube_engine::Engine;
+use ocube_engine::{Engine, Ones};
 use ocube_netlist::SignalId;
 
 #[derive(Clone, Default, PartialEq)]
@@ -21,10 +21,6 @@ impl NodeSet {
         self
     }
 
-    pub fn clear(&mut self) {
-        self.words.fill(0);
-    }
-
     pub fn intersect(&mut self, other: &Self) {
         self.words
             .iter_mut()
@@ -32,9 +28,9 @@ impl NodeSet {
             .for_each(|(word, other)| *word &= other);
     }
 
-    pub fn become_common(&mut self, one: &Self, other: &Self) {
-        let common = one.words.iter().zip(&other.words).map(|(a, b)| a & b);
-        (self.words.iter_mut().zip(common)).for_each(|(word, common)| *word = common);
+    /// The nodes that are in both.
+    pub fn common(&self, other: &Self) -> impl Iterator<Item = u32> {
+        members(self.words.iter().zip(&other.words).map(|(a, b)| a & b))
     }
 
     pub fn remove_all(&mut self, other: &Self) {
@@ -66,25 +62,19 @@ impl NodeSet {
     /// Calls `change` with each node that is in only one of the two, and whether it is in this one.
     pub fn changes_since(&self, earlier: &Self, mut change: impl FnMut(u32, bool)) {
         for (index, (&now, &before)) in self.words.iter().zip(&earlier.words).enumerate() {
-            let mut changed = now ^ before;
-            while changed != 0 {
-                let bit = changed.trailing_zeros();
-                change(index as u32 * u64::BITS + bit, now >> bit & 1 == 1);
-                changed &= changed - 1;
+            for bit in Ones(now ^ before) {
+                change((index * 64 + bit) as u32, now >> bit & 1 == 1);
             }
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {
-        let (mut words, mut first, mut rest) = (self.words.iter().enumerate(), 0, 0u64);
-        std::iter::from_fn(move || {
-            while rest == 0 {
-                let (index, &word) = words.next()?;
-                (first, rest) = (index as u32 * u64::BITS, word);
-            }
-            let node = first + rest.trailing_zeros();
-            rest &= rest - 1;
-            Some(node)
-        })
+        members(self.words.iter().copied())
     }
+}
+
+fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
+    let of_word =
+        |(index, word): (usize, u64)| Ones(word).map(move |bit| (index * 64 + bit) as u32);
+    words.enumerate().flat_map(of_word)
 }

@@ -98,8 +98,6 @@ impl Kind {
 
     /// Gates times 64-bit words in an edge.
     pub fn work(&self) -> usize {
-        let sections = self.program.tape.stages.iter().flatten();
-        let gates: usize = sections.map(|section| section.steps.len()).sum();
-        gates * self.program.tape.width * self.blocks.len()
+        self.program.tape.steps() * self.program.tape.width * self.blocks.len()
     }
 }

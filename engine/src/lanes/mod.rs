@@ -7,7 +7,6 @@
 mod block;
 mod column;
 mod compile;
-mod crew;
 mod instructions;
 mod kind;
 mod memory;
@@ -21,19 +20,21 @@ mod tape;
 #[cfg(test)]
 mod tests;
 mod wires;
+mod worker_pool;
 
 pub use instructions::InstructionSet;
 
 use crate::{Engine, Error};
 use block::{Block, Edge, Scratch};
-use crew::Crew;
 use kind::{Kind, Part};
 use ocube_netlist::ir::mask;
 use ocube_netlist::{Bundle, Design, Driver, Place, RamId, SignalId};
 use planes::GROUP;
 use program::Home;
 use std::cell::RefCell;
+use tape::with_width;
 use wires::{Feed, Outputs};
+use worker_pool::WorkerPool;
 
 /// A thread pays for itself with about this much of [`Kind::work`].
 const WORK_FOR_A_THREAD: usize = 40_000;
@@ -44,7 +45,7 @@ pub struct Lanes {
     blocks: Vec<Block>,
     /// The outputs of each block in this cycle.
     shown: Vec<Outputs>,
-    crew: Crew,
+    workers: WorkerPool,
 }
 
 impl Lanes {
@@ -59,7 +60,7 @@ impl Lanes {
         let work: usize = lanes.kinds.iter().map(Kind::work).sum();
         let most_blocks = lanes.kinds.iter().map(|kind| kind.blocks.len()).max();
         let useful = (work / WORK_FOR_A_THREAD).min(most_blocks.unwrap_or(0));
-        lanes.crew = Crew::new(threads.min(useful), lanes.blocks.len());
+        lanes.workers = WorkerPool::new(threads.min(useful), lanes.blocks.len());
         lanes
     }
 
@@ -84,7 +85,7 @@ impl Lanes {
             instructions,
             kinds,
             shown: blocks.iter().map(|block| block.outputs.clone()).collect(),
-            crew: Crew::new(1, blocks.len()),
+            workers: WorkerPool::new(1, blocks.len()),
             blocks,
         };
         lanes.reset_registers();
@@ -111,7 +112,7 @@ impl Lanes {
                 )
             });
         };
-        self.crew.share(&mut self.blocks, clock, meanwhile);
+        self.workers.share(&mut self.blocks, clock, meanwhile);
     }
 
     fn reset_registers(&mut self) {
@@ -122,7 +123,8 @@ impl Lanes {
             for (index, &value) in resets.iter().enumerate() {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
-            block.outputs.copy_any(program, &block.state.rows, shown);
+            let (outputs, rows) = (&mut block.outputs, &block.state.rows);
+            with_width!(program.tape, WIDTH => outputs.copy::<WIDTH>(program, rows, shown));
             (block.is_disturbed, block.has_new_outputs) = (true, true);
         }
     }
@@ -175,9 +177,9 @@ impl Engine for Lanes {
         Ok(())
     }
 
-    fn is_still(&self) -> Option<bool> {
-        let is_still = |block: &Block| block.is_asleep && !block.is_disturbed;
-        Some(self.blocks.iter().all(is_still))
+    fn is_quiescent(&self) -> Option<bool> {
+        let is_quiescent = |block: &Block| block.is_asleep && !block.is_disturbed;
+        Some(self.blocks.iter().all(is_quiescent))
     }
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {

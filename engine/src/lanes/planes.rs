@@ -2,6 +2,7 @@
 
 use super::column::Column;
 use super::tape::Row;
+use crate::Ones;
 use bytemuck::{Pod, Zeroable};
 
 /// The instances whose bits share a `u64`.
@@ -31,20 +32,6 @@ impl Word {
         for (plane, byte) in self.0.iter_mut().zip(value.to_le_bytes()) {
             plane.0[lane % GROUP] = byte;
         }
-    }
-}
-
-/// The places of the bits that are set, lowest first.
-pub(super) struct Ones(pub u64);
-
-impl Iterator for Ones {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let place = std::num::NonZero::new(self.0)?.trailing_zeros();
-        self.0 &= self.0 - 1;
-        Some(place as usize)
     }
 }
 

@@ -4,9 +4,10 @@
 //! another's work. In between, the words of RAM have time to reach the cache.
 
 use super::column::Column;
-use super::planes::{GROUP, Ones, Transpose, Word};
+use super::planes::{GROUP, Transpose, Word};
 use super::program::{Data, Load, Ports, Program, Ram, Read, Sliced, Write};
 use super::state::State;
+use crate::Ones;
 use bytemuck::Zeroable;
 
 /// A lane of a word is numbered as `(word * width + group) * 64 + lane`.

@@ -70,7 +70,32 @@ static PRODUCTS: [[u64; 8]; 256] = {
     products
 };
 
+/// Runs `$body` with `$name` as a constant that is the tape's width.
+macro_rules! with_width {
+    ($tape:expr, $name:ident => $body:expr) => {
+        with_width!($tape, $name => $body; 1, 2, 4, 8)
+    };
+    ($tape:expr, $name:ident => $body:expr; $($width:literal),*) => {
+        match $tape.width {
+            $($width => {
+                const $name: usize = $width;
+                $body
+            })*
+            width => unreachable!("no row has {width} words"),
+        }
+    };
+}
+pub(super) use with_width;
+
 impl Tape {
+    pub fn steps(&self) -> usize {
+        self.stages
+            .iter()
+            .flatten()
+            .map(|section| section.steps.len())
+            .sum()
+    }
+
     /// `WIDTH` is the tape's own.
     pub fn interpret<const WIDTH: usize>(&self, stage: usize, block: &mut [u64]) {
         let rows = block.as_chunks_mut::<WIDTH>().0;

@@ -63,15 +63,6 @@ impl Outputs {
         }
     }
 
-    pub fn copy_any(&mut self, program: &Program, block: &[u64], previous: &Self) {
-        match program.tape.width {
-            1 => self.copy::<1>(program, block, previous),
-            2 => self.copy::<2>(program, block, previous),
-            4 => self.copy::<4>(program, block, previous),
-            _ => self.copy::<8>(program, block, previous),
-        }
-    }
-
     #[inline(always)]
     pub fn copy<const WIDTH: usize>(&mut self, program: &Program, block: &[u64], previous: &Self) {
         let (block, mut previous) = (

@@ -33,8 +33,7 @@ pub(crate) struct Senders {
     held_up: u32,
     ready: NodeSet,
     /// Nodes whose word is taken at the coming edge.
-    transferring: NodeSet,
-    taken: Vec<u32>,
+    transferring: Vec<u32>,
     /// What follows those words: nodes, each with its `tdata`, `tlast` or `tvalid`.
     changes: [Vec<(u32, u32)>; 3],
 }
@@ -52,8 +51,7 @@ impl Senders {
             busy: 0,
             held_up: 0,
             ready: NodeSet::empty(nodes),
-            transferring: NodeSet::empty(nodes),
-            taken: Vec::new(),
+            transferring: Vec::new(),
             changes: Default::default(),
         }
     }
@@ -85,7 +83,7 @@ impl Senders {
         }
         let mut ready = std::mem::take(&mut self.ready);
         ready.sample(engine, self.port.s_ready);
-        self.transferring.become_common(&ready, &self.offering);
+        (ready.common(&self.offering)).for_each(|node| self.transferring.push(node));
         ready.intersect(&self.waiting);
         for node in ready.iter() {
             let messages = &mut self.messages[node as usize];
@@ -104,7 +102,7 @@ impl Senders {
                 }
             }
             if self.begin(node, engine, scoreboard, cycle) {
-                self.transferring.set(node, true);
+                self.transferring.push(node);
             }
         }
         self.ready = ready;
@@ -128,7 +126,7 @@ impl Senders {
             if self.begin(node, engine, scoreboard, cycle)
                 && engine.read(self.port.s_ready, node) == 1
             {
-                self.transferring.set(node, true);
+                self.transferring.push(node);
             }
         }
         self.held_up += u32::from(queued == self.depth + 1);
@@ -142,10 +140,9 @@ impl Senders {
         }
         let [data, last, valid] = &mut self.changes;
         // In a loop of their own, the misses in the cache overlap.
-        self.taken.clear();
-        self.taken.extend(self.transferring.iter());
-        (self.taken.iter()).for_each(|&node| self.offers[node as usize].accepted += 1);
-        for &node in &self.taken {
+
+        (self.transferring.iter()).for_each(|&node| self.offers[node as usize].accepted += 1);
+        for &node in &self.transferring {
             let offer = self.offers[node as usize];
             if offer.accepted == offer.words {
                 valid.push((node, 0));
@@ -158,8 +155,7 @@ impl Senders {
                 last.push((node, 1));
             }
         }
-        self.transferring.clear();
-        !self.taken.is_empty()
+        self.transferring.drain(..).len() > 0
     }
 
     /// Offers a node's first message, unless it must wait for a tag.

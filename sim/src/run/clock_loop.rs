@@ -12,11 +12,11 @@ use crate::{
     Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
     Running, Workload,
 };
-use ocube_engine::{Engine, Stillness};
+use ocube_engine::{Engine, Quiescence};
 use ocube_hw::Machine;
 use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 
-/// Proving that an empty network is still may cost as much as clocking it for this long.
+/// Proving that an empty network is quiescent may cost as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
 
 /// The last credits are back within this many quiet cycles, unless packets are long.
@@ -55,7 +55,7 @@ pub(super) struct Run<'a> {
     reply_words: Option<u32>,
     records: Records,
     watchdog: Watchdog,
-    stillness: Stillness,
+    quiescence: Quiescence,
     /// A power of two.
     progress_period: u64,
     pub cycle: u64,
@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
             reply_words: (experiment.reply_bits).map(|bits| bits.div_ceil(WORD_BITS).max(1)),
             records,
             watchdog: Watchdog::new(machine),
-            stillness: Stillness::default(),
+            quiescence: Quiescence::default(),
             progress_period: NODE_CYCLES_PER_PROGRESS
                 .div_ceil(nodes.into())
                 .next_power_of_two(),
@@ -229,8 +229,8 @@ impl<'a> Run<'a> {
         if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
             && due > self.cycle + WORTH_A_JUMP
             // Nodes pause often and briefly, which only an engine that keeps track can use.
-            && (self.workload.driver().is_none() || engine.is_still().is_some())
-            && (self.stillness).holds(self.machine.design(), engine, self.cycle)
+            && (self.workload.driver().is_none() || engine.is_quiescent().is_some())
+            && (self.quiescence).holds(self.machine.design(), engine, self.cycle)
         {
             engine.skip(due - 1 - self.cycle);
             self.cycle = due - 1;

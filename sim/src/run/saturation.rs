@@ -25,7 +25,7 @@ const ENOUGH_EACH: f64 = 2048.0;
 const ENOUGH_IN_ALL: f64 = 32_768.0;
 
 /// It is so many times as long if the result would otherwise be in doubt.
-const PATIENCE: f64 = 8.0;
+const MOST_EFFORT: f64 = 8.0;
 
 /// All that is, unless it would take more node cycles than this. A few nodes cost as much as 16.
 const AFFORDABLE: f64 = (1u64 << 27) as f64;
@@ -69,13 +69,13 @@ impl Search {
         let mut search = Self { trials, loads };
         let usual = |load| windows(network, traffic, load, 1.0);
         search.narrow((experiment, traffic), usual, &mut run)?;
-        let patient = |load| windows(network, traffic, load, PATIENCE);
+        let longer = |load| windows(network, traffic, load, MOST_EFFORT);
         if search
             .doubt()
-            .is_some_and(|it| *patient(it.load).end() >= 2 * it.measure)
+            .is_some_and(|it| *longer(it.load).end() >= 2 * it.measure)
         {
             search.trials.retain(|trial| !trial.is_undecided());
-            search.narrow((experiment, traffic), patient, &mut run)?;
+            search.narrow((experiment, traffic), longer, &mut run)?;
         }
         Ok(search)
     }

@@ -146,7 +146,7 @@ fn a_setting_that_cannot_fill_a_link_reaches_the_ceiling_that_it_states() {
         }
     }
     let misses = networks.iter().filter_map(|network| {
-        let ceiling = ceiling(&network);
+        let ceiling = ceiling(network);
         let stated = ceiling.as_ref().map_or(1.0, |it| it.share);
         let rate = throughput(network, Pattern::Uniform);
         ((rate / stated - 1.0).abs() > 0.02).then(|| format!("{rate}, {ceiling:?}, {network:?}"))

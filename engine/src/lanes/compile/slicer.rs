@@ -30,8 +30,12 @@ pub(super) struct Slicer<'a> {
 
 impl<'a> Slicer<'a> {
     pub fn new(part: &Part<'a>) -> Self {
-        let stuck = Self::with(part, &vec![0; part.module.registers.len()]).stuck_bits();
-        Self::with(part, &stuck)
+        let mut first = Self::with(part, &vec![0; part.module.registers.len()]);
+        let stuck = first.stuck_bits();
+        match stuck.iter().all(|&bits| bits == 0) {
+            true => first,
+            false => Self::with(part, &stuck),
+        }
     }
 
     /// `stuck` has the bits of each register that never leave their reset value.
@@ -69,7 +73,7 @@ impl<'a> Slicer<'a> {
         }
     }
 
-    fn stuck_bits(mut self) -> Vec<u32> {
+    fn stuck_bits(&mut self) -> Vec<u32> {
         let (registers, mut bits) = (&self.module.registers, Vec::new());
         for (index, register) in registers.iter().enumerate() {
             let nexts = self.bits(register.next);

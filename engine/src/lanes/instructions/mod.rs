@@ -6,6 +6,7 @@ mod x86;
 use super::block::{Block, Edge};
 use super::native;
 use super::planes::Portable;
+use super::tape::with_width;
 use crate::Error;
 
 /// An instruction set that this processor has.
@@ -75,12 +76,7 @@ impl InstructionSet {
     }
 
     pub(super) fn clock(self, block: &mut Block, edge: Edge) {
-        match edge.kind.program.tape.width {
-            1 => self.clock_rows::<1>(block, edge),
-            2 => self.clock_rows::<2>(block, edge),
-            4 => self.clock_rows::<4>(block, edge),
-            _ => self.clock_rows::<8>(block, edge),
-        }
+        with_width!(edge.kind.program.tape, WIDTH => self.clock_rows::<WIDTH>(block, edge))
     }
 
     fn clock_rows<const WIDTH: usize>(self, block: &mut Block, edge: Edge) {

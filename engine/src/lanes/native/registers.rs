@@ -38,8 +38,7 @@ pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> [usize; 2] {
 
 /// For each step, when the values of its three inputs and of its result are next read.
 fn next_uses(tape: &Tape) -> Vec<[usize; 4]> {
-    let sections = || tape.stages.iter().flatten();
-    let mut now: usize = sections().map(|section| section.steps.len()).sum();
+    let mut now = tape.steps();
     let (mut uses, mut next) = (vec![[NEVER; 4]; now], vec![NEVER; tape.end.index()]);
     for (stage, sections) in tape.stages.iter().enumerate().rev() {
         if stage == 0 {

@@ -3,7 +3,7 @@
 mod netlists;
 mod plain;
 
-use super::{Crew, InstructionSet, Lanes, Part};
+use super::{InstructionSet, Lanes, Part, WorkerPool};
 use crate::Engine;
 use fastrand::Rng;
 use netlists::RandomKind;
@@ -30,7 +30,7 @@ fn engines(kinds: &[RandomKind], random: &mut Rng) -> Vec<(String, Lanes)> {
         } else {
             &mut interpreted
         };
-        threaded.crew = Crew::new(3, threaded.blocks.len());
+        threaded.workers = WorkerPool::new(3, threaded.blocks.len());
         engines.push((set.name().into(), lanes));
         engines.push((format!("{}, interpreted", set.name()), interpreted));
     }
@@ -130,7 +130,7 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
             plain.edge(&kinds, resets);
             for (name, lanes) in &mut engines {
                 let context = format!("{name}, seed {seed}, cycle {cycle}");
-                if lanes.is_still() == Some(true) && !resets {
+                if lanes.is_quiescent() == Some(true) && !resets {
                     assert!(plain == before, "it was not still: {context}");
                     stills += 1;
                 }

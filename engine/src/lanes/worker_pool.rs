@@ -35,13 +35,13 @@ struct Board {
     has_panicked: AtomicBool,
 }
 
-pub(super) struct Crew {
+pub(super) struct WorkerPool {
     board: Arc<Board>,
     helpers: Vec<JoinHandle<()>>,
     is_backward: bool,
 }
 
-impl Crew {
+impl WorkerPool {
     /// The caller is one of the `threads`. It does without any that the system refuses.
     pub fn new(threads: usize, items: usize) -> Self {
         let board = Arc::new(Board {
@@ -94,7 +94,7 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for WorkerPool {
     fn drop(&mut self) {
         self.board.round.0.store(LAST_ROUND, Release);
         for helper in self.helpers.drain(..) {

@@ -6,18 +6,18 @@ use xxhash_rust::xxh3::Xxh3;
 
 /// Compares every input and register across consecutive cycles.
 #[derive(Default)]
-pub struct Stillness {
+pub struct Quiescence {
     /// The cycle and fingerprint last seen.
     seen: Option<(u64, u128)>,
     unchanged_edges: u32,
 }
 
-impl Stillness {
+impl Quiescence {
     /// Call this in consecutive cycles. Once it holds, no edge changes anything until an input
     /// does.
     pub fn holds(&mut self, design: &Design, engine: &dyn Engine, cycle: u64) -> bool {
-        if let Some(is_still) = engine.is_still() {
-            return is_still;
+        if let Some(is_quiescent) = engine.is_quiescent() {
+            return is_quiescent;
         }
         let fingerprint = fingerprint(design, engine);
         let unchanged =
