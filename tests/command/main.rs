@@ -21,6 +21,7 @@ mod objects;
 mod outcomes;
 mod pages;
 mod policies;
+mod released;
 mod run;
 mod sandbox;
 mod saturation;

@@ -1,0 +1,11 @@
+# How much faster two Simula programs run on more nodes.
+title: Speed-up of two programs
+base: objects
+set: {traffic.pattern: simula}
+series:
+  correlation: {traffic.file: ../simula/correlation.sim}
+  queens: {traffic.file: ../simula/queens.sim}
+vary:
+  network.nodes: {from: 1, to: 64, times: 2}
+plots:
+  - {y: [speedup, utilisation_pct]}
