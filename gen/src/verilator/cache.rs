@@ -29,7 +29,7 @@ impl Cache {
         Ok(Self { folder })
     }
 
-    /// The file that `build` makes, and whose path it returns, in a folder that holds `sources`.
+    /// The file or folder that `build` makes, and whose path it returns, beside `sources`.
     pub fn entry(
         &self,
         name: &str,

@@ -24,21 +24,33 @@ pub fn build(design: &Design, folder: Option<&Path>) -> Result<Vec<PathBuf>, Err
         None => DEFAULT_PREFIX.into(),
     };
     let library = Library::new(design, &prefix);
-    let blocks = match folder {
-        Some(folder) => edited::read(folder, library.files())?,
-        None => library.files(),
-    };
+    let edited = (folder.map(|folder| edited::read(folder, library.files()))).transpose()?;
     let (toolchain, cache) = (Toolchain::find()?, Cache::open()?);
     let runtime = cache.entry("runtime.o", &toolchain.identity, &[], |scratch| {
         toolchain.compile_runtime(scratch)
     })?;
+    let tools = format!("{}\n{}", toolchain.identity, toolchain.model_optimisation);
     let build_kind = |kind| {
-        let sources: Vec<File> = [blocks.clone(), glue::files(&library, kind)].concat();
-        cache.entry("model.so", &toolchain.identity, &sources, |scratch| {
-            toolchain.build_model(scratch, &sources, &runtime)
+        let blocks = blocks_of(&library, kind, edited.as_deref());
+        let sources = [blocks, glue::files(&library, kind)].concat();
+        cache.entry("model.so", &tools, &sources, |scratch| {
+            let headers = cache.entry("headers", &tools, &[], |scratch| {
+                toolchain.precompile_headers(scratch)
+            })?;
+            toolchain.build_model(scratch, &sources, &headers, &runtime)
         })
     };
     design.kinds().map(|(_, kind)| build_kind(kind)).collect()
+}
+
+/// Only the kind's own blocks, so that a change elsewhere in the design does not build it again.
+/// An edited block may use any module of its folder, so its kind gets them all.
+fn blocks_of(library: &Library, kind: &Kind, edited: Option<&[File]>) -> Vec<File> {
+    let own = library.files_of(&kind.module);
+    match edited {
+        Some(all) if own.iter().any(|file| !all.contains(file)) => all.into(),
+        _ => own,
+    }
 }
 
 /// The inputs that a library fetches from other instances' outputs at every edge, in its order.

@@ -13,12 +13,16 @@ const VERILATOR_FLAGS: &str = "--cc -O3 --x-assign fast --x-initial fast --no-ti
 const COMPILER_FLAGS: &str = "-std=gnu++17 -march=native -fPIC -fvisibility=hidden -pthread -w \
     -DVL_USER_FATAL -DVL_USER_FINISH -DVL_TIME_CONTEXT";
 
+/// Unless `OCUBE_OPT_FAST` gives others, as for runs that are shorter than their builds.
 const MODEL_OPTIMISATION: &str = "-O3";
 
 /// Next to nothing of the runtime is used once the models are made.
 const RUNTIME_OPTIMISATION: &str = "-O1";
 
 const RUNTIME: &str = "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n";
+
+/// Reading these takes up to half of a model's build.
+const HEADERS: &str = "#include \"verilated.h\"\n#include \"verilated_syms.h\"\n";
 
 /// For what runs once. Optimising the loading of a program's image is slow, and gains nothing.
 const UNOPTIMISED: &str = "#pragma GCC optimize(\"O0\")\n";
@@ -67,8 +71,9 @@ pub(super) struct Toolchain {
     verilator: Tool,
     compiler: Tool,
     include: PathBuf,
-    /// Changes with either tool, their flags, and the processor's instruction set.
+    /// Changes with either tool, their fixed flags, and the processor's instruction set.
     pub identity: String,
+    pub model_optimisation: String,
 }
 
 impl Toolchain {
@@ -90,17 +95,14 @@ impl Toolchain {
         let root = verilator.run(verilator.command().args(["--getenv", "VERILATOR_ROOT"]))?;
         let macros = ["-march=native", "-dM", "-E", "-x", "c++", "-"];
         let macros = compiler.run(compiler.command().args(macros))?;
-        let flags = [
-            VERILATOR_FLAGS,
-            COMPILER_FLAGS,
-            MODEL_OPTIMISATION,
-            RUNTIME_OPTIMISATION,
-        ];
+        let flags = [VERILATOR_FLAGS, COMPILER_FLAGS, RUNTIME_OPTIMISATION];
+        let chosen = (std::env::var("OCUBE_OPT_FAST").ok()).filter(|flags| !flags.is_empty());
         Ok(Self {
             verilator,
             compiler,
             include: Path::new(&root).join("include"),
             identity: [version, root, macros, flags.join(" ")].join("\n"),
+            model_optimisation: chosen.unwrap_or(MODEL_OPTIMISATION.into()),
         })
     }
 
@@ -112,11 +114,23 @@ impl Toolchain {
         Ok(folder.join("runtime.o"))
     }
 
+    /// A folder with `headers.h` and its precompiled form. A compiler that cannot use the one,
+    /// such as Clang or a patched GCC, reads the other.
+    pub fn precompile_headers(&self, folder: &Path) -> Result<PathBuf, Error> {
+        let headers = folder.join("headers");
+        fs::create_dir(&headers).map_err(Error::cache(folder))?;
+        fs::write(headers.join("headers.h"), HEADERS).map_err(Error::cache(folder))?;
+        let arguments = ["-x", "c++-header", "headers.h", "-o", "headers.h.gch"];
+        (self.compiler).run(self.compile_model(&headers).args(arguments))?;
+        Ok(headers)
+    }
+
     /// `sources` are in `folder` already.
     pub fn build_model(
         &self,
         folder: &Path,
         sources: &[File],
+        headers: &Path,
         runtime: &Path,
     ) -> Result<PathBuf, Error> {
         // Verilator's configuration applies only to the files that follow it.
@@ -129,9 +143,18 @@ impl Toolchain {
         self.verilator.run(&mut verilate)?;
 
         write_unit(folder).map_err(Error::cache(folder))?;
-        let arguments = [MODEL_OPTIMISATION, "-shared", "unit.cpp", "-o", "model.so"];
-        (self.compiler).run(self.compile(folder).args(arguments).arg(runtime))?;
+        let mut compile = self.compile_model(folder);
+        (compile.arg("-I").arg(headers))
+            .args(["-shared", "unit.cpp", "-o", "model.so"])
+            .arg(runtime);
+        self.compiler.run(&mut compile)?;
         Ok(folder.join("model.so"))
+    }
+
+    fn compile_model(&self, folder: &Path) -> Command {
+        let mut command = self.compile(folder);
+        command.args(self.model_optimisation.split_whitespace());
+        command
     }
 
     fn compile(&self, folder: &Path) -> Command {
@@ -159,6 +182,6 @@ fn write_unit(folder: &Path) -> std::io::Result<()> {
     }
     includes.sort();
     let (slow, fast): (String, String) = includes.into_iter().partition(|it| it.contains("__Slow"));
-    let unit = format!("{fast}#include \"harness.cpp\"\n{UNOPTIMISED}{slow}");
+    let unit = format!("#include <headers.h>\n{fast}#include \"harness.cpp\"\n{UNOPTIMISED}{slow}");
     fs::write(folder.join("unit.cpp"), unit)
 }
