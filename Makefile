@@ -2,17 +2,24 @@ VENV := target/venv
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 # The Debian packages whose commands are missing, written as command:package.
-NEEDS := verilator:verilator iverilog:iverilog yosys:yosys g++:g++ python3:python3
+NEEDS := verilator:verilator iverilog:iverilog yosys:yosys g++:g++ python3:python3 ccache:ccache
 NEEDS += nextpnr-ice40:nextpnr-ice40 icepack:fpga-icestorm riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf
 NEEDS += $(or $(CHROMIUM),chromium):chromium
 MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :, ,$(need)))),,$(lastword $(subst :, ,$(need))))) \
 	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
 	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
 
-.PHONY: test test-latest test-cluster soak bench thesis validation synth firmware lint tools packages
+.PHONY: test test-latest test-cluster soak bench thesis validation synth firmware lint tools packages nextest
 
+# Most tests clock a model for less time than it takes to compile, so they optimise it less.
+# The benches' Makefiles take the same from MAKEFLAGS, and share Verilator's runtime through ccache.
+QUICK_BUILDS := OCUBE_OPT_FAST=-Og CCACHE_DIR="$(CURDIR)/target/ccache"
+QUICK_BUILDS += MAKEFLAGS="OBJCACHE=ccache OPT_FAST=-Og OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"
+
+# nextest keeps every core busy with the tests of all binaries, but runs no doctests.
 test: tools
-	cargo test --workspace --locked
+	$(QUICK_BUILDS) cargo nextest run --workspace --locked
+	cargo test --workspace --locked --doc
 
 # The tests that run Yosys or Verilator, with conda-forge's newest. It has no nextpnr.
 LATEST := $(CURDIR)/target/latest
@@ -23,7 +30,7 @@ USE_THE_TOOLS += the_engines_agree the_seed_alone a_router_is_synthesised
 test-latest: | micromamba tools
 	micromamba create --yes --quiet --prefix "$(LATEST)" --override-channels --channel conda-forge verilator yosys
 	"$(LATEST)/bin/verilator" --version && "$(LATEST)/bin/yosys" -V
-	$(TEST_LATEST) --test verilog --test formal --test netlist --test core --example odd_even
+	$(TEST_LATEST) --test verilog --test formal --test netlist --test core --example odd_even -- --include-ignored
 	$(TEST_LATEST) --test command --test network -- $(USE_THE_TOOLS)
 
 .PHONY: micromamba
@@ -38,7 +45,9 @@ test-cluster: NEEDS = sbatch:slurm-client /usr/sbin/slurmctld:slurmctld /usr/sbi
 test-cluster: packages
 	cargo test --workspace --locked --test cluster --config 'target."cfg(unix)".runner="$(APART)"'
 
+# First every test in its long form, with models that are built as a user's are.
 soak: tools
+	OCUBE_LONG_TESTS=1 cargo nextest run --workspace --locked --run-ignored all
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects:: --skip theory::
 	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-engine --lib -- random
@@ -100,7 +109,10 @@ lint: tools
 	$(VENV)/bin/ruff format --no-cache --check .
 	$(VENV)/bin/mypy --strict --cache-dir target/mypy testbenches/event_model
 
-tools: $(VENV)/installed
+tools: $(VENV)/installed nextest
+
+nextest:
+	@cargo nextest --version >/dev/null 2>&1 || cargo install --locked cargo-nextest@0.9.143
 
 packages:
 	@missing="$(strip $(MISSING))"; \

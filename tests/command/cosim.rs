@@ -80,6 +80,20 @@ fn a_missing_verilator_is_named_with_its_remedy() {
 }
 
 #[test]
+fn a_build_serves_only_the_flags_that_made_it() {
+    let sandbox = Sandbox::new();
+    let machine = "sim small.yaml --set network.nodes=1";
+    let report = sandbox.json(machine);
+    let with_flags = |flags: &str| {
+        let mut command = sandbox.command(&format!("{machine} --engine verilator --json"));
+        Run::of(command.env("OCUBE_OPT_FAST", flags))
+    };
+    let verilated = with_flags("").succeeds().json();
+    assert_eq!(verilated["messages"], report["messages"]);
+    with_flags("-O3 -fno-such-flag").fails(1, &["-fno-such-flag"]);
+}
+
+#[test]
 fn a_build_serves_only_the_verilator_that_made_it() {
     let (sandbox, cosim) = (Sandbox::new(), "cosim small.yaml");
     sandbox.run(cosim).succeeds();

@@ -135,10 +135,6 @@ impl Sandbox {
         command
             .args(arguments)
             .current_dir(&self.0)
-            .env(
-                "OCUBE_CACHE",
-                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache with spaces"),
-            )
             .env("NO_COLOR", "1");
         command
     }

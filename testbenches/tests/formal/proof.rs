@@ -24,7 +24,7 @@ pub struct Proof {
     folder: Folder,
     router: String,
     macros: BTreeMap<&'static str, String>,
-    /// Commands that take parts out of the design as soon as it is read.
+    /// Commands that take parts out of the design before it is flattened.
     cuts: String,
 }
 
@@ -54,7 +54,7 @@ impl Proof {
     /// For a harness of the top module: what the routers drove becomes arbitrary, which saves
     /// most of Yosys's time.
     pub fn without_routers(mut self) -> Self {
-        self.cuts = format!("delete t:{};", self.router);
+        self.cuts = format!("delete t:{}; hierarchy;", self.router);
         self
     }
 
@@ -116,9 +116,11 @@ impl Proof {
             .map(|(name, value)| format!(" -D{name}={value}"))
             .collect();
         let (taps, cuts) = (self.taps(&source), &self.cuts);
+        // With `-defer`, Yosys elaborates only the modules that the harness uses.
         let script = format!(
-            "read_verilog *.v; {cuts} read_verilog -sv -formal{macros} harness.sv; \
-             hierarchy -check -top {harness}_proof; proc; flatten; memory_collect; memory_map; \
+            "read_verilog -defer *.v; read_verilog -sv -formal{macros} harness.sv; \
+             hierarchy -check -top {harness}_proof; {cuts} \
+             proc; flatten; memory_collect; memory_map; \
              {taps} setundef -undriven -anyseq; opt -keepdc -fast; wreduce -keepdc; opt_clean; \
              check -assert; tee -q -o verdict sat -show-outputs {problem}"
         );

@@ -5,6 +5,7 @@ use crate::support::{Folder, small_machine};
 use ocube_engine::{Cosim, Engine, EngineKind, Error};
 use ocube_gen::File;
 use ocube_netlist::{Design, Driver, Place, RamId};
+use ocube_testbenches::with_signal_tree;
 
 /// Every signal and every word of RAM.
 fn state(design: &Design, engine: &dyn Engine) -> Vec<u32> {
@@ -103,6 +104,15 @@ fn the_top_module_wires_instances_as_the_design_does() {
         folder.run(&["iverilog", "-g2005", "-f", "ocube_machine.f", "watcher.v"]);
         assert!(folder.run(&["vvp", "a.out"]) == expected, "{tallies}");
     }
+}
+
+#[test]
+fn only_the_kind_that_has_changed_is_built_again() {
+    let [before, after] = [5, 6].map(|pause| {
+        ocube_gen::verilator::build(with_signal_tree(1, pause).design(), None).unwrap()
+    });
+    let changed = before.iter().zip(&after).filter(|(old, new)| old != new);
+    assert_eq!((changed.count(), before.len() > 1), (1, true));
 }
 
 fn with_edited_tally(change: impl FnOnce(&str) -> String) -> Result<Cosim, Error> {
