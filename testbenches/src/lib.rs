@@ -3,11 +3,13 @@
 mod folder;
 mod hops;
 mod host;
+mod long;
 pub mod networks;
 
 pub use folder::Folder;
 pub use hops::run_audited;
 pub use host::Host;
+pub use long::short_or_long;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
 use ocube_hw::{Collector, Machine, Network, Routing, Switching, Topology};

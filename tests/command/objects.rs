@@ -1,6 +1,7 @@
 //! Runs with objects, under every command.
 
 use crate::sandbox::Sandbox;
+use ocube_testbenches::short_or_long;
 use serde_json::{Value, json};
 
 fn count(figure: &Value) -> u64 {
@@ -112,8 +113,11 @@ fn a_violation_ends_with_the_objects_history() {
 fn the_engines_agree_with_objects_running() {
     let sandbox = Sandbox::with_objects();
     // The reference engine is slow.
-    let machine = "objects.yaml --set network.nodes=2 --set objects.per_node=4 \
-                   --set collector.pause=20us --set run.collections=1 --set objects.move=1";
+    let pace = short_or_long("--set node.speedup=100 --set objects.slice=5us", "");
+    let machine = format!(
+        "objects.yaml --set network.nodes=2 --set objects.per_node=4 {pace} \
+         --set collector.pause=20us --set run.collections=1 --set objects.move=1"
+    );
     let report = sandbox.json(&format!("sim {machine}"));
     assert!(count(&report["messages"]["delivered"]) > 0);
     assert_eq!(

@@ -3,6 +3,7 @@
 use crate::answers;
 use crate::sandbox::{Run, Sandbox, sets};
 use crate::simula_examples::{BRISK, run, run_time};
+use ocube_testbenches::short_or_long;
 use serde_json::Value;
 
 /// The policies' times, shortened as [`BRISK`] shortens the others.
@@ -180,9 +181,11 @@ fn each_way_of_finding_objects_reports_what_it_costs() {
     assert!((2.0..=30.0).contains(&hops), "{hops}");
 }
 
+/// In the short form, the examples take the policies in turn.
 fn every_example(policies: &[&str]) {
-    for (name, answer) in answers::all().into_iter().chain(answers::of_policies()) {
-        for policy in policies {
+    let examples = answers::all().into_iter().chain(answers::of_policies());
+    for ((name, answer), due) in examples.zip(policies.chunks(1).cycle()) {
+        for policy in short_or_long(due, policies) {
             run(name, &brisk(policy), &answer);
         }
     }

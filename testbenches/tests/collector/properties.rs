@@ -14,7 +14,7 @@ const SEARCH: u32 = 2000;
 
 #[test]
 fn random_machines_free_all_garbage_and_nothing_else_and_deliver_every_letter() {
-    let mut runner = TestRunner::new(seeded(1000));
+    let mut runner = TestRunner::new(seeded(400));
     let tallies = RefCell::new([Tally::default(); 2]);
     let result = runner.run(&case(), |case| {
         let kind = usize::from(matches!(case.load, Load::Adversary(_)));

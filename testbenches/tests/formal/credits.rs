@@ -66,6 +66,7 @@ fn a_link_of_the_thesis_s_cube_never_overruns_its_buffer() {
 }
 
 #[test]
+#[ignore = "long: `make soak` runs it"]
 fn two_channels_that_share_a_link_never_overrun_theirs() {
     for switching in SWITCHINGS {
         link(&shared(switching)).holds();

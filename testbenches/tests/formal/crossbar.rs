@@ -69,19 +69,26 @@ fn plane(harness: &'static str, network: &Network) -> Proof {
         .define("LINK_WIDTH", network.link_width)
 }
 
-fn holds_in_every_plane(harness: &'static str) {
-    let mut by_age = scube();
-    by_age.priority = Priority::Age;
-    plane(harness, &scube()).holds();
-    plane(harness, &by_age).holds();
+fn holds_in_a_small_plane(harness: &'static str) {
     plane(harness, &small_scube())
         .holds()
         .reaches_witness_within(12);
 }
 
 #[test]
+#[ignore = "long: `make soak` runs it"]
+fn both_claims_hold_in_the_thesis_s_planes_under_each_priority() {
+    let mut by_age = scube();
+    by_age.priority = Priority::Age;
+    for harness in ["circuit_crossbar", "completed_link"] {
+        plane(harness, &scube()).holds();
+        plane(harness, &by_age).holds();
+    }
+}
+
+#[test]
 fn the_s_cube_s_crossbar_joins_inputs_and_links_one_to_one() {
-    holds_in_every_plane("circuit_crossbar");
+    holds_in_a_small_plane("circuit_crossbar");
 }
 
 #[test]
@@ -104,7 +111,10 @@ fn two_words_taken_for_the_processor_at_once_are_found() {
 
 #[test]
 fn a_completed_link_is_never_taken() {
-    holds_in_every_plane("completed_link");
+    holds_in_a_small_plane("completed_link");
+    let mut by_age = small_scube();
+    by_age.priority = Priority::Age;
+    plane("completed_link", &by_age).holds();
 }
 
 /// It takes two faults: the allocator does not ask for such a link, and the outlet would not obey.

@@ -33,6 +33,7 @@ fn small() -> Network {
 }
 
 #[test]
+#[ignore = "long: `make soak` runs it"]
 fn the_fifos_of_the_thesis_s_cube_keep_order_and_data() {
     for path in [BY_PACKET, BY_WORD] {
         fifo(&Network::default(), path).holds();

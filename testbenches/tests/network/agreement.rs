@@ -4,7 +4,7 @@ use ocube_engine::EngineKind;
 use ocube_hw::{Network, Routing};
 use ocube_sim::Outcome;
 use ocube_testbenches::networks::{loads, networks};
-use ocube_testbenches::{all_engines, heavy_traffic, network, run_on, seeded};
+use ocube_testbenches::{all_engines, heavy_traffic, network, run_on, seeded, short_or_long};
 use proptest::prelude::*;
 
 fn assert_engines_agree(network: &Network, frames: u64) {
@@ -30,21 +30,25 @@ fn assert_engines_agree(network: &Network, frames: u64) {
 
 #[test]
 fn at_small_sizes() {
-    for nodes in [1, 2, 3, 5, 16] {
-        assert_engines_agree(&network(|network| network.nodes = nodes), 3);
+    // The reference is slow, so the larger machines get wider links, which take fewer cycles.
+    for (nodes, link_width) in [(1, 1), (2, 1), (3, 4), (5, 8), (16, 16)] {
+        let link_width = short_or_long(link_width, 1);
+        let network = network(|it| (it.nodes, it.link_width) = (nodes, link_width));
+        assert_engines_agree(&network, 3);
     }
 }
 
 #[test]
 fn at_64_nodes() {
-    assert_engines_agree(&network(|network| network.link_width = 8), 2);
+    assert_engines_agree(&network(|it| it.link_width = short_or_long(32, 8)), 2);
 }
 
 #[test]
 fn at_the_extremes_of_width_and_depth() {
-    for (link_width, queue) in [(1, 1), (1, 16), (32, 1), (32, 16)] {
+    let extremes = [(1, 16), (32, 1), (1, 1), (32, 16)];
+    for &(link_width, queue) in &extremes[..short_or_long(2, 4)] {
         let network = network(|network| {
-            (network.nodes, network.routing) = (5, Routing::Adaptive);
+            (network.nodes, network.routing) = (short_or_long(3, 5), Routing::Adaptive);
             (network.link_width, network.queue) = (link_width, queue);
         });
         assert_engines_agree(&network, 2 * u64::from(link_width));
@@ -52,7 +56,7 @@ fn at_the_extremes_of_width_and_depth() {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(short_or_long(16, 40)))]
 
     #[test]
     fn the_lanes_agree_with_the_reference_on_any_network(

@@ -7,7 +7,7 @@ use ocube_sim::{
     Error, Experiment, Length, Normal, Objects, Observer, Outcome, Report, Simula, Traffic,
     firmware,
 };
-use ocube_testbenches::{run, run_on, scube};
+use ocube_testbenches::{run, run_on, scube, short_or_long};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -85,11 +85,12 @@ fn the_committed_image_was_built_from_these_sources() {
 
 #[test]
 fn four_processors_collect_and_verilator_agrees() {
-    let objects = objects(6, 5);
+    let collections = short_or_long(2, 5);
+    let objects = objects(6, collections);
     let machine = computer(collecting(Network::default(), 4), &objects);
     let [lanes, verilator] = [EngineKind::Lanes, EngineKind::Verilator]
         .map(|engine| run_on(engine, &machine, &experiment(&objects)));
-    assert_sound_and_lively(&lanes, 5);
+    assert_sound_and_lively(&lanes, collections.into());
     assert_eq!(lanes, verilator);
 }
 

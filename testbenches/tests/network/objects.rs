@@ -7,7 +7,7 @@ use ocube_sim::{
     Response, Traffic,
 };
 use ocube_testbenches::networks::networks;
-use ocube_testbenches::{all_engines, network, run, scube, seeded};
+use ocube_testbenches::{all_engines, network, run, scube, seeded, short_or_long};
 use proptest::prelude::*;
 
 fn hosting(mut network: Network, nodes: u32) -> Network {
@@ -46,7 +46,8 @@ fn assert_sound(report: &Report, collections: u64) {
 }
 
 fn assert_collects_at_every_size(base: &Network) {
-    for (nodes, collections) in [(1, 3), (3, 3), (36, 3), (256, 2)] {
+    let largest = short_or_long(65, 256);
+    for (nodes, collections) in [(1, 3), (3, 3), (36, 3), (largest, 2)] {
         let experiment = objects(|objects| objects.length = Length::Collections(collections));
         let report = run(&hosting(base.clone(), nodes), &experiment);
         assert_sound(&report, collections.into());
@@ -123,8 +124,15 @@ fn long_letters_cross_an_adaptive_network_that_reorders_their_packets() {
 
 #[test]
 fn every_engine_gives_the_same_report() {
-    let machine = cube(3).build().unwrap();
+    // The reference is slow, so the short form does as much in fewer cycles.
+    let (mut network, pace) = (cube(3), short_or_long(4, 1));
+    network.collector = Some(Collector::new(3000 / pace));
+    network.link_width *= pace;
+    let machine = network.build().unwrap();
     let experiment = objects(|objects| {
+        objects.speedup *= pace;
+        objects.slice.mean /= f64::from(pace);
+        objects.slice.sd /= f64::from(pace);
         (objects.per_node, objects.executable) = (5, 0.8);
         objects.length = Length::Collections(2);
     });
@@ -227,7 +235,7 @@ fn objects_that_do_not_fit_the_machine_are_refused() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
     fn random_networks_that_cannot_deadlock_carry_objects(

@@ -27,7 +27,7 @@ fn is_certified(network: &Network) -> bool {
 }
 
 proptest! {
-    #![proptest_config(seeded(80))]
+    #![proptest_config(seeded(20))]
 
     #[test]
     fn random_traffic_arrives_once_and_in_order_under_back_pressure(

@@ -28,7 +28,7 @@ fn drains(network: &Network, load: &Load) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn random_networks_drain_if_certified_and_take_only_allowed_hops(

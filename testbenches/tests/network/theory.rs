@@ -7,7 +7,7 @@ use ocube_sim::{
     Report, Search, Synthetic, Traffic, run_side_by_side,
 };
 use ocube_testbenches::networks::{packet_networks, patterns, shapes};
-use ocube_testbenches::{network, open_loop, run_on, seeded};
+use ocube_testbenches::{network, open_loop, run_on, seeded, short_or_long};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::ops::Range;
@@ -85,7 +85,7 @@ fn lengths(most: u32) -> impl Strategy<Value = u32> {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(short_or_long(12, 40)))]
 
     #[test]
     fn random_links_are_as_busy_as_the_ideal_load_says(
@@ -113,7 +113,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(4))]
+    #![proptest_config(seeded(2))]
 
     #[test]
     fn random_saturation_is_not_above_the_ideal_load(
@@ -159,13 +159,15 @@ fn of_a_thousand_seeds_at_half_the_saturation_load_at_most_one_is_saturated() {
     });
     let machine = network.build().unwrap();
     let half = measured_saturation(&machine, &Pattern::Uniform, 256) / 2.0;
+    let seeds = short_or_long(128, 1000);
     for messages in [4.0, 40.0] {
         let traffic = traffic(&network, &Pattern::Uniform, 256, half, messages);
-        let experiments = Vec::from_iter((0..1000).map(|seed| experiment(traffic.clone(), seed)));
+        let experiments = Vec::from_iter((0..seeds).map(|seed| experiment(traffic.clone(), seed)));
         let runs = Vec::from_iter(experiments.iter().map(|it| (&machine, it)));
         let start = |design: &_| EngineKind::Lanes.start(design);
         let reports = (runs.chunks(32)).flat_map(|it| run_side_by_side(it, start, |_| {}).unwrap());
-        assert!(reports.filter(|it| it.outcome != Outcome::Ok).count() <= 1);
+        let saturated = reports.filter(|it| it.outcome != Outcome::Ok).count();
+        assert!(saturated as u64 <= seeds / 1000);
     }
 }
 

@@ -6,7 +6,7 @@ use ocube_engine::EngineKind;
 use ocube_hw::{Collector, Generator, Machine, Network, NodeKind, Processor};
 use ocube_sim::{Observer, SelfTest, self_test};
 use ocube_testbenches::networks::networks;
-use ocube_testbenches::{all_engines, network, scube, seeded};
+use ocube_testbenches::{all_engines, network, scube, seeded, short_or_long};
 use proptest::prelude::*;
 
 fn with_generators(mut network: Network, messages: u32, words: u32) -> Machine {
@@ -28,7 +28,7 @@ fn on_lanes(machine: &Machine, observer: &mut dyn Observer) -> SelfTest {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(short_or_long(24, 48)))]
 
     #[test]
     fn random_networks_that_cannot_deadlock_pass_with_the_right_counts(

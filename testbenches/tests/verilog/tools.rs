@@ -6,7 +6,7 @@ use crate::support::{Folder, machine};
 use ocube_hw::Routing::{Adaptive, Ordered};
 use ocube_hw::{Collector, Machine, NodeKind, Processor};
 use ocube_netlist::Design;
-use ocube_testbenches::network;
+use ocube_testbenches::{network, short_or_long};
 
 fn designs() -> Vec<Design> {
     let machines = [
@@ -85,7 +85,8 @@ fn two_prefixes_can_share_a_project() {
 
 #[test]
 fn yosys_infers_every_ram_and_no_latch() {
-    for design in [machine(4, Adaptive, 4, 4).design(), &oddments::design(7)] {
+    let cube = machine(short_or_long(2, 4), Adaptive, 4, 4);
+    for design in [cube.design(), &oddments::design(7)] {
         let kinds = design.kinds().map(|(_, kind)| kind);
         let rams: usize = kinds.map(|it| it.count as usize * it.flat.rams.len()).sum();
         assert!(rams > 0);
