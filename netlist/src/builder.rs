@@ -38,7 +38,7 @@ impl Builder {
         self.nodes[id.index()].width
     }
 
-    fn op(&self, id: NodeId) -> &Op {
+    pub fn op(&self, id: NodeId) -> &Op {
         &self.nodes[id.index()].op
     }
 
@@ -275,7 +275,7 @@ impl Builder {
     }
 
     /// The bits of `a` that are not plainly constant zeros.
-    fn possible_ones(&self, a: NodeId) -> u32 {
+    pub fn possible_ones(&self, a: NodeId) -> u32 {
         let above = |ones: u32, &piece: &NodeId| {
             let width = self.width(piece);
             ones.unbounded_shl(width) | self.value(piece).unwrap_or(mask(width))

@@ -50,6 +50,10 @@ impl Draft {
         for (id, _) in &mut module.names {
             *id = resolver.resolve(*id)?;
         }
+        // A note on a value that nothing uses must not bring it to life.
+        module.notes = (module.notes.into_iter())
+            .filter_map(|(id, note)| Some((resolver.resolved[id.index()]?, note)))
+            .collect();
         module.nodes = resolver.builder.nodes;
         Ok(module)
     }

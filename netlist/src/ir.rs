@@ -186,6 +186,44 @@ pub struct Child {
     pub inputs: Vec<Option<NodeId>>,
 }
 
+/// An index into a module's inputs or outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Input(usize),
+    Output(usize),
+}
+
+/// How the source presents a port. A comment is empty if it has none.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Port {
+    pub side: Side,
+    pub comment: &'static str,
+    pub interface: Option<Interface>,
+}
+
+/// A field that bundles several ports.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Interface {
+    pub name: String,
+    pub comment: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Radix {
+    Binary,
+    Decimal,
+    Hexadecimal,
+}
+
+/// What the source says of a node. It changes how the node is written, and never its value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Note {
+    /// The base of the constants that the node is made of or compared with.
+    Radix(Radix),
+    /// The signal of this name held the node, and was assigned again afterwards.
+    Version(String),
+}
+
 /// One block. Two blocks are the same hardware exactly when their modules are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Module {
@@ -197,11 +235,15 @@ pub struct Module {
     pub nodes: Vec<Node>,
     pub inputs: Vec<Input>,
     pub outputs: Vec<Output>,
+    /// Both of those, in the order of the source. A flat module has none.
+    pub ports: Vec<Port>,
     pub registers: Vec<Register>,
     pub rams: Vec<Ram>,
     pub children: Vec<Child>,
     /// The source's names for intermediate values.
     pub names: Vec<(NodeId, String)>,
+    /// At most one of each sort for a node, in the order of the nodes.
+    pub notes: Vec<(NodeId, Note)>,
 }
 
 impl Index<NodeId> for Module {
@@ -246,6 +288,34 @@ impl Module {
             .iter_mut()
             .flat_map(|child| child.inputs.iter_mut().flatten());
         outputs.chain(registers).chain(rams).chain(children)
+    }
+
+    /// The nodes that have a name or a note, once for each.
+    pub(crate) fn annotated_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
+        let named = self.names.iter_mut().map(|(id, _)| id);
+        named.chain(self.notes.iter_mut().map(|(id, _)| id))
+    }
+
+    pub fn notes_on(&self, id: NodeId) -> impl Iterator<Item = &Note> {
+        let start = self.notes.partition_point(|&(noted, _)| noted < id);
+        let rest = self.notes[start..].iter();
+        rest.map_while(move |(noted, note)| (*noted == id).then_some(note))
+    }
+
+    pub fn radix(&self, id: NodeId) -> Option<Radix> {
+        self.notes_on(id).find_map(|note| match note {
+            Note::Radix(radix) => Some(*radix),
+            Note::Version(_) => None,
+        })
+    }
+
+    pub fn input_radix(&self, input: usize) -> Option<Radix> {
+        self.radix(self.find(&Op::Input(input))?)
+    }
+
+    /// The node that has this operation, if anything reads it.
+    pub fn find(&self, op: &Op) -> Option<NodeId> {
+        self.node_ids().find(|&id| self[id].op == *op)
     }
 
     pub fn output_width(&self, output: usize) -> u32 {

@@ -7,6 +7,7 @@
 mod builder;
 mod copies;
 mod design;
+mod documented;
 mod draft;
 mod error;
 mod flatten;
@@ -31,7 +32,13 @@ pub use pins::Pin;
 
 /// rust-hdl's prelude, with the primitives that can be lowered.
 pub mod prelude {
+    pub use crate::documented::Documented;
     pub use crate::inputs;
     pub use crate::primitives::{ClockReset, Origin, Ram, Register};
+    pub use ocube_netlist_macros::{Documented, keep_radix};
     pub use rust_hdl::prelude::*;
+
+    // What the derive expands to.
+    #[doc(hidden)]
+    pub use crate::{documented::FieldDoc, ir::Radix as FieldRadix};
 }

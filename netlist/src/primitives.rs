@@ -2,6 +2,7 @@
 //!
 //! rust-hdl's own `DFF` and `RAM` are opaque Verilog text and have no reset.
 
+use crate::documented::{Documented, FieldDoc};
 use crate::ir::mask;
 use rust_hdl::prelude::*;
 use std::cell::{Cell, RefCell};
@@ -229,6 +230,7 @@ impl<const WIDTH: usize> Logic for Ram<WIDTH> {
 pub struct Origin {
     pub(crate) _type_path: &'static str,
     pub(crate) _summary: &'static str,
+    pub(crate) _field_docs: fn() -> Vec<FieldDoc>,
 }
 
 impl Origin {
@@ -237,6 +239,15 @@ impl Origin {
         Self {
             _type_path: std::any::type_name::<B>(),
             _summary: summary,
+            _field_docs: Vec::new,
+        }
+    }
+
+    /// Like [`Self::of`], and gives each port the doc comment of its field.
+    pub fn documented<B: Documented>(summary: &'static str) -> Self {
+        Self {
+            _field_docs: B::field_docs,
+            ..Self::of::<B>(summary)
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A plain tree of a block's signals, children and syntax, read through rust-hdl's visitor.
 
+use crate::documented::FieldDoc;
+use crate::ir::Radix;
 use crate::primitives::{ClockReset, Origin, Primitive};
 use rust_hdl::prelude::*;
 
@@ -10,6 +12,7 @@ pub(crate) struct Field {
     pub width: u32,
     pub descriptor: TypeDescriptor,
     pub value: VerilogLiteral,
+    pub radix: Option<Radix>,
     pub id: usize,
     /// The place among all signals of the top block, in visiting order.
     pub ordinal: usize,
@@ -38,6 +41,7 @@ pub(crate) struct Scope {
     pub body: Verilog,
     pub primitive: Option<Primitive>,
     pub origin: Option<Origin>,
+    pub docs: Vec<FieldDoc>,
     pub fields: Vec<Field>,
     pub children: Vec<Scope>,
 }
@@ -58,6 +62,24 @@ impl Scope {
         self.fields
             .iter()
             .filter(move |field| field.role == role && !field.is_clock())
+    }
+
+    /// A register or a RAM has no source of its own, so its block speaks for it.
+    fn read_docs(&mut self) {
+        let Some(origin) = &self.origin else { return };
+        self.docs = (origin._field_docs)();
+        let radix = |key: &str| {
+            FieldDoc::along(&self.docs, key)
+                .last()
+                .and_then(|doc| doc.radix)
+        };
+        for field in &mut self.fields {
+            field.radix = radix(&field.key);
+        }
+        for part in self.children.iter_mut().filter(|it| it.primitive.is_some()) {
+            let radix = radix(&part.key);
+            part.fields.iter_mut().for_each(|field| field.radix = radix);
+        }
     }
 
     /// The descendant at a path such as `sender_0.queue.tail`.
@@ -101,6 +123,7 @@ impl Probe for Reader {
             body,
             primitive,
             origin: None,
+            docs: Vec::new(),
             fields: Vec::new(),
             children: Vec::new(),
         };
@@ -121,6 +144,7 @@ impl Probe for Reader {
             width: signal.bits() as u32,
             descriptor: signal.descriptor(),
             value: signal.verilog(),
+            radix: None,
             id: signal.id(),
             ordinal,
         });
@@ -131,7 +155,8 @@ impl Probe for Reader {
     }
 
     fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
-        let (scope, _) = self.open.pop().expect("scopes are balanced");
+        let (mut scope, _) = self.open.pop().expect("scopes are balanced");
+        scope.read_docs();
         match (self.open.last_mut(), &scope.primitive) {
             (Some((parent, _)), Some(Primitive::Origin(origin))) => {
                 parent.origin = Some(origin.clone())

@@ -4,6 +4,7 @@ use super::library::Library;
 use super::text::{Text, doc, range};
 use super::{File, top_module};
 use crate::Error;
+use ocube_netlist::ir::Side;
 use ocube_netlist::{Design, Driver, Kind, KindId};
 
 /// The modules of a kind, under the names that they have in the whole design.
@@ -78,21 +79,19 @@ fn harness(library: &Library, kind: &Kind) -> File {
 
 fn template(library: &Library, kind: &Kind) -> File {
     let (module, block) = (&kind.module, library.block(&kind.module));
-    let inputs =
-        (block.inputs.iter().zip(&module.inputs)).map(|(name, input)| (name, input.width, "to"));
-    let outputs = (block.outputs.iter().enumerate())
-        .map(|(index, name)| (name, module.output_width(index), "from"));
-    let ports: Vec<_> = inputs.chain(outputs).filter(|port| port.1 > 0).collect();
-
     let mut text = Text::generated();
     text.line("// Copy what follows into the module that is to hold the block.");
     text.line("// The reset is synchronous and active high. Every output comes from a register.");
     text.gap();
-    for (name, width, direction) in &ports {
-        let declaration = format!("wire {}{name};", range(*width));
+    for (name, width, port) in block.ports() {
+        let direction = match port.side {
+            Side::Input(_) => "to",
+            Side::Output(_) => "from",
+        };
+        let declaration = format!("wire {}{name};", range(width));
         text.line(format!("{declaration:40}  // {direction} the block"));
     }
-    let names = (block.controls.iter().copied()).chain(ports.iter().map(|port| port.0.as_str()));
+    let names = (block.controls.iter().copied()).chain(block.ports().map(|port| port.0));
     let pins = names.map(|name| (name, doc(name)));
     text.instance(&block.name, &kind.name, pins.collect());
 

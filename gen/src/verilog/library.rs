@@ -2,7 +2,7 @@
 
 use super::names::Namespace;
 use super::{File, TOP, block};
-use ocube_netlist::ir::Module;
+use ocube_netlist::ir::{Module, Port, Side};
 use ocube_netlist::{Design, Kind};
 use std::collections::HashMap;
 
@@ -41,6 +41,15 @@ impl<'a> Block<'a> {
                 .collect(),
             namespace: names,
         }
+    }
+
+    /// The name and the width of each port that has any bits, in the order of the source.
+    pub(super) fn ports(&self) -> impl Iterator<Item = (&str, u32, &'a Port)> {
+        let ports = self.module.ports.iter().map(|port| match port.side {
+            Side::Input(index) => (&*self.inputs[index], self.module.inputs[index].width, port),
+            Side::Output(index) => (&*self.outputs[index], self.module.output_width(index), port),
+        });
+        ports.filter(|&(_, width, _)| width > 0)
     }
 }
 

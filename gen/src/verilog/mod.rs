@@ -4,6 +4,7 @@ mod alone;
 mod block;
 mod library;
 mod names;
+mod ports;
 mod text;
 mod top;
 

@@ -1,11 +1,13 @@
-//! Lays out Verilog text: indentation, wrapped lines, literals and port lists.
+//! Lays out Verilog text: indentation, wrapped lines, literals and instances.
 
+use super::ports::{self, Port};
 use super::{File, GENERATED};
+use ocube_netlist::ir::Radix;
 use pretty::RcDoc;
 use std::fmt::Display;
 
-const COLUMNS: usize = 100;
-const INDENT: usize = 2;
+pub(super) const COLUMNS: usize = 100;
+pub(super) const INDENT: usize = 2;
 
 /// Text that breaks into lines only if it has to.
 pub(super) type Doc = RcDoc<'static>;
@@ -25,11 +27,24 @@ pub(super) fn concatenation(parts: impl IntoIterator<Item = Doc>) -> Doc {
     doc("{").append(parts.nest(1)).append("}")
 }
 
+/// A constant whose base the source does not give. Large ones are seldom counts.
 pub(super) fn literal(width: u32, value: u32) -> String {
-    match (width, value) {
-        (1, _) => format!("1'b{value}"),
-        (_, ..1024) => format!("{width}'d{value}"),
-        _ => format!("{width}'h{value:x}"),
+    literal_in(None, width, value)
+}
+
+pub(super) fn literal_in(radix: Option<Radix>, width: u32, value: u32) -> String {
+    let (base, digits) = match (radix, width, value) {
+        (_, 1, _) | (Some(Radix::Binary), ..) => ('b', format!("{value:00$b}", width as usize)),
+        (Some(Radix::Decimal), ..) | (None, _, ..1024) => return format!("{width}'d{value}"),
+        (_, 17.., 0) => ('h', "0".into()),
+        _ => ('h', format!("{value:00$x}", width.div_ceil(4) as usize)),
+    };
+    match digits.len() {
+        6.. if base == 'h' => {
+            let (high, low) = digits.split_at(digits.len() - 4);
+            format!("{width}'h{high}_{low}")
+        }
+        _ => format!("{width}'{base}{digits}"),
     }
 }
 
@@ -93,18 +108,6 @@ impl Text {
         (self.gap_due, self.block_is_empty) = (false, false);
     }
 
-    /// `head (`, one item a line, and `);`.
-    fn list(&mut self, head: String, items: Vec<Doc>) {
-        self.line(format!("{head} ("));
-        self.indented(|text| {
-            let count = items.len();
-            for (index, item) in items.into_iter().enumerate() {
-                text.wrapped(item.append(if index + 1 < count { "," } else { "" }));
-            }
-        });
-        self.line(");");
-    }
-
     pub(super) fn instance(&mut self, module: &str, name: &str, pins: Vec<(&str, Doc)>) {
         let pins = pins.into_iter().map(|(port, value)| {
             let inside = Doc::line_().append(value).nest(INDENT as isize);
@@ -113,7 +116,14 @@ impl Text {
                 .append(")")
         });
         self.gap();
-        self.list(format!("{module} {name}"), pins.collect());
+        self.line(format!("{module} {name} ("));
+        self.indented(|text| {
+            let mut pins = pins.peekable();
+            while let Some(pin) = pins.next() {
+                text.wrapped(pin.append(if pins.peek().is_some() { "," } else { "" }));
+            }
+        });
+        self.line(");");
         self.gap();
     }
 
@@ -134,11 +144,9 @@ impl Text {
         text.gap();
         text.line("`default_nettype none");
         text.gap();
-        let column = ports.iter().map(|port| port.range.len()).max();
-        let column = column.unwrap_or_default();
-        let ports = (ports.iter())
-            .map(|port| doc(format!("{} {:column$}{}", port.kind, port.range, port.name)));
-        text.list(format!("module {name}"), ports.collect());
+        text.line(format!("module {name} ("));
+        text.indented(|text| ports::declare(text, ports));
+        text.line(");");
         text.gap();
         text.indented(write);
         text.gap();
@@ -164,26 +172,6 @@ impl Text {
         File {
             path: path.into(),
             text: self.text,
-        }
-    }
-}
-
-pub(super) struct Port {
-    pub kind: &'static str,
-    pub range: String,
-    pub name: String,
-}
-
-impl Port {
-    pub const INPUT: &str = "input  wire";
-    pub const OUTPUT: &str = "output wire";
-    pub const OUTPUT_REG: &str = "output reg ";
-
-    pub fn new(kind: &'static str, width: u32, name: &str) -> Self {
-        Self {
-            kind,
-            range: range(width),
-            name: name.into(),
         }
     }
 }

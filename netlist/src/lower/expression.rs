@@ -1,7 +1,7 @@
 //! Lowers expressions, restoring the widths and signs that the syntax tree has lost.
 
 use super::{Access, Lowering, Refusal};
-use crate::ir::{BinaryOp, MAX_WIDTH, NodeId, mask};
+use crate::ir::{BinaryOp, MAX_WIDTH, NodeId, Radix, mask};
 use crate::scope::literal_value;
 use rust_hdl::prelude::TypeKind;
 use rust_hdl::prelude::ast::{VerilogExpression as Expression, VerilogOp, VerilogOpUnary};
@@ -129,6 +129,9 @@ impl Lowering<'_> {
         } else {
             symbol.settled
         };
+        if symbol.access != Access::Read {
+            self.reads.push((index, node));
+        }
         Ok(Value::Bits {
             node,
             signed: matches!(symbol.field.descriptor.kind, TypeKind::Signed(_)),
@@ -201,6 +204,9 @@ impl Lowering<'_> {
                 builder.not(none)
             }
         };
+        if matches!(op, VerilogOpUnary::All) {
+            self.note_radix(node, Some(Radix::Hexadecimal));
+        }
         Ok(Value::Bits {
             node,
             signed: signed && keeps_width,
@@ -272,8 +278,10 @@ impl Lowering<'_> {
             Gt | Le => builder.binary(BinaryOp::Lt, b, a),
             Shl | Shr => unreachable!("handled above"),
         };
+
+        self.note_radix(node, self.radix_of(right).or(self.radix_of(left)));
         let node = if matches!(op, Ne | Ge | Le) {
-            builder.not(node)
+            self.draft.builder.not(node)
         } else {
             node
         };

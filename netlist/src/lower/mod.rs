@@ -6,11 +6,13 @@
 mod expression;
 mod names;
 mod parts;
+mod ports;
+mod radix;
 mod statement;
 
 use crate::Error;
 use crate::draft::Draft;
-use crate::ir::{Input, MAX_WIDTH, Module, NodeId, Op, Output, mask};
+use crate::ir::{Input, MAX_WIDTH, Module, NodeId, Op, Output, Radix, mask};
 use crate::optimise::{Keep, optimise};
 use crate::scope::{Field, Scope, identifier, literal_value};
 use rust_hdl::prelude::{AtomKind, Verilog};
@@ -40,6 +42,8 @@ struct Assigned {
     value: NodeId,
     /// The bits that every path so far has assigned.
     bits: u32,
+    /// That of the constants which some path has assigned.
+    radix: Option<Radix>,
 }
 
 struct Lowering<'a> {
@@ -48,6 +52,8 @@ struct Lowering<'a> {
     symbols: Vec<Symbol<'a>>,
     by_key: HashMap<String, usize>,
     assigned: BTreeMap<usize, Assigned>,
+    /// Each symbol of its own that the block has read, with the value that it had then.
+    reads: Vec<(usize, NodeId)>,
     loop_indices: Vec<(String, usize)>,
 }
 
@@ -61,6 +67,7 @@ pub(crate) fn lower(scope: &Scope, path: &str) -> Result<Module, Error> {
         symbols: Vec::new(),
         by_key: HashMap::new(),
         assigned: BTreeMap::new(),
+        reads: Vec::new(),
         loop_indices: Vec::new(),
     };
     let body = match &scope.body {
@@ -75,12 +82,14 @@ pub(crate) fn lower(scope: &Scope, path: &str) -> Result<Module, Error> {
         }
     };
     (lowering.draft.module.name, lowering.draft.module.about) = names::describe(scope);
+    lowering.draft.module.ports = ports::in_source_order(scope);
     for child in &scope.children {
         lowering.add_part(child)?;
     }
     lowering.declare_fields(scope)?;
     lowering.block(body)?;
     lowering.drive_wires()?;
+    lowering.name_what_was_read();
     Ok(optimise(lowering.draft.finish()?, Keep::Behaviour))
 }
 
@@ -154,6 +163,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn declare(&mut self, key: String, field: &'a Field, access: Access, settled: NodeId) {
+        if access == Access::Read {
+            self.note_radix(settled, field.radix);
+        }
         self.by_key
             .insert(key.replace('.', "$"), self.symbols.len());
         self.symbols.push(Symbol {

@@ -1,8 +1,10 @@
 //! Resolves what rust-hdl's syntax tree keeps as text: names, array indices and match labels.
 
-use super::{Lowering, Refusal};
-use crate::scope::Scope;
+use super::{Access, Lowering, Refusal};
+use crate::ir::Note;
+use crate::scope::{Scope, identifier};
 use evalexpr::{ContextWithMutableVariables, HashMapContext};
+use rust_hdl::prelude::AtomKind;
 
 /// The module's name and the lines that head it.
 pub(super) fn describe(scope: &Scope) -> (String, Vec<String>) {
@@ -60,6 +62,23 @@ impl Lowering<'_> {
             let name = key.replace('$', ".");
             format!("`{name}` is not a signal of this block or a port of its children; hold fixed values in a `Constant`")
         })
+    }
+
+    /// Where the source reads back an output or a part's input, that is its name for the value.
+    pub(super) fn name_what_was_read(&mut self) {
+        for &(index, value) in &self.reads {
+            let (symbol, module) = (&self.symbols[index], &mut self.draft.module);
+            let name = match identifier(&symbol.key).split_once('.') {
+                Some((register, "d")) => format!("{register}_next"),
+                Some((part, port)) => format!("{part}_{port}"),
+                None => symbol.field.name(),
+            };
+            if symbol.access == Access::Write && value != self.assigned[&index].value {
+                module.notes.push((value, Note::Version(name)));
+            } else if symbol.field.role != AtomKind::LocalSignal {
+                module.names.push((symbol.settled, name));
+            }
+        }
     }
 
     fn array_index(&self, text: &str) -> Result<i64, Refusal> {

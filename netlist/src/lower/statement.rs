@@ -4,7 +4,7 @@ use super::expression::Value;
 use super::names::parse_literal;
 use super::{Access, Assigned, Lowering, Refusal};
 use crate::Error;
-use crate::ir::{BinaryOp, NodeId, mask};
+use crate::ir::{BinaryOp, NodeId, Radix, mask};
 use crate::scope::literal_value;
 use rust_hdl::prelude::ast::{
     VerilogBlockOrConditional as Else, VerilogCase, VerilogExpression as Expression, VerilogLink,
@@ -91,6 +91,7 @@ impl Lowering<'_> {
     fn assign(&mut self, target: &Expression, value: &Expression) -> Result<(), Refusal> {
         let index = self.target(target)?;
         let field = self.symbols[index].field;
+        let radix = self.radix_of(value).or(field.radix);
         let value = match value {
             Expression::Signal(text)
                 if field.is_clock() && self.symbols[self.symbol(text)?].field.is_clock() =>
@@ -105,6 +106,7 @@ impl Lowering<'_> {
             Assigned {
                 value,
                 bits: mask(field.width),
+                radix,
             },
         );
         Ok(())
@@ -131,6 +133,7 @@ impl Lowering<'_> {
             Assigned {
                 value,
                 bits: before.bits | mask(width) << offset,
+                radix: None,
             },
         );
         Ok(())
@@ -146,6 +149,7 @@ impl Lowering<'_> {
         self.assigned.get(&index).copied().unwrap_or(Assigned {
             value: self.symbols[index].settled,
             bits: 0,
+            radix: None,
         })
     }
 
@@ -171,17 +175,23 @@ impl Lowering<'_> {
             let unassigned = Assigned {
                 value: self.symbols[index].settled,
                 bits: 0,
+                radix: None,
             };
             let (a, b) = (
                 taken.get(&index).copied().unwrap_or(unassigned),
                 self.so_far(index),
             );
             let value = self.draft.builder.mux(condition, a.value, b.value);
+            let radix = a.radix.or(b.radix);
+            if a.value != b.value {
+                self.note_radix(value, radix);
+            }
             self.assigned.insert(
                 index,
                 Assigned {
                     value,
                     bits: a.bits & b.bits,
+                    radix,
                 },
             );
         }
@@ -209,7 +219,7 @@ impl Lowering<'_> {
                 format!("the match label `{label}` is not a number or a `Type::Variant`")
             })?;
             let builder = &mut self.draft.builder;
-            conditions.push(match subject {
+            let condition = match subject {
                 Value::Number(number) => builder.constant(1, (number == value).into()),
                 Value::Bits { node, .. } if value > mask(builder.width(node)).into() => {
                     builder.constant(1, 0)
@@ -218,7 +228,14 @@ impl Lowering<'_> {
                     let value = builder.constant(builder.width(node), value as u32);
                     builder.binary(BinaryOp::Eq, node, value)
                 }
-            });
+            };
+            let radix = match label.get(..2) {
+                Some("0x") => Some(Radix::Hexadecimal),
+                Some("0b") => Some(Radix::Binary),
+                _ => None,
+            };
+            self.note_radix(condition, radix);
+            conditions.push(condition);
         }
         Ok(conditions)
     }

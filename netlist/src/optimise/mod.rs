@@ -1,5 +1,6 @@
 //! Trims widths and drops dead logic. The builder folds and shares whatever that exposes.
 
+mod compare;
 mod demand;
 mod possible;
 mod sweep;

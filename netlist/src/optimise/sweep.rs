@@ -4,6 +4,7 @@ use super::Keep;
 use crate::builder::Builder;
 use crate::ir::{Module, NodeId, Op};
 use std::collections::HashSet;
+use std::mem::discriminant;
 
 pub(super) fn sweep(mut module: Module, keep: Keep) -> Module {
     let live = live_nodes(&module, keep);
@@ -70,6 +71,14 @@ pub(super) fn sweep(mut module: Module, keep: Keep) -> Module {
         .filter_map(|(id, name)| Some((moved[id.index()]?, name)))
         .filter(|&(id, _)| builder.value(id).is_none() && named.insert(id))
         .collect();
+    let mut noted = HashSet::new();
+    module.notes = (module.notes.into_iter())
+        .filter_map(|(id, note)| Some((moved[id.index()]?, note)))
+        .filter(|(id, note)| {
+            builder.value(*id).is_none() && noted.insert((*id, discriminant(note)))
+        })
+        .collect();
+    module.notes.sort_by_key(|&(id, _)| id);
     module.nodes = builder.nodes;
     module
 }

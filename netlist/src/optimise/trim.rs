@@ -1,6 +1,7 @@
 //! Rebuilds a module with each value only as wide as the bits that can be set and are used.
 
 use super::Keep;
+use super::compare::narrowest;
 use super::demand::demanded_bits;
 use super::possible::possible_ones;
 use crate::builder::Builder;
@@ -43,7 +44,14 @@ pub(super) fn trim(old: &Module, keep: Keep) -> Module {
             output.value = trimmer.trimmed[before.value.index()];
         }
     }
-    for (id, _) in &mut module.names {
+    // Users that cut a concatenation get a new one, which should still go by its name.
+    for &(id, _) in &old.names {
+        let width = width_of(ones[id.index()]);
+        if demanded[id.index()] == 0 && width > 0 && matches!(old[id].op, Op::Concat(_)) {
+            trimmer.trimmed[id.index()] = trimmer.rebuild(id, width);
+        }
+    }
+    for id in module.annotated_mut() {
         *id = trimmer.trimmed[id.index()];
     }
     module.nodes = trimmer.builder.nodes;
@@ -89,9 +97,10 @@ impl Trimmer<'_> {
                 let distance = new(distance);
                 vec![self.at(a, width), distance]
             }
-            Op::Binary(BinaryOp::Eq | BinaryOp::Lt, a, b) => {
+            Op::Binary(op @ (BinaryOp::Eq | BinaryOp::Lt), a, b) => {
                 let wider = self.builder.width(new(a)).max(self.builder.width(new(b)));
-                vec![self.at(a, wider), self.at(b, wider)]
+                let (a, b) = (self.at(a, wider), self.at(b, wider));
+                return narrowest(&mut self.builder, op, a, b);
             }
             Op::Binary(_, a, b) => vec![self.at(a, width), self.at(b, width)],
             _ => Vec::new(),

@@ -1,6 +1,7 @@
 //! What the optimiser must remove.
 
-use crate::{design_of, signal};
+use crate::{design_of, difference, repeated, signal};
+use ocube_engine::EngineKind;
 use ocube_netlist::ir::{BinaryOp, Op};
 use ocube_netlist::prelude::*;
 
@@ -60,4 +61,51 @@ fn constants_fold_sums_are_shared_widths_shrink_and_dead_logic_goes() {
     }
     assert_eq!(design.signal(kind, "unread"), None);
     assert_eq!(design.signal(kind, "ignored"), None);
+}
+
+/// Compares its input with each limit, in each of the ways that the optimiser cuts down.
+#[derive(LogicBlock)]
+struct Comparisons {
+    clock: Signal<In, ClockReset>,
+    a: Signal<In, Bits<5>>,
+    results: Vec<Signal<Out, Bits<5>>>,
+    held: Vec<Register<Bits<5>>>,
+    limits: Vec<Constant<Bits<5>>>,
+}
+inputs!(Comparisons: clock, a);
+
+impl Logic for Comparisons {
+    #[hdl_gen]
+    fn update(&mut self) {
+        for i in 0..self.limits.len() {
+            self.held[i].clock.next = self.clock.val();
+            self.held[i].d.next = bits::<5>(0)
+                .replace_bit(0, self.a.val() < self.limits[i].val())
+                .replace_bit(1, self.a.val() > self.limits[i].val())
+                .replace_bit(2, (self.a.val() & self.limits[i].val()) == 0)
+                .replace_bit(3, (self.a.val() << 2) == self.limits[i].val())
+                .replace_bit(4, (self.a.val() << 2) < self.limits[i].val());
+            self.results[i].next = self.held[i].q.val();
+        }
+    }
+}
+
+#[test]
+fn narrowed_comparisons_keep_their_meaning_for_every_value_and_limit() {
+    let (design, kind) = design_of(1, || Comparisons {
+        clock: Signal::default(),
+        a: Signal::default(),
+        results: repeated(32),
+        held: repeated(32),
+        limits: (0..32).map(|limit| Constant::new(bits(limit))).collect(),
+    });
+    let mut engines = [EngineKind::RustHdl, EngineKind::Lanes]
+        .map(|engine| ("lanes", engine.start(&design).unwrap()));
+    for a in 0..32 {
+        for (_, engine) in &mut engines {
+            engine.drive(signal(&design, kind, "a"), 0, a);
+            engine.clock().unwrap();
+        }
+        assert_eq!(difference(&design, &engines), None, "for {a}");
+    }
 }

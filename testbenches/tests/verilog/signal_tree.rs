@@ -11,7 +11,10 @@ fn ports(folder: &Folder) -> Vec<String> {
     let (_, rest) = top.split_once("module ocube_machine (\n").unwrap();
     let (ports, _) = rest.split_once("\n);").unwrap();
     let plain = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    ports.split(',').map(plain).collect()
+    let code = ports
+        .lines()
+        .map(|line| line.split([',', '/']).next().unwrap());
+    code.map(plain).filter(|port| !port.is_empty()).collect()
 }
 
 #[test]
@@ -21,10 +24,10 @@ fn the_top_gains_four_ports_and_no_more() {
         let mut without = machine.network().clone();
         without.collector = None;
         let expected = [
-            ("input", "answer"),
-            ("input", "done"),
             ("output", "poll"),
             ("output", "sweep"),
+            ("input", "answer"),
+            ("input", "done"),
         ]
         .map(|(direction, wire)| format!("{direction} wire [{}:0] gc_{wire}", nodes - 1));
         assert_eq!(

@@ -1,7 +1,8 @@
 //! Writes what a block's RAMs hold at power-on.
 
 use super::Writer;
-use crate::verilog::text::{Text, literal};
+use crate::verilog::text::{Text, literal, literal_in};
+use ocube_netlist::ir::Radix;
 
 /// Yosys takes time in the square of the words that one `initial` block sets, so a RAM's words are
 /// shared among blocks of this many, unless that would take more than the most blocks.
@@ -44,7 +45,7 @@ impl Writer<'_> {
                     for address in set {
                         text.line(format!(
                             "{name}[{address}] = {};",
-                            literal(width, word(address))
+                            hexadecimal(width, word(address))
                         ));
                     }
                 });
@@ -54,9 +55,14 @@ impl Writer<'_> {
     }
 }
 
+/// A RAM holds programs and tables.
+fn hexadecimal(width: u32, word: u32) -> String {
+    literal_in(Some(Radix::Hexadecimal), width, word)
+}
+
 /// The first word is the most significant.
 fn declare(text: &mut Text, name: &str, width: u32, words: impl Iterator<Item = u32>) {
-    let words = Vec::from_iter(words.map(|word| literal(width, word)));
+    let words = Vec::from_iter(words.map(|word| hexadecimal(width, word)));
     let top = words.len() * width as usize - 1;
     text.line(format!("localparam [{top}:0] {name} = {{"));
     text.indented(|text| {

@@ -2,9 +2,10 @@
 //!
 //! Operands always have the width of their result, so Verilog's sizing rules extend nothing.
 
+use super::notation::Notation;
 use super::plan::{Plan, variable_select};
 use super::statement::Test;
-use crate::verilog::text::{Doc, concatenation, doc, literal, select};
+use crate::verilog::text::{Doc, concatenation, doc, literal_in, select};
 use ocube_netlist::ir::{BinaryOp, Module, NodeId, Op, mask};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
@@ -64,9 +65,6 @@ impl Expression {
     }
 }
 
-/// The register whose states name the constants of an expression, if any.
-pub(super) type Enum = Option<usize>;
-
 pub(super) struct Expressions<'a> {
     module: &'a Module,
     plan: &'a Plan,
@@ -86,41 +84,38 @@ impl<'a> Expressions<'a> {
     }
 
     /// A node by its name, if it has one.
-    pub fn value(&self, id: NodeId, within: Enum) -> Doc {
+    pub fn value(&self, id: NodeId, within: Notation) -> Doc {
         self.operand(id, within).text.group()
     }
 
     /// What a named node stands for.
     pub fn definition(&self, id: NodeId) -> Doc {
-        self.operation(id, self.enum_of(id)).text.group()
+        self.operation(id, Notation::of(self.module, id))
+            .text
+            .group()
     }
 
     pub fn condition(&self, tests: &[Test]) -> Doc {
         let all = (tests.iter())
             .map(|test| match test.negated {
                 true => self.negated(test.node),
-                false => self.operand(test.node, None),
+                false => self.operand(test.node, Notation::PLAIN),
             })
             .reduce(|all, test| all.infix("&&", test));
         all.expect("an `if` has a test").text.group()
     }
 
-    pub fn constant(&self, width: u32, value: u32, within: Enum) -> String {
-        let state = within.and_then(|register| {
-            let name = self.plan.states[register].get(value as usize)?;
-            self.states_used.borrow_mut().insert((register, value));
-            Some(name.clone())
-        });
-        state.unwrap_or_else(|| literal(width, value))
-    }
-
-    /// The register that `id` is the present or the next value of, if it holds an enum.
-    pub fn enum_of(&self, id: NodeId) -> Enum {
-        let mut registers = self.module.registers.iter().enumerate();
-        registers.position(|(index, register)| {
-            let holds = self.module[id].op == Op::Register(index) || register.next == id;
-            holds && !register.states.is_empty()
-        })
+    pub fn constant(&self, width: u32, value: u32, within: Notation) -> String {
+        match within {
+            Notation::Number(radix) => literal_in(radix, width, value),
+            Notation::States(register) => match self.plan.states[register].get(value as usize) {
+                Some(name) => {
+                    self.states_used.borrow_mut().insert((register, value));
+                    name.clone()
+                }
+                None => literal_in(None, width, value),
+            },
+        }
     }
 
     pub fn states_used(&self) -> BTreeSet<(usize, u32)> {
@@ -149,32 +144,43 @@ impl<'a> Expressions<'a> {
         name
     }
 
-    fn operand(&self, id: NodeId, within: Enum) -> Expression {
+    fn operand(&self, id: NodeId, within: Notation) -> Expression {
         match self.plan.names.contains_key(&id) {
             true => Expression::primary(doc(self.read(id, u32::MAX))),
             false => self.operation(id, within),
         }
     }
 
-    fn operation(&self, id: NodeId, within: Enum) -> Expression {
+    fn operation(&self, id: NodeId, within: Notation) -> Expression {
         let width = self.module[id].width;
         match self.module[id].op {
             Op::Const(value) => Expression::primary(doc(self.constant(width, value, within))),
             Op::Not(a) => self.negated(a),
-            Op::Parity(a) => self.operand(a, None).prefixed("^", Form::Comparison),
+            Op::Parity(a) => self
+                .operand(a, Notation::PLAIN)
+                .prefixed("^", Form::Comparison),
             Op::Binary(op @ (BinaryOp::Eq | BinaryOp::Lt), a, b) => {
-                self.comparison(op, a, b, false)
+                self.comparison(id, op, [a, b], false)
             }
-            Op::Binary(op, a, b) => self.arithmetic(op, a, b),
+            Op::Binary(op, a, b) => self.arithmetic(id, op, a, b),
             Op::Slice { of, offset } => Expression::primary(self.slice(id, of, offset)),
             Op::Concat(ref parts) => Expression::primary(concatenation(
-                parts.iter().rev().map(|&part| self.value(part, None)),
+                parts
+                    .iter()
+                    .rev()
+                    .map(|&part| self.value(part, Notation::of_part(self.module, part))),
             )),
             Op::Mux {
                 condition,
                 then,
                 otherwise,
-            } => self.conditional(condition, then, otherwise, within),
+            } => {
+                let within = match within {
+                    Notation::PLAIN => Notation::Number(self.module.radix(id)),
+                    _ => within,
+                };
+                self.conditional(condition, then, otherwise, within)
+            }
             _ => unreachable!("ports, registers and children's outputs all have names"),
         }
     }
@@ -184,30 +190,39 @@ impl<'a> Expressions<'a> {
             Op::Binary(op @ (BinaryOp::Eq | BinaryOp::Lt), a, b)
                 if !self.plan.names.contains_key(&id) =>
             {
-                self.comparison(op, a, b, true)
+                self.comparison(id, op, [a, b], true)
             }
             _ => {
                 let operator = if self.module[id].width == 1 { "!" } else { "~" };
-                self.operand(id, None).prefixed(operator, Form::Negation)
+                self.operand(id, Notation::PLAIN)
+                    .prefixed(operator, Form::Negation)
             }
         }
     }
 
-    fn comparison(&self, op: BinaryOp, a: NodeId, b: NodeId, negated: bool) -> Expression {
+    fn comparison(
+        &self,
+        id: NodeId,
+        op: BinaryOp,
+        [a, b]: [NodeId; 2],
+        negated: bool,
+    ) -> Expression {
         let (left, operators, right) = match (op, &self.module[a].op) {
             (BinaryOp::Eq, _) => (a, ["==", "!="], b),
             (_, Op::Const(_)) => (b, [">", "<="], a),
             _ => (a, ["<", ">="], b),
         };
-        let right = self.operand(right, self.enum_of(left));
-        (self.operand(left, None)).infix(operators[usize::from(negated)], right)
+        let right = self.operand(right, Notation::of_comparison(self.module, id, left));
+        (self.operand(left, Notation::PLAIN)).infix(operators[usize::from(negated)], right)
     }
 
-    fn arithmetic(&self, op: BinaryOp, a: NodeId, b: NodeId) -> Expression {
+    fn arithmetic(&self, id: NodeId, op: BinaryOp, a: NodeId, b: NodeId) -> Expression {
         let width = self.module[a].width;
         let operator = match op {
             BinaryOp::Sub if self.module[a].op == Op::Const(0) => {
-                return self.operand(b, None).prefixed("-", Form::Negation);
+                return self
+                    .operand(b, Notation::PLAIN)
+                    .prefixed("-", Form::Negation);
             }
             BinaryOp::And if width == 1 => "&&",
             BinaryOp::Or if width == 1 => "||",
@@ -221,18 +236,23 @@ impl<'a> Expressions<'a> {
             BinaryOp::Shr => ">>",
             BinaryOp::Eq | BinaryOp::Lt => unreachable!("these are comparisons"),
         };
-        let right = match (operator, &self.module[b].op) {
-            ("&" | "|" | "^", Op::Const(bits)) => {
-                Expression::primary(doc(format!("{width}'h{bits:x}")))
-            }
-            _ => self.operand(b, None),
-        };
-        self.operand(a, None).infix(operator, right)
+        let right = self.operand(
+            b,
+            match operator {
+                "&" | "|" | "^" => Notation::of_mask(self.module, id),
+                _ => Notation::Number(self.module.radix(id)),
+            },
+        );
+        self.operand(a, Notation::PLAIN).infix(operator, right)
     }
 
     fn slice(&self, id: NodeId, of: NodeId, offset: u32) -> Doc {
         let width = self.module[id].width;
         let Some([vector, index]) = variable_select(self.module, id) else {
+            let (of, offset) = self
+                .plan
+                .field_around(self.module, id)
+                .unwrap_or((of, offset));
             return doc(select(self.read(of, mask(width) << offset), offset, width));
         };
         let close = match width {
@@ -240,13 +260,19 @@ impl<'a> Expressions<'a> {
             _ => format!(" +: {width}]"),
         };
         doc(format!("{}[", self.read(vector, u32::MAX)))
-            .append(self.value(index, None))
+            .append(self.value(index, Notation::PLAIN))
             .append(doc(close))
     }
 
-    fn conditional(&self, test: NodeId, then: NodeId, other: NodeId, within: Enum) -> Expression {
+    fn conditional(
+        &self,
+        test: NodeId,
+        then: NodeId,
+        other: NodeId,
+        within: Notation,
+    ) -> Expression {
         let operand = |id| self.operand(id, within);
-        if self.module[then].width == 1 && within.is_none() {
+        if self.module[then].width == 1 && !matches!(within, Notation::States(_)) {
             match (&self.module[then].op, &self.module[other].op) {
                 (_, Op::Const(0)) => return operand(test).infix("&&", operand(then)),
                 (Op::Const(1), _) => return operand(test).infix("||", operand(other)),
@@ -262,7 +288,7 @@ impl<'a> Expressions<'a> {
             Form::Conditional => rest.text,
             _ => rest.text.group(),
         };
-        let choice = enclosed(self.operand(test, None))
+        let choice = enclosed(self.operand(test, Notation::PLAIN))
             .append(Doc::softline().append("? ").nest(2))
             .append(enclosed(operand(then)).nest(2));
         Expression {

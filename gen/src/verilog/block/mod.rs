@@ -2,16 +2,20 @@
 
 mod contents;
 mod expression;
+mod notation;
 mod plan;
 mod procedure;
 mod statement;
 mod unfold;
+mod wire_names;
 
 use super::File;
 use super::library::{Block, Library};
-use super::text::{Doc, Port, Text, doc, hanging, literal, range};
+use super::ports::Port;
+use super::text::{Doc, Text, doc, hanging, literal, range};
 use expression::Expressions;
-use ocube_netlist::ir::{NodeId, Op};
+use notation::Notation;
+use ocube_netlist::ir::{NodeId, Op, Side};
 use plan::Plan;
 
 pub(super) fn file(library: &Library, block: &Block) -> File {
@@ -46,18 +50,19 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn ports(&self) -> Vec<Port> {
         let (block, module) = (self.block, self.block.module);
-        let controls = (block.controls.iter()).map(|name| Port::new(Port::INPUT, 1, name));
-        let inputs = self
-            .inputs()
-            .map(|(name, width)| Port::new(Port::INPUT, width, name));
-        let outputs = (module.outputs.iter().zip(&block.outputs)).map(|(output, name)| {
-            let kind = match self.plan.wires.get(&output.value) {
-                Some(Some(_)) if self.plan.names[&output.value] == *name => Port::OUTPUT_REG,
-                _ => Port::OUTPUT,
+        let controls = block.controls.iter().map(|name| Port::control(name));
+        let ports = block.ports().map(|(name, width, port)| {
+            let is_procedural = |id| {
+                matches!(self.plan.wires.get(&id), Some(Some(_))) && self.plan.names[&id] == name
             };
-            Port::new(kind, module[output.value].width, name)
+            let kind = match port.side {
+                Side::Input(_) => Port::INPUT,
+                Side::Output(at) if is_procedural(module.outputs[at].value) => Port::OUTPUT_REG,
+                Side::Output(_) => Port::OUTPUT,
+            };
+            Port::new(kind, width, name, port)
         });
-        controls.chain(inputs).chain(outputs).collect()
+        controls.chain(ports).collect()
     }
 
     fn inputs(&self) -> impl Iterator<Item = (&String, u32)> {
@@ -139,11 +144,15 @@ impl Writer<'_> {
 
     fn reset_value(&self, index: usize) -> String {
         let register = &self.block.module.registers[index];
-        (self.expressions).constant(register.width, register.reset, Some(index))
+        let notation = Notation::of_register(self.block.module, index);
+        (self.expressions).constant(register.width, register.reset, notation)
     }
 
     fn wires(&self, text: &mut Text) {
-        for (&id, procedure) in &self.plan.wires {
+        let mut wires = Vec::from_iter(&self.plan.wires);
+        // A named field comes straight after its whole, since any later line may select from it.
+        wires.sort_by_key(|&(&id, _)| (self.plan.whole_of(self.block.module, id), id));
+        for (&id, procedure) in wires {
             let (name, range) = (&self.plan.names[&id], range(self.block.module[id].width));
             let is_output = self.block.outputs.contains(name);
             let Some(statements) = procedure else {
@@ -180,11 +189,15 @@ impl Writer<'_> {
         for (index, child) in self.block.module.children.iter().enumerate() {
             let block = self.library.block(&child.module);
             let controls = block.controls.iter().map(|&name| (name, doc(name)));
-            let inputs = (block.inputs.iter().zip(&child.inputs))
-                .filter_map(|(port, &driver)| Some((port.as_str(), self.value(driver?))));
-            let outputs = (block.outputs.iter().zip(&self.plan.child_outputs[index]))
-                .map(|(port, wire)| (port.as_str(), doc(wire)));
-            let pins = controls.chain(inputs).chain(outputs).collect();
+            let ports = block.ports().map(|(name, _, port)| match port.side {
+                Side::Input(at) => {
+                    let driver = child.inputs[at].expect("an input with bits has a driver");
+                    let notation = Notation::Number(child.module.input_radix(at));
+                    (name, self.expressions.value(driver, notation))
+                }
+                Side::Output(at) => (name, doc(&self.plan.child_outputs[index][at])),
+            });
+            let pins = controls.chain(ports).collect();
             text.instance(&block.name, &self.block.children[index], pins);
         }
     }
@@ -257,6 +270,6 @@ impl Writer<'_> {
     }
 
     fn value(&self, id: NodeId) -> Doc {
-        self.expressions.value(id, None)
+        self.expressions.value(id, Notation::PLAIN)
     }
 }

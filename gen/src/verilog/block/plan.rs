@@ -1,14 +1,12 @@
-//! Decides which values are written where they are used, and which get a wire and what name.
+//! Decides which values are written where they are used, and which get a wire.
 
 use super::statement::{Statement, Target};
 use super::unfold::Unfolder;
+use super::wire_names::source_name;
 use crate::verilog::library::Block;
-use crate::verilog::names::{Namespace, upper_snake_case};
+use crate::verilog::names::Namespace;
 use ocube_netlist::ir::{BinaryOp, Module, NodeId, Op, mask, width_of};
 use std::collections::{BTreeMap, HashMap};
-
-/// A name made from its operands' names is no help beyond this length.
-const LONGEST_DESCRIPTION: usize = 40;
 
 pub(super) struct Plan {
     pub clocked: Vec<Statement>,
@@ -21,6 +19,8 @@ pub(super) struct Plan {
     /// For each register, the `localparam` of each state.
     pub states: Vec<Vec<String>>,
     pub namespace: Namespace,
+    /// The slices that the source has a name for.
+    fields: Vec<NodeId>,
 }
 
 impl Plan {
@@ -33,11 +33,24 @@ impl Plan {
             child_outputs: Vec::new(),
             states: Vec::new(),
             namespace: block.namespace.clone(),
+            fields: Vec::new(),
         };
         let serves = plan.choose_wires(block.module, &unfolder);
-        plan.name_states(block.module);
+        let module = block.module;
+        let is_field = |&id: &NodeId| {
+            matches!(module[id].op, Op::Slice { .. })
+                && variable_select(module, id).is_none()
+                && plan.wires.contains_key(&id)
+        };
+        plan.fields = module
+            .names
+            .iter()
+            .map(|&(id, _)| id)
+            .filter(is_field)
+            .collect();
+        plan.name_states(module);
         plan.name_ports(block);
-        plan.name_wires(block.module, &serves);
+        plan.name_wires(module, &serves);
         plan
     }
 
@@ -84,93 +97,26 @@ impl Plan {
         mentions.serves
     }
 
-    fn name_states(&mut self, module: &Module) {
-        let enums = module.registers.iter().filter(|it| !it.states.is_empty());
-        let alone = enums.count() == 1;
-        for register in &module.registers {
-            let names = register.states.iter().map(|state| {
-                let state = upper_snake_case(state);
-                self.namespace.claim(&match alone {
-                    true => state,
-                    false => format!("{}_{state}", register.name.to_uppercase()),
-                })
-            });
-            self.states.push(names.collect());
+    /// What a named field is cut from, or else the node itself.
+    pub fn whole_of(&self, module: &Module, id: NodeId) -> NodeId {
+        match module[id].op {
+            Op::Slice { of, .. } if self.fields.contains(&id) => of,
+            _ => id,
         }
     }
 
-    /// An output lends its name to the wire or the child's output that drives it.
-    fn name_ports(&mut self, block: &Block) {
-        let module = block.module;
-        let output_of = |op: &Op| {
-            let index = (module.outputs.iter()).position(|output| module[output.value].op == *op);
-            index.map(|index| block.outputs[index].clone())
+    /// The named field that a nameless slice lies in, and where: `funct3[1:0]` for `word[13:12]`.
+    pub fn field_around(&self, module: &Module, id: NodeId) -> Option<(NodeId, u32)> {
+        let extent = |id: NodeId| match module[id].op {
+            Op::Slice { of, offset } => Some((of, offset, offset + module[id].width)),
+            _ => None,
         };
-        for (child, instance) in module.children.iter().enumerate() {
-            let wires = instance
-                .module
-                .outputs
-                .iter()
-                .enumerate()
-                .map(|(output, port)| {
-                    output_of(&Op::ChildOutput { child, output }).unwrap_or_else(|| {
-                        (self.namespace).claim(&format!("{}_{}", instance.name, port.name))
-                    })
-                });
-            self.child_outputs.push(wires.collect());
-        }
-        self.names.extend(module.node_ids().filter_map(|id| {
-            let name = match module[id].op {
-                Op::Input(index) => block.inputs[index].clone(),
-                Op::Register(index) => block.registers[index].clone(),
-                Op::RamData(index) => block.ram_data[index].clone(),
-                Op::ChildOutput { child, output } => self.child_outputs[child][output].clone(),
-                Op::Const(_) => return None,
-                // By node, since slices of different widths can have the same operation.
-                _ => block.outputs[module.outputs.iter().position(|it| it.value == id)?].clone(),
-            };
-            Some((id, name))
-        }));
-    }
-
-    fn name_wires(&mut self, module: &Module, serves: &HashMap<NodeId, String>) {
-        let mut nameless: Vec<NodeId> = self.wires.keys().copied().collect();
-        nameless.retain(|id| !self.names.contains_key(id));
-        // The source's own names are claimed first, so that they are the ones without a suffix.
-        nameless.sort_by_key(|&id| source_name(module, id).is_none());
-        for id in nameless {
-            let name = source_name(module, id)
-                .or_else(|| self.describe(module, id))
-                .unwrap_or_else(|| format!("{}_term", serves[&id]));
-            self.names.insert(id, self.namespace.claim(&name));
-        }
-    }
-
-    /// A name that says what a simple operation does, such as `valid_and_ready`.
-    fn describe(&self, module: &Module, id: NodeId) -> Option<String> {
-        let of = |operand| self.describe(module, operand);
-        let name = match module[id].op {
-            _ if self.names.contains_key(&id) => self.names[&id].clone(),
-            Op::Const(value) => value.to_string(),
-            Op::Not(a) => format!("not_{}", of(a)?),
-            Op::Slice { of: a, offset } if module[id].width == 1 => format!("{}_{offset}", of(a)?),
-            Op::Binary(BinaryOp::Shl | BinaryOp::Shr, a, _) => format!("{}_shifted", of(a)?),
-            Op::Binary(op, a, b) => {
-                let word = match op {
-                    BinaryOp::And => "and",
-                    BinaryOp::Or => "or",
-                    BinaryOp::Xor => "xor",
-                    BinaryOp::Add => "plus",
-                    BinaryOp::Sub => "minus",
-                    BinaryOp::Mul => "times",
-                    BinaryOp::Lt => "below",
-                    _ => "is",
-                };
-                format!("{}_{word}_{}", of(a)?, of(b)?)
-            }
-            _ => return None,
-        };
-        Some(name).filter(|name| name.len() <= LONGEST_DESCRIPTION)
+        let (whole, low, high) = extent(id).filter(|_| !self.fields.contains(&id))?;
+        let around = self.fields.iter().filter_map(|&field| {
+            let (of, start, end) = extent(field)?;
+            (of == whole && start <= low && high <= end).then(|| (field, low - start))
+        });
+        around.min_by_key(|&(field, _)| module[field].width)
     }
 }
 
@@ -197,7 +143,7 @@ impl Mentions {
 }
 
 /// The values that go to outputs, RAMs and children, each with the name of where it goes.
-fn destinations(module: &Module) -> impl Iterator<Item = (NodeId, String)> {
+pub(super) fn destinations(module: &Module) -> impl Iterator<Item = (NodeId, String)> {
     let outputs = (module.outputs.iter()).map(|output| (output.value, output.name.clone()));
     let rams = module.rams.iter().flat_map(|ram| {
         let ports = [
@@ -214,16 +160,6 @@ fn destinations(module: &Module) -> impl Iterator<Item = (NodeId, String)> {
             .filter_map(|(&id, port)| Some((id?, format!("{}_{}", child.name, port.name))))
     });
     outputs.chain(rams).chain(children)
-}
-
-/// The name of a value in the source, or of the place that it goes to.
-fn source_name(module: &Module, id: NodeId) -> Option<String> {
-    let next_values = (module.registers.iter())
-        .map(|register| (register.next, format!("{}_next", register.name)));
-    (module.names.iter().cloned())
-        .chain(next_values)
-        .chain(destinations(module))
-        .find_map(|(named, name)| (named == id).then_some(name))
 }
 
 /// Icarus works out an index at more than its own width, so that a sum there would not wrap.

@@ -1,6 +1,7 @@
 //! Writes the statements of an `always` block.
 
 use super::Writer;
+use super::notation::Notation;
 use super::statement::{Arm, Statement, Target};
 use crate::verilog::text::{Doc, Text, doc, hanging};
 use ocube_netlist::ir::{NodeId, Op};
@@ -23,11 +24,15 @@ impl Writer<'_> {
     }
 
     fn assign(&self, target: Target, value: NodeId) -> Doc {
+        let module = self.block.module;
         let (head, within) = match target {
-            Target::Register(index) => (format!("{} <=", self.block.registers[index]), Some(index)),
+            Target::Register(index) => (
+                format!("{} <=", self.block.registers[index]),
+                Notation::of_register(module, index),
+            ),
             Target::Node(id) => (
                 format!("{} =", self.plan.names[&id]),
-                self.expressions.enum_of(id),
+                Notation::of(module, id),
             ),
         };
         hanging(doc(head), self.expressions.value(value, within).append(";"))
@@ -80,8 +85,11 @@ impl Writer<'_> {
     }
 
     fn case(&self, text: &mut Text, subject: NodeId, arms: &[Arm], default: &[Statement]) {
-        let (module, within) = (self.block.module, self.expressions.enum_of(subject));
-        let states = within.map_or(&[][..], |register| &self.plan.states[register]);
+        let module = self.block.module;
+        let states = match Notation::of(module, subject) {
+            Notation::States(register) => &self.plan.states[register][..],
+            Notation::Number(_) => &[],
+        };
         let others: Vec<&str> = (states.iter().zip(0..))
             .filter(|&(_, value)| {
                 arms.iter()
@@ -90,10 +98,10 @@ impl Writer<'_> {
             .map(|(name, _)| name.as_str())
             .collect();
 
-        let subject = self.expressions.value(subject, None);
-        text.wrapped(doc("case (").append(subject).append(")"));
+        text.wrapped(doc("case (").append(self.value(subject)).append(")"));
         text.indented(|text| {
             for arm in arms {
+                let within = Notation::of_comparison(module, arm.test, subject);
                 let label = self.expressions.value(arm.label, within);
                 self.arm(text, label.append(":"), &arm.body);
             }

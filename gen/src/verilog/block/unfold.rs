@@ -1,7 +1,8 @@
 //! Rebuilds `if` and `case` from trees of multiplexers.
 
+use super::notation::Notation;
 use super::statement::{Arm, Statement, Target, merge, tidy};
-use ocube_netlist::ir::{BinaryOp, Module, NodeId, Op};
+use ocube_netlist::ir::{BinaryOp, Module, NodeId, Note, Op};
 
 pub(super) struct Unfolder<'a> {
     module: &'a Module,
@@ -32,8 +33,7 @@ impl<'a> Unfolder<'a> {
     pub fn clocked(&self) -> Vec<Statement> {
         let mut block = Vec::new();
         for (index, register) in self.module.registers.iter().enumerate() {
-            let held =
-                (self.module.node_ids()).find(|&id| self.module[id].op == Op::Register(index));
+            let held = self.module.find(&Op::Register(index));
             let target = Target::Register(index);
             merge(&mut block, self.value(target, register.next, 1, held));
         }
@@ -106,10 +106,30 @@ impl<'a> Unfolder<'a> {
         self.choose(operands[0], branch(1), branch(2))
     }
 
+    /// Whether a test has a name that it should go by. A state's own name does as well.
+    fn stays_whole(&self, test: NodeId) -> bool {
+        let module = self.module;
+        match module[test].op {
+            Op::Binary(BinaryOp::Eq, subject, _) => {
+                self.named[test.index()]
+                    && !matches!(Notation::of(module, subject), Notation::States(_))
+            }
+            _ if self.named[test.index()] => true,
+            Op::Binary(BinaryOp::And, ..) => {
+                let is_version = module
+                    .notes_on(test)
+                    .any(|note| matches!(note, Note::Version(_)));
+                let is_output = module.outputs.iter().any(|output| output.value == test);
+                is_output || (is_version && self.uses[test.index()] > 1)
+            }
+            _ => false,
+        }
+    }
+
     /// Breaks a condition into its smallest tests, so that targets can share them.
     fn choose(&self, test: NodeId, then: Vec<Statement>, otherwise: Vec<Statement>) -> Statement {
         match self.module[test].op {
-            _ if self.named[test.index()] => Statement::test(test, then, otherwise),
+            _ if self.stays_whole(test) => Statement::test(test, then, otherwise),
             Op::Not(inner) => self.choose(inner, otherwise, then),
             Op::Binary(BinaryOp::And, outer, inner) if otherwise.is_empty() => {
                 self.choose(outer, vec![self.choose(inner, then, Vec::new())], otherwise)

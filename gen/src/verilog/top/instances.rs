@@ -4,8 +4,8 @@ use super::Top;
 use super::table::Table;
 use crate::verilog::library::{Block, instance_name};
 use crate::verilog::names::Namespace;
-use crate::verilog::text::{Doc, Text, doc, literal, select};
-use ocube_netlist::ir::{mask, width_of};
+use crate::verilog::text::{Doc, Text, doc, literal, literal_in, select};
+use ocube_netlist::ir::{Side, mask, width_of};
 use ocube_netlist::{Bundle, Driver, Kind, KindId};
 use std::collections::HashSet;
 
@@ -51,11 +51,12 @@ impl<'a> Instances<'a> {
             unused: Vec::new(),
             needs_zero: HashSet::new(),
         };
-        for input in 0..kind.drivers.len() {
-            this.connect_input(input, top.nets[id.0].inputs[input].as_deref(), names);
-        }
-        for (output, net) in top.nets[id.0].outputs.iter().enumerate() {
-            this.connect_output(id, output, net);
+        let nets = &top.nets[id.0];
+        for port in &kind.module.ports {
+            match port.side {
+                Side::Input(at) => this.connect_input(at, nets.inputs[at].as_deref(), names),
+                Side::Output(at) => this.connect_output(id, at, &nets.outputs[at]),
+            }
         }
         this
     }
@@ -71,7 +72,7 @@ impl<'a> Instances<'a> {
         }
         let value = match (port, &self.kind.drivers[index]) {
             (Some(port), _) => doc(field(port, declared, 0, width)),
-            (_, Driver::Constants(values)) => doc(self.constant(&input.name, width, values, names)),
+            (_, Driver::Constants(values)) => doc(self.constant(index, values, names)),
             (_, driver) if driver.bundles().is_empty() => doc(literal(width, 0)),
             (_, driver) => {
                 let wires = (driver.bundles().iter())
@@ -117,10 +118,12 @@ impl<'a> Instances<'a> {
             .fold(0, |widest, (input, _)| widest.max(input.width))
     }
 
-    fn constant(&mut self, input: &str, width: u32, all: &[u32], names: &mut Namespace) -> String {
+    fn constant(&mut self, index: usize, all: &[u32], names: &mut Namespace) -> String {
+        let module = &self.kind.module;
+        let (input, width) = (&module.inputs[index].name, module.inputs[index].width);
         let values: Vec<u32> = all.iter().map(|value| value & mask(width)).collect();
         if values.iter().all(|&value| value == values[0]) {
-            literal(width, values[0])
+            literal_in(module.input_radix(index), width, values[0])
         } else if (values.iter().zip(0..)).all(|(&value, i)| value == i & mask(width)) {
             select("i", 0, width)
         } else {

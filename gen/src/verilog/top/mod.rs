@@ -5,9 +5,11 @@ mod table;
 
 use super::library::{CONTROLS, Library};
 use super::names::Namespace;
-use super::text::{Port, Text, doc, range};
+use super::ports::Port;
+use super::text::{Text, doc, range};
 use super::{FINGERPRINT, File};
 use instances::Instances;
+use ocube_netlist::ir::Side;
 use ocube_netlist::{Design, Driver, Kind, KindId};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -31,35 +33,40 @@ pub(super) struct Top<'a> {
 impl<'a> Top<'a> {
     pub fn new(design: &'a Design, library: &'a Library<'a>, name: String) -> Self {
         let mut namespace = Namespace::reserving(&[CONTROLS, &["i", &name]].concat());
-        let mut ports: Vec<Port> = (CONTROLS.iter())
-            .map(|name| Port::new(Port::INPUT, 1, name))
-            .collect();
+        let mut ports = Vec::from_iter(CONTROLS.iter().map(|name| Port::control(name)));
         let mut nets = Vec::new();
         for (id, kind) in design.kinds() {
-            let mut net = |port: &str, external: Option<(&'static str, u32)>| {
-                let name = match id {
-                    KindId(0) => namespace.claim(port),
-                    _ => namespace.claim(&format!("{}_{port}", kind.name)),
-                };
-                ports.extend(external.map(|(direction, width)| Port {
-                    kind: direction,
-                    range: format!("[{}:0] ", u64::from(kind.count) * u64::from(width) - 1),
-                    name: name.clone(),
-                }));
-                name
+            let module = &kind.module;
+            let prefixed = |name: &str| match id {
+                KindId(0) => name.into(),
+                _ => format!("{}_{name}", kind.name),
             };
-            let inputs = (kind.module.inputs.iter().zip(&kind.drivers))
-                .map(|(input, driver)| {
-                    matches!(driver, Driver::External)
-                        .then(|| net(&input.name, Some((Port::INPUT, input.declared_width))))
-                })
+            let mut net = |name: &str| namespace.claim(&prefixed(name));
+            let inputs: Vec<_> = (module.inputs.iter().zip(&kind.drivers))
+                .map(|(input, driver)| matches!(driver, Driver::External).then(|| net(&input.name)))
                 .collect();
-            let outputs = (kind.module.outputs.iter().zip(&kind.internal_outputs))
-                .map(|(output, internal)| {
-                    let external = (!internal).then_some((Port::OUTPUT, output.declared_width));
-                    net(&output.name, external)
-                })
-                .collect();
+            let outputs = Vec::from_iter(module.outputs.iter().map(|output| net(&output.name)));
+            ports.extend(module.ports.iter().filter_map(|port| {
+                let (direction, name, width) = match port.side {
+                    Side::Input(at) => (
+                        Port::INPUT,
+                        inputs[at].as_ref()?,
+                        module.inputs[at].declared_width,
+                    ),
+                    Side::Output(at) if kind.internal_outputs[at] => return None,
+                    Side::Output(at) => (
+                        Port::OUTPUT,
+                        &outputs[at],
+                        module.outputs[at].declared_width,
+                    ),
+                };
+                let mut packed = Port::new(direction, width, name, port);
+                packed.range = format!("[{}:0] ", u64::from(kind.count) * u64::from(width) - 1);
+                if let Some(interface) = &mut packed.interface {
+                    interface.name = prefixed(&interface.name);
+                }
+                Some(packed)
+            }));
             nets.push(Nets { inputs, outputs });
         }
         Self {
