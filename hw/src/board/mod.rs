@@ -17,26 +17,37 @@ const BAUD: u32 = 115_200;
 /// iCE40's block RAMs take to wake.
 const RESET_BITS: u32 = 12;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct BoardIo {
     pub clock: Signal<In, ClockReset>,
+    /// From the host. A low level resets the machine.
     pub uart_rx: Signal<In, Bit>,
+    /// The console's bytes, to the host.
     pub uart_tx: Signal<Out, Bit>,
     /// From bit 0: failed, passed, running, and then a count of the bytes sent.
     pub led: Signal<Out, Bits<8>>,
+    /// High at power-on, and for a character's time after `uart_rx` was low.
     pub machine_reset: Signal<Out, Bit>,
+    /// The machine's next byte.
     pub console_data: Signal<In, Bits<8>>,
+    /// `console_data` holds a byte.
     pub console_valid: Signal<In, Bit>,
+    /// The byte is taken at this edge, if it is valid.
     pub console_ready: Signal<Out, Bit>,
+    /// The machine has ended, and has no more to print.
     pub console_finished: Signal<In, Bit>,
+    /// Its self-test or its program has failed.
     pub console_failed: Signal<In, Bit>,
     uart: Uart,
     /// `uart_rx` has another clock, so it passes through two registers.
     received: Register<Bits<2>>,
+    #[radix(10)]
     reset_left: Register<Bits<32>>,
     resetting: Register<Bit>,
     sent: Register<Bits<5>>,
+    #[radix(2)]
     lights: Register<Bits<8>>,
+    #[radix(2)]
     lit: Signal<Local, Bits<8>>,
     reset_cycles: Constant<Bits<32>>,
     dark: Constant<Bits<8>>,
@@ -72,7 +83,7 @@ impl BoardIo {
             lit: Signal::default(),
             reset_cycles: constant(reset_cycles),
             dark: constant(dark),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Resets the machine at power-on and when a byte is received, sends its console
                  at 115,200 baud, and shows on the LEDs that it has failed, has passed or runs.",
             ),

@@ -3,18 +3,23 @@
 use crate::cells::{constant, counter};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Uart {
     pub clock: Signal<In, ClockReset>,
+    /// The byte to send.
     pub data: Signal<In, Bits<8>>,
+    /// `data` holds a byte.
     pub valid: Signal<In, Bit>,
+    /// The line is idle, so a valid byte is taken at this edge.
     pub ready: Signal<Out, Bit>,
+    /// The serial line, which is high when idle.
     pub tx: Signal<Out, Bit>,
     line: Register<Bit>,
     idle: Register<Bit>,
     /// The bits still to go, lowest first. The highest that is set is the stop bit.
     pending: Register<Bits<9>>,
     /// The cycles left of the bit on the line.
+    #[radix(10)]
     remaining: Register<Bits<32>>,
     last_cycle: Constant<Bits<32>>,
     origin: Origin,
@@ -33,7 +38,7 @@ impl Uart {
             pending: Register::default(),
             remaining: counter(bit_cycles - 1),
             last_cycle: constant(bit_cycles - 1),
-            origin: Origin::of::<Self>("Serial transmitter, 8N1."),
+            origin: Origin::documented::<Self>("Serial transmitter, 8N1."),
         }
     }
 }

@@ -7,19 +7,22 @@ use super::{constant, constants, counter, signals};
 use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Arbiter {
     pub clock: Signal<In, ClockReset>,
-    /// One bit for each input.
+    /// A mask of the inputs that ask for the output.
     pub requests: Vec<Signal<In, Bits<32>>>,
     /// The output can take another packet.
     pub room: Signal<In, Bit>,
+    /// The owner's last word crosses in this cycle.
     pub finish: Signal<In, Bit>,
+    /// `leader` owns the output from the next cycle.
     pub grant: Signal<Out, Bit>,
     /// The bit of the input that a grant in this cycle would go to.
     pub leader: Vec<Signal<Out, Bits<32>>>,
-    /// One bit, or none while the output is idle.
+    /// The bit of the input that has the output, or none.
     pub owner: Vec<Signal<Out, Bits<32>>>,
+    /// No input has the output.
     pub idle: Signal<Out, Bit>,
     winner: Vec<Register<Bits<32>>>,
     /// The inputs above the last winner, which go first.
@@ -33,6 +36,7 @@ pub struct Arbiter {
     above: Signal<Local, Bits<32>>,
     /// An earlier word holds the winner.
     decided: Signal<Local, Bit>,
+    #[radix(16)]
     candidates: Vec<Constant<Bits<32>>>,
     /// Powers of two, as many as spread a bit over a word of inputs.
     spans: Vec<Constant<Bits<5>>>,
@@ -65,7 +69,7 @@ impl Arbiter {
             decided: Signal::default(),
             candidates: constants(candidates),
             spans: (0..doublings).map(|power| constant(1 << power)).collect(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Round-robin arbiter. The winner is the owner until it finishes.",
             ),
         }

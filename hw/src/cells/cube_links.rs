@@ -4,14 +4,17 @@ use super::constant;
 use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct CubeLinks {
+    /// The address to reach.
     pub destination: Signal<In, Bits<16>>,
+    /// This node's address.
     pub position: Signal<In, Bits<16>>,
+    /// A mask of the dimensions in which this node has a link.
     pub links: Signal<In, Bits<16>>,
-    /// The links that exist and correct a bit of the address.
+    /// A mask of the links that exist and correct a bit of the address.
     pub nearer: Signal<Out, Bits<32>>,
-    /// The highest of them.
+    /// The highest of them, which dimension-order routing takes.
     pub ordered: Signal<Out, Bits<32>>,
     address_mask: Constant<Bits<16>>,
     _dimensions: usize,
@@ -28,7 +31,7 @@ impl CubeLinks {
             ordered: Signal::default(),
             address_mask: constant(mask(dimensions)),
             _dimensions: dimensions as usize,
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "The links of a cube that correct a bit of the address, and the highest of
                  them.",
             ),

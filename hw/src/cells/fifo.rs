@@ -23,18 +23,23 @@ pub enum Commit {
     PrimedPacket,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct PacketFifo {
     pub clock: Signal<In, ClockReset>,
+    /// Store `write_data`.
     pub write: Signal<In, Bit>,
+    /// Where to store it, in words from the tail.
     pub write_offset: Signal<In, Bits<8>>,
+    /// The word to store.
     pub write_data: Signal<In, Bits<32>>,
     /// A write ends in this cycle.
     pub stored: Signal<Out, Bit>,
-    /// May come in the cycle in which the last word that it covers is stored.
+    /// Show the reader what has been stored. It may come in the cycle in which the last word that
+    /// it covers is stored.
     pub commit: Signal<In, Bit>,
     /// No word may be written in this cycle.
     pub busy: Signal<Out, Bit>,
+    /// The oldest word.
     pub head: Head,
     /// Which word of its packet the head is.
     pub head_position: Signal<Out, Bits<8>>,
@@ -61,13 +66,15 @@ pub struct PacketFifo {
 }
 
 impl PacketFifo {
-    pub fn new(capacity_words: u32, frame_words: u32, commit: Commit, ram_width: u32) -> Self {
+    pub fn new(capacity_words: u32, packet_words: u32, commit: Commit, ram_width: u32) -> Self {
         let is_narrow = ram_width < WORD_BITS;
         // The RAM is never quite full, so equal addresses always mean empty.
         let address_bits = width_of(capacity_words);
         let (committed_words, offset_mask) = match commit {
             Commit::Word => (1, 0),
-            Commit::Packet | Commit::PrimedPacket => (frame_words, mask(width_of(frame_words - 1))),
+            Commit::Packet | Commit::PrimedPacket => {
+                (packet_words, mask(width_of(packet_words - 1)))
+            }
         };
         Self {
             clock: Signal::default(),
@@ -84,15 +91,15 @@ impl PacketFifo {
             tail: Register::narrow(address_bits, 0),
             fetched: Register::narrow(address_bits, 0),
             loaded: Register::default(),
-            position: counter(frame_words - 1),
+            position: counter(packet_words - 1),
             fetch: Signal::default(),
             arrives: Signal::default(),
             write_address: Signal::default(),
             committed_words: constant(committed_words),
             offset_mask: constant(offset_mask),
-            last_position: constant(frame_words - 1),
+            last_position: constant(packet_words - 1),
             primed: Constant::new(commit == Commit::PrimedPacket),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "FIFO of packets in RAM. Words are written at the tail and shown to the
                  reader by a commit. The head word waits in the RAM's read register until it
                  is popped.",

@@ -5,18 +5,24 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct HalfRam {
     pub clock: Signal<In, ClockReset>,
+    /// Start a write.
     pub write: Signal<In, Bit>,
+    /// The word to write. It must stay for both cycles.
     pub write_address: Signal<In, Bits<16>>,
+    /// Sampled with `write`.
     pub write_data: Signal<In, Bits<32>>,
+    /// Start a read.
     pub read: Signal<In, Bit>,
+    /// The word to read. It must stay for both cycles.
     pub read_address: Signal<In, Bits<16>>,
     /// Whole once `reading` has fallen, and then held.
     pub read_data: Signal<Out, Bits<32>>,
-    /// This is the second cycle of a write, or of a read.
+    /// This is the second cycle of a write.
     pub writing: Signal<Out, Bit>,
+    /// This is the second cycle of a read.
     pub reading: Signal<Out, Bit>,
     halves: Ram<16>,
     writes_upper: Register<Bit>,
@@ -43,7 +49,7 @@ impl HalfRam {
             upper: Register::default(),
             reads_upper: Register::default(),
             lower: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "RAM of 32-bit words, 16 bits wide. A write or a read takes two cycles.",
             ),
         }

@@ -7,13 +7,18 @@
 use super::branch::Branch;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct GcAgent {
     pub clock: Signal<In, ClockReset>,
+    /// The controller asks whether the node has finished marking. High until `answer`.
     pub poll: Signal<Out, Bit>,
+    /// The controller tells the node to sweep. High until `answer`.
     pub sweep: Signal<Out, Bit>,
+    /// The processor has acted. It is ignored while neither command is high.
     pub answer: Signal<In, Bit>,
+    /// Sampled with the answer to a poll: the node has nothing left to mark.
     pub done: Signal<In, Bit>,
+    /// To the stage above.
     pub parent: Branch,
     polled: Register<Bit>,
     sweeping: Register<Bit>,
@@ -40,7 +45,7 @@ impl GcAgent {
             answered: Register::default(),
             released: Register::new(true),
             said_done: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "A node's end of the signal tree. It shows each command to the processor until
                  that answers, and holds the answer until the command is withdrawn.",
             ),

@@ -19,16 +19,20 @@ enum Phase {
     Sweep,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct GcController {
     pub clock: Signal<In, ClockReset>,
+    /// The command to report whether marking has finished.
     pub poll: Signal<Out, Bit>,
+    /// The command to sweep.
     pub sweep: Signal<Out, Bit>,
+    /// The replies of the whole tree.
     pub root: Replies,
     phase: Register<Phase>,
     polling: Register<Bit>,
     sweeping: Register<Bit>,
     /// Cycles of the pause.
+    #[radix(10)]
     remaining: Register<Bits<32>>,
     pause: Constant<Bits<32>>,
     origin: Origin,
@@ -48,7 +52,7 @@ impl GcController {
             sweeping: Register::default(),
             remaining: Register::narrow(width_of(pause), pause),
             pause: constant(pause),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Head of the signal tree. It pauses, polls until every node is done in the same
                  round, sweeps once, and starts again.",
             ),

@@ -7,15 +7,19 @@ use super::branch::{Branch, Replies};
 use crate::cells::signals;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct GcStage {
     pub clock: Signal<In, ClockReset>,
-    /// One bit for each child. It must not change.
+    /// A mask of the children that exist. It must not change.
+    #[radix(16)]
     pub present: Signal<In, Bits<16>>,
+    /// To the stage above, or the controller.
     pub parent: Branch,
-    /// To every child.
+    /// The parent's `poll` a cycle later, to every child.
     pub poll: Signal<Out, Bit>,
+    /// The parent's `sweep` a cycle later, to every child.
     pub sweep: Signal<Out, Bit>,
+    /// The replies of a stage or an agent below.
     pub child: Vec<Replies>,
     polling: Register<Bit>,
     sweeping: Register<Bit>,
@@ -49,7 +53,7 @@ impl GcStage {
             answered: Signal::default(),
             released: Signal::default(),
             done: Signal::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "One fork of the signal tree. It passes commands down, and passes up the AND of
                  each reply over the children that are present.",
             ),

@@ -54,6 +54,6 @@ fn a_fixed_priority_is_found() {
 #[test]
 fn a_second_word_that_never_gets_its_turn_is_found() {
     wide()
-        .with_fault(WIDE, "favoured_1 <= 9'd511", "favoured_1 <= 9'd0")
+        .with_fault(WIDE, "favoured_1 <= 9'h1ff", "favoured_1 <= 9'd0")
         .fails_within(4);
 }

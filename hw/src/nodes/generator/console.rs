@@ -18,15 +18,22 @@ const EARLY_SWEEP: u32 = 4;
 const STUCK: u32 = 8;
 const PASS: u32 = 16;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct GeneratorConsole {
     pub clock: Signal<In, ClockReset>,
+    /// The next byte of the verdict's line.
     pub data: Signal<Out, Bits<8>>,
+    /// `data` holds a byte, which stays until it is taken.
     pub valid: Signal<Out, Bit>,
+    /// The byte is taken at this edge, if it is valid.
     pub ready: Signal<In, Bit>,
+    /// The whole line has been taken.
     pub finished: Signal<Out, Bit>,
+    /// The self-test has failed.
     pub failed: Signal<Out, Bit>,
+    /// Node 0's, which covers the whole machine.
     pub tally: TallyIn,
+    /// The collections that node 0 has seen.
     pub sweeps: Signal<In, Bits<16>>,
     reciter: Reciter,
     verdict: Register<Bits<5>>,
@@ -37,17 +44,21 @@ pub struct GeneratorConsole {
     /// Cycles since either of those changed.
     quiet: Register<Bits<32>>,
     word_mask: Constant<Bits<32>>,
+    #[radix(10)]
     epilogue: Constant<Bits<32>>,
-    patience: Constant<Bits<32>>,
+    #[radix(10)]
+    timeout: Constant<Bits<32>>,
+    #[radix(2)]
     stuck: Constant<Bits<5>>,
+    #[radix(2)]
     pass: Constant<Bits<5>>,
     origin: Origin,
 }
 inputs!(GeneratorConsole: clock, ready, tally, sweeps);
 
 impl GeneratorConsole {
-    /// `epilogue` and `patience` are the short and the long while, in cycles.
-    pub fn new(schedule: &Schedule, epilogue: u32, patience: u32) -> Self {
+    /// `epilogue` and `timeout` are the short and the long while, in cycles.
+    pub fn new(schedule: &Schedule, epilogue: u32, timeout: u32) -> Self {
         // A faulty machine can count as far as its registers go.
         let most = |each| mask(width_of(schedule.total(each)));
         let most_at_once = schedule.nodes * schedule.classes;
@@ -81,13 +92,13 @@ impl GeneratorConsole {
             has_failed: Register::default(),
             earlier_words: counter(most_at_once),
             was_busy: Register::default(),
-            quiet: counter(patience.max(epilogue)),
+            quiet: counter(timeout.max(epilogue)),
             word_mask: constant(mask(width_of(most_at_once))),
             epilogue: constant(epilogue),
-            patience: constant(patience),
+            timeout: constant(timeout),
             stuck: constant(STUCK),
             pass: constant(PASS),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Waits for the generators to finish, fail or get stuck, and prints one line
                  with their counts and PASS or FAIL.",
             ),
@@ -129,7 +140,7 @@ impl Logic for GeneratorConsole {
                 || self.tally.busy.val() != self.was_busy.q.val()
             {
                 self.quiet.d.next = 0.into();
-            } else if self.tally.busy.val() && self.quiet.q.val() == self.patience.val() {
+            } else if self.tally.busy.val() && self.quiet.q.val() == self.timeout.val() {
                 self.verdict.d.next = self.stuck.val();
             } else if !self.tally.busy.val() && self.quiet.q.val() == self.epilogue.val() {
                 self.verdict.d.next = self.pass.val();

@@ -5,11 +5,12 @@
 //! checked for that too.
 
 use super::word::{Schedule, Seal, Shuffle};
-use crate::cells::{constant, counter};
+use crate::cells::{StreamOut, constant, counter};
 use ocube_netlist::prelude::*;
 
 /// The processor's end of the stream out of the network.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(StreamOut)]
 pub struct Receiving {
     pub tdata: Signal<In, Bits<32>>,
     pub tvalid: Signal<In, Bit>,
@@ -20,18 +21,24 @@ pub struct Receiving {
 }
 inputs!(Receiving: tdata, tvalid, tlast, tid, tuser);
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Consumer {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
     /// Low to refuse a word in the next cycle.
     pub willing: Signal<In, Bit>,
+    /// AXI4-Stream out of the network.
     pub port: Receiving,
+    /// How many have arrived.
     pub messages: Signal<Out, Bits<32>>,
+    /// How many have arrived.
     pub words: Signal<Out, Bits<32>>,
+    /// As many words have arrived as were sent to this node.
     pub complete: Signal<Out, Bit>,
-    /// These two are high for at least the cycle in which they apply.
+    /// A seal, the order or the checksum is wrong. High for at least that cycle.
     pub wrong: Signal<Out, Bit>,
+    /// A word arrives although all have. High for that cycle.
     pub extra: Signal<Out, Bit>,
     ready: Register<Bit>,
     message_count: Register<Bits<32>>,
@@ -48,7 +55,9 @@ pub struct Consumer {
     shuffle: Shuffle,
     seal: Seal,
     keeps_order: Constant<Bit>,
+    #[radix(10)]
     all_words: Constant<Bits<32>>,
+    #[radix(16)]
     checksum: Constant<Bits<16>>,
     origin: Origin,
 }
@@ -80,7 +89,7 @@ impl Consumer {
             keeps_order: Constant::new(keeps_order),
             all_words: constant(schedule.words),
             checksum: constant(schedule.checksum),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Checks the seal and order of each word that arrives, and their count and sum.",
             ),
         }

@@ -10,17 +10,22 @@ use super::word::{Schedule, Shuffle};
 use crate::cells::{constant, counter, repeated, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct GeneratorNode {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
-    /// One of each for each class.
+    /// AXI4-Stream into the network, for one message class.
     pub sending: Vec<Sending>,
+    /// AXI4-Stream out of the network, for one message class.
     pub receiving: Vec<Receiving>,
+    /// The signal tree.
     pub gc_: Vec<Answering>,
+    /// The tally of a node below this one.
     pub child: Vec<TallyIn>,
+    /// The sum of this node's and its children's.
     pub tally: TallyOut,
-    /// This node's own count.
+    /// The collections that this node has seen.
     pub sweeps: Signal<Out, Bits<16>>,
     producer: Vec<Producer>,
     consumer: Vec<Consumer>,
@@ -71,7 +76,7 @@ impl GeneratorNode {
             all_words: Signal::default(),
             all_faults: Signal::default(),
             any_busy: Signal::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Sends traffic into one node's ports and checks what comes out. Its tally
                  includes those of its children.",
             ),

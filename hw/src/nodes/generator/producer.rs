@@ -3,11 +3,12 @@
 //! A word is sealed in the cycle before it is offered, so at most every other cycle has one.
 
 use super::word::{FIRST_SERIAL, Schedule, Seal, Shuffle};
-use crate::cells::{constant, counter};
+use crate::cells::{StreamIn, constant, counter};
 use ocube_netlist::prelude::*;
 
 /// The processor's end of the stream into the network.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(StreamIn)]
 pub struct Sending {
     pub tdata: Signal<Out, Bits<32>>,
     pub tvalid: Signal<Out, Bit>,
@@ -19,15 +20,18 @@ pub struct Sending {
 }
 inputs!(Sending: tready, dropped);
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Producer {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
     /// Low to put off the next word.
     pub willing: Signal<In, Bit>,
+    /// AXI4-Stream into the network.
     pub port: Sending,
     valid: Register<Bit>,
     last: Register<Bit>,
+    #[radix(16)]
     serial: Register<Bits<16>>,
     upper: Register<Bits<16>>,
     destination: Register<Bits<16>>,
@@ -38,7 +42,9 @@ pub struct Producer {
     last_place: Register<Bits<8>>,
     shuffle: Shuffle,
     seal: Seal,
+    #[radix(10)]
     messages: Constant<Bits<16>>,
+    #[radix(10)]
     last_node: Constant<Bits<16>>,
     longest_last_place: Constant<Bits<8>>,
     origin: Origin,
@@ -64,7 +70,7 @@ impl Producer {
             messages: constant(schedule.messages),
             last_node: constant(schedule.nodes - 1),
             longest_last_place: constant(schedule.longest - 1),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Sends messages of sealed words to each node in turn, starting with its own.",
             ),
         }

@@ -22,15 +22,20 @@ const DIGIT: u32 = 1 << 15;
 const VERDICTS: u32 = 8;
 const ALWAYS: u32 = 0b11111;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Reciter {
     pub clock: Signal<In, ClockReset>,
     /// Printing starts when this gets one bit, which must then stay.
     pub verdict: Signal<In, Bits<5>>,
+    /// A number for the script to print.
     pub counts: Vec<Signal<In, Bits<32>>>,
+    /// The next byte of the line.
     pub data: Signal<Out, Bits<8>>,
+    /// `data` holds a byte.
     pub valid: Signal<Out, Bit>,
+    /// The byte is taken at this edge, if it is valid.
     pub ready: Signal<In, Bit>,
+    /// The last byte has been taken.
     pub finished: Signal<Out, Bit>,
     script: Ram<16>,
     step: Register<Bits<8>>,
@@ -44,6 +49,7 @@ pub struct Reciter {
     leading: Register<Bit>,
     operand: Signal<Local, Bits<8>>,
     power: Signal<Local, Bits<32>>,
+    #[radix(10)]
     powers: Vec<Constant<Bits<32>>>,
     origin: Origin,
 }
@@ -91,7 +97,7 @@ impl Reciter {
             power: Signal::default(),
             powers: ((0..=largest.ilog10()).map(|exponent| constant(10u32.pow(exponent))))
                 .collect(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Prints a line from a script. A step prints a character (bit 13), loads a count
                  (14), prints one of its digits (15) or ends the line, if bits 12 to 8 have the
                  verdict.",
@@ -101,6 +107,7 @@ impl Reciter {
 }
 
 impl Logic for Reciter {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(

@@ -10,22 +10,29 @@ use ocube_netlist::prelude::*;
 pub const MOST_SWEEPS: u32 = u16::MAX as u32;
 
 /// The processor's end of the signal tree.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct Answering {
+    /// The controller asks whether the node has finished marking.
     pub poll: Signal<In, Bit>,
+    /// The controller tells the node to sweep.
     pub sweep: Signal<In, Bit>,
+    /// The node has acted on the command.
     pub answer: Signal<Out, Bit>,
+    /// Sampled with the answer to a poll: nothing is left to mark.
     pub done: Signal<Out, Bit>,
 }
 inputs!(Answering: poll, sweep);
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct SweepCounter {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number, which sets how many polls it refuses.
     pub address: Signal<In, Bits<16>>,
     /// Low to put off an answer.
     pub willing: Signal<In, Bit>,
+    /// The signal tree.
     pub gc: Answering,
+    /// How many have been answered.
     pub sweeps: Signal<Out, Bits<16>>,
     /// A sweep has come, though the last answer was not `done`.
     pub early: Signal<Out, Bit>,
@@ -51,7 +58,7 @@ impl Default for SweepCounter {
             said_done: Register::default(),
             refusals: Register::default(),
             count: counter(MOST_SWEEPS),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Answers the signal tree, counts sweeps and flags one that comes too early.",
             ),
         }

@@ -3,9 +3,11 @@
 use ocube_netlist::prelude::*;
 
 /// What a node and all those below it have seen. Zero is what an absent child shows.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct TallyOut {
+    /// How many have arrived.
     pub messages: Signal<Out, Bits<32>>,
+    /// How many have arrived.
     pub words: Signal<Out, Bits<32>>,
     /// From bit 0: a wrong word, an extra word, and a sweep to which a node had not agreed.
     pub faults: Signal<Out, Bits<3>>,
@@ -13,7 +15,8 @@ pub struct TallyOut {
     pub busy: Signal<Out, Bit>,
 }
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(TallyOut)]
 pub struct TallyIn {
     pub messages: Signal<In, Bits<32>>,
     pub words: Signal<In, Bits<32>>,

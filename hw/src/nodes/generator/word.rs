@@ -52,9 +52,11 @@ impl Schedule {
     }
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Shuffle {
+    /// A state of the shift register.
     pub value: Signal<In, Bits<16>>,
+    /// The state after it.
     pub successor: Signal<Out, Bits<16>>,
     taps: Constant<Bits<16>>,
     origin: Origin,
@@ -66,7 +68,7 @@ impl Default for Shuffle {
             value: Signal::default(),
             successor: Signal::default(),
             taps: constant(TAPS),
-            origin: Origin::of::<Self>("One step of a linear-feedback shift register."),
+            origin: Origin::documented::<Self>("One step of a linear-feedback shift register."),
         }
     }
 }
@@ -81,13 +83,19 @@ impl Logic for Shuffle {
     }
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Seal {
+    /// The word's lower half.
     pub serial: Signal<In, Bits<16>>,
+    /// The node that sends the word.
     pub source: Signal<In, Bits<16>>,
+    /// The node that should receive it.
     pub destination: Signal<In, Bits<16>>,
+    /// Its message's tag.
     pub tag: Signal<In, Bits<16>>,
+    /// The word ends its message.
     pub last: Signal<In, Bit>,
+    /// A hash of all these.
     pub seal: Signal<Out, Bits<16>>,
     origin: Origin,
 }
@@ -101,7 +109,7 @@ impl Default for Seal {
             tag: Signal::default(),
             last: Signal::default(),
             seal: Signal::default(),
-            origin: Origin::of::<Self>("The upper half of a generator's word."),
+            origin: Origin::documented::<Self>("The upper half of a generator's word."),
         }
     }
 }

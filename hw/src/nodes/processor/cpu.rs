@@ -8,26 +8,37 @@ use super::printer::{ChainIn, ChainOut, Printer};
 use crate::cells::{constant, repeated, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Cpu {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
+    /// The router's stream ports for one message class.
     pub class: Vec<Streams>,
+    /// The signal tree asks whether the node has finished marking.
     pub poll: Signal<In, Bit>,
+    /// The signal tree tells the node to sweep.
     pub sweep: Signal<In, Bit>,
+    /// High for one cycle when the program has acted on either.
     pub answer: Signal<Out, Bit>,
+    /// Sampled with the answer to a poll: nothing is left to mark.
     pub done: Signal<Out, Bit>,
+    /// The console's chain, from the next node.
     pub up: ChainIn,
+    /// The console's chain, toward node 0.
     pub down: ChainOut,
-    /// These two have one each, if the machine has disks.
+    /// The way to this node's disk, if the machine has disks.
     pub disk: Vec<DiskWires>,
     disk_device: Vec<DiskDevice>,
-    /// For a simulator: the node has stopped, by halting with this status or by a trap.
+    /// For a simulator: the core has stopped, by halting or by a trap.
     pub stopped: Signal<Out, Bit>,
+    /// For a simulator: the program has asked to halt.
     pub halted: Signal<Out, Bit>,
+    /// For a simulator: the status that it gave.
     pub status: Signal<Out, Bits<32>>,
     /// For a simulator: high for one cycle after a store to the trace word.
     pub traced: Signal<Out, Bit>,
+    /// For a simulator: the value stored.
     pub trace: Signal<Out, Bits<32>>,
     core: Core,
     memory: Ram<32>,
@@ -50,6 +61,7 @@ pub struct Cpu {
     writes: Signal<Local, Bit>,
     sets_own: Signal<Local, Bit>,
     is_outside_memory: Signal<Local, Bit>,
+    #[radix(10)]
     nodes: Constant<Bits<32>>,
     classes: Constant<Bits<2>>,
     beyond: Constant<Bits<32>>,
@@ -102,7 +114,7 @@ impl Cpu {
             nodes: constant(network.nodes),
             classes: constant(network.classes),
             beyond: constant(!(processor.memory - 1)),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "A node's processor: an RV32 core, its memory, direct memory access and a console.",
             ),
         }
@@ -110,6 +122,7 @@ impl Cpu {
 }
 
 impl Logic for Cpu {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(

@@ -5,26 +5,35 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct DiskWires {
-    /// High for one cycle: `word` is to go out; `reply` has been used.
+    /// High for one cycle: `word` is to go out.
     pub put: Signal<Out, Bit>,
+    /// High for one cycle: `reply` has been used.
     pub take: Signal<Out, Bit>,
+    /// A word for the disk.
     pub word: Signal<Out, Bits<32>>,
+    /// A word from the disk.
     pub reply: Signal<In, Bits<32>>,
     /// A word can be put (bit 0), and there is a reply (bit 1).
     pub status: Signal<In, Bits<2>>,
 }
 inputs!(DiskWires: reply, status);
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct DiskDevice {
     pub clock: Signal<In, ClockReset>,
+    /// To the disk's port.
     pub wires: DiskWires,
+    /// That of the core's load or store, in bytes.
     pub address: Signal<In, Bits<32>>,
+    /// The core stores to a device in this cycle.
     pub set: Signal<In, Bit>,
+    /// What it stores.
     pub value: Signal<In, Bits<32>>,
+    /// `address` is one of this device's words.
     pub is_addressed: Signal<Out, Bit>,
+    /// What a load from that word gives.
     pub contents: Signal<Out, Bits<32>>,
     is_putting: Register<Bit>,
     is_taking: Register<Bit>,
@@ -47,12 +56,15 @@ impl Default for DiskDevice {
             is_putting: Register::default(),
             is_taking: Register::default(),
             word: Register::default(),
-            origin: Origin::of::<Self>("The device words by which a processor reaches its disk."),
+            origin: Origin::documented::<Self>(
+                "The device words by which a processor reaches its disk.",
+            ),
         }
     }
 }
 
 impl Logic for DiskDevice {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, is_putting, is_taking, word);
@@ -72,19 +84,30 @@ impl Logic for DiskDevice {
     }
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct DiskPort {
     pub clock: Signal<In, ClockReset>,
+    /// High for one cycle: `word` is to go out.
     pub put: Signal<In, Bit>,
+    /// High for one cycle: `reply` has been used.
     pub take: Signal<In, Bit>,
+    /// The processor's word for the disk.
     pub word: Signal<In, Bits<32>>,
+    /// The disk's word for the processor.
     pub reply: Signal<Out, Bits<32>>,
+    /// A word can be put (bit 0), and there is a reply (bit 1).
     pub status: Signal<Out, Bits<2>>,
+    /// A word for the disk.
     pub out_data: Signal<Out, Bits<32>>,
+    /// `out_data` holds a word, which stays until it is taken.
     pub out_valid: Signal<Out, Bit>,
+    /// The disk takes it at this edge.
     pub out_ready: Signal<In, Bit>,
+    /// A word from the disk.
     pub in_data: Signal<In, Bits<32>>,
+    /// `in_data` holds a word.
     pub in_valid: Signal<In, Bit>,
+    /// The machine takes it at this edge.
     pub in_ready: Signal<Out, Bit>,
     outgoing: Register<Bits<32>>,
     has_outgoing: Register<Bit>,
@@ -116,7 +139,9 @@ impl Default for DiskPort {
             incoming: Register::default(),
             lacks_incoming: Register::default(),
             flags: Register::default(),
-            origin: Origin::of::<Self>("Offers one processor's words to a disk at the top."),
+            origin: Origin::documented::<Self>(
+                "Offers one processor's words to a disk at the top.",
+            ),
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Direct memory access for one message class: a frame out of memory, and a ring into it.
+//! Direct memory access for one message class: a message out of memory, and a ring into it.
 //!
-//! What arrives is stored in parts, since frames from different sources interleave. A part is two
+//! What arrives is stored in parts, since messages from different sources interleave. A part is two
 //! header words and then consecutive words of one packet, or of one circuit. The ring's `head`
 //! passes it once it is whole.
 
@@ -20,19 +20,31 @@ pub struct Reach {
 }
 
 /// The processor's side of a router's `StreamIn` and `StreamOut`.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct Streams {
+    /// A word of the message being sent.
     pub out_tdata: Signal<Out, Bits<32>>,
+    /// The processor offers that word.
     pub out_tvalid: Signal<Out, Bit>,
+    /// The network takes it at this edge.
     pub out_tready: Signal<In, Bit>,
+    /// The word ends its message.
     pub out_tlast: Signal<Out, Bit>,
+    /// The destination node.
     pub out_tdest: Signal<Out, Bits<16>>,
+    /// The message's tag.
     pub out_tuser: Signal<Out, Bits<16>>,
+    /// A word that has arrived.
     pub in_tdata: Signal<In, Bits<32>>,
+    /// The network offers that word.
     pub in_tvalid: Signal<In, Bit>,
+    /// The processor takes it at this edge.
     pub in_tready: Signal<Out, Bit>,
+    /// The word ends its message.
     pub in_tlast: Signal<In, Bit>,
+    /// The source node.
     pub in_tid: Signal<In, Bits<16>>,
+    /// The packet's number above the sender's tag.
     pub in_tuser: Signal<In, Bits<24>>,
 }
 inputs!(Streams: out_tready, in_tdata, in_tvalid, in_tlast, in_tid, in_tuser);
@@ -47,25 +59,38 @@ enum Storing {
     Label,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Dma {
     pub clock: Signal<In, ClockReset>,
+    /// The router's stream ports.
     pub streams: Streams,
     /// A store to one of the class's eight device words.
     pub set: Signal<In, Bit>,
+    /// Which word is stored to or loaded from.
     pub field: Signal<In, Bits<3>>,
+    /// What is stored.
     pub value: Signal<In, Bits<32>>,
+    /// What a load gives.
     pub contents: Signal<Out, Bits<32>>,
+    /// Some of a message has yet to enter the network.
     pub is_sending: Signal<Out, Bit>,
+    /// The ring holds a whole part.
     pub has_part: Signal<Out, Bit>,
-    /// Memory, whose addresses count words.
+    /// It asks for memory's read port.
     pub would_read: Signal<Out, Bit>,
+    /// The port is free in this cycle.
     pub may_read: Signal<In, Bit>,
+    /// In words.
     pub read_address: Signal<Out, Bits<32>>,
+    /// The word, a cycle later.
     pub read_data: Signal<In, Bits<32>>,
+    /// It asks for memory's write port.
     pub would_write: Signal<Out, Bit>,
+    /// The port is free in this cycle.
     pub may_write: Signal<In, Bit>,
+    /// In words.
     pub write_address: Signal<Out, Bits<32>>,
+    /// The word to write.
     pub write_data: Signal<Out, Bits<32>>,
     next_word: Register<Bits<32>>,
     unread: Register<Bits<16>>,
@@ -84,7 +109,7 @@ pub struct Dma {
     words: Register<Bits<8>>,
     source: Register<Bits<16>>,
     label: Register<Bits<24>>,
-    ends_frame: Register<Bit>,
+    ends_message: Register<Bit>,
     /// A word is taken in the cycle after it has been stored.
     ready: Register<Bit>,
     place: Signal<Local, Bits<8>>,
@@ -126,12 +151,12 @@ impl Dma {
             words: Register::default(),
             source: counter(network.nodes - 1),
             label: Register::default(),
-            ends_frame: Register::default(),
+            ends_message: Register::default(),
             ready: Register::default(),
             place: Signal::default(),
             longest_part: constant(network.packet_words.unwrap_or(LONGEST_PART)),
-            origin: Origin::of::<Self>(
-                "Sends a frame from memory, and stores what arrives in a ring of 256 words.",
+            origin: Origin::documented::<Self>(
+                "Sends a message from memory, and stores what arrives in a ring of 256 words.",
             ),
         }
     }
@@ -158,7 +183,7 @@ impl Logic for Dma {
             words,
             source,
             label,
-            ends_frame,
+            ends_message,
             ready
         );
         self.streams.out_tdata.next = self.data.q.val();
@@ -208,7 +233,7 @@ impl Logic for Dma {
                             self.words.d.next = self.words.q.val() + 1;
                             self.source.d.next = self.streams.in_tid.val();
                             self.label.d.next = self.streams.in_tuser.val();
-                            self.ends_frame.d.next = self.streams.in_tlast.val();
+                            self.ends_message.d.next = self.streams.in_tlast.val();
                             if self.streams.in_tlast.val()
                                 || self.words.q.val() + 1 == self.longest_part.val()
                             {
@@ -223,7 +248,7 @@ impl Logic for Dma {
                 self.place.next = self.head.q.val();
                 self.write_data.next = ((bit_cast::<32, 8>(self.words.q.val()) << 16)
                     | bit_cast::<32, 16>(self.source.q.val()))
-                .replace_bit(31, self.ends_frame.q.val());
+                .replace_bit(31, self.ends_message.q.val());
                 if self.may_write.val() {
                     self.storing.d.next = Storing::Label;
                 }

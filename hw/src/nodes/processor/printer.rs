@@ -4,18 +4,23 @@
 use ocube_netlist::prelude::*;
 
 /// A link of the chain, at the end nearer to node 0.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct ChainIn {
+    /// A byte of a line.
     pub data: Signal<In, Bits<8>>,
+    /// `data` holds a byte, which stays until `ready`.
     pub valid: Signal<In, Bit>,
+    /// High for one cycle once the byte has been copied.
     pub ready: Signal<Out, Bit>,
-    /// Some node up the chain is running or has bytes left; some node there has failed.
+    /// Some node up the chain is running or has bytes left.
     pub running: Signal<In, Bit>,
+    /// Some node up the chain has failed.
     pub failed: Signal<In, Bit>,
 }
 inputs!(ChainIn: data, valid, running, failed);
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(ChainIn)]
 pub struct ChainOut {
     pub data: Signal<Out, Bits<8>>,
     pub valid: Signal<Out, Bit>,
@@ -33,15 +38,22 @@ enum Speaker {
     Other,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Printer {
     pub clock: Signal<In, ClockReset>,
+    /// The chain, from the next node.
     pub up: ChainIn,
+    /// The chain, toward node 0.
     pub down: ChainOut,
+    /// Add `character` to the line. Only while not `is_busy`.
     pub print: Signal<In, Bit>,
+    /// A byte from this node's program.
     pub character: Signal<In, Bits<8>>,
+    /// The buffer can take no byte.
     pub is_busy: Signal<Out, Bit>,
+    /// This node's core has stopped.
     pub is_stopped: Signal<In, Bit>,
+    /// It stopped by a trap, or with a status other than zero.
     pub has_failed: Signal<In, Bit>,
     line: Ram<8>,
     /// Where the next byte is written, and then where the next is read.
@@ -81,7 +93,7 @@ impl Default for Printer {
             ready: Register::default(),
             running: Register::new(true),
             failed: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Gathers a line of console bytes, and passes whole lines on toward node 0.",
             ),
         }
@@ -89,6 +101,7 @@ impl Default for Printer {
 }
 
 impl Logic for Printer {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(
@@ -121,9 +134,9 @@ impl Logic for Printer {
         // A line that fills the buffer, or that a stopped node has left open, is ended here.
         self.is_busy.next = self.is_whole.q.val() || self.place.q.val().all();
         self.line.write.next =
-            self.print.val() && !(self.was_cut.q.val() && self.character.val() == 10);
+            self.print.val() && !(self.was_cut.q.val() && self.character.val() == 0x0a);
         if self.print.val() {
-            self.was_cut.d.next = self.place.q.val() == 510 && self.character.val() != 10;
+            self.was_cut.d.next = self.place.q.val() == 510 && self.character.val() != 0x0a;
         }
         self.line.write_address.next = bit_cast::<32, 9>(self.place.q.val());
         self.line.write_data.next = self.character.val();
@@ -131,11 +144,11 @@ impl Logic for Printer {
             && (self.place.q.val().all() || (self.is_stopped.val() && self.place.q.val().any()))
         {
             self.line.write.next = true;
-            self.line.write_data.next = 10.into();
+            self.line.write_data.next = 0x0a.into();
         }
         if self.line.write.val() {
             self.place.d.next = self.place.q.val() + 1;
-            if self.line.write_data.val() == 10 {
+            if self.line.write_data.val() == 0x0a {
                 self.place.d.next = 0.into();
                 self.is_whole.d.next = true;
             }
@@ -160,7 +173,7 @@ impl Logic for Printer {
                     self.data.d.next = self.line.read_data.val();
                     self.valid.d.next = true;
                     self.place.d.next = self.place.q.val() + 1;
-                    if self.line.read_data.val() == 10 {
+                    if self.line.read_data.val() == 0x0a {
                         self.place.d.next = 0.into();
                         self.is_whole.d.next = false;
                         self.speaker.d.next = Speaker::Nobody;
@@ -174,7 +187,7 @@ impl Logic for Printer {
                     self.data.d.next = self.up.data.val();
                     self.valid.d.next = true;
                     self.ready.d.next = true;
-                    if self.up.data.val() == 10 {
+                    if self.up.data.val() == 0x0a {
                         self.speaker.d.next = Speaker::Nobody;
                     }
                 }

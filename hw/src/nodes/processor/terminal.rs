@@ -3,15 +3,20 @@
 use super::printer::ChainIn;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Terminal {
     pub clock: Signal<In, ClockReset>,
+    /// The chain, from node 0.
     pub up: ChainIn,
+    /// The next byte that a program has printed.
     pub data: Signal<Out, Bits<8>>,
+    /// `data` holds a byte, which stays until it is taken.
     pub valid: Signal<Out, Bit>,
+    /// The byte is taken at this edge, if it is valid.
     pub ready: Signal<In, Bit>,
     /// Every node has stopped, and every byte has been taken.
     pub finished: Signal<Out, Bit>,
+    /// Some node has stopped by a trap, or with a status other than zero.
     pub failed: Signal<Out, Bit>,
     character: Register<Bits<8>>,
     is_full: Register<Bit>,
@@ -38,7 +43,7 @@ impl Default for Terminal {
             has_taken: Register::default(),
             has_finished: Register::default(),
             has_failed: Register::default(),
-            origin: Origin::of::<Self>("Offers the processors' console bytes at the top."),
+            origin: Origin::documented::<Self>("Offers the processors' console bytes at the top."),
         }
     }
 }

@@ -6,16 +6,23 @@
 //! circuit that has arrived waits only for the end of its own source's last message.
 
 use super::interfaces::{ClaimReader, TenureReader};
-use crate::cells::{Arbiter, signals};
-use ocube_netlist::ir::mask;
+use super::path::highest_rank;
+use super::sizes::Sizes;
+use crate::cells::{Arbiter, constant, signals};
+use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Allocator {
     pub clock: Signal<In, ClockReset>,
+    /// The circuit at one input.
     pub claim: Vec<ClaimReader>,
+    /// The link at one output.
     pub tenure: Vec<TenureReader>,
     turns: Arbiter,
+    /// Those of each claim, cut to the bits that can be set so that the comparators are no wider.
+    ranks: Vec<Signal<Local, Bits<32>>>,
+    sources: Vec<Signal<Local, Bits<16>>>,
     /// These four are of the circuit whose turn it is.
     source: Signal<Local, Bits<16>>,
     may_deliver: Signal<Local, Bit>,
@@ -30,11 +37,14 @@ pub struct Allocator {
     free: Signal<Local, Bits<32>>,
     freeing: Signal<Local, Bits<32>>,
     weak: Signal<Local, Bits<32>>,
+    rank_mask: Constant<Bits<32>>,
+    address_mask: Constant<Bits<16>>,
     origin: Origin,
 }
 
 impl Allocator {
-    pub fn new(ports: usize) -> Self {
+    pub fn new(sizes: &Sizes) -> Self {
+        let ports = sizes.dimensions() as usize + 1;
         Self {
             clock: Signal::default(),
             claim: signals(ports),
@@ -42,6 +52,8 @@ impl Allocator {
             may_deliver: Signal::default(),
             source: Signal::default(),
             turns: Arbiter::new(&[mask(ports as u32)]),
+            ranks: signals(ports),
+            sources: signals(ports),
             rank: Signal::default(),
             settled: Signal::default(),
             seekers: Signal::default(),
@@ -51,7 +63,9 @@ impl Allocator {
             free: Signal::default(),
             freeing: Signal::default(),
             weak: Signal::default(),
-            origin: Origin::of::<Self>(
+            rank_mask: constant(mask(width_of(highest_rank(sizes)))),
+            address_mask: constant(mask(sizes.dimensions())),
+            origin: Origin::documented::<Self>(
                 "Gives one circuit a cycle a free output, or takes a reserved one from a
                  circuit of lower priority.",
             ),
@@ -69,21 +83,23 @@ impl Logic for Allocator {
                 .seekers
                 .val()
                 .replace_bit(i, self.claim[i].seeking.val());
+            self.ranks[i].next = self.claim[i].rank.val() & self.rank_mask.val();
+            self.sources[i].next = self.claim[i].source.val() & self.address_mask.val();
         }
         self.turns.requests[0].next = self.seekers.val();
         self.turns.room.next = true;
         self.turns.finish.next = true;
         self.candidate.next = self.turns.owner[0].val() & self.seekers.val();
 
-        self.rank.next = self.claim[0].rank.val();
-        self.source.next = self.claim[0].source.val();
+        self.rank.next = self.ranks[0].val();
+        self.source.next = self.sources[0].val();
         self.settled.next = false;
         self.may_deliver.next = false;
         self.wanted.next = 0.into();
         for i in 0..self.claim.len() {
             if self.candidate.val().get_bit(i) {
-                self.rank.next = self.claim[i].rank.val();
-                self.source.next = self.claim[i].source.val();
+                self.rank.next = self.ranks[i].val();
+                self.source.next = self.sources[i].val();
                 self.settled.next = self.claim[i].settled.val();
                 self.may_deliver.next = self.claim[i].arrived.val();
                 self.wanted.next = self.claim[i].wanted.val();
@@ -94,17 +110,17 @@ impl Logic for Allocator {
         for i in 0..self.claim.len() {
             self.lower.next = self.lower.val().replace_bit(
                 i,
-                self.claim[i].rank.val() < self.rank.val()
-                    || (self.claim[i].rank.val() == self.rank.val()
-                        && self.claim[i].source.val() < self.source.val()),
+                self.ranks[i].val() < self.rank.val()
+                    || (self.ranks[i].val() == self.rank.val()
+                        && self.sources[i].val() < self.source.val()),
             );
-            if self.claim[i].delivering.val() && self.claim[i].source.val() == self.source.val() {
+            if self.claim[i].delivering.val() && self.sources[i].val() == self.source.val() {
                 self.may_deliver.next = false;
             }
             if self.claim[i].seeking.val()
                 && !self.lower.val().get_bit(i)
-                && (self.claim[i].rank.val() != self.rank.val()
-                    || self.claim[i].source.val() != self.source.val())
+                && (self.ranks[i].val() != self.rank.val()
+                    || self.sources[i].val() != self.source.val())
             {
                 self.wanted.next = self.wanted.val() & !self.claim[i].wanted.val();
             }

@@ -5,18 +5,23 @@ use super::interfaces::{Flow, FlowReader};
 use crate::cells::signals;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Crossbar {
-    /// For each output, the mask of its input, or of none.
+    /// For one output, the bit of the input that has it, or none.
     pub owner: Vec<Signal<In, Bits<32>>>,
+    /// The phits at one input.
     pub from: Vec<FlowReader>,
+    /// The phits for one output.
     pub to: Vec<Flow>,
-    /// Masks of outputs.
+    /// A mask of the outputs whose circuit has gained a link further on.
     pub outputs_grown: Signal<In, Bits<32>>,
+    /// A mask of the outputs whose circuit is complete.
     pub outputs_completed: Signal<In, Bits<32>>,
-    /// Masks of inputs.
+    /// A mask of the inputs that have an output.
     pub owning: Signal<Out, Bits<32>>,
+    /// `outputs_grown`, as a mask of the owners.
     pub inputs_grown: Signal<Out, Bits<32>>,
+    /// `outputs_completed`, as a mask of the owners.
     pub inputs_completed: Signal<Out, Bits<32>>,
     popped: Signal<Local, Bits<32>>,
     open: Signal<Local, Bits<32>>,
@@ -38,7 +43,7 @@ impl Crossbar {
             popped: Signal::default(),
             open: Signal::default(),
             valid: Signal::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "The S-cube's crossbar. Port d is the link in dimension d, and the last input
                  is the processor's.",
             ),

@@ -1,23 +1,29 @@
 //! Makes beats of the words of a circuit that ends here. The first word is the tag.
 //!
-//! A frame ends when its circuit is let go. So a word is offered only once the next phit, or the
+//! A message ends when its circuit is let go. So a word is offered only once the next phit, or the
 //! end, has told whether it is the last.
 
 use super::interfaces::Beat;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Gatherer {
     pub clock: Signal<In, ClockReset>,
     /// The register that phits are shifted into, which is whole in the cycle after `word_ends`.
     pub word: Signal<In, Bits<32>>,
+    /// A word's last phit is shifted in at this edge.
     pub word_ends: Signal<In, Bit>,
+    /// The node that the circuit comes from.
     pub source: Signal<In, Bits<16>>,
+    /// Another phit has arrived, so this word is not the last.
     pub phit_waits: Signal<In, Bit>,
+    /// There is a circuit, or the last of its phits.
     pub open: Signal<In, Bit>,
     /// The register may shift in this cycle.
     pub has_room: Signal<Out, Bit>,
+    /// `word` is whole and has not been taken.
     pub holds_word: Signal<Out, Bit>,
+    /// The words after the tag, for the processor.
     pub beat: Beat,
     whole: Register<Bit>,
     tagged: Register<Bit>,
@@ -40,7 +46,7 @@ impl Default for Gatherer {
             whole: Register::default(),
             tagged: Register::default(),
             tag: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Keeps the tag of a circuit that ends here, and offers its words.",
             ),
         }

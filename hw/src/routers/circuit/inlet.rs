@@ -6,13 +6,18 @@ use super::sizes::INLET_PHITS;
 use super::sizes::Sizes;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Inlet {
     pub clock: Signal<In, ClockReset>,
+    /// The link belongs to a circuit.
     pub hold: Signal<In, Bit>,
+    /// `data` holds a phit of that circuit.
     pub valid: Signal<In, Bit>,
+    /// The link's data wires.
     pub data: Signal<In, Bits<32>>,
+    /// High for one cycle for each phit that has gone on.
     pub credit: Signal<Out, Bit>,
+    /// The phits, in order.
     pub flow: Flow,
     phits: RegisterQueue,
     freed: Register<Bit>,
@@ -30,7 +35,7 @@ impl Inlet {
             flow: Flow::default(),
             phits: RegisterQueue::new(INLET_PHITS, sizes.link_width),
             freed: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Receiving end of a circuit's link. It returns a credit for each phit that
                  goes on.",
             ),

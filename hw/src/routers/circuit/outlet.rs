@@ -17,17 +17,22 @@ enum Link {
     Dissolving,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Outlet {
     pub clock: Signal<In, ClockReset>,
+    /// To the allocator.
     pub tenure: Tenure,
     /// The owner's phits.
     pub flow: FlowReader,
+    /// The link's control wires.
     pub tx: CircuitOut,
+    /// The link belongs to a complete circuit.
     pub is_completed: Signal<Out, Bit>,
     /// It has a phit and a credit, and sends if it has the `turn` of the data wires.
     pub asks: Signal<Out, Bit>,
+    /// What it would send.
     pub phit: Signal<Out, Bits<32>>,
+    /// This message class has the data wires in this cycle.
     pub turn: Signal<In, Bit>,
     state: Register<Link>,
     owner: Register<Bits<32>>,
@@ -53,7 +58,7 @@ impl Outlet {
             hold: Register::default(),
             valid: Register::default(),
             credits: Register::narrow(width_of(INLET_PHITS), INLET_PHITS),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Sending end of a circuit's link. A reserved link can be taken from its
                  owner, and a completed one cannot.",
             ),

@@ -29,26 +29,38 @@ enum Stage {
     Broken,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Path {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
+    /// A mask of the dimensions in which this node has a link.
     pub links: Signal<In, Bits<16>>,
     /// Where the processor's message goes. A link's circuit says so in its probe.
     pub first_destination: Signal<In, Bits<16>>,
+    /// The phits from this input.
     pub incoming: FlowReader,
+    /// The phits for the output that it was granted.
     pub outgoing: Flow,
+    /// To the allocator.
     pub claim: Claim,
+    /// The words for the processor, if the circuit ends here.
     pub beat: Beat,
-    /// These three are about the output that it was granted.
+    /// It still has the output that it was granted.
     pub owns: Signal<In, Bit>,
+    /// The circuit has gained a link beyond that output.
     pub next_grown: Signal<In, Bit>,
+    /// The circuit is complete beyond that output.
     pub next_completed: Signal<In, Bit>,
+    /// Back to the sender: this input has not finished with the circuit.
     pub busy: Signal<Out, Bit>,
+    /// Back to the sender: high for one cycle for each link gained.
     pub grown: Signal<Out, Bit>,
+    /// Back to the sender: the circuit has reached its destination.
     pub completed: Signal<Out, Bit>,
+    /// Back to the sender: the circuit has lost its output.
     pub broken: Signal<Out, Bit>,
-    ways: CubeLinks,
+    cube: CubeLinks,
     gatherer: Gatherer,
     stage: Register<Stage>,
     rank: Register<Bits<32>>,
@@ -71,7 +83,7 @@ pub struct Path {
     at_source: Constant<Bit>,
     ages: Constant<Bit>,
     adapts: Constant<Bit>,
-    patience: Constant<Bits<6>>,
+    settling_cycles: Constant<Bits<6>>,
 
     address_mask: Constant<Bits<16>>,
     phit_mask: Constant<Bits<32>>,
@@ -82,16 +94,23 @@ pub struct Path {
     origin: Origin,
 }
 
+pub(super) fn highest_rank(sizes: &Sizes) -> u32 {
+    match sizes.priority {
+        Priority::Age => u32::MAX,
+        Priority::Length => sizes.dimensions(),
+    }
+}
+
 impl Path {
     pub fn new(sizes: &Sizes, at_source: bool) -> Self {
         let (dimensions, ages) = (sizes.dimensions(), sizes.priority == Priority::Age);
         // Growth goes back a hop in one cycle, and a break comes forward a hop in two.
-        let patience = if ages || at_source {
+        let settling_cycles = if ages || at_source {
             0
         } else {
             3 * dimensions + 4
         };
-        let highest_rank = if ages { u32::MAX } else { dimensions };
+        let highest_rank = highest_rank(sizes);
         Self {
             clock: Signal::default(),
             address: Signal::default(),
@@ -109,7 +128,7 @@ impl Path {
             grown: Signal::default(),
             completed: Signal::default(),
             broken: Signal::default(),
-            ways: CubeLinks::new(dimensions),
+            cube: CubeLinks::new(dimensions),
             stage: Register::default(),
             rank: counter(highest_rank),
             source: Register::narrow(dimensions, 0),
@@ -117,7 +136,7 @@ impl Path {
             word: Register::default(),
             phit: counter(sizes.phits_per_word() - 1),
             second_word: Register::default(),
-            waited: counter(patience),
+            waited: counter(settling_cycles),
             is_busy: Register::default(),
             has_grown: Register::default(),
             is_completed: Register::default(),
@@ -129,14 +148,14 @@ impl Path {
             at_source: Constant::new(at_source),
             ages: Constant::new(ages),
             adapts: Constant::new(sizes.adapts),
-            patience: constant(patience),
+            settling_cycles: constant(settling_cycles),
             address_mask: constant(mask(dimensions)),
             phit_mask: constant(mask(sizes.link_width)),
             rank_mask: constant(mask(width_of(highest_rank))),
             width: constant(sizes.link_width),
             top_offset: constant(WORD_BITS - sizes.link_width),
             last_phit: constant(sizes.phits_per_word() - 1),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "The circuit at one input. It takes in a probe, claims an output and sends
                  the probe on. Once completed it passes data through.",
             ),
@@ -164,19 +183,19 @@ impl Logic for Path {
             is_broken
         );
 
-        self.ways.destination.next = self.destination.q.val();
-        self.ways.position.next = self.address.val();
-        self.ways.links.next = self.links.val();
+        self.cube.destination.next = self.destination.q.val();
+        self.cube.position.next = self.address.val();
+        self.cube.links.next = self.links.val();
         self.claim.arrived.next =
             self.destination.q.val() == self.address.val() & self.address_mask.val();
         if self.adapts.val() {
-            self.claim.wanted.next = self.ways.nearer.val();
+            self.claim.wanted.next = self.cube.nearer.val();
         } else {
-            self.claim.wanted.next = self.ways.ordered.val();
+            self.claim.wanted.next = self.cube.ordered.val();
         }
         self.claim.seeking.next = self.stage.q.val() == Stage::Seeking;
         self.claim.delivering.next = self.stage.q.val() == Stage::Delivering;
-        self.claim.settled.next = self.waited.q.val() == self.patience.val();
+        self.claim.settled.next = self.waited.q.val() == self.settling_cycles.val();
         self.claim.rank.next = self.rank.q.val();
         self.claim.source.next = self.source.q.val();
 

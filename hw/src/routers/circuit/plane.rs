@@ -13,19 +13,28 @@ use crate::cells::{StreamIn, StreamOut};
 use crate::cells::{repeated, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Plane {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number.
     pub address: Signal<In, Bits<16>>,
+    /// A mask of the dimensions in which this node has a link.
     pub links: Signal<In, Bits<16>>,
+    /// AXI4-Stream into the network.
     pub s_axis: StreamIn,
+    /// AXI4-Stream out of the network.
     pub m_axis: StreamOut,
-    /// One of each for every link.
+    /// The control wires of one incoming link.
     pub rx: Vec<CircuitIn>,
+    /// The data wires of one incoming link.
     pub rx_data: Vec<Signal<In, Bits<32>>>,
+    /// The control wires of one outgoing link.
     pub tx: Vec<CircuitOut>,
+    /// This class has a phit and a credit for that link.
     pub asks: Vec<Signal<Out, Bit>>,
+    /// What it would send there.
     pub phit: Vec<Signal<Out, Bits<32>>>,
+    /// It has that link's data wires in this cycle.
     pub turn: Vec<Signal<In, Bit>>,
     source: Source,
     inlet: Vec<Inlet>,
@@ -59,13 +68,15 @@ impl Plane {
             path: (0..=links)
                 .map(|port| Path::new(sizes, port == links))
                 .collect(),
-            allocator: Allocator::new(links + 1),
+            allocator: Allocator::new(sizes),
             crossbar: Crossbar::new(links + 1),
             outlet: repeated(links, || Outlet::new(sizes)),
             sink: Sink::new(sizes),
             grown: Signal::default(),
             completed: Signal::default(),
-            origin: Origin::of::<Self>("One message class's stream port, circuits and crossbar."),
+            origin: Origin::documented::<Self>(
+                "One message class's stream port, circuits and crossbar.",
+            ),
         }
     }
 }

@@ -3,14 +3,18 @@
 use crate::cells::{constant, counter, repeated};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct RegisterQueue {
     pub clock: Signal<In, ClockReset>,
-    /// The writer must not overfill it.
+    /// Add `data`. The writer must not overfill it.
     pub push: Signal<In, Bit>,
+    /// The value to add.
     pub data: Signal<In, Bits<32>>,
+    /// Remove `head`. Only while `valid`.
     pub pop: Signal<In, Bit>,
+    /// It is not empty.
     pub valid: Signal<Out, Bit>,
+    /// The oldest value.
     pub head: Signal<Out, Bits<32>>,
     /// It will be full in the next cycle.
     pub fills: Signal<Out, Bit>,
@@ -40,7 +44,7 @@ impl RegisterQueue {
             depth: constant(depth),
             slot_mask: constant(depth - 1),
             count_mask: constant(2 * depth - 1),
-            origin: Origin::of::<Self>("Short FIFO in registers."),
+            origin: Origin::documented::<Self>("Short FIFO in registers."),
         }
     }
 }

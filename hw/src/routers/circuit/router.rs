@@ -10,21 +10,29 @@ use crate::cells::{StreamIn, StreamOut};
 use crate::cells::{repeated, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct CircuitRouter {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number. Tie it to a constant.
     pub address: Signal<In, Bits<16>>,
-    /// The dimensions in which this node has a link.
+    /// A mask of the dimensions in which this node has a link. Tie it to a constant.
+    #[radix(16)]
     pub links: Signal<In, Bits<16>>,
+    /// AXI4-Stream into the network.
     pub s_axis: StreamIn,
+    /// AXI4-Stream out of the network.
     pub m_axis: StreamOut,
+    /// AXI4-Stream into the network, for replies.
     pub s_reply_: Vec<StreamIn>,
+    /// AXI4-Stream out of the network, for replies.
     pub m_reply_: Vec<StreamOut>,
-    /// One for each link.
+    /// The phit on one incoming link.
     pub rx_data: Vec<Signal<In, Bits<32>>>,
+    /// The phit on one outgoing link.
     pub tx_data: Vec<Signal<Out, Bits<32>>>,
-    /// By class, then link.
+    /// One class's share of an incoming link, numbered by class, then link.
     pub rx: Vec<CircuitIn>,
+    /// One class's share of an outgoing link, numbered by class, then link.
     pub tx: Vec<CircuitOut>,
     plane: Vec<Plane>,
     data: Vec<Register<Bits<32>>>,
@@ -51,7 +59,7 @@ impl CircuitRouter {
             plane: repeated(classes, || Plane::new(sizes)),
             data: repeated(links, || Register::narrow(sizes.link_width, 0)),
             reply_goes: Signal::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "The communication processor of one node of an S-cube: its AXI4-Stream ports
                  and its links.",
             ),

@@ -1,7 +1,7 @@
 //! The crossbar's output to the processor, which all the circuits that end here share.
 //!
 //! It is a word wide, so they take turns a word at a time and none waits for another to finish.
-//! Their frames interleave on AXI4-Stream, each under its own `tid`.
+//! Their messages interleave on AXI4-Stream, each under its own `tid`.
 
 use super::interfaces::BeatReader;
 use super::sizes::Sizes;
@@ -9,10 +9,12 @@ use crate::cells::StreamOut;
 use crate::cells::signals;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Sink {
     pub clock: Signal<In, ClockReset>,
+    /// The words of the circuit at one input, if it ends here.
     pub beat: Vec<BeatReader>,
+    /// AXI4-Stream out of the network.
     pub m_axis: StreamOut,
     source: Register<Bits<16>>,
     tag: Register<Bits<16>>,
@@ -43,7 +45,7 @@ impl Sink {
             offering: Signal::default(),
             contenders: Signal::default(),
             served: Signal::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Offers the words of the circuits that end here on AXI4-Stream, in turn.",
             ),
         }

@@ -1,7 +1,7 @@
-//! Turns the processor's frame into a circuit: its tag and then its words, phit by phit.
+//! Turns the processor's message into a circuit: its tag and then its words, phit by phit.
 //!
 //! Two words wait here while the circuit is built. After the last word, `tready` stays low until
-//! all of the frame has left. A sender that stalls in mid-frame keeps its circuit.
+//! all of the message has left. A sender that stalls in mid-message keeps its circuit.
 
 use super::interfaces::Flow;
 use super::register_queue::RegisterQueue;
@@ -11,18 +11,21 @@ use crate::cells::{constant, counter};
 use crate::packet::WORD_BITS;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Source {
     pub clock: Signal<In, ClockReset>,
+    /// AXI4-Stream into the network.
     pub s_axis: StreamIn,
+    /// The tag and then the words, as phits.
     pub flow: Flow,
     /// The last circuit has not finished with this input.
     pub busy: Signal<In, Bit>,
+    /// The node that the message is for.
     pub destination: Signal<Out, Bits<16>>,
     words: RegisterQueue,
     ready: Register<Bit>,
-    /// A frame has begun and not ended.
-    in_frame: Register<Bit>,
+    /// A message has begun and not ended.
+    in_message: Register<Bit>,
     was_discarding: Register<Bit>,
     dropped: Register<Bit>,
     open: Register<Bit>,
@@ -34,6 +37,7 @@ pub struct Source {
     discarding: Signal<Local, Bit>,
     word: Signal<Local, Bits<32>>,
     word_ends: Signal<Local, Bit>,
+    #[radix(10)]
     last_node: Constant<Bits<16>>,
     last_phit: Constant<Bits<5>>,
     log_width: Constant<Bits<3>>,
@@ -50,7 +54,7 @@ impl Source {
             destination: Signal::default(),
             words: RegisterQueue::new(2, WORD_BITS),
             ready: Register::default(),
-            in_frame: Register::default(),
+            in_message: Register::default(),
             was_discarding: Register::default(),
             dropped: Register::default(),
             open: Register::default(),
@@ -65,8 +69,8 @@ impl Source {
             last_node: constant(sizes.nodes - 1),
             last_phit: constant(sizes.phits_per_word() - 1),
             log_width: constant(sizes.link_width.ilog2()),
-            origin: Origin::of::<Self>(
-                "Sends each AXI4-Stream frame down a circuit of its own, after its tag.",
+            origin: Origin::documented::<Self>(
+                "Sends each AXI4-Stream message down a circuit of its own, after its tag.",
             ),
         }
     }
@@ -79,7 +83,7 @@ impl Logic for Source {
             self,
             clock,
             ready,
-            in_frame,
+            in_message,
             was_discarding,
             dropped,
             open,
@@ -108,13 +112,13 @@ impl Logic for Source {
         if self.word_ends.val() {
             self.tagging.d.next = false;
         }
-        if !self.in_frame.q.val() && !self.words.valid.val() {
+        if !self.in_message.q.val() && !self.words.valid.val() {
             self.open.d.next = false;
         }
 
         self.accepts.next = self.ready.q.val() && self.s_axis.tvalid.val();
         self.discarding.next = self.s_axis.tdest.val() > self.last_node.val();
-        if self.in_frame.q.val() {
+        if self.in_message.q.val() {
             self.discarding.next = self.was_discarding.q.val();
         } else if self.accepts.val() {
             self.was_discarding.d.next = self.discarding.val();
@@ -124,7 +128,7 @@ impl Logic for Source {
             self.tag.d.next = self.s_axis.tuser.val();
         }
         if self.accepts.val() {
-            self.in_frame.d.next = !self.s_axis.tlast.val();
+            self.in_message.d.next = !self.s_axis.tlast.val();
         }
         self.words.push.next = self.accepts.val() && !self.discarding.val();
         self.words.data.next = self.s_axis.tdata.val();
@@ -132,7 +136,7 @@ impl Logic for Source {
             self.accepts.val() && self.discarding.val() && self.s_axis.tlast.val();
 
         self.ready.d.next = !self.open.d.val() && !self.busy.val();
-        if self.in_frame.d.val() {
+        if self.in_message.d.val() {
             self.ready.d.next = !self.words.fills.val();
         }
     }

@@ -10,12 +10,16 @@ use crate::cells::Head;
 use crate::cells::{Commit, PacketFifo, constant, counter};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct InputBuffer {
     pub clock: Signal<In, ClockReset>,
+    /// `word` has arrived for this channel.
     pub write: Signal<In, Bit>,
+    /// From the link's receiver.
     pub word: Signal<In, Bits<32>>,
+    /// The oldest word, for the switch.
     pub head: Head,
+    /// High for one cycle for each place that comes free.
     pub credit: Signal<Out, Bit>,
     fifo: PacketFifo,
     /// The words written since the last commit.
@@ -55,7 +59,7 @@ impl InputBuffer {
             by_word: Constant::new(sizes.switching == Switching::Wormhole),
             last_written: constant(last_written),
             crediting: constant(sizes.packet_words() - 1 - sizes.credit_lead()),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Input buffer of one channel. It returns a credit for each place that comes
                  free.",
             ),

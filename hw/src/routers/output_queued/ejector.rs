@@ -19,10 +19,12 @@ enum Reading {
     Padding,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Ejector {
     pub clock: Signal<In, ClockReset>,
+    /// Packets from the switch.
     pub feed: FeedReader,
+    /// AXI4-Stream out of the network.
     pub m_axis: StreamOut,
     state: Register<Reading>,
     source: Register<Bits<16>>,
@@ -51,7 +53,7 @@ impl Ejector {
             data: Register::default(),
             valid: Register::default(),
             last: Register::default(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Strips the header and padding from arriving packets and offers the rest on
                  AXI4-Stream.",
             ),

@@ -1,7 +1,7 @@
-//! Cuts the processor's frames into packets, and holds its outgoing queue.
+//! Cuts the processor's messages into packets, and holds its outgoing queue.
 //!
 //! A packet is assembled in RAM, its header last, and enters the switch only when it is whole, so
-//! a sender that stalls in mid-frame blocks nobody else. `tready` stays low while more than
+//! a sender that stalls in mid-message blocks nobody else. `tready` stays low while more than
 //! `source_queue` packets wait for an output. A short packet is sent at full length; its unused
 //! words are whatever the RAM held.
 //!
@@ -25,12 +25,16 @@ enum Writing {
     Label,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Injector {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number, which headers give as their source.
     pub address: Signal<In, Bits<16>>,
+    /// AXI4-Stream into the network.
     pub s_axis: StreamIn,
+    /// The oldest word of the queued packets, for the switch.
     pub head: Head,
+    /// Asks the switch for the next packet's output.
     pub request: Request,
     /// The destination of the packet that asks, where its header has it.
     pub bound_for: Signal<Out, Bits<32>>,
@@ -40,8 +44,8 @@ pub struct Injector {
     position: Signal<Local, Bits<16>>,
     state: Register<Writing>,
     ready: Register<Bit>,
-    /// A frame has begun and not ended.
-    in_frame: Register<Bit>,
+    /// A message has begun and not ended.
+    in_message: Register<Bit>,
     was_discarding: Register<Bit>,
     dropped: Register<Bit>,
     destination: Register<Bits<16>>,
@@ -57,6 +61,7 @@ pub struct Injector {
     has_room: Signal<Local, Bit>,
     newer: Signal<Local, Bits<16>>,
     oldest: Signal<Local, Bits<16>>,
+    #[radix(10)]
     last_node: Constant<Bits<16>>,
     address_mask: Constant<Bits<16>>,
     header_words: Constant<Bits<8>>,
@@ -90,7 +95,7 @@ impl Injector {
             position: Signal::default(),
             state: Register::default(),
             ready: Register::default(),
-            in_frame: Register::default(),
+            in_message: Register::default(),
             was_discarding: Register::default(),
             dropped: Register::default(),
             destination: Register::narrow(layout.position_bits(), 0),
@@ -108,8 +113,8 @@ impl Injector {
             header_words: constant(HEADER_WORDS),
             last_word: constant(sizes.payload_words() - 1),
             source_queue: constant(sizes.source_queue),
-            origin: Origin::of::<Self>(
-                "Cuts AXI4-Stream frames into packets and queues them. The header is written
+            origin: Origin::documented::<Self>(
+                "Cuts AXI4-Stream messages into packets and queues them. The header is written
                  after the payload, when the length is known.",
             ),
         }
@@ -124,7 +129,7 @@ impl Logic for Injector {
             clock,
             state,
             ready,
-            in_frame,
+            in_message,
             was_discarding,
             dropped,
             destination,
@@ -144,7 +149,7 @@ impl Logic for Injector {
             self.position.next = self.locator_[i].position.val();
         }
         self.discarding.next = self.s_axis.tdest.val() > self.last_node.val();
-        if self.in_frame.q.val() {
+        if self.in_message.q.val() {
             self.discarding.next = self.was_discarding.q.val();
         }
 
@@ -156,8 +161,8 @@ impl Logic for Injector {
                 self.fifo.write_offset.next = self.length.q.val() + self.header_words.val();
                 self.fifo.write_data.next = self.s_axis.tdata.val();
                 if self.ready.q.val() && self.s_axis.tvalid.val() {
-                    self.in_frame.d.next = !self.s_axis.tlast.val();
-                    if !self.in_frame.q.val() {
+                    self.in_message.d.next = !self.s_axis.tlast.val();
+                    if !self.in_message.q.val() {
                         self.was_discarding.d.next = self.discarding.val();
                         self.destination.d.next = self.position.val();
                         self.tag.d.next = self.s_axis.tuser.val();
@@ -188,7 +193,7 @@ impl Logic for Injector {
                 self.fifo.write_data.next = ((bit_cast::<32, 8>(self.length.q.val()) << 24)
                     | (bit_cast::<32, 8>(self.number.q.val()) << 16)
                     | bit_cast::<32, 16>(self.tag.q.val()))
-                .replace_bit(31, !self.in_frame.q.val());
+                .replace_bit(31, !self.in_message.q.val());
                 self.length.d.next = 0.into();
                 self.number.d.next = self.number.q.val() + 1;
                 self.state.d.next = Writing::Payload;

@@ -3,23 +3,25 @@
 use ocube_netlist::prelude::*;
 
 /// The injector asks for a packet's output before the packet is at the head of its FIFO.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 #[join = "RequestReader"]
 pub struct Request {
     /// A whole packet has no output yet. It is at the head by the cycle after the one before it
     /// has left, and at the earliest in the next.
     pub valid: Signal<Out, Bit>,
+    /// The packet gets its output at this edge.
     pub granted: Signal<In, Bit>,
 }
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(Request)]
 pub struct RequestReader {
     pub valid: Signal<In, Bit>,
     pub granted: Signal<Out, Bit>,
 }
 
 /// One output of the switch.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 #[join = "FeedReader"]
 pub struct Feed {
     /// The reader can be given another packet.
@@ -28,12 +30,16 @@ pub struct Feed {
     pub reserve: Signal<Out, Bit>,
     /// The reader can take a word in this cycle.
     pub ready: Signal<In, Bit>,
+    /// `word` crosses at this edge.
     pub write: Signal<Out, Bit>,
+    /// A word of the packet.
     pub word: Signal<Out, Bits<32>>,
+    /// It is the last of its packet.
     pub last: Signal<Out, Bit>,
 }
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(Feed)]
 pub struct FeedReader {
     pub room: Signal<Out, Bit>,
     pub reserve: Signal<In, Bit>,
@@ -44,9 +50,10 @@ pub struct FeedReader {
 }
 
 /// The next word of an output FIFO.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 #[join = "OfferReader"]
 pub struct Offer {
+    /// The oldest word in the output FIFO.
     pub word: Signal<Out, Bits<32>>,
     /// There is a word, and the far end has room for it.
     pub valid: Signal<Out, Bit>,
@@ -54,11 +61,12 @@ pub struct Offer {
     pub continues: Signal<Out, Bit>,
     /// The word's first phit leaves in this cycle.
     pub start: Signal<In, Bit>,
-    /// Its last phit does.
+    /// Its last phit leaves in this cycle.
     pub pop: Signal<In, Bit>,
 }
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(Offer)]
 pub struct OfferReader {
     pub word: Signal<In, Bits<32>>,
     pub valid: Signal<In, Bit>,
@@ -68,16 +76,17 @@ pub struct OfferReader {
 }
 
 /// The sending end of one channel. The channels of a link share its data wires.
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
 pub struct ChannelOut {
     /// The data wires hold a phit of this channel.
     pub valid: Signal<Out, Bit>,
-    /// High for one cycle for each place that comes free in the far end's buffer.
+    /// High for one cycle for each place that comes free in the receiving end's buffer.
     pub credit: Signal<In, Bit>,
 }
 inputs!(ChannelOut: credit);
 
-#[derive(Default, LogicInterface)]
+#[derive(Default, LogicInterface, Documented)]
+#[documented_as(ChannelOut)]
 pub struct ChannelIn {
     pub valid: Signal<In, Bit>,
     pub credit: Signal<Out, Bit>,

@@ -8,16 +8,20 @@ use crate::topology::Formula;
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Locator {
+    /// An address.
     pub node: Signal<In, Bits<16>>,
+    /// Its row above its column.
     pub position: Signal<Out, Bits<16>>,
+    /// Its column alone.
     pub column: Signal<Out, Bits<16>>,
     row: Signal<Local, Bits<16>>,
     /// The row's length times each power of two, the largest first.
     multiple: Vec<Constant<Bits<16>>>,
     column_bits: Constant<Bits<5>>,
     column_mask: Constant<Bits<16>>,
+    node_mask: Constant<Bits<16>>,
     origin: Origin,
 }
 
@@ -28,10 +32,11 @@ impl Locator {
             return None;
         };
         let [columns, rows] = grid.lines.map(|line| line.size);
-        (rows > 1 && !columns.is_power_of_two()).then(|| Self::new(columns, rows))
+        (rows > 1 && !columns.is_power_of_two()).then(|| Self::new(columns, rows, u16::MAX.into()))
     }
 
-    pub fn new(columns: u32, rows: u32) -> Self {
+    /// `node` is never above `highest`.
+    pub fn new(columns: u32, rows: u32, highest: u32) -> Self {
         let column_bits = width_of(columns - 1);
         Self {
             node: Signal::default(),
@@ -44,7 +49,8 @@ impl Locator {
                 .collect(),
             column_bits: constant(column_bits),
             column_mask: constant(mask(column_bits)),
-            origin: Origin::of::<Self>(
+            node_mask: constant(mask(width_of(highest).min(16))),
+            origin: Origin::documented::<Self>(
                 "Divides an address by the length of a row, and gives the row above the
                  column.",
             ),
@@ -56,7 +62,7 @@ impl Logic for Locator {
     #[hdl_gen]
     fn update(&mut self) {
         self.row.next = 0.into();
-        self.column.next = self.node.val();
+        self.column.next = self.node.val() & self.node_mask.val();
         for k in 0..self.multiple.len() {
             self.row.next =
                 (self.row.val() << 1).replace_bit(0, self.column.val() >= self.multiple[k].val());

@@ -12,11 +12,14 @@ use crate::cells::{Commit, PacketFifo, constant, counter, signals};
 use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct OutputQueue {
     pub clock: Signal<In, ClockReset>,
+    /// Packets from the switch.
     pub feed: FeedReader,
+    /// The next word, for the link's sender.
     pub offer: Offer,
+    /// High for one cycle for each place that comes free in the far end's buffer.
     pub credit: Signal<In, Bit>,
     /// The first says that there is room, and each further one that it is a better choice still.
     pub spare: Vec<Signal<Out, Bit>>,
@@ -98,7 +101,7 @@ impl OutputQueue {
                 .chain(limits(sizes))
                 .map(constant)
                 .collect(),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Output FIFO of one channel. Data starts to leave only against a credit, and
                  holds its place until its last phit has left.",
             ),

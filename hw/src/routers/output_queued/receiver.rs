@@ -5,11 +5,14 @@ use crate::cells::{constant, counter, signals};
 use crate::packet::WORD_BITS;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Receiver {
     pub clock: Signal<In, ClockReset>,
+    /// The link's data wires.
     pub rx_data: Signal<In, Bits<32>>,
+    /// They hold a phit of this channel.
     pub rx_valid: Vec<Signal<In, Bit>>,
+    /// The last word's worth of phits.
     pub word: Signal<Out, Bits<32>>,
     /// `word` is whole, and for this channel.
     pub write: Vec<Signal<Out, Bit>>,
@@ -39,7 +42,7 @@ impl Receiver {
             width: constant(sizes.link_width),
             top_offset: constant(WORD_BITS - sizes.link_width),
             last_phit: constant(sizes.phits_per_word() - 1),
-            origin: Origin::of::<Self>("Deserialiser of one link."),
+            origin: Origin::documented::<Self>("Deserialiser of one link."),
         }
     }
 }

@@ -18,25 +18,36 @@ use crate::cells::{Head, StreamIn, StreamOut};
 use crate::cells::{constant, repeated, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Router {
     pub clock: Signal<In, ClockReset>,
+    /// This node's number. Tie it to a constant.
     pub address: Signal<In, Bits<16>>,
-    /// How headers name this node.
+    /// How headers name this node. Tie it to a constant.
     pub position: Signal<In, Bits<16>>,
-    /// The first 16 links, where they exist.
+    /// A mask of the links that exist, among the first 16. Tie it to a constant.
+    #[radix(16)]
     pub links: Signal<In, Bits<16>>,
+    /// Link `l` leads to the nodes from bound `l` up to bound `l + 1`. Tie it to a constant.
     pub bound: Vec<Signal<In, Bits<17>>>,
+    /// A word of this router's routing table. Tie it to a constant.
+    #[radix(16)]
     pub routes: Vec<Signal<In, Bits<32>>>,
+    /// AXI4-Stream into the network.
     pub s_axis_: Vec<StreamIn>,
+    /// AXI4-Stream out of the network.
     pub m_axis_: Vec<StreamOut>,
+    /// AXI4-Stream into the network, for replies.
     pub s_reply_: Vec<StreamIn>,
+    /// AXI4-Stream out of the network, for replies.
     pub m_reply_: Vec<StreamOut>,
-    /// One for each link.
+    /// The phit on one incoming link.
     pub rx_data: Vec<Signal<In, Bits<32>>>,
+    /// The phit on one outgoing link.
     pub tx_data: Vec<Signal<Out, Bits<32>>>,
-    /// One for each channel: by class, then virtual channel, then link.
+    /// One incoming channel, numbered by class, then virtual channel, then link.
     pub rx: Vec<ChannelIn>,
+    /// One outgoing channel, numbered by class, then virtual channel, then link.
     pub tx: Vec<ChannelOut>,
     injector: Vec<Injector>,
     receiver: Vec<Receiver>,
@@ -127,7 +138,7 @@ impl Router {
                 rows,
                 row_words,
             },
-            origin: Origin::of::<Self>(match layout.is_node() {
+            origin: Origin::documented::<Self>(match layout.is_node() {
                 true => {
                     "The communication processor of one node: its AXI4-Stream ports and its links."
                 }

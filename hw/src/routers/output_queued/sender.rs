@@ -8,12 +8,14 @@ use super::sizes::Sizes;
 use crate::cells::{constant, counter, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Sender {
     pub clock: Signal<In, ClockReset>,
+    /// The next word of one channel.
     pub offer: Vec<OfferReader>,
     /// One phit of a word, least significant first, in the low `link_width` bits.
     pub tx_data: Signal<Out, Bits<32>>,
+    /// `tx_data` holds a phit of this channel.
     pub tx_valid: Vec<Signal<Out, Bit>>,
     /// Which phit of the word goes next.
     phit: Register<Bits<5>>,
@@ -53,7 +55,7 @@ impl Sender {
             shared: Constant::new(channels > 1),
             last_phit: constant(sizes.phits_per_word() - 1),
             log_width: constant(sizes.link_width.ilog2()),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Serialiser of one link. A packet keeps the link while it has a word that can
                  go.",
             ),

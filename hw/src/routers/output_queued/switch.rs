@@ -11,14 +11,16 @@ use crate::cells::HeadReader;
 use crate::cells::{Arbiter, constants, mask_of, signals};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Switch {
     pub clock: Signal<In, ClockReset>,
+    /// The oldest word at one input.
     pub head: Vec<HeadReader>,
     /// For each input, a mask of the one output that its head would take if it starts a packet.
     pub choice: Vec<Signal<In, Bits<32>>>,
-    /// The injector's, if this is a node.
+    /// The injector asks for an output a cycle ahead.
     pub request_: Vec<RequestReader>,
+    /// One output.
     pub feed: Vec<Feed>,
     arbiter: Vec<Arbiter>,
     /// Masks of inputs: those that own an output, those whose output takes a word, and those whose
@@ -81,7 +83,7 @@ impl Switch {
             prompt: constants(&mask_of(ports, |input| has_prompt && input < channels)),
             _channels: channels,
             _words: words,
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Crossbar with one arbiter for each output. Its ports are the links' channels
                  and then, in a node, the processor's.",
             ),

@@ -3,12 +3,15 @@
 use super::shifter::Shifter;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Alu {
+    /// The first operand.
     pub a: Signal<In, Bits<32>>,
+    /// The second operand.
     pub b: Signal<In, Bits<32>>,
-    /// Of the instruction. The second forms are `sub`, `sra` and `srai`.
+    /// The instruction's field, which names the operation or the condition.
     pub funct3: Signal<In, Bits<3>>,
+    /// The instruction is `sub`, `sra` or `srai`.
     pub is_second_form: Signal<In, Bit>,
     /// `result` is the operation that `funct3` names. It is zero otherwise.
     pub computes: Signal<In, Bit>,
@@ -16,7 +19,9 @@ pub struct Alu {
     pub compares: Signal<In, Bit>,
     /// `a + b`, when the ALU neither computes nor compares.
     pub sum: Signal<Out, Bits<32>>,
+    /// The branch condition is met.
     pub holds: Signal<Out, Bit>,
+    /// Zero unless `computes`.
     pub result: Signal<Out, Bits<32>>,
     shifter: Shifter,
     sets_if_less: Signal<Local, Bit>,
@@ -48,18 +53,19 @@ impl Default for Alu {
             is_unsigned: Signal::default(),
             is_less: Signal::default(),
             bitwise: Signal::default(),
-            origin: Origin::of::<Self>("Arithmetic, logic, shifts and comparisons."),
+            origin: Origin::documented::<Self>("Arithmetic, logic, shifts and comparisons."),
         }
     }
 }
 
 impl Logic for Alu {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
-        self.sets_if_less.next = self.computes.val() && (self.funct3.val() & 6) == 2;
+        self.sets_if_less.next = self.computes.val() && (self.funct3.val() & 0b110) == 0b010;
         self.subtracts.next = self.compares.val()
             || self.sets_if_less.val()
-            || (self.is_second_form.val() && self.funct3.val() == 0);
+            || (self.is_second_form.val() && self.funct3.val() == 0b000);
         self.operand.next = self.b.val();
         if self.subtracts.val() {
             self.operand.next = !self.b.val();
@@ -82,23 +88,23 @@ impl Logic for Alu {
 
         self.shifter.word.next = self.a.val();
         self.shifter.distance.next = self.operand.val().get_bits::<5>(0);
-        self.shifter.goes_left.next = self.computes.val() && self.funct3.val() == 1;
-        self.shifter.goes_right.next = self.computes.val() && self.funct3.val() == 5;
+        self.shifter.goes_left.next = self.computes.val() && self.funct3.val() == 0b001;
+        self.shifter.goes_right.next = self.computes.val() && self.funct3.val() == 0b101;
         self.shifter.brings_in_ones.next = self.is_second_form.val() && self.a.val().get_bit(31);
 
         self.bitwise.next = 0.into();
-        if self.computes.val() && (self.funct3.val() & 5) == 4 {
+        if self.computes.val() && (self.funct3.val() & 0b101) == 0b100 {
             self.bitwise.next = self.a.val() ^ self.operand.val();
         }
         // `or` is `xor` and `and` together.
-        if self.computes.val() && (self.funct3.val() & 6) == 6 {
+        if self.computes.val() && (self.funct3.val() & 0b110) == 0b110 {
             self.bitwise.next = self.bitwise.val() | (self.a.val() & self.operand.val());
         }
 
         self.result.next = self.shifter.shifted.val()
             | self.bitwise.val()
             | bits::<32>(0).replace_bit(0, self.sets_if_less.val() && self.is_less.val());
-        if self.computes.val() && self.funct3.val() == 0 {
+        if self.computes.val() && self.funct3.val() == 0b000 {
             self.result.next = self.result.val() | self.sum.val();
         }
     }

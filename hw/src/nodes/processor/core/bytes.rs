@@ -2,14 +2,19 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Bytes {
-    /// The `funct3` of a load or a store, and the end of its address.
+    /// The `funct3` of a load or a store.
     pub form: Signal<In, Bits<3>>,
+    /// The low bits of its address.
     pub place: Signal<In, Bits<2>>,
+    /// The word of memory that holds that address.
     pub word: Signal<In, Bits<32>>,
+    /// The register that a store takes its bytes from.
     pub value: Signal<In, Bits<32>>,
+    /// The address is not a multiple of the size.
     pub is_misaligned: Signal<Out, Bit>,
+    /// What a load gives, extended to a word.
     pub loaded: Signal<Out, Bits<32>>,
     /// `word`, with `value` stored in it.
     pub merged: Signal<Out, Bits<32>>,
@@ -38,12 +43,13 @@ impl Default for Bytes {
             sign: Signal::default(),
             spread: Signal::default(),
             mask: Signal::default(),
-            origin: Origin::of::<Self>("Aligns the bytes of loads and stores."),
+            origin: Origin::documented::<Self>("Aligns the bytes of loads and stores."),
         }
     }
 }
 
 impl Logic for Bytes {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         self.half.next = self.word.val().get_bits::<16>(0);

@@ -2,30 +2,42 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct ControlRegisters {
     pub clock: Signal<In, ClockReset>,
+    /// The instruction being executed.
     pub instruction: Signal<In, Bits<32>>,
     /// That of a CSR instruction, or the address of a load or a store.
     pub operand: Signal<In, Bits<32>>,
+    /// As a CSR instruction, it names a register that exists and does not write a read-only one.
     pub is_legal: Signal<Out, Bit>,
-    /// Zero unless `reads`.
+    /// The register that it names, or zero unless `reads`.
     pub value: Signal<Out, Bits<32>>,
+    /// It is a CSR instruction.
     pub reads: Signal<In, Bit>,
+    /// That instruction takes effect at this edge.
     pub executes: Signal<In, Bit>,
+    /// An instruction of any kind ends at this edge.
     pub retires: Signal<In, Bit>,
+    /// The external interrupt, as a level.
     pub interrupt: Signal<In, Bit>,
-    /// The interrupt is raised and enabled in `mie`; and in `mstatus` too.
+    /// The interrupt is raised and enabled in `mie`.
     pub wakes: Signal<Out, Bit>,
+    /// It is enabled in `mstatus` too.
     pub interrupts: Signal<Out, Bit>,
+    /// A trap is taken at this edge.
     pub trap: Signal<In, Bit>,
-    /// Bit 4 marks an interrupt.
+    /// For `mcause`. Bit 4 marks an interrupt.
     pub trap_cause: Signal<In, Bits<5>>,
+    /// For `mepc`.
     pub trap_pc: Signal<In, Bits<32>>,
     /// A trap would put `operand` in `mtval`, and not zero.
     pub is_address: Signal<In, Bit>,
+    /// An `mret` ends at this edge.
     pub returns: Signal<In, Bit>,
+    /// The address in `mtvec`.
     pub handler: Signal<Out, Bits<32>>,
+    /// The address in `mepc`.
     pub return_pc: Signal<Out, Bits<32>>,
     is_enabled: Register<Bit>,
     was_enabled: Register<Bit>,
@@ -90,12 +102,13 @@ impl Default for ControlRegisters {
             exists: Signal::default(),
             writes: Signal::default(),
             written: Signal::default(),
-            origin: Origin::of::<Self>("Machine-mode control and status registers."),
+            origin: Origin::documented::<Self>("Machine-mode control and status registers."),
         }
     }
 }
 
 impl Logic for ControlRegisters {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(

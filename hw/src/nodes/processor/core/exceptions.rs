@@ -4,20 +4,29 @@ use crate::cells::constant;
 use crate::nodes::processor::parameters::Processor;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Exceptions {
     /// It is no instruction, or one of the two that always trap.
     pub is_refused: Signal<In, Bit>,
+    /// It is `ecall`.
     pub is_ecall: Signal<In, Bit>,
+    /// It is `ebreak`.
     pub is_ebreak: Signal<In, Bit>,
+    /// It jumps to an address that is not a multiple of four.
     pub jumps_to_half_word: Signal<In, Bit>,
+    /// It is a load.
     pub is_load: Signal<In, Bit>,
+    /// It is a store.
     pub is_store: Signal<In, Bit>,
-    /// These four are of a load or a store.
+    /// That of a load or a store.
     pub address: Signal<In, Bits<32>>,
+    /// The address is not a multiple of the size.
     pub is_misaligned: Signal<In, Bit>,
+    /// The address is a device's.
     pub is_device: Signal<In, Bit>,
+    /// That device would refuse a store.
     pub device_refuses: Signal<In, Bit>,
+    /// The instruction must trap.
     pub is_raised: Signal<Out, Bit>,
     /// For `mcause`, if one is raised.
     pub cause: Signal<Out, Bits<4>>,
@@ -47,7 +56,7 @@ impl Exceptions {
             has_address: Signal::default(),
             is_unreachable: Signal::default(),
             beyond: constant(!(processor.memory - 1)),
-            origin: Origin::of::<Self>("Finds whether an instruction must trap, and why."),
+            origin: Origin::documented::<Self>("Finds whether an instruction must trap, and why."),
         }
     }
 }

@@ -5,22 +5,35 @@ use crate::nodes::processor::parameters::Processor;
 use ocube_netlist::prelude::*;
 
 /// At most one of the `to_` inputs may be high. With none, `address` is `following`.
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Flow {
+    /// The address of the instruction being executed.
     pub pc: Signal<In, Bits<32>>,
+    /// Its immediate.
     pub offset: Signal<In, Bits<32>>,
+    /// The ALU's sum: the address of data, or where `jalr` goes.
     pub sum: Signal<In, Bits<32>>,
+    /// The address in `mtvec`.
     pub handler: Signal<In, Bits<32>>,
+    /// The address in `mepc`.
     pub return_pc: Signal<In, Bits<32>>,
+    /// Choose the program's entry point.
     pub to_entry: Signal<In, Bit>,
+    /// Choose `target`.
     pub to_target: Signal<In, Bit>,
+    /// Choose `sum`.
     pub to_sum: Signal<In, Bit>,
+    /// Choose `handler`.
     pub to_handler: Signal<In, Bit>,
+    /// Choose `return_pc`.
     pub to_return_pc: Signal<In, Bit>,
-    /// `pc + 4` and `pc + offset`.
+    /// `pc + 4`.
     pub following: Signal<Out, Bits<32>>,
+    /// `pc + offset`.
     pub target: Signal<Out, Bits<32>>,
+    /// The one chosen.
     pub address: Signal<Out, Bits<32>>,
+    #[radix(16)]
     entry: Constant<Bits<32>>,
     origin: Origin,
 }
@@ -42,7 +55,7 @@ impl Flow {
             target: Signal::default(),
             address: Signal::default(),
             entry: constant(processor.entry),
-            origin: Origin::of::<Self>("Chooses the address that the core reads next."),
+            origin: Origin::documented::<Self>("Chooses the address that the core reads next."),
         }
     }
 }

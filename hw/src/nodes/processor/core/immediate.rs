@@ -3,9 +3,11 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Immediate {
+    /// The instruction.
     pub word: Signal<In, Bits<32>>,
+    /// Its immediate, extended to a word.
     pub value: Signal<Out, Bits<32>>,
     sign: Signal<Local, Bits<32>>,
     origin: Origin,
@@ -17,12 +19,13 @@ impl Default for Immediate {
             word: Signal::default(),
             value: Signal::default(),
             sign: Signal::default(),
-            origin: Origin::of::<Self>("Gathers an instruction's immediate."),
+            origin: Origin::documented::<Self>("Gathers an instruction's immediate."),
         }
     }
 }
 
 impl Logic for Immediate {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         self.sign.next = 0.into();

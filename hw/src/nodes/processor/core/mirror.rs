@@ -2,9 +2,11 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Mirror {
+    /// Any word.
     pub word: Signal<In, Bits<32>>,
+    /// Bit `i` is bit `31 - i` of `word`.
     pub image: Signal<Out, Bits<32>>,
     /// The word with the order of these parts reversed.
     halves: Signal<Local, Bits<32>>,
@@ -23,12 +25,13 @@ impl Default for Mirror {
             bytes: Signal::default(),
             nibbles: Signal::default(),
             pairs: Signal::default(),
-            origin: Origin::of::<Self>("Reverses the order of a word's bits."),
+            origin: Origin::documented::<Self>("Reverses the order of a word's bits."),
         }
     }
 }
 
 impl Logic for Mirror {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         self.halves.next = (self.word.val() >> 16) | (self.word.val() << 16);

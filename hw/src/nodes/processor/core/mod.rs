@@ -43,29 +43,41 @@ enum Stage {
     Trap,
 }
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Core {
     pub clock: Signal<In, ClockReset>,
-    /// Memory, whose `read_data` must follow `read` by one cycle. Addresses count bytes.
+    /// Read a word of memory.
     pub read: Signal<Out, Bit>,
+    /// Its address, in bytes.
     pub read_address: Signal<Out, Bits<32>>,
+    /// The word, which must follow `read` by one cycle.
     pub read_data: Signal<In, Bits<32>>,
+    /// Write a word of memory, at `address`.
     pub write: Signal<Out, Bit>,
-    /// Of a load or a store, to memory or a device.
+    /// That of a load or a store, to memory or a device, in bytes.
     pub address: Signal<Out, Bits<32>>,
+    /// The whole word to write.
     pub write_data: Signal<Out, Bits<32>>,
-    /// A store to a device is made in the cycle in which `device_write` is high.
+    /// A store to a device is made in this cycle.
     pub device_write: Signal<Out, Bit>,
+    /// What it stores.
     pub device_value: Signal<Out, Bits<32>>,
+    /// What a load from the device at `address` gives.
     pub device_data: Signal<In, Bits<32>>,
-    /// The address is a device's. That device must refuse a store, or have it wait.
+    /// `address` is a device's.
     pub is_device: Signal<In, Bit>,
+    /// A store to that device must trap.
     pub device_refuses: Signal<In, Bit>,
+    /// A store to that device must wait.
     pub device_is_busy: Signal<In, Bit>,
+    /// The external interrupt, as a level.
     pub interrupt: Signal<In, Bit>,
+    /// Stop before the next instruction.
     pub halt: Signal<In, Bit>,
+    /// The core has halted, or has trapped with no handler.
     pub is_stopped: Signal<Out, Bit>,
     stage: Register<Stage>,
+    #[radix(16)]
     pc: Register<Bits<32>>,
     instruction: Register<Bits<32>>,
     immediate: Register<Bits<32>>,
@@ -133,7 +145,7 @@ impl Core {
             is_waiting: Signal::default(),
             retires: Signal::default(),
             beyond: constant(!(processor.memory - 1)),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "An RV32 core with machine-mode traps. Most instructions take two cycles.",
             ),
         }
@@ -141,6 +153,7 @@ impl Core {
 }
 
 impl Logic for Core {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, stage, pc, instruction, immediate);
@@ -168,7 +181,7 @@ impl Logic for Core {
             self.alu.funct3.next = 0.into();
         }
         self.alu.is_second_form.next = self.instruction.q.val().get_bit(30)
-            && (self.decoder.is_register.val() || self.alu.funct3.val() == 5);
+            && (self.decoder.is_register.val() || self.alu.funct3.val() == 0b101);
         self.alu.computes.next = self.decoder.is_register.val()
             || self.decoder.is_immediate.val()
             || self.decoder.is_lui.val();

@@ -3,16 +3,20 @@
 
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Multiplier {
     pub clock: Signal<In, ClockReset>,
+    /// High until the operation is done.
     pub run: Signal<In, Bit>,
     /// An instruction's `funct3`.
     pub operation: Signal<In, Bits<3>>,
+    /// The first factor, or the dividend.
     pub a: Signal<In, Bits<32>>,
+    /// The second factor, or the divisor.
     pub b: Signal<In, Bits<32>>,
+    /// This is the operation's last cycle.
     pub is_done: Signal<Out, Bit>,
-    /// Only while `is_done`.
+    /// Valid only while `is_done`.
     pub result: Signal<Out, Bits<32>>,
     step: Register<Bits<6>>,
     /// The halves of the product, or the remainder and the quotient.
@@ -62,12 +66,15 @@ impl Default for Multiplier {
             fits: Signal::default(),
             negates: Signal::default(),
             magnitude: Signal::default(),
-            origin: Origin::of::<Self>("Multiplies by 16-bit parts, and divides bit by bit."),
+            origin: Origin::documented::<Self>(
+                "Multiplies by 16-bit parts, and divides bit by bit.",
+            ),
         }
     }
 }
 
 impl Logic for Multiplier {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, step, high, low);
@@ -88,9 +95,9 @@ impl Logic for Multiplier {
         self.partial.next = self.partial.val() + (self.a_half.val() * self.b_half.val());
 
         self.a_is_negative.next = self.a.val().get_bit(31)
-            && (self.operation.val() == 1 || (self.operation.val() & 1) == 0);
+            && (self.operation.val() == 0b001 || (self.operation.val() & 0b001) == 0b000);
         self.b_is_negative.next = self.b.val().get_bit(31)
-            && (self.operation.val() == 1 || (self.operation.val() & 5) == 4);
+            && (self.operation.val() == 0b001 || (self.operation.val() & 0b101) == 0b100);
 
         self.divides.next = self.operation.val().get_bit(2);
         self.base.next = self.high.q.val();
@@ -130,10 +137,10 @@ impl Logic for Multiplier {
                 self.negates.next =
                     self.a_is_negative.val() != self.b_is_negative.val() && self.b.val().any();
             }
-        } else if self.operation.val() == 0 {
+        } else if self.operation.val() == 0b000 {
             self.is_done.next = self.step.q.val() == 3;
             self.magnitude.next = self.low.q.val();
-        } else if self.operation.val() == 3 {
+        } else if self.operation.val() == 0b011 {
             self.is_done.next = self.step.q.val() == 4;
         } else {
             self.is_done.next = self.step.q.val() == 6;

@@ -3,14 +3,19 @@
 use super::mirror::Mirror;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Shifter {
+    /// The word to shift.
     pub word: Signal<In, Bits<32>>,
+    /// By how many bits.
     pub distance: Signal<In, Bits<5>>,
-    /// With neither, `shifted` is zero.
+    /// Shift left.
     pub goes_left: Signal<In, Bit>,
+    /// Shift right.
     pub goes_right: Signal<In, Bit>,
+    /// Fill with ones, as an arithmetic shift of a negative word does.
     pub brings_in_ones: Signal<In, Bit>,
+    /// The result, or zero if neither direction is chosen.
     pub shifted: Signal<Out, Bits<32>>,
     inward: Mirror,
     outward: Mirror,
@@ -32,12 +37,13 @@ impl Default for Shifter {
             outward: Mirror::default(),
             fill: Signal::default(),
             barrel: Signal::default(),
-            origin: Origin::of::<Self>("A barrel shifter for both directions."),
+            origin: Origin::documented::<Self>("A barrel shifter for both directions."),
         }
     }
 }
 
 impl Logic for Shifter {
+    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         self.inward.word.next = self.word.val();

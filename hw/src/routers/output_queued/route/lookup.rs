@@ -1,21 +1,25 @@
 //! Reads the channels that a destination is allowed from one row of a table. It has no state.
 
-use crate::cells::{constants, mask_of, signals};
+use crate::cells::{constant, constants, mask_of, signals};
 use crate::routers::output_queued::layout::Layout;
 use crate::routing::Table;
+use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Lookup {
+    /// The node to reach.
     pub destination: Signal<In, Bits<16>>,
     /// A column for each channel, with a bit for each destination.
     pub row: Vec<Signal<In, Bits<32>>>,
+    /// A mask of the channels that the packet may take.
     pub allowed: Vec<Signal<Out, Bits<32>>>,
     selector: Signal<Local, Bits<32>>,
     word_index: Signal<Local, Bits<11>>,
     entries: Signal<Local, Bits<32>>,
     /// The channels that this input ever takes. No other column is read.
-    turns: Vec<Constant<Bits<32>>>,
+    turn_mask: Vec<Constant<Bits<32>>>,
+    index_mask: Constant<Bits<11>>,
     _channels: usize,
     _words: usize,
     origin: Origin,
@@ -31,10 +35,11 @@ impl Lookup {
             selector: Signal::default(),
             word_index: Signal::default(),
             entries: Signal::default(),
-            turns: constants(&mask_of(layout.ports(), is_turn)),
+            turn_mask: constants(&mask_of(layout.ports(), is_turn)),
+            index_mask: constant(mask(width_of(table.words as u32 - 1))),
             _channels: layout.channels().count() as usize,
             _words: table.words,
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Routing table: for each output channel, one bit for each destination.",
             ),
         }
@@ -45,14 +50,14 @@ impl Logic for Lookup {
     #[hdl_gen]
     fn update(&mut self) {
         self.selector.next = bits::<32>(1) << self.destination.val().get_bits::<5>(0);
-        self.word_index.next = self.destination.val().get_bits::<11>(5);
+        self.word_index.next = self.destination.val().get_bits::<11>(5) & self.index_mask.val();
         self.entries.next = 0.into();
         for w in 0..self.allowed.len() {
             self.allowed[w].next = 0.into();
         }
         for words in self._words..(self._words + 1) {
             for c in 0..self._channels {
-                if self.turns[c / 32].val().get_bit(c & 31) {
+                if self.turn_mask[c / 32].val().get_bit(c & 31) {
                     self.entries.next = self.row[c * words].val();
                     for w in 1..self._words {
                         if self.word_index.val().index() == w {

@@ -11,7 +11,6 @@ mod paths;
 mod rank;
 mod ring;
 
-
 use crate::cells::{constant, constants, mask_of, signals};
 use crate::routers::output_queued::layout::{Layout, Rule};
 use lookup::Lookup;
@@ -20,16 +19,23 @@ use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 use paths::Paths;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Route {
+    /// The packet's first word, whose low bits are its destination.
     pub header: Signal<In, Bits<32>>,
+    /// How headers name this node.
     pub position: Signal<In, Bits<16>>,
+    /// A mask of the links that exist, among the first 16.
+    #[radix(16)]
     pub links: Signal<In, Bits<16>>,
+    /// Link `l` of a tree or butterfly leads to the nodes from bound `l` up to bound `l + 1`.
     pub bound: Vec<Signal<In, Bits<17>>>,
+    /// A word of this input's row of the routing table.
     pub row: Vec<Signal<In, Bits<32>>>,
     /// Masks of the outputs that have room, and then of the emptier and emptier ones.
     pub spare: Vec<Signal<In, Bits<32>>>,
     /// A mask of one port, or of none if the packet must wait.
+    #[radix(16)]
     pub choice: Vec<Signal<Out, Bits<32>>>,
     paths_: Vec<Paths>,
     lookup_: Vec<Lookup>,
@@ -41,8 +47,10 @@ pub struct Route {
     decided: Signal<Local, Bit>,
     position_mask: Constant<Bits<16>>,
     is_node: Constant<Bit>,
+    #[radix(16)]
     processor: Vec<Constant<Bits<32>>>,
     /// Empty unless there are escape channels: the mask of the others.
+    #[radix(16)]
     adaptive: Vec<Constant<Bits<32>>>,
     _words: usize,
     _ranked_words: usize,
@@ -73,9 +81,10 @@ impl Route {
             .as_ref()
             .filter(|_| chooses)
             .map_or(0, |paths| paths.ranked.len());
+        let channels = mask_of(ports, |port| layout.channel(port).is_some());
         let narrow = |filter_words| {
             chooses
-                .then(|| Narrow::new(words, filter_words))
+                .then(|| Narrow::new(&channels, filter_words))
                 .into_iter()
                 .collect()
         };
@@ -100,7 +109,7 @@ impl Route {
             adaptive: constants(&adaptive),
             _words: words,
             _ranked_words: ranked_words,
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "Chooses a packet's output, as a mask of one port of the switch.",
             ),
         }

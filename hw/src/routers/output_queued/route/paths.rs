@@ -1,9 +1,9 @@
-//! The built-in routings in closed form: a topology's ways, put on virtual channels.
+//! The built-in routings in closed form: a topology's candidate links, put on virtual channels.
 //!
 //! It has no state, and allows just what `routing::BuiltIn` does.
 
-use super::grid::GridWays;
-use super::ring::RingWays;
+use super::grid::GridLinks;
+use super::ring::RingLinks;
 use crate::cells::CubeLinks;
 use crate::cells::{constant, signals};
 use crate::routers::output_queued::layout::Layout;
@@ -12,31 +12,39 @@ use crate::topology::Formula;
 use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
+#[derive(LogicBlock, Documented)]
 pub struct Paths {
+    /// As the packet's header names it.
     pub destination: Signal<In, Bits<16>>,
+    /// How headers name this node.
     pub position: Signal<In, Bits<16>>,
+    /// A mask of the links that exist, among the first 16.
     pub links: Signal<In, Bits<16>>,
-    /// Link `l` of a tree or butterfly leads to the nodes from `bound[l]` up to `bound[l + 1]`.
+    /// Link `l` of a tree or butterfly leads to the nodes from bound `l` up to bound `l + 1`.
     pub bound: Vec<Signal<In, Bits<17>>>,
+    /// A mask of the channels that the packet may take.
+    #[radix(16)]
     pub allowed: Vec<Signal<Out, Bits<32>>>,
     /// Masks of the adaptive channels that are more and more preferred.
+    #[radix(16)]
     pub ranked: Vec<Signal<Out, Bits<32>>>,
     cube_: Vec<CubeLinks>,
-    grid_: Vec<GridWays>,
-    ring_: Vec<RingWays>,
+    grid_: Vec<GridLinks>,
+    ring_: Vec<RingLinks>,
     /// Masks of links: the ordered one, those that adaptive channels may take, and the preferred.
     ordered: Signal<Local, Bits<32>>,
-    wished: Signal<Local, Bits<32>>,
+    candidates: Signal<Local, Bits<32>>,
     preferred: Vec<Signal<Local, Bits<32>>>,
     on_path: Vec<Signal<Local, Bit>>,
     before_dateline: Signal<Local, Bit>,
     hash: Signal<Local, Bits<3>>,
     /// The ordered path takes this virtual channel.
-    in_lane: Signal<Local, Bit>,
+    is_ordered_channel: Signal<Local, Bit>,
     hash_mask: Constant<Bits<3>>,
     /// For each virtual channel, the hashes that take it before a dateline and otherwise.
+    #[radix(2)]
     early_hashes: Vec<Constant<Bits<8>>>,
+    #[radix(2)]
     late_hashes: Vec<Constant<Bits<8>>>,
     adaptive: Constant<Bits<8>>,
     _adapts: bool,
@@ -57,8 +65,8 @@ impl Paths {
         let (mut cube_, mut grid_, mut ring_, mut ranges) = (Vec::new(), Vec::new(), Vec::new(), 0);
         match formula {
             Formula::Cube { dimensions } => cube_.push(CubeLinks::new(dimensions)),
-            Formula::Grid(grid) => grid_.push(GridWays::new(grid, as_thesis)),
-            Formula::Ring(ring) => ring_.push(RingWays::new(
+            Formula::Grid(grid) => grid_.push(GridLinks::new(grid, as_thesis)),
+            Formula::Ring(ring) => ring_.push(RingLinks::new(
                 ring,
                 as_thesis,
                 input.map(|input| input.link),
@@ -89,12 +97,12 @@ impl Paths {
             grid_,
             ring_,
             ordered: Signal::default(),
-            wished: Signal::default(),
+            candidates: Signal::default(),
             preferred: signals(ranks),
             on_path: signals(layout.links()),
             before_dateline: Signal::default(),
             hash: Signal::default(),
-            in_lane: Signal::default(),
+            is_ordered_channel: Signal::default(),
             hash_mask: constant(if shares_out {
                 mask(CHANNEL_HASH_BITS)
             } else {
@@ -106,7 +114,9 @@ impl Paths {
             adaptive: constant(adaptive.map(|channel| 1 << channel).sum()),
             _ranges: ranges,
             _links: layout.links(),
-            origin: Origin::of::<Self>("The channels that a packet is allowed, in closed form."),
+            origin: Origin::documented::<Self>(
+                "The channels that a packet is allowed, in closed form.",
+            ),
         }
     }
 
@@ -120,7 +130,7 @@ impl Logic for Paths {
     fn update(&mut self) {
         // A tree's or butterfly's last link takes whatever no range does.
         self.ordered.next = 0.into();
-        self.wished.next = 0.into();
+        self.candidates.next = 0.into();
         self.before_dateline.next = false;
         for l in 0..self._links {
             self.on_path[l].next = true;
@@ -147,13 +157,13 @@ impl Logic for Paths {
             self.cube_[i].position.next = self.position.val();
             self.cube_[i].links.next = self.links.val();
             self.ordered.next = self.cube_[i].ordered.val();
-            self.wished.next = self.cube_[i].nearer.val();
+            self.candidates.next = self.cube_[i].nearer.val();
         }
         for i in 0..self.grid_.len() {
             self.grid_[i].destination.next = self.destination.val();
             self.grid_[i].position.next = self.position.val();
             self.ordered.next = self.grid_[i].ordered.val();
-            self.wished.next = self.grid_[i].wished.val();
+            self.candidates.next = self.grid_[i].candidates.val();
             self.before_dateline.next = self.grid_[i].before_dateline.val();
             for r in 0..self.preferred.len() {
                 self.preferred[r].next = self.grid_[i].preferred[r].val();
@@ -163,11 +173,11 @@ impl Logic for Paths {
             self.ring_[i].destination.next = self.destination.val();
             self.ring_[i].position.next = self.position.val();
             self.ordered.next = self.ring_[i].ordered.val();
-            self.wished.next = self.ring_[i].wished.val();
+            self.candidates.next = self.ring_[i].candidates.val();
             self.before_dateline.next = self.ring_[i].before_dateline.val();
             self.preferred[i].next = self.ring_[i].preferred.val();
         }
-        for _ways in 0..(self.cube_.len() + self.grid_.len() + self.ring_.len()) {
+        for _formula in 0..(self.cube_.len() + self.grid_.len() + self.ring_.len()) {
             for l in 0..self._links {
                 self.on_path[l].next = self.ordered.val().get_bit(l);
             }
@@ -188,18 +198,19 @@ impl Logic for Paths {
         for degree in self._links..(self._links + 1) {
             for words in self.allowed.len()..(self.allowed.len() + 1) {
                 for v in 0..self.late_hashes.len() {
-                    self.in_lane.next = self.late_hashes[v].val().get_bit(self.hash.val().index());
+                    self.is_ordered_channel.next =
+                        self.late_hashes[v].val().get_bit(self.hash.val().index());
                     if self.before_dateline.val() {
-                        self.in_lane.next =
+                        self.is_ordered_channel.next =
                             self.early_hashes[v].val().get_bit(self.hash.val().index());
                     }
                     for l in 0..self._links {
                         self.allowed[(v * degree + l) / 32].next =
                             self.allowed[(v * degree + l) / 32].val().replace_bit(
                                 (v * degree + l) & 31,
-                                (self.in_lane.val() && self.on_path[l].val())
+                                (self.is_ordered_channel.val() && self.on_path[l].val())
                                     || (self.adaptive.val().get_bit(v)
-                                        && self.wished.val().get_bit(l & 31)),
+                                        && self.candidates.val().get_bit(l & 31)),
                             );
                         for r in 0..self.preferred.len() {
                             self.ranked[r * words + (v * degree + l) / 32].next = self.ranked

@@ -8,14 +8,22 @@ use crate::topology::Ring;
 use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 
-#[derive(LogicBlock)]
-pub struct RingWays {
+/// That of a link which leads away from the destination.
+const HIGHEST_COST: u32 = 3;
+
+#[derive(LogicBlock, Documented)]
+pub struct RingLinks {
+    /// The node to reach.
     pub destination: Signal<In, Bits<16>>,
+    /// This node's number.
     pub position: Signal<In, Bits<16>>,
+    /// The bit of the link that ordered routing takes.
     pub ordered: Signal<Out, Bits<32>>,
+    /// That path has yet to cross the dateline.
     pub before_dateline: Signal<Out, Bit>,
-    /// The links that shorten the span, or the thesis's first and second choice.
-    pub wished: Signal<Out, Bits<32>>,
+    /// A mask of the links that shorten the span, or of the thesis's first and second choice.
+    pub candidates: Signal<Out, Bits<32>>,
+    /// The bit of the best of them.
     pub preferred: Signal<Out, Bits<32>>,
     axis: Axis,
     rank_: Vec<Rank>,
@@ -30,7 +38,7 @@ pub struct RingWays {
     origin: Origin,
 }
 
-impl RingWays {
+impl RingLinks {
     pub fn new(ring: Ring, as_thesis: bool, arrived_by: Option<u32>) -> Self {
         let eligible = mask(ring.links()) & !arrived_by.map_or(0, |link| 1 << link);
         Self {
@@ -38,19 +46,19 @@ impl RingWays {
             position: Signal::default(),
             ordered: Signal::default(),
             before_dateline: Signal::default(),
-            wished: Signal::default(),
+            candidates: Signal::default(),
             preferred: Signal::default(),
             axis: Axis::new(ring.line()),
-            rank_: repeated(as_thesis.into(), || Rank::new(eligible)),
+            rank_: repeated(as_thesis.into(), || Rank::new(eligible, HIGHEST_COST)),
             chords_: repeated((as_thesis && ring.chord > 0).into(), || {
-                Locator::new(ring.chord, ring.nodes / 2 / ring.chord + 1)
+                Locator::new(ring.chord, ring.nodes / 2 / ring.chord + 1, ring.nodes)
             }),
             span: Signal::default(),
             rest: Signal::default(),
             toward: Signal::default(),
             away: Signal::default(),
             longest_walk: constant(ring.longest_walk()),
-            origin: Origin::of::<Self>(
+            origin: Origin::documented::<Self>(
                 "The links that lead toward a destination: a step ahead and back, a chord
                  ahead and back.",
             ),
@@ -58,7 +66,7 @@ impl RingWays {
     }
 }
 
-impl Logic for RingWays {
+impl Logic for RingLinks {
     #[hdl_gen]
     fn update(&mut self) {
         self.axis.here.next = bit_cast::<17, 16>(self.position.val());
@@ -74,7 +82,7 @@ impl Logic for RingWays {
         if self.span.val() > self.longest_walk.val() {
             self.ordered.next = self.ordered.val() << 2;
         }
-        self.wished.next = self.ordered.val() | bit_cast::<32, 2>(self.axis.ordered.val());
+        self.candidates.next = self.ordered.val() | bit_cast::<32, 2>(self.axis.ordered.val());
         self.preferred.next = self.ordered.val();
 
         self.rest.next = bit_cast::<16, 17>(self.span.val());
@@ -106,7 +114,7 @@ impl Logic for RingWays {
                     self.rank_[i].cost[l + 2].next = 2.into();
                 }
             }
-            self.wished.next = self.rank_[i].cheapest[1].val();
+            self.candidates.next = self.rank_[i].cheapest[1].val();
             self.preferred.next = self.rank_[i].cheapest[0].val();
         }
     }
