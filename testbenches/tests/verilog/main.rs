@@ -8,6 +8,7 @@ mod files;
 mod generators;
 mod networks;
 mod oddments;
+mod review;
 mod signal_tree;
 mod support;
 mod tools;
