@@ -1,43 +1,29 @@
 //! The figures of a report that are worth averaging, listing and plotting.
 
-use ocube_sim::{DistanceDelay, Outcome, Report};
+use ocube_sim::{DistanceDelay, Estimate, Figure, Outcome, Report};
 
-#[derive(Clone, Copy)]
-pub struct Figure {
-    /// Its name in JSON, CSV and studies.
-    pub key: &'static str,
-    pub name: &'static str,
-    pub unit: &'static str,
+pub fn heading(figure: &Figure) -> String {
+    match figure.unit {
+        "" => figure.name.into(),
+        unit => format!("{}, {unit}", figure.name),
+    }
 }
 
-impl Figure {
-    pub const fn new(key: &'static str, name: &'static str, unit: &'static str) -> Self {
-        Self { key, name, unit }
+/// For a terminal: in ASCII, and without a long unit.
+pub fn terse_heading(figure: &Figure) -> String {
+    match figure.unit {
+        LOAD_UNIT => figure.name.into(),
+        _ => heading(figure).replace('µ', "u"),
     }
+}
 
-    pub fn heading(&self) -> String {
-        match self.unit {
-            "" => self.name.into(),
-            unit => format!("{}, {unit}", self.name),
-        }
-    }
+pub fn is_of_router(figure: &Figure) -> bool {
+    OF_ROUTERS.contains(figure)
+}
 
-    /// For a terminal: in ASCII, and without a long unit.
-    pub fn terse_heading(&self) -> String {
-        match self.unit {
-            LOAD_UNIT => self.name.into(),
-            _ => self.heading().replace('µ', "u"),
-        }
-    }
-
-    pub fn is_of_router(&self) -> bool {
-        OF_ROUTERS.iter().any(|figure| figure.key == self.key)
-    }
-
-    /// Past saturation, a delay measures only the length of the run.
-    pub fn is_delay(&self) -> bool {
-        self.key.contains("delay")
-    }
+/// Past saturation, a delay measures only the length of the run.
+pub fn is_delay(figure: &Figure) -> bool {
+    figure.key.contains("delay")
 }
 
 pub const LOAD_UNIT: &str = "fraction of a link's rate";
@@ -94,12 +80,43 @@ pub const OF_ROUTERS: [Figure; 4] = [
     Figure::new("fmax_mhz", "Router's highest clock", "MHz"),
 ];
 
-pub fn all() -> impl Iterator<Item = Figure> + Clone {
-    let of_reports = OF_REPORTS.iter().map(|(figure, _)| *figure);
-    [SATURATION, SPEEDUP]
-        .into_iter()
-        .chain(of_reports)
-        .chain(OF_ROUTERS)
+/// `of_parts` are those that nodes and traffic declare.
+pub fn all(of_parts: &[Figure]) -> Vec<Figure> {
+    let of_reports: Vec<_> = OF_REPORTS.iter().map(|(figure, _)| *figure).collect();
+    [
+        &[SATURATION, SPEEDUP],
+        &of_reports[..],
+        of_parts,
+        &OF_ROUTERS,
+    ]
+    .concat()
+}
+
+/// Those of [`OF_REPORTS`] and of `of_parts` that `report` has.
+pub fn read(report: &Report, of_parts: &[Figure]) -> Vec<(Figure, f64)> {
+    let usual = OF_REPORTS
+        .iter()
+        .filter_map(|(figure, of)| Some((*figure, of(report)?)));
+    let own = of_parts
+        .iter()
+        .filter_map(|figure| Some((*figure, *report.figures.get(figure.key)?)));
+    // JSON has no way to store the others.
+    usual
+        .chain(own.filter(|(_, value)| value.is_finite()))
+        .collect()
+}
+
+/// Of each figure that any of the runs has. A run that misbehaved was cut short, and is left out.
+pub fn means(runs: &[(u64, Report)], of_parts: &[Figure]) -> Vec<(Figure, Estimate)> {
+    let whole = runs
+        .iter()
+        .filter(|(_, it)| soundness(it.outcome).is_some());
+    let readings: Vec<_> = whole.flat_map(|(_, it)| read(it, of_parts)).collect();
+    let mean = |figure: Figure| {
+        let own = readings.iter().filter(|(of, _)| *of == figure);
+        Some((figure, Estimate::of(own.map(|(_, value)| *value))?))
+    };
+    all(of_parts).into_iter().filter_map(mean).collect()
 }
 
 fn run_time(report: &Report) -> Option<f64> {

@@ -16,11 +16,13 @@ pub mod cells;
 mod check;
 mod error;
 mod flow_control;
+pub mod keys;
 mod machine;
 mod network;
 mod nodes;
 pub mod packet;
 mod plan;
+mod router_part;
 mod routers;
 mod routing;
 mod shared;
@@ -40,14 +42,27 @@ pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
 pub use nodes::{NodePort, StreamPort};
 pub use plan::Plan;
+pub use router_part::RouterPart;
 pub use routers::circuit::Priority;
 pub use routers::{
     Buffer, Buffers, Ceiling, Contents, Contract, Header, LinkWire, Place, Probes, Role, Router,
     State, Waits, Wiring,
 };
+pub use routing::part::RoutingPart;
 pub use routing::{Channel, Channels, Fabric, Routing, RoutingRelation};
 pub use shared::Shared;
 pub use signal_tree::Collector;
 #[doc(hidden)]
 pub use signal_tree::CollectorWires;
-pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Topology, WEST};
+pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Topology, TopologyPart, WEST};
+
+/// The parts that `ocube` lists, and those of their keys that are read outside their folders.
+#[doc(hidden)]
+pub mod built_in {
+    pub use crate::nodes::generator::keys as generator;
+    pub use crate::router_part::{CIRCUIT, OUTPUT_QUEUED};
+    pub use crate::routers::circuit::keys::PRIORITY;
+    pub use crate::routers::output_queued::keys::{PACKET_BITS, RAM_WIDTH};
+    pub use crate::routing::part::{ADAPTIVE, ESCAPE, ORDERED};
+    pub use crate::topology::built_in::*;
+}

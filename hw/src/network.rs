@@ -23,6 +23,12 @@ pub enum NodeKind {
     Custom(Shared<dyn Node>),
 }
 
+impl NodeKind {
+    pub fn custom(node: impl Node + 'static) -> Self {
+        Self::Custom(Shared(Arc::new(node)))
+    }
+}
+
 /// The default is the thesis's 64-node ECUBE.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -68,6 +68,18 @@ pub enum Traffic {
 }
 
 impl Traffic {
+    pub fn custom(workload: impl Workload + 'static) -> Self {
+        Self::Custom(Shared(Arc::new(workload)))
+    }
+
+    /// What the runtimes run, if they make the traffic.
+    pub fn objects(&self) -> Option<&Objects> {
+        match self {
+            Self::Objects(objects) => Some(objects),
+            _ => None,
+        }
+    }
+
     pub fn profile(&self) -> Profile {
         self.workload(&NodeKind::Port).profile()
     }

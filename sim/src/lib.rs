@@ -4,15 +4,18 @@
 //! of your own is a [`Workload`] that starts a [`Source`]; the host's side of a node is a [`Driver`].
 
 mod bench;
+pub mod clock;
 mod debug;
 mod draw;
 mod error;
 mod experiment;
+pub mod keys;
 mod measure;
 mod message;
 mod node_set;
 mod nodes;
 mod observer;
+mod parts;
 mod ports;
 mod report;
 mod run;
@@ -30,6 +33,7 @@ pub use nodes::generator::{SelfTest, self_test};
 pub use nodes::objects::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
 pub use nodes::program::{ElfError, firmware, load_elf};
 pub use observer::Observer;
+pub use parts::{Figure, NodePart, TrafficPart};
 pub use report::{
     Backlog, Bin, CollectorFigures, Count, Deadlock, Delay, DistanceDelay, Ending, GossipRound,
     Hop, Journey, LocationFigures, Messages, ObjectFigures, Outcome, Report, SourceThroughput,
@@ -47,6 +51,7 @@ pub use {
     measure::activity::{Activity, LinkLoad, Phase, Sample},
     nodes::objects::{Checker, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
     observer::Note,
+    parts::{Finished, built_in},
     report::{
         AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue,
         Shortage, Site,

@@ -1,31 +1,30 @@
 //! What a board settles: the clock, and nodes that need no host.
 
-use super::keys;
-use super::settings::Settings;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::fpga::Board;
+use crate::boards::Board;
+use crate::parts::Parts;
+use ocube_config::{Diagnostic, Result, Settings, one_of};
 use ocube_gen::fpga::Family;
+use ocube_hw::built_in::RAM_WIDTH;
+use ocube_sim::built_in::DISK_EVERY;
+use ocube_sim::keys;
 
 /// The width of an iCE40's block RAM.
 const ICE40_RAM_WIDTH: u32 = 16;
 
 /// The defaults that the other keys build on.
-pub fn imply(settings: &mut Settings, board: &Board) -> Result<()> {
-    let has_traffic = settings.is_users(&keys::PATTERN)
-        || matches!(settings.word(&keys::PATTERN), "objects" | "simula");
-    if settings.word(&keys::NODE_KIND) == "port" && !has_traffic {
-        settings.imply(&keys::NODE_KIND, "generator")?;
-    }
+pub fn imply(settings: &mut Settings, parts: &Parts, board: &Board) -> Result<()> {
+    parts.imply_nodes_for_board(settings)?;
     let is_ice40 = board.device.family() == Family::Ice40;
     if is_ice40 && settings.count(&keys::LINK_WIDTH) <= ICE40_RAM_WIDTH {
-        settings.imply(&keys::RAM_WIDTH, ICE40_RAM_WIDTH)?;
+        settings.imply(&RAM_WIDTH, ICE40_RAM_WIDTH)?;
     }
     Ok(())
 }
 
 /// Once the nodes' kind is settled.
-pub fn impose(settings: &mut Settings, board: &Board) -> Result<()> {
-    if let kind @ ("port" | "hosted") = settings.word(&keys::NODE_KIND) {
+pub fn impose(settings: &mut Settings, parts: &Parts, board: &Board) -> Result<()> {
+    let kind = settings.word(&keys::NODE_KIND);
+    if !parts.nodes_for_boards().any(|name| name == kind) {
         let key = match settings.is_users(&keys::NODE_KIND) {
             true => &keys::NODE_KIND,
             false => &keys::PATTERN,
@@ -33,13 +32,16 @@ pub fn impose(settings: &mut Settings, board: &Board) -> Result<()> {
         return Err(
             Diagnostic::bad_input(format!("a board cannot hold `{kind}` nodes"))
                 .at(settings.place(key), "this needs a host to drive the ports")
-                .help("set `node.kind` to `generator` or `processor`"),
+                .help(format!(
+                    "set `node.kind` to {}",
+                    one_of(parts.nodes_for_boards())
+                )),
         );
     }
-    if settings.has_effect(&keys::DISK_EVERY) && settings.get(&keys::DISK_EVERY).is_some() {
+    if settings.has_effect(&DISK_EVERY) && settings.is_set(&DISK_EVERY) {
         return Err(Diagnostic::bad_input("a board has no disks")
             .at(
-                settings.place(&keys::DISK_EVERY),
+                settings.place(&DISK_EVERY),
                 "their ports would have no pins",
             )
             .help("leave out `--board`, and join the ports to disks in a top module of your own"));

@@ -1,82 +1,129 @@
 //! A machine whose keys are still being set: a preset or a file, and then whatever overrides it.
 
-use super::keys::{self, PRESETS};
-use super::settings::Settings;
-use super::yaml::{self, Content, Node};
-use super::{Config, board, experiment, network, node, objects, processor, spelling};
-use crate::diagnostic::{Diagnostic, Place, Result, one_of};
-use crate::fpga::Board;
+use super::{Config, board, experiment, network};
+use crate::boards::Board;
+use crate::parts::{PRESETS, Parts};
+use ocube_config::yaml::{self, Content, Node};
+use ocube_config::{Diagnostic, Place, Result, Settings, one_of, quoted, spelling};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+/// A machine whose keys are still being set.
 #[derive(Clone)]
 pub struct Draft {
+    parts: Parts,
     settings: Settings,
     inputs: Vec<PathBuf>,
 }
 
-impl Draft {
+impl Parts {
+    /// One of the machines that the command knows by name, such as `ecube`.
+    pub fn preset(&self, name: &str) -> Result<Draft> {
+        let assignments = preset(name.as_ref()).ok_or_else(|| {
+            Diagnostic::bad_input(format!("there is no preset {}", quoted(name)))
+                .help(format!("choose {}", one_of(PRESETS.iter().map(|it| it.0))))
+        })?;
+        let mut draft = self.defaults()?;
+        draft.settings.apply_preset(assignments).map(|()| draft)
+    }
+
+    /// The machine in a YAML file.
+    pub fn file(&self, path: impl AsRef<Path>) -> Result<Draft> {
+        self.read_from(path.as_ref(), &yaml::read(path.as_ref())?)
+    }
+
+    /// The machine in YAML text. A relative path in it starts from the working directory.
+    pub fn text(&self, yaml: &str) -> Result<Draft> {
+        let document = yaml::parse(&Place::whole(Some("<text>".into()), yaml.into()))?;
+        let mut draft = self.defaults()?;
+        draft.apply("", &document).map(|()| draft)
+    }
+
     /// `machine` is a preset, or a file's path from the working directory.
-    pub fn of(machine: &Path) -> Result<Self> {
-        Self::found_in(Path::new(""), machine, None)
+    pub(crate) fn machine(&self, machine: &Path) -> Result<Draft> {
+        self.found_in(Path::new(""), machine, None)
     }
 
-    /// As [`Self::of`], for a machine that another file names.
-    pub fn named_at(name: &str, place: &Place) -> Result<Self> {
-        Self::found_in(place.directory(), name.as_ref(), Some(place))
+    /// As [`Self::machine`], for a machine that another file names.
+    pub(crate) fn named_at(&self, name: &str, place: &Place) -> Result<Draft> {
+        self.found_in(place.directory(), name.as_ref(), Some(place))
     }
 
-    fn found_in(directory: &Path, machine: &Path, place: Option<&Place>) -> Result<Self> {
-        let (mut settings, path) = (Settings::defaults()?, directory.join(machine));
-        let mut inputs = Vec::new();
-        if let Some(preset) = preset(machine) {
-            settings.apply_preset(preset)?;
-            settings.warn(path.is_file().then(|| passed_over(machine)));
-        } else {
-            settings.apply_file("", &read(machine, &path, place)?)?;
-            inputs.push(path);
+    fn found_in(&self, directory: &Path, machine: &Path, place: Option<&Place>) -> Result<Draft> {
+        let path = directory.join(machine);
+        if preset(machine).is_none() {
+            return self.read_from(&path, &read(machine, &path, place)?);
         }
-        Ok(Self { settings, inputs })
+        let mut draft = self.preset(&machine.to_string_lossy())?;
+        (draft.settings).warn(path.is_file().then(|| passed_over(machine)));
+        Ok(draft)
+    }
+
+    fn read_from(&self, path: &Path, document: &Node) -> Result<Draft> {
+        let mut draft = self.defaults()?;
+        draft.inputs.push(path.into());
+        draft.apply("", document).map(|()| draft)
+    }
+
+    fn defaults(&self) -> Result<Draft> {
+        Ok(Draft {
+            parts: self.clone(),
+            settings: Settings::defaults(Arc::new(self.keys()?))?,
+            inputs: Vec::new(),
+        })
+    }
+}
+
+impl Draft {
+    /// Overrides a key as `--set` does, with `KEY=VALUE`.
+    pub fn set(mut self, assignment: &str) -> Result<Self> {
+        self.settings.set(assignment).map(|()| self)
+    }
+
+    /// Checks the keys against each other, and reads the files that they name.
+    pub fn finish(self) -> Result<Config> {
+        self.finish_for(None)
+    }
+
+    pub(crate) fn set_all(self, assignments: &[String]) -> Result<Self> {
+        assignments.iter().try_fold(self, |draft, it| draft.set(it))
     }
 
     /// Sets the key at `path`, or the keys that `node` names in the section there.
-    pub fn apply(&mut self, path: &str, node: &Node) -> Result<()> {
+    pub(crate) fn apply(&mut self, path: &str, node: &Node) -> Result<()> {
         self.settings.apply_file(path, node)
     }
 
-    /// Applies the arguments of `--set`.
-    pub fn set(&mut self, assignments: &[String]) -> Result<()> {
-        (assignments.iter()).try_for_each(|assignment| self.settings.set(assignment))
-    }
-
     /// Makes the traffic an open loop, for a caller that will choose the load.
-    pub fn open_loop(&mut self) -> Result<()> {
-        for key in [&keys::INTERVAL_MEAN, &keys::INTERVAL_SD, &keys::LOAD] {
-            self.settings.forget(key);
-        }
-        self.settings.imply(&keys::LOAD, 1)
+    pub(crate) fn open_loop(&mut self) -> Result<()> {
+        ocube_sim::built_in::open_loop(&mut self.settings)
     }
 
-    pub fn finish(self, board: Option<&Board>) -> Result<Config> {
+    pub(crate) fn finish_for(self, board: Option<&Board>) -> Result<Config> {
         let Self {
+            parts: all,
             mut settings,
             mut inputs,
         } = self;
-        board.map_or(Ok(()), |board| board::imply(&mut settings, board))?;
-        node::settle(&mut settings)?;
-        board.map_or(Ok(()), |board| board::impose(&mut settings, board))?;
-        let (plan, names) = network::plan(&mut settings)?;
-        let experiment = experiment::experiment(&mut settings, &plan, &names)?;
-        let plan = processor::install(&settings, plan, &experiment)?;
+        board.map_or(Ok(()), |board| board::imply(&mut settings, &all, board))?;
+        let parts = all.choose(&mut settings)?;
+        board.map_or(Ok(()), |board| board::impose(&mut settings, &all, board))?;
+        let mut plan = network::plan(&mut settings, &parts)?;
+        let experiment = experiment::experiment(&mut settings, &parts.traffic, &plan)?;
+        if let Some(install) = parts.node.install {
+            plan = install(&settings, &plan, &experiment)?;
+        }
         inputs.extend(settings.files().map(|(_, path)| path.into()));
-        let mut warnings = settings.warnings();
-        warnings.extend(network::warnings(&settings, &plan));
-        warnings.extend(objects::warning(&settings));
+        let mut warnings = settings.warnings(parts.traffic.borrows_file);
+        warnings.extend(network::warnings(&settings, &parts, &plan));
+        warnings.extend((parts.traffic.warning)(&settings));
         Ok(Config {
             plan,
             experiment,
             complete: settings.to_json(),
             inputs,
             warnings,
+            parts,
             settings,
         })
     }

@@ -1,52 +1,65 @@
 //! Turns the `network` keys into a plan, or points at the value to blame.
 
-use super::edges::{self, Edge};
-use super::keys::{self, Key};
-use super::names::NodeNames;
-use super::settings::Settings;
-use super::value::Value;
-use super::{clock, node, paths};
-use crate::diagnostic::{Diagnostic, Result};
-use ocube_hw::packet::ADDRESS_BITS;
-use ocube_hw::{Collector, Error, Network, NodeKind, Plan, Priority, Routing, Switching, Topology};
+use crate::parts::Chosen;
+use ocube_config::quantity::{BIT_RATE, FREQUENCY};
+use ocube_config::{Diagnostic, Result, Settings};
+use ocube_hw::built_in::key_of_edges;
+use ocube_hw::{Collector, Error, Network, Plan, Routing, keys};
+use ocube_sim::clock;
+use std::ops::RangeInclusive;
 
-const MAX_NODES: u32 = 1 << ADDRESS_BITS;
+/// Within this range, a wave file can count the longest run in 63 bits.
+const CLOCK_HZ: RangeInclusive<f64> = 1.0..=1e12;
 
-/// The messages that a processor of the thesis's S-cube can queue.
-const CIRCUIT_SOURCE_QUEUE: u32 = 4;
-
-/// Also settles the defaults that follow from other keys.
-pub fn plan(settings: &mut Settings) -> Result<(Plan, NodeNames)> {
-    let mut warnings = Vec::new();
-    let (edges, names) = edges(settings, &mut warnings)?.unzip();
-    let names = names.unwrap_or_default();
-    settings.warn(warnings);
-    if let Some(nodes) = implied_nodes(settings, edges.as_deref())? {
-        settings.imply(&keys::NODES, nodes)?;
-    }
-    if settings.word(&keys::SWITCHING) == "circuit" {
-        settings.imply(&keys::SOURCE_QUEUE, CIRCUIT_SOURCE_QUEUE)?;
-    }
-    let edges = edges.unwrap_or_default();
-    let plan = |network: &Network| (network.plan()).map_err(|error| blame(error, settings, &edges));
-    let mut network = network(settings, &edges);
+/// Also settles the defaults that follow from the topology.
+pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
+    let mut network = Network::default();
+    network.topology = (parts.topology.make)(settings)?;
+    network.nodes = settings.count(&keys::NODES);
+    network.link_width = settings.count(&keys::LINK_WIDTH);
+    network.virtual_channels = settings.count_unless_auto(&keys::VIRTUAL_CHANNELS);
+    network.classes = settings.count(&keys::CLASSES);
+    network.routing = (parts.routing.make)(settings, &network.topology)?;
+    parts.router.put_in(&mut network, settings)?;
+    network.node = (parts.node.make)(settings)?;
+    let plan = |network: &Network| network.plan().map_err(|error| blame(error, settings));
     let without_collector = plan(&network)?;
     if !settings.flag(&keys::COLLECTOR) {
-        return Ok((without_collector, names));
+        return Ok(without_collector);
     }
     // The pause needs the clock, which follows only from a network that is known to be valid.
-    let clock_hz = clock::hz(settings, &network)?;
-    let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz)?;
+    let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz(settings, &network)?)?;
     network.collector = Some(Collector::new(pause.round() as u32));
-    Ok((plan(&network)?, names))
+    plan(&network)
+}
+
+pub fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {
+    // A whole frame, header included, takes as long as its payload alone would at the link rate.
+    let (key, units, cycles, bits) = match settings.get(&keys::CLOCK) {
+        Some(_) => (&keys::CLOCK, &FREQUENCY, 1, 1),
+        None => (
+            &keys::LINK_RATE,
+            &BIT_RATE,
+            network.frame_cycles(),
+            network.frame_bits(),
+        ),
+    };
+    let clock_hz = settings.number(key) * f64::from(cycles) / f64::from(bits);
+    if !CLOCK_HZ.contains(&clock_hz) {
+        let limit = |hz: &f64| units.format(hz * f64::from(bits) / f64::from(cycles));
+        let expected = format!(
+            "from {} to {}",
+            limit(CLOCK_HZ.start()),
+            limit(CLOCK_HZ.end())
+        );
+        return Err(settings.refuse(key, &expected));
+    }
+    Ok(clock_hz)
 }
 
 /// For networks that can be built, but are probably not what was meant.
-pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
-    let (routing, topology) = (
-        settings.word(&keys::ROUTING),
-        settings.word(&keys::TOPOLOGY),
-    );
+pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnostic> {
+    let (routing, topology) = (parts.routing.name, parts.topology.name);
     let (count, needed) = (plan.virtual_channels(), plan.needed_channels());
     let mut warnings = Vec::new();
     if count < needed {
@@ -64,8 +77,8 @@ pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
                 )),
         );
     }
-    if matches!(topology, "tree" | "butterfly")
-        && routing != "ordered"
+    if parts.topology.ignores_routing
+        && matches!(plan.network().routing, Routing::Adaptive | Routing::Escape)
         && settings.is_users(&keys::ROUTING)
     {
         let title = format!("`network.routing` has no effect with `network.topology: {topology}`");
@@ -75,116 +88,8 @@ pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
     warnings
 }
 
-/// `None` unless the topology is a graph.
-fn edges(
-    settings: &Settings,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Option<(Vec<Edge>, NodeNames)>> {
-    match (settings.get(&keys::EDGES), settings.file(&keys::EDGES_FILE)) {
-        _ if !settings.has_effect(&keys::EDGES) => Ok(None),
-        (Some(Value::Edges(edges)), _) => Ok(Some((edges.clone(), NodeNames::new()))),
-        (_, Some(path)) => edges::file::read(path, warnings).map(Some),
-        _ => Err(Diagnostic::bad_input(
-            "`network.topology: graph` needs `network.edges` or `network.edges_file`",
-        )
-        .at(settings.place(&keys::TOPOLOGY), "which nodes are linked?")
-        .help("write `edges: [[0, 1], [1, 2]]`, or name a CSV file with one edge a line")),
-    }
-}
-
-fn implied_nodes(settings: &Settings, edges: Option<&[Edge]>) -> Result<Option<u32>> {
-    if let Some(edges) = edges {
-        let highest = edges.iter().map(Edge::highest_node).max().unwrap_or(0);
-        // So that the limit which the error names is the graph's own, lower one.
-        return Ok(Some(highest.saturating_add(1).min(MAX_NODES)));
-    }
-    match shape(settings).map(|[columns, rows]| columns.saturating_mul(rows)) {
-        nodes @ (None | Some(1..=MAX_NODES)) => Ok(nodes),
-        _ => {
-            let expected = format!("columns and rows whose product is from 1 to {MAX_NODES}");
-            Err(settings.refuse(&keys::SHAPE, &expected))
-        }
-    }
-}
-
-fn shape(settings: &Settings) -> Option<[u32; 2]> {
-    let sides = settings
-        .counts(&keys::SHAPE)
-        .filter(|_| settings.has_effect(&keys::SHAPE));
-    sides?.try_into().ok()
-}
-
-fn network(settings: &Settings, edges: &[Edge]) -> Network {
-    let unless_auto =
-        |key| matches!(settings.get(key), Some(Value::Whole(_))).then(|| settings.count(key));
-    let unknown =
-        |key: &Key| -> ! { unreachable!("`{}: {}` has no meaning", key.path, settings.word(key)) };
-    let mut network = Network::default();
-    network.topology = match settings.word(&keys::TOPOLOGY) {
-        "cube" => Topology::Cube,
-        "tree" => Topology::Tree {
-            branching: settings.count(&keys::BRANCHING),
-        },
-        "ring" => Topology::Ring {
-            chord: unless_auto(&keys::CHORD),
-        },
-        "torus" => Topology::Torus {
-            shape: shape(settings),
-        },
-        "mesh" => Topology::Mesh {
-            shape: shape(settings),
-        },
-        "butterfly" => Topology::Butterfly {
-            radix: settings.count(&keys::RADIX),
-        },
-        "graph" => Topology::Graph {
-            edges: edges.iter().map(|edge| edge.ends).collect(),
-        },
-        _ => unknown(&keys::TOPOLOGY),
-    };
-    network.routing = match settings.word(&keys::ROUTING) {
-        "ordered" => Routing::Ordered,
-        "adaptive" => Routing::Adaptive,
-        "escape" => Routing::Escape,
-        _ => unknown(&keys::ROUTING),
-    };
-    network.switching = match settings.word(&keys::SWITCHING) {
-        "store-forward" => Switching::StoreForward,
-        "cut-through" => Switching::CutThrough,
-        "wormhole" => Switching::Wormhole,
-        "circuit" => Switching::Circuit,
-        _ => unknown(&keys::SWITCHING),
-    };
-    network.priority = match settings.word(&keys::PRIORITY) {
-        "length" => Priority::Length,
-        "age" => Priority::Age,
-        _ => unknown(&keys::PRIORITY),
-    };
-    if let Some(generator) = node::generator(settings) {
-        network.node = NodeKind::Generator(generator);
-    }
-    network.virtual_channels = unless_auto(&keys::VIRTUAL_CHANNELS);
-    for (field, key) in [
-        (&mut network.nodes, &keys::NODES),
-        (&mut network.link_width, &keys::LINK_WIDTH),
-        (&mut network.packet_bits, &keys::PACKET_BITS),
-        (&mut network.queue, &keys::QUEUE),
-        (&mut network.input_buffer, &keys::INPUT_BUFFER),
-        (&mut network.queue_words, &keys::QUEUE_WORDS),
-        (&mut network.ram_width, &keys::RAM_WIDTH),
-        (&mut network.source_queue, &keys::SOURCE_QUEUE),
-        (&mut network.classes, &keys::CLASSES),
-    ] {
-        // `show` leaves out a key without effect, and must still give the same machine.
-        if settings.has_effect(key) {
-            *field = settings.count(key);
-        }
-    }
-    network
-}
-
-/// `edges` are those that an error of the graph refers to.
-pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
+pub fn blame(error: Error, settings: &Settings) -> Diagnostic {
+    let edges = settings.edges();
     let highest = edges.iter().max_by_key(|edge| edge.highest_node());
     match (&error, highest) {
         (
@@ -201,8 +106,9 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             )
         }
         (Error::Parameter { name, expected, .. }, _) => {
-            let key = paths::key(name).or(paths::key(&format!("network.{name}")));
-            match key.filter(|key| settings.get(key).is_some()) {
+            let key =
+                (settings.keys().key(name)).or(settings.keys().key(&format!("network.{name}")));
+            match key.filter(|key| settings.is_set(key)) {
                 Some(key) => settings.refuse(key, expected),
                 None => Diagnostic::bad_input(error),
             }
@@ -214,9 +120,10 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             _,
         ) => Diagnostic::bad_input(&error).at(&edges[*index].place, "this edge"),
         (Error::Edges { .. }, _) => {
-            let key = settings
-                .get(&keys::EDGES)
-                .map_or(&keys::EDGES_FILE, |_| &keys::EDGES);
+            let Some(key) = key_of_edges(settings) else {
+                return Diagnostic::bad_input(error)
+                    .at(settings.place(&keys::TOPOLOGY), "this topology");
+            };
             let last = settings.count(&keys::NODES) - 1;
             Diagnostic::bad_input(error)
                 .at(settings.place(key), "these edges")

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 impl Config {
+    /// Every key that has an effect, as `ocube show` prints it.
     pub fn yaml(&self) -> String {
         serde_saphyr::to_string(&WithInlineLists(&self.complete)).expect("JSON is also YAML")
     }

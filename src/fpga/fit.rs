@@ -2,8 +2,8 @@
 
 use super::Board;
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result, one_of};
-use indicatif::HumanCount;
+use ocube_config::text::Grouped;
+use ocube_config::{Diagnostic, Result, one_of};
 use ocube_gen::fpga::{Family, FifoRams, Placement};
 use ocube_netlist::{Design, Kind};
 
@@ -72,7 +72,7 @@ pub fn judge(board: &Board, config: &Config, placement: &Placement) -> Result<()
 }
 
 fn shortage(resource: &str, needed: u64, available: u64) -> String {
-    let [needed, available, excess] = [needed, available, needed - available].map(HumanCount);
+    let [needed, available, excess] = [needed, available, needed - available].map(Grouped);
     format!("{needed} {resource}, {excess} more than the {available} that there are")
 }
 

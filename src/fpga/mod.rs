@@ -1,17 +1,16 @@
 //! A machine on a board: the top module, the pins, and the flow that makes a bitstream of them.
 
-mod boards;
 mod cost;
 pub mod fit;
 mod pins;
 mod workshop;
 
-pub use boards::{Board, BoardName};
 pub use cost::{Cost, RouterFlow, check_tools, router_cost};
 pub use workshop::Workshop;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::run;
+use crate::boards::Board;
+use crate::failure;
+use ocube_config::{Diagnostic, Result};
 use ocube_gen::fpga::{Modules, Step};
 use ocube_gen::{File, GENERATED, LoneBlock};
 use ocube_hw::BoardIo;
@@ -113,5 +112,5 @@ fn io_modules(board: &Board, prefix: &str) -> Result<Vec<File>> {
     let mut design = Design::default();
     let io = design.add_kind("io", 1, move || BoardIo::new(clock_hz, leds, active_low));
     let block = LoneBlock::new(&design, io.map_err(Diagnostic::bad_input)?, prefix);
-    Ok(block.map_err(run::explain_verilog)?.modules)
+    Ok(block.map_err(failure::explain_verilog)?.modules)
 }

@@ -1,8 +1,8 @@
 //! A board's pin file, or the user's in its place.
 
 use super::Board;
-use crate::config::text_file;
-use crate::diagnostic::{Diagnostic, Result, one_of};
+use ocube_config::text_file;
+use ocube_config::{Diagnostic, Result, one_of};
 use std::path::Path;
 
 const MAX_PIN_FILE: u64 = 1 << 20;

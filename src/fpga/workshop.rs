@@ -1,10 +1,10 @@
 //! The tools run in a temporary folder, so that a failure leaves earlier output as it was.
 
 use crate::config::Config;
-use crate::diagnostic::{Diagnostic, Result, Status};
-use crate::output::OutputFile;
-use crate::output::directory::Claim;
-use crate::run;
+use crate::failure;
+use crate::files::OutputFile;
+use crate::files::directory::Claim;
+use ocube_config::{Diagnostic, Result, Status};
 use ocube_gen::File;
 use ocube_gen::fpga::{Size, Step};
 use std::fs;
@@ -31,7 +31,7 @@ impl<'a> Workshop<'a> {
         threads: NonZeroUsize,
     ) -> Result<Self> {
         for step in steps {
-            step.program().map_err(run::explain_verilog)?;
+            step.program().map_err(failure::explain_verilog)?;
         }
         let sources = directory.map(|directory| Claim::new(directory, files, &config.inputs));
         let (sources, mut products) = (sources.transpose()?, Vec::new());
@@ -58,7 +58,7 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn run(&self, step: &Step) -> Result<()> {
-        (step.run_on(self.folder.path(), self.threads)).map_err(run::explain_verilog)
+        (step.run_on(self.folder.path(), self.threads)).map_err(failure::explain_verilog)
     }
 
     /// Empty if the tool did not come so far as to write it.

@@ -1,10 +1,9 @@
 //! Reads the parts of a study that are not a machine's keys.
 
-use crate::config::spelling;
-use crate::config::value::{self, Kind, Value};
-use crate::config::yaml::{Content, Entry, Node};
-use crate::config::{paths, quantity};
-use crate::diagnostic::{Diagnostic, Place, Result, one_of, quoted};
+use ocube_config::yaml::{Content, Entry, Node};
+use ocube_config::{
+    Diagnostic, Keys, Kind, Place, Result, Value, one_of, quantity, quoted, refusal, spelling,
+};
 use std::path::{Path, PathBuf};
 
 const LONGEST_NAME: usize = 200;
@@ -14,7 +13,7 @@ pub struct Fields<'a>(Vec<(&'static str, &'a Entry)>);
 
 impl<'a> Fields<'a> {
     /// `what` is a noun with its article, such as "a study".
-    pub fn of(node: &'a Node, what: &str, keys: &[&'static str]) -> Result<Self> {
+    pub fn of(node: &'a Node, what: &str, keys: &[&'static str], machine: &Keys) -> Result<Self> {
         let expected = format!("expected {}", one_of(keys.iter().copied()));
         let Content::Map(entries) = &node.content else {
             let title = format!("{what} must hold keys, but holds {}", quoted(&node.text()));
@@ -26,7 +25,7 @@ impl<'a> Fields<'a> {
         for entry in entries {
             let Some(&key) = keys.iter().find(|key| spelling::same(&entry.key, key)) else {
                 let label = match spelling::nearest(&entry.key, keys.iter().copied()) {
-                    _ if paths::find("", &entry.key, &entry.place).is_ok() => {
+                    _ if machine.find("", &entry.key, &entry.place).is_ok() => {
                         "a machine's keys go under `base`, `set` or `vary`".into()
                     }
                     Some(near) => format!("did you mean `{near}`?"),
@@ -64,7 +63,7 @@ impl<'a> Fields<'a> {
 }
 
 pub fn refuse(key: &str, node: &Node, expected: &str) -> Diagnostic {
-    value::refusal(key, &node.text(), &node.place, expected)
+    refusal(key, &node.text(), &node.place, expected)
 }
 
 pub fn twice(name: &str, first: &Place, second: &Place) -> Diagnostic {

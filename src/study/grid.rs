@@ -1,21 +1,21 @@
 //! The points of a study, and the machine at each.
 
+use super::vary::MOST_POINTS;
 use super::{Level, Series, Study, plots};
 use crate::config::Config;
-use crate::config::yaml::Content;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::saturation::require_drawn_traffic;
-use indicatif::HumanCount;
-use ocube_sim::Traffic;
-use std::rc::Rc;
+use crate::run::saturation::require_drawn_traffic;
+use ocube_config::text::Grouped;
+use ocube_config::yaml::Content;
+use ocube_config::{Diagnostic, Result};
 
-pub const MOST_POINTS: u64 = 10_000;
+use std::sync::Arc;
+
 const MOST_RUNS: u64 = 100_000;
 
 pub struct Point<'a> {
     pub series: &'a Series,
     /// One for each of [`Study::varied`], unless this series does not vary it.
-    pub levels: Vec<Option<Rc<Level>>>,
+    pub levels: Vec<Option<Arc<Level>>>,
 }
 
 impl Series {
@@ -31,7 +31,7 @@ impl Study {
         let runs = points.saturating_mul(self.seeds.into());
         for (count, what, most) in [(points, "points", MOST_POINTS), (runs, "runs", MOST_RUNS)] {
             if count > most {
-                let [count, most] = [count, most].map(HumanCount);
+                let [count, most] = [count, most].map(Grouped);
                 let title = format!("the study has {count} {what}, and the limit is {most}");
                 return Err(Diagnostic::bad_input(title).help("divide it into several studies"));
             }
@@ -47,7 +47,7 @@ impl Study {
     }
 
     /// Series by series, and the last key varies fastest.
-    pub fn points(&self) -> Vec<Point<'_>> {
+    pub(crate) fn points(&self) -> Vec<Point<'_>> {
         let mut points = Vec::new();
         for series in &self.series {
             for mut index in 0..series.size() as usize {
@@ -65,7 +65,7 @@ impl Study {
     }
 
     /// The machine at `point`.
-    pub fn config(&self, point: &Point) -> Result<Config> {
+    pub(crate) fn config(&self, point: &Point) -> Result<Config> {
         let config = || {
             let mut draft = point.series.draft.clone();
             for (path, level) in self.varied.iter().zip(&point.levels) {
@@ -73,15 +73,15 @@ impl Study {
                     .as_ref()
                     .map_or(Ok(()), |it| draft.apply(path, &it.node))?;
             }
-            draft.set(&self.assignments)?;
+            let mut draft = draft.set_all(&self.assignments)?;
             if self.searches_saturation {
                 draft.open_loop()?;
             }
-            let config = draft.finish(None)?;
+            let config = draft.finish()?;
             if self.searches_saturation {
                 require_drawn_traffic(&config)?;
             }
-            if config.experiment.traffic == Traffic::Generated {
+            if config.is_self_test() {
                 return Err(Diagnostic::bad_input("a self-test has no figures to study")
                     .help("set `node.kind: port`"));
             }
@@ -91,14 +91,14 @@ impl Study {
     }
 
     /// Adds to `error` which point it is about.
-    pub fn blame(&self, point: &Point, error: Diagnostic) -> Diagnostic {
+    pub(crate) fn blame(&self, point: &Point, error: Diagnostic) -> Diagnostic {
         match self.describe(point).as_str() {
             "" => error,
             point => error.note(format!("at the point {point}")),
         }
     }
 
-    pub fn describe(&self, point: &Point) -> String {
+    pub(crate) fn describe(&self, point: &Point) -> String {
         let levels = self.varied.iter().zip(&point.levels);
         let levels = levels.filter_map(|(path, level)| Some(level.as_ref()?.describe(path)));
         let name = Some(point.series.name.clone()).filter(|name| !name.is_empty());
@@ -111,7 +111,7 @@ impl Study {
 
 impl Level {
     /// With the name of what it sets, which a section's level holds already.
-    pub fn describe(&self, path: &str) -> String {
+    pub(crate) fn describe(&self, path: &str) -> String {
         match self.node.content {
             Content::Map(_) => self.label.clone(),
             _ => format!(

@@ -1,21 +1,26 @@
 //! A study: machines, and a grid of values for their keys.
 
+mod curve;
 mod fields;
 mod grid;
 mod plots;
+pub(crate) mod sweep;
 mod vary;
 
 pub use grid::Point;
 pub use plots::{Abscissa, Request};
+pub use sweep::{Sweep, SweptPoint};
 pub use vary::Level;
 
-use crate::config::yaml::{self, Content, Entry, Node};
-use crate::config::{Draft, curve, spelling};
-use crate::diagnostic::{Diagnostic, Result, one_of};
-use crate::fpga::{Board, BoardName};
-use crate::seeds::MOST_SEEDS;
+use crate::boards::{Board, BoardName};
+use crate::config::Draft;
+use crate::parts::Parts;
+use crate::run::seeds::MOST_SEEDS;
 use clap::ValueEnum;
 use fields::Fields;
+use ocube_config::yaml::{self, Content, Entry, Node};
+use ocube_config::{Diagnostic, Keys, Result, one_of, spelling};
+use ocube_sim::Figure;
 use std::path::{Path, PathBuf};
 use vary::Axis;
 
@@ -32,21 +37,25 @@ const KEYS: &[&str] = &[
     "plots",
 ];
 
+/// Machines, and a grid of values for their keys. [`Parts::study`] reads one.
 pub struct Study {
-    pub title: String,
-    pub series: Vec<Series>,
+    pub(crate) title: String,
+    pub(crate) series: Vec<Series>,
     /// The paths that any series varies.
-    pub varied: Vec<String>,
-    pub seeds: u32,
-    pub searches_saturation: bool,
-    pub cost: Option<&'static Board>,
-    pub outside: Vec<Outside>,
+    pub(crate) varied: Vec<String>,
+    pub(crate) seeds: u32,
+    pub(crate) searches_saturation: bool,
+    pub(crate) cost: Option<&'static Board>,
+    pub(crate) outside: Vec<Outside>,
     /// Empty if the plots are left to us.
-    pub plots: Vec<Request>,
+    pub(crate) plots: Vec<Request>,
     /// The study's own file, and those of its outside results.
-    pub inputs: Vec<PathBuf>,
+    pub(crate) inputs: Vec<PathBuf>,
     /// Those of the outside results.
-    pub warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    /// Those that the parts declare.
+    pub(crate) figures: Vec<Figure>,
+    keys: Keys,
     assignments: Vec<String>,
 }
 
@@ -63,17 +72,25 @@ pub struct Outside {
     pub curve: Vec<[f64; 2]>,
 }
 
+impl Parts {
+    /// Reads a study's YAML file. `assignments` hold at every point, as those of `--set` do.
+    pub fn study(&self, path: impl AsRef<Path>, assignments: &[String]) -> Result<Study> {
+        Study::read(self, path.as_ref(), assignments)
+    }
+}
+
 impl Study {
-    /// `assignments` are those of `--set`, which hold for every point.
-    pub fn read(path: &Path, assignments: &[String]) -> Result<Self> {
-        let document = document(path)?;
-        let fields = Fields::of(&document, "a study", KEYS)?;
-        let axes = fields.get("vary").map_or(Ok(Vec::new()), vary::axes)?;
+    fn read(parts: &Parts, path: &Path, assignments: &[String]) -> Result<Self> {
+        let (keys, document) = (parts.keys()?, document(path)?);
+        let fields = Fields::of(&document, "a study", KEYS, &keys)?;
+        let axes = fields
+            .get("vary")
+            .map_or(Ok(Vec::new()), |it| vary::axes(&keys, it))?;
         let mut series = match fields.get("series") {
-            Some(node) => named_series(node, &fields, &axes)?,
+            Some(node) => named_series((parts, &keys), node, &fields, &axes)?,
             None => vec![Series {
                 name: String::new(),
-                draft: draft(None, &fields)?,
+                draft: draft(parts, None, &fields)?,
                 axes,
             }],
         };
@@ -99,6 +116,8 @@ impl Study {
             plots: Vec::new(),
             inputs: vec![path.into()],
             warnings: Vec::new(),
+            figures: parts.figures(),
+            keys,
             assignments: assignments.into(),
         };
         study.check_size()?;
@@ -145,15 +164,15 @@ fn document(path: &Path) -> Result<Node> {
 }
 
 /// A series' own preset or file stands in for the base's. The keys of an inline base hold for all.
-fn draft(own: Option<&Node>, study: &Fields) -> Result<Draft> {
+fn draft(parts: &Parts, own: Option<&Node>, study: &Fields) -> Result<Draft> {
     let base = study.get("base");
     let (inline, named) = match base.map(|node| &node.content) {
         Some(Content::Map(_)) => (base, own),
         _ => (None, own.or(base)),
     };
     let mut draft = match named {
-        Some(node) => Draft::named_at(fields::text(node, "a preset or a file")?, &node.place)?,
-        None => Draft::of("ecube".as_ref())?,
+        Some(node) => parts.named_at(fields::text(node, "a preset or a file")?, &node.place)?,
+        None => parts.machine("ecube".as_ref())?,
     };
     for keys in inline.into_iter().chain(study.get("set")) {
         draft.apply("", keys)?;
@@ -161,29 +180,34 @@ fn draft(own: Option<&Node>, study: &Fields) -> Result<Draft> {
     Ok(draft)
 }
 
-fn named_series(node: &Node, study: &Fields, axes: &[Axis]) -> Result<Vec<Series>> {
+fn named_series(
+    (parts, keys): (&Parts, &Keys),
+    node: &Node,
+    study: &Fields,
+    axes: &[Axis],
+) -> Result<Vec<Series>> {
     let series = |(name, node): (String, &Node)| {
         let mut axes = axes.to_vec();
         let entries: &[Entry] = match &node.content {
             Content::Map(entries) => entries,
             Content::Empty => &[],
             _ => {
-                let draft = draft(Some(node), study)?;
+                let draft = draft(parts, Some(node), study)?;
                 return Ok(Series { name, draft, axes });
             }
         };
         let is = |entry: &Entry, key| spelling::same(&entry.key, key);
         let find = |key| entries.iter().find(|it| is(it, key)).map(|it| &it.value);
-        let mut draft = draft(find("base"), study)?;
-        let keys = entries
+        let mut draft = draft(parts, find("base"), study)?;
+        let own = entries
             .iter()
             .filter(|it| !is(it, "base") && !is(it, "vary"));
-        let keys = Node {
+        let own = Node {
             place: node.place.clone(),
-            content: Content::Map(keys.cloned().collect()),
+            content: Content::Map(own.cloned().collect()),
         };
-        draft.apply("", &keys)?;
-        for own in find("vary").map_or(Ok(Vec::new()), vary::axes)? {
+        draft.apply("", &own)?;
+        for own in find("vary").map_or(Ok(Vec::new()), |it| vary::axes(keys, it))? {
             match axes.iter_mut().find(|axis| axis.path == own.path) {
                 Some(shared) => *shared = own,
                 None => axes.push(own),

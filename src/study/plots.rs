@@ -2,10 +2,11 @@
 
 use super::Study;
 use super::fields::{self, Fields};
-use crate::config::yaml::Node;
-use crate::config::{paths, spelling};
-use crate::diagnostic::{Diagnostic, Result, one_of};
-use crate::figures::{self, Figure, SATURATION};
+use crate::figures::{self, SATURATION, is_of_router};
+use ocube_config::spelling;
+use ocube_config::yaml::Node;
+use ocube_config::{Diagnostic, Result, one_of};
+use ocube_sim::Figure;
 
 pub const LOAD: &str = "traffic.load";
 
@@ -32,7 +33,7 @@ impl Request {
 
 impl Study {
     /// The load, or else the first key whose values are numbers, or else the first.
-    pub fn natural_abscissa(&self) -> Abscissa {
+    pub(crate) fn natural_abscissa(&self) -> Abscissa {
         let axes = || self.series.iter().flat_map(|series| &series.axes);
         let moving = || axes().filter(|axis| axis.levels.len() > 1);
         let chosen = (moving().find(|axis| axis.path == LOAD))
@@ -46,7 +47,7 @@ impl Study {
 pub fn requests(node: &Node, study: &Study) -> Result<Vec<Request>> {
     let mut requests = Vec::new();
     for plot in fields::items(node) {
-        let fields = Fields::of(plot, "a plot", &["x", "y", "title"])?;
+        let fields = Fields::of(plot, "a plot", &["x", "y", "title"], &study.keys)?;
         let x = fields
             .get("x")
             .map(|node| abscissa(node, study))
@@ -70,7 +71,7 @@ pub fn requests(node: &Node, study: &Study) -> Result<Vec<Request>> {
 
 fn abscissa(node: &Node, study: &Study) -> Result<Abscissa> {
     let typed = node.text();
-    match paths::find("", &typed, &node.place) {
+    match study.keys.find("", &typed, &node.place) {
         Ok(path) if study.varied.contains(&path) => Ok(Abscissa::Key(path)),
         Ok(_) => Err(fields::refuse(
             "x",
@@ -85,8 +86,9 @@ fn abscissa(node: &Node, study: &Study) -> Result<Abscissa> {
 
 fn figure(key: &str, node: &Node, study: &Study) -> Result<Figure> {
     let typed = node.text();
-    let Some(figure) = figures::all().find(|figure| spelling::same(&typed, figure.key)) else {
-        let keys = figures::all().map(|figure| figure.key);
+    let all = figures::all(&study.figures);
+    let Some(&figure) = all.iter().find(|figure| spelling::same(&typed, figure.key)) else {
+        let keys = all.iter().map(|figure| figure.key);
         let help = match spelling::nearest(&typed, keys.clone()) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("choose {}", one_of(keys)),
@@ -95,7 +97,7 @@ fn figure(key: &str, node: &Node, study: &Study) -> Result<Figure> {
     };
     let needs = match figure.key {
         key if key == SATURATION.key && !study.searches_saturation => "saturation: true",
-        _ if figure.is_of_router() && study.cost.is_none() => "cost: hx8k",
+        _ if is_of_router(&figure) && study.cost.is_none() => "cost: hx8k",
         _ => return Ok(figure),
     };
     Err(

@@ -1,20 +1,19 @@
 //! The values that a study gives a key: a list, or a range.
 
 use super::fields::{self, Fields};
-use super::grid::MOST_POINTS;
-use crate::config::value::{Kind, Value};
-use crate::config::yaml::{Content, Node};
-use crate::config::{paths, quantity, spelling};
-use crate::diagnostic::{Diagnostic, Place, Result};
+use ocube_config::yaml::{Content, Node};
+use ocube_config::{Diagnostic, Key, Keys, Kind, Place, Result, Value, quantity, spelling};
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
+
+pub const MOST_POINTS: u64 = 10_000;
 
 #[derive(Clone)]
 pub struct Axis {
     /// Of a key, or of a section whose keys vary together.
     pub path: String,
     pub place: Place,
-    pub levels: Vec<Rc<Level>>,
+    pub levels: Vec<Arc<Level>>,
 }
 
 /// One of an axis's values.
@@ -33,28 +32,28 @@ impl Axis {
     }
 }
 
-pub fn axes(node: &Node) -> Result<Vec<Axis>> {
+pub fn axes(keys: &Keys, node: &Node) -> Result<Vec<Axis>> {
     let mut axes = Vec::new();
-    collect("", node, &mut axes)?;
+    collect(keys, "", node, &mut axes)?;
     Ok(axes)
 }
 
-fn collect(section: &str, node: &Node, axes: &mut Vec<Axis>) -> Result<()> {
+fn collect(keys: &Keys, section: &str, node: &Node, axes: &mut Vec<Axis>) -> Result<()> {
     let Content::Map(entries) = &node.content else {
         let expected = "keys with their values, such as `traffic.load: [0.1, 0.2]`";
         return Err(fields::refuse("vary", node, expected));
     };
     for entry in entries {
-        let path = paths::find(section, &entry.key, &entry.place)?;
+        let path = keys.find(section, &entry.key, &entry.place)?;
         let nodes = match &entry.value.content {
             Content::Map(inner)
-                if paths::key(&path).is_some()
+                if keys.key(&path).is_some()
                     || inner.iter().any(|it| spelling::same(&it.key, "to")) =>
             {
-                range(&path, &entry.value)?
+                range(keys, &path, &entry.value)?
             }
             Content::Map(_) => {
-                collect(&path, &entry.value, axes)?;
+                collect(keys, &path, &entry.value, axes)?;
                 continue;
             }
             _ => fields::items(&entry.value).to_vec(),
@@ -63,7 +62,7 @@ fn collect(section: &str, node: &Node, axes: &mut Vec<Axis>) -> Result<()> {
             return Err(fields::twice(&path, &earlier.place, &entry.place));
         }
         axes.push(Axis {
-            levels: levels(&path, &entry.value.place, nodes)?,
+            levels: levels(keys, &path, &entry.value.place, nodes)?,
             place: entry.place.clone(),
             path,
         });
@@ -71,7 +70,7 @@ fn collect(section: &str, node: &Node, axes: &mut Vec<Axis>) -> Result<()> {
     Ok(())
 }
 
-fn levels(path: &str, place: &Place, nodes: Vec<Node>) -> Result<Vec<Rc<Level>>> {
+fn levels(keys: &Keys, path: &str, place: &Place, nodes: Vec<Node>) -> Result<Vec<Arc<Level>>> {
     if nodes.is_empty() {
         return Err(
             Diagnostic::bad_input(format!("`{path}` has no values")).at(place, "list at least one")
@@ -79,9 +78,9 @@ fn levels(path: &str, place: &Place, nodes: Vec<Node>) -> Result<Vec<Rc<Level>>>
     }
     let (mut levels, mut seen) = (Vec::new(), HashMap::new());
     for node in nodes {
-        let value = match (&node.content, kind(path)) {
-            (Content::Text(_), Some(kind)) if !matches!(kind, Kind::File) => {
-                Some(kind.read(path, &node)?)
+        let value = match (&node.content, key_of(keys, path)) {
+            (Content::Text(_), Some(key)) if !matches!(key.kind, Kind::File) => {
+                Some(keys.read(key, path, &node)?)
             }
             _ => None,
         };
@@ -91,7 +90,7 @@ fn levels(path: &str, place: &Place, nodes: Vec<Node>) -> Result<Vec<Rc<Level>>>
                 .help("list each value once, and write decimals with a point"));
         }
         let magnitude = value.as_ref().and_then(Value::magnitude);
-        levels.push(Rc::new(Level {
+        levels.push(Arc::new(Level {
             node,
             label,
             magnitude,
@@ -100,10 +99,9 @@ fn levels(path: &str, place: &Place, nodes: Vec<Node>) -> Result<Vec<Rc<Level>>>
     Ok(levels)
 }
 
-/// Also that of a section which may be written as one value.
-fn kind(path: &str) -> Option<&'static Kind> {
-    let key = paths::key(path).or_else(|| paths::main_key_in(path));
-    key.map(|key| &key.kind)
+/// Also the main key of a section which may be written as one value.
+fn key_of(keys: &Keys, path: &str) -> Option<&'static Key> {
+    keys.key(path).or_else(|| keys.main_key_in(path))
 }
 
 fn label(node: &Node) -> String {
@@ -115,15 +113,17 @@ fn label(node: &Node) -> String {
     parts.collect::<Vec<_>>().join(", ")
 }
 
-fn range(path: &str, node: &Node) -> Result<Vec<Node>> {
-    let fields = Fields::of(node, "a range", &["from", "to", "step", "times"])?;
+fn range(keys: &Keys, path: &str, node: &Node) -> Result<Vec<Node>> {
+    let fields = Fields::of(node, "a range", &["from", "to", "step", "times"], keys)?;
     let refuse = |label: &str| {
         Diagnostic::bad_input(format!("this is not a range for `{path}`"))
             .at(&node.place, label)
             .help("write `{from: 1, to: 9, step: 2}`, `{from: 4, to: 64, times: 2}` or a list")
     };
     let read = |node: &Node| {
-        let value = kind(path).map(|kind| kind.read(path, node)).transpose()?;
+        let value = key_of(keys, path)
+            .map(|key| keys.read(key, path, node))
+            .transpose()?;
         let number = |value: Value| Some((value.magnitude()?, value));
         value
             .and_then(number)

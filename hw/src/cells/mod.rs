@@ -9,6 +9,7 @@ mod cube_links;
 mod fifo;
 mod half_ram;
 mod head;
+mod node_stream;
 mod stream;
 
 pub(crate) use arbiter::Arbiter;
@@ -16,6 +17,7 @@ pub(crate) use cube_links::CubeLinks;
 #[doc(hidden)]
 pub use fifo::{Commit, PacketFifo};
 pub(crate) use head::{Head, HeadReader};
+pub use node_stream::{StreamReceiver, StreamSender};
 pub use stream::{StreamIn, StreamOut};
 
 use ocube_netlist::ir::width_of;

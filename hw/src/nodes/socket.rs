@@ -29,6 +29,17 @@ pub struct Streams<'a> {
     pub words_left: Option<&'a str>,
 }
 
+impl Streams<'_> {
+    /// For messages of one word, in a block whose field `m_axis` is a
+    /// [`StreamSender`](crate::cells::StreamSender) and `s_axis` a
+    /// [`StreamReceiver`](crate::cells::StreamReceiver).
+    pub const AXIS: Self = Self {
+        sender: "m_axis_",
+        receiver: "s_axis_",
+        words_left: None,
+    };
+}
+
 /// The design under construction, as a [`Node`](super::Node) sees it.
 pub struct Socket<'a> {
     site: Site<'a>,

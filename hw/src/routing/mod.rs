@@ -2,6 +2,7 @@
 
 mod built_in;
 mod fabric;
+pub(crate) mod part;
 mod relation;
 mod table;
 mod walk;

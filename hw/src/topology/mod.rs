@@ -1,12 +1,15 @@
 //! The shapes of network: who is linked to whom, how far apart they are, and which way leads on.
 
+pub(crate) mod built_in;
 mod butterfly;
 mod cube;
 mod custom;
+mod edge_file;
 mod formula;
 mod graph;
 mod grid;
 mod irregular;
+mod part;
 mod ring;
 mod tree;
 
@@ -14,6 +17,7 @@ pub use grid::{EAST, NORTH, SOUTH, WEST};
 
 pub(crate) use formula::{Formula, Grid, Line, Ring};
 pub use graph::{End, Graph, Step};
+pub use part::TopologyPart;
 
 use crate::error::within;
 use crate::{Error, Shared};
@@ -52,6 +56,10 @@ pub enum Topology {
 }
 
 impl Topology {
+    pub fn custom(graph: impl Graph + 'static) -> Self {
+        Self::Custom(Shared(Arc::new(graph)))
+    }
+
     pub(crate) fn graph(&self, nodes: u32) -> Result<Arc<dyn Graph>, Error> {
         Ok(match *self {
             Self::Cube => Arc::new(cube::Cube::new(nodes)),

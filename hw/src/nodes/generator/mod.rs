@@ -13,6 +13,7 @@
 mod assembly;
 mod console;
 mod consumer;
+pub mod keys;
 mod node;
 mod parameters;
 mod producer;

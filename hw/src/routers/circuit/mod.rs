@@ -17,6 +17,7 @@ mod crossbar;
 mod gatherer;
 mod inlet;
 mod interfaces;
+pub(crate) mod keys;
 mod outlet;
 mod path;
 mod plane;

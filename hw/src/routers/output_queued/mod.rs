@@ -14,6 +14,7 @@ mod ejector;
 mod fifo_probe;
 mod injector;
 mod interfaces;
+pub(crate) mod keys;
 mod layout;
 mod locator;
 mod queue;

@@ -1,6 +1,8 @@
 //! Object-level traffic: a runtime on each node, a checker over them all, and their figures.
 
 mod checker;
+pub(crate) mod config;
+pub(crate) mod cure;
 mod disk;
 mod figures;
 mod host;
@@ -9,6 +11,7 @@ mod memories;
 mod overseer;
 mod parameters;
 mod policy_figures;
+pub(crate) mod section;
 mod shortage;
 mod simula;
 mod tally;

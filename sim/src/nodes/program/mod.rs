@@ -5,6 +5,7 @@ mod disks;
 mod driver;
 mod elf;
 mod image;
+pub(crate) mod keys;
 mod stops;
 mod tracer;
 

@@ -1,5 +1,8 @@
 //! Replays a trace that is held in memory.
 
+mod csv;
+pub(crate) mod keys;
+
 use crate::{Delivery, Error, Message, Profile, Running, Setup, Source, Workload};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;

@@ -1,5 +1,6 @@
 //! Messages drawn at random, by a pattern and at a pace.
 
+pub(crate) mod keys;
 mod pattern;
 mod source;
 

@@ -1,8 +1,12 @@
 //! Task graphs as traffic.
 
 mod cluster;
+mod given;
 mod graph;
+mod graph_file;
+pub(crate) mod keys;
 mod placement;
+pub(crate) mod section;
 mod source;
 
 pub use graph::{Flow, Placement, Tasks};

@@ -11,7 +11,6 @@ mod paths;
 mod rank;
 mod ring;
 
-
 use crate::cells::{constant, constants, mask_of, signals};
 use crate::routers::output_queued::layout::{Layout, Rule};
 use lookup::Lookup;

@@ -1,0 +1,29 @@
+//! The edges of a graph, each with the place where it was written.
+
+use crate::{Diagnostic, Place, Result};
+
+#[derive(Clone)]
+pub struct Edge {
+    pub ends: [u32; 2],
+    pub place: Place,
+}
+
+impl Edge {
+    pub fn new(ends: [u64; 2], place: Place) -> Result<Self> {
+        match ends.map(u32::try_from) {
+            [Ok(from), Ok(to)] => Ok(Self {
+                ends: [from, to],
+                place,
+            }),
+            _ => Err(Diagnostic::bad_input(format!(
+                "there can be no node {}",
+                ends[0].max(ends[1])
+            ))
+            .at(&place, "nodes are numbered from 0, without gaps")),
+        }
+    }
+
+    pub fn highest_node(&self) -> u32 {
+        self.ends[0].max(self.ends[1])
+    }
+}

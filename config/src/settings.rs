@@ -1,0 +1,412 @@
+//! The value of each key: defaults, then a preset or a file, then each `--set`.
+
+use crate::names::NodeNames;
+use crate::value::{self, Kind, Value};
+use crate::yaml::{self, Content, Node};
+use crate::{Diagnostic, Edge, Key, Keys, Need, Place, Result, one_of, quoted};
+use serde_json::json;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Author {
+    Preset,
+    User,
+}
+
+#[derive(Clone)]
+struct Setting {
+    value: Value,
+    /// The key and the value as they were written, and where.
+    name: String,
+    text: String,
+    place: Place,
+    author: Author,
+    layer: u32,
+}
+
+/// The value of every key. Reading a key as the wrong [`Kind`], or one that has no value, is a
+/// mistake in a part and panics; [`Self::is_set`] tells whether a key without a default has one.
+#[derive(Clone)]
+pub struct Settings {
+    keys: Arc<Keys>,
+    by_path: HashMap<&'static str, Setting>,
+    /// Counts the files, parts of a study and assignments. Each may override those before it.
+    layer: u32,
+    /// The warnings that reading the keys and their files has given so far.
+    warnings: Vec<Diagnostic>,
+    /// Those of a topology that is a list of edges.
+    edges: Vec<Edge>,
+    node_names: NodeNames,
+}
+
+impl Settings {
+    #[doc(hidden)]
+    pub fn defaults(keys: Arc<Keys>) -> Result<Self> {
+        let mut settings = Self {
+            keys: keys.clone(),
+            by_path: HashMap::new(),
+            layer: 0,
+            warnings: Vec::new(),
+            edges: Vec::new(),
+            node_names: NodeNames::new(),
+        };
+        for key in keys.all() {
+            if let Some(default) = key.default {
+                settings.assign(
+                    "the default ",
+                    &format!("{}={default}", key.path),
+                    Author::Preset,
+                )?;
+            }
+        }
+        Ok(settings)
+    }
+
+    #[doc(hidden)]
+    pub fn apply_preset(&mut self, assignments: &[&str]) -> Result<()> {
+        (assignments.iter())
+            .try_for_each(|assignment| self.assign("the preset's ", assignment, Author::Preset))
+    }
+
+    /// `node` is what a file gives for the key or section at `path`.
+    #[doc(hidden)]
+    pub fn apply_file(&mut self, path: &str, node: &Node) -> Result<()> {
+        self.layer += 1;
+        self.apply(path, node, Author::User)
+    }
+
+    /// Gives `key` a default that follows from other keys, unless the user has set it or an
+    /// alternative.
+    pub fn imply(&mut self, key: &Key, value: impl Display) -> Result<()> {
+        match self.is_users(key) || alternatives(&self.keys, key).any(|other| self.is_users(other))
+        {
+            true => Ok(()),
+            false => self.assign(
+                "the implied ",
+                &format!("{}={value}", key.path),
+                Author::Preset,
+            ),
+        }
+    }
+
+    /// Leaves `key` without a value, whoever gave it one.
+    #[doc(hidden)]
+    pub fn forget(&mut self, key: &Key) {
+        self.by_path.remove(key.path);
+    }
+
+    /// Applies the argument of one `--set`.
+    #[doc(hidden)]
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        self.assign("--set ", assignment, Author::User)
+    }
+
+    fn assign(&mut self, origin: &str, assignment: &str, author: Author) -> Result<()> {
+        let argument = Place::whole(None, format!("{origin}{assignment}"));
+        let argument = argument.part(origin.len()..usize::MAX);
+        let Some((typed, text)) = assignment.split_once('=') else {
+            return Err(Diagnostic::bad_input("`--set` takes KEY=VALUE")
+                .at(&argument, "write it like `network.nodes=16`"));
+        };
+        let path = self.keys.find("", typed, &argument.part(0..typed.len()))?;
+        let place = argument.part(typed.len() + 1..usize::MAX);
+        // Only what looks like YAML is read as YAML, so that a file's name may hold `#` or `: `.
+        let content = match text.trim() {
+            "" => Content::Empty,
+            text if text.starts_with(['{', '[', '"', '\'']) => yaml::parse(&place)?.content,
+            text => Content::Text(text.into()),
+        };
+        self.layer += 1;
+        self.apply(&path, &Node { place, content }, author)
+    }
+
+    /// Sets the key at `path`, or the keys that `node` names in the section at `path`.
+    fn apply(&mut self, path: &str, node: &Node, author: Author) -> Result<()> {
+        let place = &node.place;
+        if let Some(key) = self.keys.key(path) {
+            let title = match node.content {
+                Content::Text(_) => return self.store(key, path, node, author),
+                Content::List(_) | Content::Map(_) if key.kind.takes_list() => {
+                    return self.store(key, path, node, author);
+                }
+                Content::Empty => format!("`{path}` has no value"),
+                Content::List(_) => format!("`{path}` takes one value, not a list"),
+                Content::Map(_) => format!("`{path}` takes one value, not keys"),
+            };
+            let example = key.default.map(|default| format!(", such as `{default}`"));
+            let label = format!("write one here{}", example.unwrap_or_default());
+            return Err(Diagnostic::bad_input(title).at(place, label));
+        }
+        let sd = self.keys.key(&format!("{path}.sd"));
+        match (&node.content, [self.keys.main_key_in(path), sd]) {
+            (Content::Map(entries), _) => entries.iter().try_for_each(|entry| {
+                let path = self.keys.find(path, &entry.key, &entry.place)?;
+                self.apply(&path, &entry.value, author)
+            }),
+            (Content::Text(_), [Some(main), sd]) => {
+                self.store(main, path, node, author)?;
+                let zero = Node {
+                    place: place.clone(),
+                    content: Content::Text("0".into()),
+                };
+                sd.map_or(Ok(()), |sd| self.store(sd, path, &zero, author))
+            }
+            // A section of a file may have all its keys commented out.
+            (Content::Empty, [_, None]) if place.source.file.is_some() => Ok(()),
+            _ => Err(not_a_section(&self.keys, path, node)),
+        }
+    }
+
+    fn store(&mut self, key: &'static Key, name: &str, node: &Node, author: Author) -> Result<()> {
+        let (value, place) = (self.keys.read(key, name, node)?, &node.place);
+        if let Some(earlier) = self.by_path.get(key.path)
+            && earlier.layer == self.layer
+        {
+            return Err(Diagnostic::bad_input(format!("`{name}` is set twice"))
+                .at(&earlier.place, "first here")
+                .at(place, "and again here"));
+        }
+        for other in alternatives(&self.keys, key) {
+            if let Some(earlier) = self.by_path.remove(other.path)
+                && earlier.author == Author::User
+            {
+                let title = format!("`{}` and `{name}` are both set", earlier.name);
+                return Err(Diagnostic::bad_input(title)
+                    .at(&earlier.place, "one here")
+                    .at(place, "and the other here")
+                    .help("they are alternatives, so remove one"));
+            }
+        }
+        let setting = Setting {
+            value,
+            name: name.into(),
+            text: node.text(),
+            place: place.clone(),
+            author,
+            layer: self.layer,
+        };
+        self.by_path.insert(key.path, setting);
+        Ok(())
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        self.warnings.extend(warnings);
+    }
+
+    /// Those of [`Self::warn`], and one for each key that the user set and the chosen mode ignores.
+    /// `borrows_file` spares the keys of a machine's file, which was written for other traffic.
+    #[doc(hidden)]
+    pub fn warnings(&self, borrows_file: bool) -> Vec<Diagnostic> {
+        let is_borrowed = |setting: &Setting| borrows_file && setting.place.source.file.is_some();
+        let mut ignored: Vec<_> = (self.keys.all())
+            .filter_map(|key| Some((self.by_path.get(key.path)?, self.unmet_need(key)?)))
+            .filter(|(setting, _)| setting.author == Author::User && !is_borrowed(setting))
+            .collect();
+        ignored.dedup_by_key(|(setting, _)| setting.name.clone());
+        let warning = |(setting, Need { key: mode, words }): (&Setting, &Need)| {
+            let (name, word) = (&setting.name, self.word(mode));
+            let users = one_of(words.iter().copied());
+            Diagnostic::bad_input(format!(
+                "`{name}` has no effect with `{}: {word}`",
+                mode.path
+            ))
+            .at(
+                &setting.place,
+                match mode.kind {
+                    Kind::Flag => format!("used only if that is {users}"),
+                    _ => format!("used only by {users}"),
+                },
+            )
+        };
+        let ignored = ignored.into_iter().map(warning);
+        self.warnings.iter().cloned().chain(ignored).collect()
+    }
+
+    /// Every key that has an effect, in its section.
+    #[doc(hidden)]
+    pub fn to_json(&self) -> serde_json::Value {
+        let mut root = json!({});
+        for key in self
+            .keys
+            .all()
+            .filter(|key| self.is_shown(key) && self.has_effect(key))
+        {
+            if let Some(value) = self.get(key) {
+                *key.path
+                    .split('.')
+                    .fold(&mut root, |section, name| &mut section[name]) = value.to_json();
+            }
+        }
+        root
+    }
+
+    pub fn is_users(&self, key: &Key) -> bool {
+        (self.by_path.get(key.path)).is_some_and(|setting| setting.author == Author::User)
+    }
+
+    /// Whether a chosen part lists it, and any [need](Key::needs) of its own is met.
+    pub fn has_effect(&self, key: &Key) -> bool {
+        self.unmet_need(key).is_none()
+    }
+
+    fn is_shown(&self, key: &Key) -> bool {
+        !key.is_quiet || self.is_users(key)
+    }
+
+    fn unmet_need(&self, key: &Key) -> Option<&Need> {
+        let is_met = |need: &Need| need.words.contains(&self.word(need.key));
+        let owners = self.keys.owners(key);
+        let owner = owners.first().filter(|_| !owners.iter().any(is_met));
+        let other = self.keys.need(key).filter(|need| !is_met(need));
+        // The better reason is a key that the user can see.
+        (owner.into_iter().chain(other)).min_by_key(|need| !self.is_shown(need.key))
+    }
+
+    /// An error at the place where `key` got its value, which "must be" `expected`.
+    pub fn refuse(&self, key: &Key, expected: &str) -> Diagnostic {
+        let setting = &self.by_path[key.path];
+        value::refusal(&setting.name, &setting.text, &setting.place, expected)
+    }
+
+    pub fn place(&self, key: &Key) -> &Place {
+        &self.by_path[key.path].place
+    }
+
+    #[doc(hidden)]
+    pub fn get(&self, key: &Key) -> Option<&Value> {
+        self.by_path.get(key.path).map(|setting| &setting.value)
+    }
+
+    pub fn word(&self, key: &Key) -> &'static str {
+        match self.get(key) {
+            Some(Value::Word(word)) => word,
+            Some(Value::Flag(true)) => "true",
+            Some(Value::Flag(false)) => "false",
+            _ => panic!("`{}` holds no word", key.path),
+        }
+    }
+
+    pub fn flag(&self, key: &Key) -> bool {
+        match self.get(key) {
+            Some(&Value::Flag(flag)) => flag,
+            _ => panic!("`{}` holds no flag", key.path),
+        }
+    }
+
+    pub fn whole(&self, key: &Key) -> u64 {
+        match self.get(key) {
+            Some(&Value::Whole(whole) | &Value::Bytes(whole)) => whole,
+            _ => panic!("`{}` holds no whole number", key.path),
+        }
+    }
+
+    /// Whatever overflows is beyond every limit, which the check that follows then names.
+    pub fn count(&self, key: &Key) -> u32 {
+        u32::try_from(self.whole(key)).unwrap_or(u32::MAX)
+    }
+
+    /// As [`Self::count`], for a list that need not be set.
+    pub fn counts(&self, key: &Key) -> Option<Vec<u32>> {
+        let count = |&whole: &u64| u32::try_from(whole).unwrap_or(u32::MAX);
+        match self.get(key)? {
+            Value::Wholes(wholes) => Some(wholes.iter().map(count).collect()),
+            _ => panic!("`{}` holds no list", key.path),
+        }
+    }
+
+    pub fn file(&self, key: &Key) -> Option<&Path> {
+        match self.get(key)? {
+            Value::File(path) => Some(path.as_ref()),
+            _ => panic!("`{}` holds no file", key.path),
+        }
+    }
+
+    /// Each key that names a file, with that file.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = (&'static Key, &Path)> {
+        self.keys.all().filter_map(|key| match self.get(key)? {
+            Value::File(path) => Some((key, path.as_ref())),
+            _ => None,
+        })
+    }
+
+    pub fn number(&self, key: &Key) -> f64 {
+        match self.get(key) {
+            Some(&Value::Number(number) | &Value::Rate(number, _)) => number,
+            _ => panic!("`{}` holds no number", key.path),
+        }
+    }
+
+    /// A time, in cycles of a clock.
+    pub fn cycles(&self, key: &Key, clock_hz: f64) -> f64 {
+        match self.get(key) {
+            Some(&Value::Time(time)) => time.cycles(clock_hz),
+            _ => panic!("`{}` holds no time", key.path),
+        }
+    }
+
+    pub fn is_set(&self, key: &Key) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// A whole number, or the error that it is outside `range`.
+    pub fn within(&self, key: &Key, range: RangeInclusive<u32>) -> Result<u32> {
+        match u32::try_from(self.whole(key)) {
+            Ok(count) if range.contains(&count) => Ok(count),
+            _ => Err(self.refuse(key, &format!("from {} to {}", range.start(), range.end()))),
+        }
+    }
+
+    pub fn count_unless_auto(&self, key: &Key) -> Option<u32> {
+        matches!(self.get(key), Some(Value::Whole(_))).then(|| self.count(key))
+    }
+
+    #[doc(hidden)]
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    /// Keeps what a topology has read, so that errors can point at an edge and tasks can find nodes.
+    #[doc(hidden)]
+    pub fn keep_edges(&mut self, edges: Vec<Edge>, names: NodeNames) {
+        (self.edges, self.node_names) = (edges, names);
+    }
+
+    #[doc(hidden)]
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    #[doc(hidden)]
+    pub fn node_names(&self) -> &NodeNames {
+        &self.node_names
+    }
+}
+
+fn alternatives(keys: &Keys, key: &Key) -> impl Iterator<Item = &'static Key> {
+    let replaces = |a: &Key, b: &Key| a.replaces.iter().any(|other| other.path == b.path);
+    keys.all()
+        .filter(move |other| replaces(key, other) || replaces(other, key))
+}
+
+fn not_a_section(keys: &Keys, path: &str, node: &Node) -> Diagnostic {
+    let section = match path {
+        "" => "a machine".into(),
+        _ => quoted(path),
+    };
+    let found = match &node.content {
+        Content::Text(text) => quoted(text),
+        Content::List(_) => "a list".into(),
+        _ => "nothing".into(),
+    };
+    Diagnostic::bad_input(format!("{section} must hold keys, but holds {found}"))
+        .at(
+            &node.place,
+            format!("expected {}", one_of(keys.names_in(path))),
+        )
+        .help("write `key: value`, with a space after the colon")
+}

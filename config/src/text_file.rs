@@ -1,0 +1,33 @@
+//! Reads a file that the user wrote.
+
+use crate::text;
+use crate::{Diagnostic, Place, Result};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// The whole text, with every line ending in `\n`. `format` is a name such as "YAML".
+pub fn read(path: &Path, format: &str, max_bytes: u64) -> Result<Place> {
+    let refuse = |why: String| Diagnostic::bad_input(format!("`{}` {why}", path.display()));
+    if path.is_dir() {
+        return Err(refuse(format!("is a directory, not a {format} file")));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+        .map_err(|error| Diagnostic::file_system("read", path, error))?;
+    if bytes.len() as u64 > max_bytes {
+        let limit = text::bytes(max_bytes);
+        return Err(refuse(format!(
+            "is over {limit}, the limit for a {format} file"
+        )));
+    }
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    if text.contains('\0') {
+        return Err(refuse(format!("is binary data, not {format} text"))
+            .help(format!("save it as {format} in UTF-8")));
+    }
+    // Parsers end a line at a lone carriage return too, and messages must count lines as they do.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok(Place::whole(Some(path.into()), text))
+}

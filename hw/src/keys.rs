@@ -1,0 +1,27 @@
+//! The keys that choose a network's parts, and those that several of them read.
+
+use ocube_config::quantity::{BIT_RATE, FREQUENCY};
+use ocube_config::{Key, Kind};
+
+pub(crate) const SWITCHINGS: &[&str] = &["store-forward", "cut-through", "wormhole", "circuit"];
+
+pub static TOPOLOGY: Key = Key::new("network.topology", Kind::Part).or("cube");
+pub static NODES: Key = Key::new("network.nodes", Kind::Whole).or("64");
+pub static SHAPE: Key = Key::new("network.shape", Kind::Shape);
+pub static ROUTING: Key = Key::new("network.routing", Kind::Part).or("ordered");
+pub static ROUTER: Key = Key::new("network.router", Kind::Part)
+    .or("output-queued")
+    .quiet();
+pub static SWITCHING: Key =
+    Key::new("network.switching", Kind::Word(SWITCHINGS)).or("store-forward");
+pub static LINK_RATE: Key = Key::new("network.link_rate", Kind::Rate(&BIT_RATE)).or("20 Mbit/s");
+pub static CLOCK: Key = Key::new("network.clock", Kind::Rate(&FREQUENCY)).replaces(&[&LINK_RATE]);
+pub static LINK_WIDTH: Key = Key::new("network.link_width", Kind::Whole).or("1");
+pub static SOURCE_QUEUE: Key = Key::new("network.source_queue", Kind::Whole).or("0");
+pub static VIRTUAL_CHANNELS: Key =
+    Key::new("network.virtual_channels", Kind::WholeOrAuto).or("auto");
+pub static CLASSES: Key = Key::new("network.classes", Kind::Whole).or("1");
+pub static COLLECTOR: Key = Key::new("collector.enabled", Kind::Flag).or("false");
+pub static PAUSE: Key = Key::new("collector.pause", Kind::Time)
+    .or("2 ms")
+    .needs(&COLLECTOR, &["true"]);

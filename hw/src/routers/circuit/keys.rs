@@ -1,0 +1,33 @@
+//! The S-cube's keys and defaults.
+
+use super::assembly::Circuit;
+use super::sizes::Priority;
+use crate::keys::{SOURCE_QUEUE, SWITCHING};
+use ocube_config::{Key, Kind, Result, Settings};
+
+/// The messages that a processor of the thesis's S-cube can queue.
+const QUEUED_MESSAGES: u32 = 4;
+
+pub static PRIORITY: Key = Key::new("network.priority", Kind::Word(&["length", "age"]))
+    .or("length")
+    .needs(&SWITCHING, &["circuit"]);
+
+pub const KEYS: &[&Key] = &[&SWITCHING, &PRIORITY, &SOURCE_QUEUE];
+
+pub fn settle(settings: &mut Settings) -> Result<()> {
+    settings.imply(&SWITCHING, "circuit")?;
+    if settings.word(&SWITCHING) != "circuit" {
+        return Err(settings.refuse(&SWITCHING, "`circuit` with `network.router: circuit`"));
+    }
+    settings.imply(&SOURCE_QUEUE, QUEUED_MESSAGES)
+}
+
+pub(crate) fn read(settings: &Settings) -> Circuit {
+    Circuit {
+        priority: match settings.word(&PRIORITY) {
+            "age" => Priority::Age,
+            _ => Priority::Length,
+        },
+        source_queue: settings.count(&SOURCE_QUEUE),
+    }
+}

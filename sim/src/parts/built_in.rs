@@ -1,0 +1,130 @@
+//! The nodes and traffic that `ocube` lists, each made of what its own folder gives.
+
+use super::{NodePart, TrafficPart};
+use crate::nodes::objects::{self, config::defaults, config::keys as object_keys};
+use crate::nodes::program;
+use crate::traffic::synthetic::keys as synthetic;
+use crate::traffic::{listed, netrace, tasks};
+use crate::{Traffic, clock, keys};
+use ocube_config::Key;
+use ocube_hw::NodeKind;
+use ocube_hw::built_in::generator;
+use std::sync::Arc;
+
+pub use defaults::require_collector;
+pub use object_keys::DISK_EVERY;
+pub use synthetic::{MAX_LOAD, open_loop};
+
+pub static PORT: NodePart = NodePart::new("port", &[], |_| Ok(NodeKind::Port));
+
+pub static GENERATOR: NodePart = NodePart {
+    fits_boards: true,
+    ..NodePart::new("generator", generator::KEYS, |settings| {
+        Ok(NodeKind::Generator(generator::read(settings)))
+    })
+};
+
+pub static HOSTED: NodePart = NodePart {
+    settle: defaults::settle_hosted,
+    verilog_note: "Hosted runtimes are not hardware: where each would be, the top module has ports.\n",
+    ..NodePart::new("hosted", &[&object_keys::SPEEDUP], PORT.make)
+};
+
+/// Its firmware has the network and the traffic built in, so it is planned as a port until then.
+pub static PROCESSOR: NodePart = NodePart {
+    settle: program::keys::settle,
+    install: Some(|settings, plan, experiment| {
+        program::keys::install(
+            settings,
+            plan,
+            experiment.traffic.objects(),
+            experiment.seed,
+        )
+    }),
+    fits_boards: true,
+    ..NodePart::new("processor", &[&keys::MEMORY], PORT.make)
+};
+
+pub static DRAWN: [TrafficPart; 9] = [
+    drawn("locality", synthetic::LOCALITY_KEYS),
+    drawn("uniform", synthetic::KEYS),
+    drawn("transpose", synthetic::KEYS),
+    drawn("bit-complement", synthetic::KEYS),
+    drawn("bit-reverse", synthetic::KEYS),
+    drawn("shuffle", synthetic::KEYS),
+    drawn("tornado", synthetic::KEYS),
+    drawn("neighbor", synthetic::KEYS),
+    drawn("hotspot", synthetic::HOTSPOT_KEYS),
+];
+
+const fn drawn(name: &'static str, keys: &'static [&'static Key]) -> TrafficPart {
+    TrafficPart {
+        heading: synthetic::heading,
+        ..TrafficPart::new(name, keys, |settings, plan, clock_hz| {
+            synthetic::read(settings, plan, clock_hz).map(Traffic::Synthetic)
+        })
+    }
+}
+
+pub static TRACE: TrafficPart =
+    TrafficPart::new("trace", listed::keys::KEYS, |settings, plan, clock_hz| {
+        let path =
+            keys::file(settings, "which CSV or netrace file should be replayed?")?.to_owned();
+        if netrace::is_netrace(&path) {
+            return Ok(Traffic::Trace(path));
+        }
+        let listing = listed::keys::read(settings, &path, plan.network(), clock_hz)?;
+        Ok(Traffic::Listed(Arc::new(listing)))
+    });
+
+pub static TASKS: TrafficPart = TrafficPart {
+    heading: tasks::keys::heading,
+    sections: |_, report| vec![tasks::section::placement(report)],
+    when_saturated: |run| match run.traffic {
+        Traffic::Tasks(tasks) => tasks::section::when_saturated(run.settings, tasks, run.report),
+        _ => Vec::new(),
+    },
+    ..TrafficPart::new("tasks", tasks::keys::KEYS, |settings, plan, clock_hz| {
+        let tasks = tasks::keys::read(settings, plan.network(), clock_hz)?;
+        Ok(Traffic::Tasks(Arc::new(tasks)))
+    })
+};
+
+pub static OBJECTS: TrafficPart = TrafficPart {
+    nodes: &[HOSTED.name, PROCESSOR.name],
+    warning: objects::config::warning,
+    sections: objects::section::sections,
+    cure: |run| objects::cure::cure(run.plan, run.traffic.objects()?, run.report),
+    ..TrafficPart::new(
+        "objects",
+        object_keys::OF_MODEL,
+        |settings, plan, clock_hz| {
+            objects::config::objects(settings, plan.network(), clock_hz).map(Traffic::Objects)
+        },
+    )
+};
+
+pub static SIMULA: TrafficPart = TrafficPart {
+    name: "simula",
+    keys: object_keys::OF_SIMULA,
+    borrows_file: true,
+    ..OBJECTS
+};
+
+pub static PROGRAM: TrafficPart = TrafficPart {
+    nodes: &[PROCESSOR.name],
+    borrows_file: true,
+    ..TrafficPart::new(
+        "program",
+        &[&keys::FILE, &keys::LIMIT],
+        |settings, _, clock_hz| {
+            clock::limit(settings, clock_hz).map(|limit| Traffic::Program { limit })
+        },
+    )
+};
+
+pub static SELF_TEST: TrafficPart = TrafficPart {
+    nodes: &[GENERATOR.name],
+    is_self_test: true,
+    ..TrafficPart::new("self-test", &[], |_, _, _| Ok(Traffic::Generated))
+};

@@ -1,0 +1,64 @@
+//! A kind of node as a machine's file names it.
+
+use super::Figure;
+use crate::Experiment;
+use ocube_config::{Key, Result, Settings};
+use ocube_hw::{NodeKind, Plan};
+
+/// Gives the plan again, with nodes whose memories hold the experiment.
+type Install = fn(&Settings, &Plan, &Experiment) -> Result<Plan>;
+
+/// A value of `node.kind`. The traffic that [runs on it](super::TrafficPart::on) is its driver.
+///
+/// Declare it as a `static`, since it refers to keys that are.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct NodePart {
+    pub name: &'static str,
+    pub keys: &'static [&'static Key],
+    pub figures: &'static [Figure],
+    #[doc(hidden)]
+    pub settle: fn(&mut Settings) -> Result<()>,
+    #[doc(hidden)]
+    pub make: fn(&Settings) -> Result<NodeKind>,
+    #[doc(hidden)]
+    pub install: Option<Install>,
+    /// It has a console, and needs no host.
+    #[doc(hidden)]
+    pub fits_boards: bool,
+    /// What `ocube gen` says about it, as a line.
+    #[doc(hidden)]
+    pub verilog_note: &'static str,
+}
+
+impl NodePart {
+    /// `make` reads `keys`, and refuses their values if they are out of range.
+    pub const fn new(
+        name: &'static str,
+        keys: &'static [&'static Key],
+        make: fn(&Settings) -> Result<NodeKind>,
+    ) -> Self {
+        Self {
+            name,
+            keys,
+            figures: &[],
+            settle: |_| Ok(()),
+            make,
+            install: None,
+            fits_boards: false,
+            verilog_note: "",
+        }
+    }
+
+    /// `settle` may [imply](Settings::imply) other keys, before any is read.
+    pub const fn with_defaults(mut self, settle: fn(&mut Settings) -> Result<()>) -> Self {
+        self.settle = settle;
+        self
+    }
+
+    /// Declares what its drivers put in [`Report::figures`](crate::Report::figures).
+    pub const fn with_figures(mut self, figures: &'static [Figure]) -> Self {
+        self.figures = figures;
+        self
+    }
+}

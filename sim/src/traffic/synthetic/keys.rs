@@ -1,0 +1,108 @@
+//! The keys of the patterns whose messages are drawn at random.
+
+use super::{Pace, Pattern, Synthetic};
+use crate::clock::{self, cycles};
+use crate::keys::{self, message_bits, nodes};
+use crate::{MAX_CYCLES, Normal};
+use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
+use ocube_hw::Plan;
+
+/// A run lasts until all that was offered has drained, so its length grows with the load.
+pub const MAX_LOAD: f64 = 16.0;
+
+static ALPHA: Key = Key::new("traffic.alpha", Kind::Number).or("8");
+static HOTSPOT_NODES: Key = Key::new("traffic.hotspot.nodes", Kind::Nodes).or("[0]");
+static HOTSPOT_SHARE: Key = Key::new("traffic.hotspot.share", Kind::Fraction).or("0.25");
+static INTERVAL_MEAN: Key = Key::new("traffic.interval.mean", Kind::Time).or("30 us");
+static INTERVAL_SD: Key = Key::new("traffic.interval.sd", Kind::Time).or("15 us");
+static LOAD: Key = Key::new("traffic.load", Kind::Number).replaces(&[&INTERVAL_MEAN, &INTERVAL_SD]);
+
+/// A pattern's own keys, and then those of every pattern.
+macro_rules! with_common_keys {
+    ($($own:expr),*) => {
+        &[
+            $($own,)*
+            &keys::BITS_MEAN, &keys::BITS_SD, &INTERVAL_MEAN, &INTERVAL_SD, &LOAD,
+            &keys::REPLY_BITS, &keys::STALL_FRACTION, &keys::STALL_NODES, &keys::STALL_FROM,
+            &keys::WARMUP, &keys::MEASURE, &keys::SEED,
+        ]
+    };
+}
+
+pub const KEYS: &[&Key] = with_common_keys!();
+pub const LOCALITY_KEYS: &[&Key] = with_common_keys!(&ALPHA);
+pub const HOTSPOT_KEYS: &[&Key] = with_common_keys!(&HOTSPOT_NODES, &HOTSPOT_SHARE);
+
+/// Makes the traffic an open loop, for a caller that will choose the load.
+pub fn open_loop(settings: &mut Settings) -> Result<()> {
+    for key in [&INTERVAL_MEAN, &INTERVAL_SD, &LOAD] {
+        settings.forget(key);
+    }
+    settings.imply(&LOAD, 1)
+}
+
+/// What a report's heading adds to the pattern's name.
+pub fn heading(settings: &Settings) -> String {
+    match settings.is_set(&LOAD) {
+        true => format!(" at load {}", settings.number(&LOAD)),
+        false => String::new(),
+    }
+}
+
+fn pattern(settings: &Settings, plan: &Plan) -> Result<Pattern> {
+    let word = settings.word(&keys::PATTERN);
+    let pattern = match word {
+        "locality" => match settings.number(&ALPHA) {
+            0.0 => return Err(settings.refuse(&ALPHA, "more than zero")),
+            alpha => Pattern::Locality { alpha },
+        },
+        "uniform" => Pattern::Uniform,
+        "transpose" => Pattern::Transpose,
+        "bit-complement" => Pattern::BitComplement,
+        "bit-reverse" => Pattern::BitReverse,
+        "shuffle" => Pattern::Shuffle,
+        "tornado" => Pattern::Tornado,
+        "neighbor" => Pattern::Neighbor,
+        "hotspot" => Pattern::Hotspot {
+            nodes: nodes(settings, &HOTSPOT_NODES, plan.network())?.unwrap_or_default(),
+            share: settings.number(&HOTSPOT_SHARE),
+        },
+        other => unreachable!("the pattern `{other}` has no meaning"),
+    };
+    match pattern.misfit(plan) {
+        None => Ok(pattern),
+        Some(needs) => Err(Diagnostic::bad_input(format!(
+            "`traffic.pattern: {word}` does not fit this network"
+        ))
+        .at(settings.place(&keys::PATTERN), format!("needs {needs}"))
+        .help("`uniform`, `tornado` and `neighbor` fit any network")),
+    }
+}
+
+pub fn read(settings: &Settings, plan: &Plan, clock_hz: f64) -> Result<Synthetic> {
+    let pattern = pattern(settings, plan)?;
+    let warmup = clock::warmup(settings, clock_hz)?;
+    let measure = clock::measure(settings, warmup, clock_hz)?;
+    Ok(Synthetic {
+        pattern,
+        message_bits: message_bits(settings)?,
+        pace: pace(settings, clock_hz)?,
+        warmup,
+        measure,
+    })
+}
+
+fn pace(settings: &Settings, clock_hz: f64) -> Result<Pace> {
+    if settings.get(&LOAD).is_none() {
+        return Ok(Pace::Interval(Normal {
+            mean: cycles(settings, &INTERVAL_MEAN, MAX_CYCLES, clock_hz)?,
+            sd: cycles(settings, &INTERVAL_SD, MAX_CYCLES, clock_hz)?,
+        }));
+    }
+    match settings.number(&LOAD) {
+        load if load > 0.0 && load <= MAX_LOAD => Ok(Pace::Load(load)),
+        _ => Err(settings
+            .refuse(&LOAD, &format!("more than 0 and at most {MAX_LOAD}"))
+            .help("it is a fraction of one link's rate, so 30% is `0.3`")),
+    }
+}

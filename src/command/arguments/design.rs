@@ -1,0 +1,110 @@
+//! The arguments of the commands that write or build Verilog.
+
+use super::{Common, Threads};
+use crate::boards::{Board, BoardName};
+use crate::config::program;
+use crate::{Config, Parts, Sources};
+use clap::{ArgGroup, Args, ValueEnum};
+use ocube_config::Result;
+use ocube_gen::fpga::Family;
+use ocube_hw::Machine;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("form").args(["board", "node_only"])))]
+pub struct Gen {
+    #[command(flatten)]
+    pub common: Common,
+    /// Where the files go; created if need be
+    #[arg(short, long, value_name = "DIR")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub design: Design,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("target").args(["board", "family"]).required(true)))]
+pub struct Synth {
+    #[command(flatten)]
+    pub common: Common,
+    /// Where the Verilog, the logs and any bitstream go; created if need be
+    #[arg(short, long, value_name = "DIR", required_unless_present_any = ["family", "node_only"])]
+    pub output: Option<PathBuf>,
+    /// Give the size alone, in this family of FPGAs
+    #[arg(long, value_enum, conflicts_with = "pins", ignore_case = true)]
+    pub family: Option<FamilyName>,
+    #[command(flatten)]
+    pub design: Design,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+/// What `gen` and `synth` make of a machine.
+#[derive(Args)]
+pub struct Design {
+    /// Put the machine on this board, which imposes its clock and makes ports generators
+    #[arg(long, value_enum, value_name = "NAME", ignore_case = true)]
+    board: Option<BoardName>,
+    /// Your own pins for the board's chip, as a .pcf or .lpf file
+    #[arg(long, value_name = "FILE", requires = "board")]
+    pub pins: Option<PathBuf>,
+    /// One node's router in place of the machine; `synth --board` gives its size and Fmax
+    #[arg(long, conflicts_with = "pins")]
+    pub node_only: bool,
+    /// Make the nodes processors, with this .sim or ELF file in their memories
+    #[arg(long, value_name = "FILE", conflicts_with = "node_only")]
+    program: Option<PathBuf>,
+    /// What every module's name starts with; the top module is NAME_machine
+    #[arg(long, value_name = "NAME", default_value = ocube_gen::DEFAULT_PREFIX)]
+    pub prefix: String,
+}
+
+impl Design {
+    pub fn board(&self) -> Option<&'static Board> {
+        self.board.map(BoardName::board)
+    }
+
+    pub fn load(&self, parts: &Parts, common: &Common) -> Result<Config> {
+        // A lone router only borrows the board's chip.
+        let board = self.board().filter(|_| !self.node_only);
+        let own = self
+            .program
+            .as_deref()
+            .map(|it| program::assignments(it, true));
+        let own = own.transpose()?.unwrap_or_default();
+        let mut config = common.draft(parts)?.set_all(&own)?.finish_for(board)?;
+        config.inputs.extend(self.pins.clone());
+        Ok(config)
+    }
+
+    pub fn sources(&self, config: &Config, machine: &Machine) -> Result<Sources> {
+        let mut sources = match self.node_only {
+            true => Sources::of_router(config, machine, &self.prefix)?,
+            false => Sources::of_machine(config, machine, &self.prefix)?,
+        };
+        if let Some(board) = self.board() {
+            sources.put_on((board, self.pins.as_deref()), machine, &self.prefix)?;
+        }
+        Ok(sources)
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FamilyName {
+    Ice40,
+    Ecp5,
+    /// The 7 series
+    Xilinx,
+}
+
+impl From<FamilyName> for Family {
+    fn from(name: FamilyName) -> Self {
+        match name {
+            FamilyName::Ice40 => Self::Ice40,
+            FamilyName::Ecp5 => Self::Ecp5,
+            FamilyName::Xilinx => Self::Xilinx,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The arguments of the commands that clock a machine.
+
+use super::{Common, Threads, Waves};
+use clap::{Args, ValueEnum};
+use ocube_engine::EngineKind;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Sim {
+    #[command(flatten)]
+    pub common: Common,
+    /// What clocks the design; all give the same report
+    #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
+    pub engine: EngineName,
+    #[command(flatten)]
+    pub threads: Threads,
+    /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
+    #[arg(long, value_name = "ID")]
+    pub follow: Option<u64>,
+    /// Write the collector's phases, marks and frees as text, a line each; needs objects
+    #[arg(long, value_name = "FILE")]
+    pub gc_log: Option<PathBuf>,
+    /// Write every message and its delay as a CSV trace, which can be replayed
+    #[arg(long, value_name = "FILE")]
+    pub export: Option<PathBuf>,
+    /// Write a page of delays, queues, the load of each link and the collector's phases
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write the load of each link as CSV
+    #[arg(long, value_name = "FILE")]
+    pub links: Option<PathBuf>,
+    /// Run N seeds from run.seed on, at most 1000, and report means with 95% confidence intervals
+    #[arg(long, value_name = "N", conflicts_with_all = ["follow", "gc_log", "export", "html", "links", "wave_file"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(crate::run::seeds::MOST_SEEDS)))]
+    pub seeds: Option<u32>,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Args)]
+pub struct Saturation {
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// Concurrent Simula, in a .sim file; or an ELF file for RV32IM, linked for address 0
+    pub program: PathBuf,
+    /// A YAML file or a preset [default: objects for Simula, and otherwise computer]
+    #[arg(long)]
+    pub machine: Option<PathBuf>,
+    /// At the end, show each Simula object's state, place, variables and queues on stderr
+    #[arg(long)]
+    pub dump: bool,
+    /// Override a key, as in node.memory=1MiB or run.limit=10s (repeatable)
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Write the JSON report
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// What clocks the design; all give the same output
+    #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
+    pub engine: EngineName,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Args)]
+pub struct Cosim {
+    #[command(flatten)]
+    pub common: Common,
+    /// Check the blocks that `ocube gen` wrote to DIR for this machine, with any edits
+    #[arg(long, value_name = "DIR")]
+    pub verilog: Option<PathBuf>,
+    // Both engines and Verilator's build use one thread, which is within any limit.
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub waves: Waves,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum EngineName {
+    /// Every node at once, with SIMD; needs no outside tool
+    Lanes,
+    /// The design's own Rust code: the reference, and slow
+    RustHdl,
+    /// The generated Verilog; needs Verilator and a C++ compiler
+    Verilator,
+}
+
+impl From<EngineName> for EngineKind {
+    fn from(name: EngineName) -> Self {
+        match name {
+            EngineName::Lanes => Self::Lanes,
+            EngineName::RustHdl => Self::RustHdl,
+            EngineName::Verilator => Self::Verilator,
+        }
+    }
+}

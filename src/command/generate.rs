@@ -1,0 +1,33 @@
+//! `ocube gen`: the machine as Verilog.
+
+use super::arguments::Gen;
+use super::clocking::BUILDING;
+use super::terminal::{Reporter, spinning};
+use crate::Parts;
+use crate::generate::deadlock_warning;
+use ocube_config::Result;
+use serde_json::json;
+
+pub fn generate(parts: &Parts, arguments: &Gen) -> Result<()> {
+    let config = arguments.design.load(parts, &arguments.common)?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let machine = spinning(BUILDING, || config.build())?;
+    let sources = arguments.design.sources(&config, &machine)?;
+    reporter.warn(sources.warnings.clone());
+    sources.write(&arguments.output)?;
+    reporter.warn(deadlock_warning(&config, arguments.threads.most())?);
+    let (top, note) = (&sources.top, config.parts.node.verilog_note);
+    let names: Vec<_> = sources
+        .files
+        .iter()
+        .map(|file| file.path.to_string_lossy())
+        .collect();
+    reporter.report(&config, json!({"top": top, "files": names}), || {
+        format!(
+            "Wrote {} files to {}, with the top module {top}:\n  {}\n{note}",
+            names.len(),
+            arguments.output.display(),
+            names.join("\n  ")
+        )
+    })
+}

@@ -1,0 +1,34 @@
+//! `ocube saturation`: the highest load that a machine sustains.
+
+use super::arguments::Saturation;
+use super::clocking;
+use super::terminal::{Progress, Reporter};
+use crate::report::conclusion::conclude;
+use crate::report::readable;
+use crate::run::saturation;
+use crate::{Parts, failure};
+use ocube_config::Result;
+use ocube_engine::EngineKind;
+use ocube_sim::Outcome;
+
+pub fn saturation(parts: &Parts, arguments: &Saturation) -> Result<()> {
+    let mut draft = arguments.common.draft(parts)?;
+    draft.open_loop()?;
+    let mut config = draft.finish()?;
+    saturation::require_drawn_traffic(&config)?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let machine = clocking::build_for(&[EngineKind::Lanes], &config)?;
+    let bar = Progress::bar();
+    let threads = arguments.threads.most();
+    let search = saturation::search(&machine, &config.experiment, threads, |done| bar.set(done));
+    drop(bar);
+    let search = search.map_err(failure::explain_sim)?;
+    saturation::adopt(&mut config.complete, search.result());
+    let report = &search.result().report;
+    let readable = || readable::saturation(&config, &search);
+    reporter.report(&config, saturation::to_json(&search), readable)?;
+    match report.outcome {
+        Outcome::Fault => conclude(&config, report),
+        _ => Ok(()),
+    }
+}

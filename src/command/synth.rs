@@ -1,0 +1,104 @@
+//! `ocube synth`: a machine's bitstream for a board, its size in a family, or one router's cost.
+
+use super::arguments::Synth;
+use super::clocking::BUILDING;
+use super::terminal::{Reporter, spinning};
+use crate::boards::Board;
+use crate::fpga::{self, RouterFlow, Workshop, fit};
+use crate::generate::deadlock_warning;
+use crate::report::readable;
+use crate::{Config, Parts, Sources};
+use ocube_config::Result;
+use ocube_gen::fpga::{Family, Placement, Size, Step};
+use ocube_hw::Machine;
+use serde_json::json;
+
+pub fn synth(parts: &Parts, arguments: &Synth) -> Result<()> {
+    let (design, directory) = (&arguments.design, arguments.output.as_deref());
+    let config = design.load(parts, &arguments.common)?;
+    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let threads = arguments.threads.most();
+    let machine = spinning(BUILDING, || config.build())?;
+    if let Some(board) = design.board().filter(|_| design.node_only) {
+        return router(arguments, &config, &machine, board, &mut reporter);
+    }
+    let sources = design.sources(&config, &machine)?;
+    reporter.warn(sources.warnings.clone());
+    reporter.warn(deadlock_warning(&config, threads)?);
+    let (size, placed) = match (design.board(), &sources.steps, arguments.family) {
+        (Some(board), Some(steps), _) => {
+            let (size, placement) =
+                implement(board, &config, &machine, &sources, steps, arguments)?;
+            let bitstream = directory.map(|directory| directory.join(&steps[2].output));
+            (size, bitstream.map(|path| (board, placement, path)))
+        }
+        (.., family) => {
+            let family = Family::from(family.expect("clap asks for a board or a family"));
+            let modules = fpga::names(&sources.files, &design.prefix);
+            let steps = [family.synthesis(&sources.top, &modules, family.fifo_rams())];
+            let workshop = Workshop::open(&config, &sources.files, &steps, directory, threads)?;
+            let size = spinning("synthesising", || workshop.synthesise(&steps[0]))?;
+            workshop.deliver()?;
+            (size, None)
+        }
+    };
+
+    let mut body = json!({
+        "top": sources.top,
+        "luts": size.luts,
+        "flip_flops": size.flip_flops,
+        "block_rams": size.block_rams,
+    });
+    if let Some((board, placement, bitstream)) = &placed {
+        body["board"] = json!(board.name);
+        body["fmax_mhz"] = json!(placement.fmax_mhz);
+        body["bitstream"] = json!(bitstream.to_string_lossy());
+        for it in &placement.resources {
+            body["resources"][&it.name] = json!({"used": it.used, "available": it.available});
+        }
+    }
+    let readable = || readable::synthesis(&config, &sources.top, size, placed);
+    reporter.report(&config, body, readable)
+}
+
+fn router(
+    arguments: &Synth,
+    config: &Config,
+    machine: &Machine,
+    board: &Board,
+    reporter: &mut Reporter,
+) -> Result<()> {
+    let flow = RouterFlow::new(board, machine, &arguments.design.prefix)?;
+    let (directory, threads) = (arguments.output.as_deref(), arguments.threads.most());
+    reporter.warn(deadlock_warning(config, threads)?);
+    let cost = spinning("synthesising, placing and routing", || {
+        flow.run(config, directory, threads)
+    })?;
+    let mut body = json!(cost);
+    (body["top"], body["board"]) = (json!(flow.top), json!(board.name));
+    let readable = || readable::router_cost(config, &flow.top, board, cost);
+    reporter.report(config, body, readable)
+}
+
+fn implement(
+    board: &Board,
+    config: &Config,
+    machine: &Machine,
+    sources: &Sources,
+    steps: &[Step; 3],
+    arguments: &Synth,
+) -> Result<(Size, Placement)> {
+    fit::foresee(board, config, machine.design())?;
+    let (directory, threads) = (arguments.output.as_deref(), arguments.threads.most());
+    let workshop = Workshop::open(config, &sources.files, steps, directory, threads)?;
+    let [synthesis, placing, packing] = steps;
+    let size = spinning("synthesising", || workshop.synthesise(synthesis))?;
+    let placed = spinning("placing and routing", || workshop.run(placing));
+    let placement = Placement::from_log(&workshop.log(placing));
+    // These say more than nextpnr's own error.
+    fit::judge(board, config, &placement)?;
+    placed?;
+    spinning("packing the bitstream", || workshop.run(packing))?;
+    workshop.deliver()?;
+    Ok((size, placement))
+}

@@ -1,0 +1,10 @@
+//! Everything that reaches stdout and stderr.
+
+mod progress;
+mod reporter;
+mod stderr;
+pub mod stdout;
+
+pub use progress::{Progress, spinning};
+pub use reporter::Reporter;
+pub use stderr::fail;

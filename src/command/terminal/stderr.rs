@@ -1,0 +1,19 @@
+//! Errors and warnings on stderr, in colour on a terminal.
+
+use ocube_config::{Diagnostic, Severity};
+use std::io::Write;
+use std::process::ExitCode;
+
+pub fn warn(warning: &Diagnostic) {
+    show(warning, Severity::Warning);
+}
+
+pub fn fail(error: Diagnostic) -> ExitCode {
+    show(&error, Severity::Error);
+    ExitCode::from(error.status() as u8)
+}
+
+fn show(diagnostic: &Diagnostic, severity: Severity) {
+    // If stderr is gone, there is nobody left to tell.
+    _ = anstream::stderr().write_all(diagnostic.render(severity, true).as_bytes());
+}

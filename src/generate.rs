@@ -1,0 +1,114 @@
+//! A machine as Verilog.
+
+use crate::boards::Board;
+use crate::config::Config;
+use crate::failure::explain_verilog;
+use crate::files::directory::Claim;
+use crate::fpga::Project;
+use crate::report::cure;
+use ocube_config::{Diagnostic, Result};
+use ocube_gen::fpga::Step;
+use ocube_gen::{File, LoneBlock, Verilog};
+use ocube_hw::Machine;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+/// The check's time grows with the square of the number of nodes.
+const MAX_CHECKED_NODES: u32 = 1024;
+
+/// All that `ocube gen` writes.
+#[non_exhaustive]
+pub struct Sources {
+    /// The name of the top module.
+    pub top: String,
+    /// Each has a `path` within the directory, and a `text`.
+    pub files: Vec<File>,
+    /// What is missing from the files, or may go wrong with them.
+    pub warnings: Vec<Diagnostic>,
+    /// With a board, what makes the bitstream.
+    pub(crate) steps: Option<[Step; 3]>,
+    inputs: Vec<PathBuf>,
+}
+
+impl Config {
+    /// The machine's Verilog and its bench. Every module's name starts with `prefix`.
+    pub fn generate(&self, prefix: &str) -> Result<Sources> {
+        let mut sources = Sources::of_machine(self, &self.build()?, prefix)?;
+        (sources.warnings).extend(deadlock_warning(self, NonZeroUsize::MAX)?);
+        Ok(sources)
+    }
+}
+
+impl Sources {
+    /// Writes all the files or none, and replaces only files that ocube wrote.
+    pub fn write(&self, directory: impl AsRef<Path>) -> Result<()> {
+        let claim = Claim::new(directory.as_ref(), &self.files, &self.inputs)?;
+        claim.commit(claim.stage()?)
+    }
+
+    pub(crate) fn of_machine(config: &Config, machine: &Machine, prefix: &str) -> Result<Self> {
+        let verilog = Verilog::new(machine.design(), prefix).map_err(explain_verilog)?;
+        let bench = ocube_sim::bench_files(machine, prefix).map_err(explain_verilog)?;
+        let top = ocube_gen::top_module(prefix).map_err(explain_verilog)?;
+        let mut sources = Self::new(config, top, [verilog.files(), &bench].concat());
+        if bench.is_empty() {
+            let kind = config.parts.node.name;
+            let title = format!(
+                "no bench is written, since `{kind}` nodes have neither stream ports nor a console"
+            );
+            let help = "`cosim` checks their Verilog against the model";
+            (sources.warnings).push(Diagnostic::bad_input(title).help(help));
+        }
+        Ok(sources)
+    }
+
+    /// The router of one node.
+    pub(crate) fn of_router(config: &Config, machine: &Machine, prefix: &str) -> Result<Self> {
+        let (kind, _) = machine.plan().fabric().instance(0);
+        let router = LoneBlock::new(machine.design(), kind, prefix).map_err(explain_verilog)?;
+        Ok(Self::new(
+            config,
+            router.top,
+            [&router.modules[..], &router.aids].concat(),
+        ))
+    }
+
+    /// Adds a board's top module, pins and Makefile. `pins` is the user's pin file.
+    pub(crate) fn put_on(
+        &mut self,
+        (board, pins): (&Board, Option<&Path>),
+        machine: &Machine,
+        prefix: &str,
+    ) -> Result<()> {
+        let project = Project::new(board, pins, machine.design(), &self.files, prefix)?;
+        self.warnings.extend(project.warning);
+        self.files.extend(project.files);
+        (self.top, self.steps) = (project.top, Some(project.steps));
+        Ok(())
+    }
+
+    fn new(config: &Config, top: String, files: Vec<File>) -> Self {
+        Self {
+            top,
+            files,
+            warnings: Vec::new(),
+            steps: None,
+            inputs: config.inputs.clone(),
+        }
+    }
+}
+
+pub fn deadlock_warning(config: &Config, threads: NonZeroUsize) -> Result<Option<Diagnostic>> {
+    let plan = &config.plan;
+    let title = match plan.network().nodes {
+        ..=MAX_CHECKED_NODES => {
+            let analysis = (plan.check_on(threads, &|_| {})).map_err(Diagnostic::bad_input)?;
+            (!analysis.is_deadlock_free())
+                .then_some("this machine can deadlock, and `ocube check` shows how")
+        }
+        _ => (!plan.is_safe_by_design()).then_some(
+            "this machine's routing is one that can deadlock, and `ocube check` decides",
+        ),
+    };
+    Ok(title.map(|title| cure::offer(Diagnostic::bad_input(title), plan)))
+}

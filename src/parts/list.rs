@@ -1,0 +1,107 @@
+//! The list of the parts and presets that are built in.
+
+use super::Parts;
+use ocube_config::{Keys, Result, Settings};
+use ocube_hw::built_in as hw;
+use ocube_sim::{built_in as sim, keys};
+
+/// Each preset, with the assignments by which it differs from the defaults.
+pub const PRESETS: &[(&str, &[&str])] = &[
+    ("ecube", &[]),
+    ("ncube", &["network.routing=adaptive"]),
+    (
+        "scube",
+        &["network.routing=adaptive", "network.switching=circuit"],
+    ),
+    ("tree", &["network.topology=tree"]),
+    (
+        "ring",
+        &["network.topology=ring", "network.routing=adaptive"],
+    ),
+    (
+        "array",
+        &["network.topology=torus", "network.routing=adaptive"],
+    ),
+    ("objects", &["network.nodes=16", "traffic.pattern=objects"]),
+    ("computer", &["network.nodes=4", "node.kind=processor"]),
+];
+
+/// What holds whichever parts are chosen.
+pub const CHECK: fn(&mut Settings) -> Result<()> = |settings| sim::require_collector(settings);
+
+impl Parts {
+    /// Those that the `ocube` command has.
+    pub fn built_in() -> Self {
+        let others = [
+            sim::TRACE,
+            sim::TASKS,
+            sim::OBJECTS,
+            sim::SIMULA,
+            sim::PROGRAM,
+            sim::SELF_TEST,
+        ];
+        Self {
+            topologies: vec![
+                hw::CUBE,
+                hw::TREE,
+                hw::RING,
+                hw::TORUS,
+                hw::MESH,
+                hw::BUTTERFLY,
+                hw::GRAPH,
+            ],
+            routings: vec![hw::ORDERED, hw::ADAPTIVE, hw::ESCAPE],
+            routers: vec![hw::OUTPUT_QUEUED, hw::CIRCUIT],
+            nodes: vec![sim::PORT, sim::GENERATOR, sim::HOSTED, sim::PROCESSOR],
+            traffic: [&sim::DRAWN[..], &others].concat(),
+        }
+    }
+
+    /// The keys of every machine, with each part's among them. `shape` and `priority` are placed
+    /// early because the order of `show` is released.
+    pub(super) fn merged_keys(&self) -> Result<Keys> {
+        macro_rules! lists {
+            ($parts:expr) => {
+                &Vec::from_iter($parts.iter().map(|part| (part.name, part.keys)))
+            };
+        }
+        let mut all = Keys::default();
+        all.place(&[&keys::TOPOLOGY, &keys::NODES, &keys::SHAPE])?;
+        all.offer(&keys::TOPOLOGY, lists!(self.topologies))?;
+        all.offer(&keys::ROUTING, lists!(self.routings))?;
+        all.place(&[&keys::ROUTER, &keys::SWITCHING, &hw::PRIORITY])?;
+        all.place(&[&keys::LINK_RATE, &keys::CLOCK, &keys::LINK_WIDTH])?;
+        all.offer(&keys::ROUTER, lists!(self.routers))?;
+        all.offer(&keys::NODE_KIND, lists!(self.nodes))?;
+        all.offer(&keys::PATTERN, lists!(self.traffic))?;
+        all.share(&[
+            &keys::NODES,
+            &keys::LINK_RATE,
+            &keys::CLOCK,
+            &keys::LINK_WIDTH,
+        ])?;
+        all.share(&[&keys::VIRTUAL_CHANNELS, &keys::CLASSES])?;
+        all.share(&[&keys::COLLECTOR, &keys::PAUSE])?;
+        Ok(all)
+    }
+
+    /// A board has no host, so it gets generators unless the machine asks for other work.
+    pub(crate) fn imply_nodes_for_board(&self, settings: &mut Settings) -> Result<()> {
+        let is_bare = settings.word(&keys::NODE_KIND) == sim::PORT.name
+            && self
+                .nodes_for(settings.word(&keys::PATTERN))
+                .contains(&sim::PORT.name);
+        match is_bare && !settings.is_users(&keys::PATTERN) {
+            true => settings.imply(&keys::NODE_KIND, sim::GENERATOR.name),
+            false => Ok(()),
+        }
+    }
+}
+
+/// `switching: circuit` is the older way to choose the circuit router.
+pub fn imply_router(settings: &mut Settings) -> Result<()> {
+    match settings.word(&keys::SWITCHING) {
+        "circuit" => settings.imply(&keys::ROUTER, hw::CIRCUIT.name),
+        _ => Ok(()),
+    }
+}

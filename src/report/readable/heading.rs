@@ -1,0 +1,40 @@
+//! The lines that say which machine a result is about.
+
+use crate::config::Config;
+use ocube_config::quantity::FREQUENCY;
+use ocube_config::text::Grouped;
+
+pub fn network(config: &Config) -> String {
+    let (plan, network) = (&config.plan, config.plan.network());
+    let mut parts = vec![
+        format!("{}-node {}", Grouped(network.nodes.into()), shape(config)),
+        format!("{} routing", config.parts.routing.name),
+        plan.router().describe(),
+    ];
+    if plan.virtual_channels() > 1 {
+        parts.push(format!("{} virtual channels", plan.virtual_channels()));
+    }
+    if network.classes > 1 {
+        parts.push(format!("{} classes", network.classes));
+    }
+    parts.join(", ")
+}
+
+pub fn run(config: &Config) -> String {
+    let traffic = &config.parts.traffic;
+    format!(
+        "{}-wire links at {}, {} traffic{}",
+        config.plan.network().link_width,
+        FREQUENCY.format(config.experiment.clock_hz.round()),
+        traffic.name,
+        (traffic.heading)(&config.settings)
+    )
+}
+
+fn shape(config: &Config) -> String {
+    let (part, graph) = (&config.parts.topology, &**config.plan.graph());
+    match graph.shape() {
+        Some([columns, rows]) => format!("{columns} x {rows} {}", part.name),
+        None => (part.describe)(&config.plan.network().topology, graph).unwrap_or(part.name.into()),
+    }
+}

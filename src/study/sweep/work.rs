@@ -1,0 +1,130 @@
+//! All that a study needs done, with every point checked before anything runs.
+
+use super::store::{Key, Record, Store};
+use crate::fpga::Cost;
+use ocube_config::{Diagnostic, Result};
+
+use crate::config::memory;
+use crate::report::warnings;
+use crate::run::seeds;
+use crate::study::{Point, Study};
+use crate::{failure, fpga};
+use ocube_sim::{Traffic, check_trace};
+use serde_json::{Value, json};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+pub struct Work<'a> {
+    pub study: &'a Study,
+    pub points: Vec<Planned<'a>>,
+    /// Points that come to the same machine share their tasks.
+    pub tasks: Vec<Task>,
+    /// Every file that is read.
+    pub inputs: Vec<PathBuf>,
+    /// The study's, and those of its machines, each once.
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub struct Planned<'a> {
+    pub point: Point<'a>,
+    pub config: Value,
+    /// The configuration's.
+    pub warnings: Vec<String>,
+    pub nodes: u32,
+    /// The memory to allow for one run.
+    pub bytes: u64,
+    /// Each seed with its run.
+    pub runs: Vec<(u64, Key)>,
+    pub cost: Option<Key>,
+}
+
+/// What makes one file of the store.
+pub struct Task {
+    pub key: Key,
+    /// The first point that needs it.
+    pub point: usize,
+    /// `None` for the synthesis of a router.
+    pub seed: Option<u64>,
+}
+
+impl<'a> Work<'a> {
+    pub fn plan(study: &'a Study, store: &mut Store) -> Result<Self> {
+        study.cost.map_or(Ok(()), fpga::check_tools)?;
+        let mut work = Self {
+            study,
+            points: Vec::new(),
+            tasks: Vec::new(),
+            inputs: study.inputs.clone(),
+            warnings: study.warnings.clone(),
+        };
+
+        let mut known = HashSet::new();
+        for point in study.points() {
+            let config = study.config(&point)?;
+            let blame = |error| study.blame(&point, error);
+            let bytes = memory::allowance(&config).map_err(blame)?;
+            for warning in &config.warnings {
+                if work.warnings.iter().all(|it| it.title() != warning.title()) {
+                    work.warnings.push(warning.clone());
+                }
+            }
+            for input in &config.inputs {
+                if !work.inputs.contains(input) {
+                    work.inputs.push(input.clone());
+                }
+            }
+            let mut identity = store.identity(&config).map_err(blame)?;
+            if let Traffic::Trace(path) = &config.experiment.traffic {
+                let checked = check_trace(path, config.plan.network().nodes);
+                checked.map_err(|error| blame(failure::explain_sim(error)))?;
+            }
+            let cost =
+                (study.cost).map(|board| store.key(&json!([board.name, identity["network"]])));
+            let count = if config.experiment.traffic.profile().has_seed {
+                study.seeds
+            } else {
+                1
+            };
+            let runs: Vec<_> = (seeds::consecutive(&config, count).map_err(blame)?)
+                .map(|seed| {
+                    identity["run"]["seed"] = seed.into();
+                    (
+                        seed,
+                        store.key(&json!([study.searches_saturation, identity])),
+                    )
+                })
+                .collect();
+            let needed = runs.iter().map(|(seed, key)| (Some(*seed), key));
+            for (seed, key) in needed.chain(cost.iter().map(|key| (None, key))) {
+                if known.insert(key.clone()) {
+                    let (key, point) = (key.clone(), work.points.len());
+                    work.tasks.push(Task { key, point, seed });
+                }
+            }
+            work.points.push(Planned {
+                point,
+                nodes: config.plan.network().nodes,
+                bytes,
+                warnings: warnings::texts(&config.warnings),
+                config: config.complete,
+                runs,
+                cost,
+            });
+        }
+        Ok(work)
+    }
+
+    /// The tasks that are not stored, each with its place among all.
+    pub fn missing(&self, store: &Store) -> Vec<(usize, &Task)> {
+        let listed = store.listed();
+        let is_stored = |task: &Task| {
+            listed.contains(&task.key)
+                && match task.seed {
+                    Some(_) => store.get::<Record>(&task.key).is_some(),
+                    None => store.get::<Cost>(&task.key).is_some(),
+                }
+        };
+        let tasks = self.tasks.iter().enumerate();
+        tasks.filter(|(_, task)| !is_stored(task)).collect()
+    }
+}
