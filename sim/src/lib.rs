@@ -48,6 +48,7 @@ pub use workload::{Controls, Driver, Profile, Running, Setup, Source, Workload};
 pub use {
     debug::link_monitor::{Crossing, LinkMonitor},
     debug::probes::probes,
+    error::engine_status,
     measure::activity::{Activity, LinkLoad, Phase, Sample},
     nodes::objects::{Checker, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
     observer::Note,

@@ -3,10 +3,10 @@
 use super::arguments::Saturation;
 use super::clocking;
 use super::terminal::{Progress, Reporter};
+use crate::Parts;
 use crate::report::conclusion::conclude;
 use crate::report::readable;
 use crate::run::saturation;
-use crate::{Parts, failure};
 use ocube_config::Result;
 use ocube_engine::EngineKind;
 use ocube_sim::Outcome;
@@ -22,7 +22,7 @@ pub fn saturation(parts: &Parts, arguments: &Saturation) -> Result<()> {
     let threads = arguments.threads.most();
     let search = saturation::search(&machine, &config.experiment, threads, |done| bar.set(done));
     drop(bar);
-    let search = search.map_err(failure::explain_sim)?;
+    let search = search?;
     saturation::adopt(&mut config.complete, search.result());
     let report = &search.result().report;
     let readable = || readable::saturation(&config, &search);

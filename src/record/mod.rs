@@ -11,11 +11,11 @@ pub use page::RunPage;
 pub use waves::{Recording, Waves};
 
 use crate::config::Config;
-use crate::failure::{engine_status, explain_sim};
 use crate::files::Staged;
 use ocube_config::{Diagnostic, Result, Status};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
+use ocube_sim::engine_status;
 use ocube_sim::{Delivery, Error, Message, Note, Observer, Report, SelfTest};
 use std::io;
 use std::ops::Range;
@@ -110,7 +110,7 @@ fn watch<T>(
     let result = match result {
         Ok(report) => Ok(report),
         Err(Error::Engine(error)) => Err(error),
-        Err(error) => return Err(explain_sim(error)),
+        Err(error) => return Err(Diagnostic::from(error)),
     };
     // The records matter most when the machine misbehaves.
     let is_informative = |error| engine_status(error) == Status::Misbehaved;

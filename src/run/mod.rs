@@ -4,7 +4,7 @@ pub mod saturation;
 pub mod seeds;
 
 use crate::config::{Config, memory};
-use crate::failure::{explain, explain_sim};
+use crate::failure::explain;
 use ocube_config::{Diagnostic, Result, Status};
 use ocube_engine::{Engine, EngineKind};
 use ocube_hw::{Analysis, Machine};
@@ -26,19 +26,19 @@ impl Config {
         observer: &mut dyn Observer,
     ) -> Result<Report> {
         let (machine, mut engine) = self.start(engine, threads)?;
-        ocube_sim::run(&machine, &self.experiment, &mut *engine, observer).map_err(explain_sim)
+        ocube_sim::run(&machine, &self.experiment, &mut *engine, observer).map_err(Diagnostic::from)
     }
 
     /// As [`Self::simulate`], for a machine of generators.
     pub fn self_test(&self) -> Result<SelfTest> {
         let (machine, mut engine) = self.start(EngineKind::Lanes, NonZeroUsize::MAX)?;
-        ocube_sim::self_test(&machine, &mut *engine, &mut ()).map_err(explain_sim)
+        ocube_sim::self_test(&machine, &mut *engine, &mut ()).map_err(Diagnostic::from)
     }
 
     /// The network without its traffic, for a program that offers its own messages.
     pub fn stepper(&self) -> Result<Stepper> {
         let (machine, engine) = self.start(EngineKind::Lanes, NonZeroUsize::MAX)?;
-        Stepper::new(&machine, &self.experiment, engine).map_err(explain_sim)
+        Stepper::new(&machine, &self.experiment, engine).map_err(Diagnostic::from)
     }
 
     /// Shows that the routing cannot deadlock, or finds a cycle by which it can.

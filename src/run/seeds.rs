@@ -1,7 +1,6 @@
 //! Runs a machine with consecutive seeds, and gives the means of its figures.
 
 use crate::config::{Config, memory};
-use crate::failure;
 use crate::figures::means;
 use crate::report::{json, warnings};
 use ocube_config::{Diagnostic, Result};
@@ -63,12 +62,7 @@ pub fn simulate(
         let done =
             |fraction| (runs.len() as f64 + fraction * batch.len() as f64) / seeds.len() as f64;
         let reports = run_side_by_side(&setups, start, |fraction| progress(done(fraction)));
-        runs.extend(
-            batch
-                .iter()
-                .copied()
-                .zip(reports.map_err(failure::explain_sim)?),
-        );
+        runs.extend(batch.iter().copied().zip(reports?));
     }
     Ok(runs)
 }

@@ -5,10 +5,10 @@ use crate::fpga::Cost;
 use ocube_config::{Diagnostic, Result};
 
 use crate::config::memory;
+use crate::fpga;
 use crate::report::warnings;
 use crate::run::seeds;
 use crate::study::{Point, Study};
-use crate::{failure, fpga};
 use ocube_sim::{Traffic, check_trace};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -76,7 +76,7 @@ impl<'a> Work<'a> {
             let mut identity = store.identity(&config).map_err(blame)?;
             if let Traffic::Trace(path) = &config.experiment.traffic {
                 let checked = check_trace(path, config.plan.network().nodes);
-                checked.map_err(|error| blame(failure::explain_sim(error)))?;
+                checked.map_err(|error| blame(Diagnostic::from(error)))?;
             }
             let cost =
                 (study.cost).map(|board| store.key(&json!([board.name, identity["network"]])));

@@ -7,9 +7,9 @@ use crate::figures::{self, SATURATION};
 use ocube_config::Result;
 
 use crate::config::memory;
+use crate::fpga;
 use crate::report::{json, warnings};
 use crate::run::{saturation, seeds};
-use crate::{failure, fpga};
 use ocube_engine::EngineKind;
 use ocube_hw::Plan;
 use ocube_sim::{Figure, Report, run_side_by_side};
@@ -146,7 +146,7 @@ fn simulate(
 fn keep(outcomes: Outcomes, tasks: &[&Task], config: &Config, store: &Store) -> Result<()> {
     let outcomes = outcomes.map_err(|failure| match failure {
         Failure::Build(error) => config.blame(error),
-        Failure::Run(error) => failure::explain_sim(error),
+        Failure::Run(error) => error.into(),
     })?;
     let shared = warnings::texts(&config.warnings);
     for (task, (record, mut details)) in tasks.iter().zip(outcomes) {

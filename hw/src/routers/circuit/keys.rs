@@ -15,8 +15,11 @@ pub static PRIORITY: Key = Key::new("network.priority", Kind::Word(&["length", "
 pub const KEYS: &[&Key] = &[&SWITCHING, &PRIORITY, &SOURCE_QUEUE];
 
 pub fn settle(settings: &mut Settings) -> Result<()> {
-    settings.imply(&SWITCHING, "circuit")?;
-    if settings.word(&SWITCHING) != "circuit" {
+    let fits = |settings: &Settings| settings.word(&SWITCHING) == "circuit";
+    if !fits(settings) {
+        settings.imply(&SWITCHING, "circuit")?;
+    }
+    if !fits(settings) {
         return Err(settings.refuse(&SWITCHING, "`circuit` with `network.router: circuit`"));
     }
     settings.imply(&SOURCE_QUEUE, QUEUED_MESSAGES)

@@ -62,7 +62,7 @@ impl Overseer {
             ending: None,
             checker: objects.check.then(Checker::default),
             watchdog: Watchdog::new(machine, objects, limits),
-            shortages: Shortages::new(objects, limits),
+            shortages: shortages(objects, limits),
             limits: *limits,
             has_collector: machine.network().collector.is_some(),
             monitor: (objects.simula.as_ref())
@@ -311,4 +311,15 @@ impl Overseer {
             happening,
         });
     }
+}
+
+fn shortages(objects: &Objects, limits: &Limits) -> Shortages {
+    let policies = objects.policies;
+    let waits = 100 * u64::from(objects.schedule().backoff) + u64::from(policies.inertia);
+    let relief_cycles = match policies.make_room() {
+        true => waits + 4 * objects.disk.of_job(limits.heap_words),
+        false => 0,
+    };
+    let memory = objects.simula.as_ref().map(|it| it.memory as usize);
+    Shortages::new(limits, policies, memory, relief_cycles)
 }

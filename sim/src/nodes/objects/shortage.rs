@@ -1,6 +1,6 @@
 //! Keeps track of what each object waits for room for, and says which limit has stopped a run.
 
-use super::{Memories, Objects, Record};
+use super::{Memories, Record};
 use crate::Shortage;
 use ocube_runtime::{Activity, Event, Id, Limits, Node, Policies, Purpose, Resource, Stage};
 use rustc_hash::FxHashMap;
@@ -30,20 +30,20 @@ pub(super) struct Shortages {
 }
 
 impl Shortages {
-    pub fn new(objects: &Objects, limits: &Limits) -> Self {
-        let waits =
-            100 * u64::from(objects.schedule().backoff) + u64::from(objects.policies.inertia);
+    pub fn new(
+        limits: &Limits,
+        policies: Policies,
+        memory: Option<usize>,
+        relief_cycles: u64,
+    ) -> Self {
         Self {
             limits: *limits,
-            policies: objects.policies,
-            memory: objects.simula.as_ref().map(|it| it.memory as usize),
+            policies,
+            memory,
             holds: FxHashMap::default(),
             refusals: FxHashMap::default(),
             relieved_at: 0,
-            relief_cycles: match objects.policies.make_room() {
-                true => waits + 4 * objects.disk.of_job(limits.heap_words),
-                false => 0,
-            },
+            relief_cycles,
             fatal: None,
         }
     }

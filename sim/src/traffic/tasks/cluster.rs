@@ -3,8 +3,7 @@
 //! No node gets two tasks more than another. Effort is counted in steps and not in time, so that
 //! every host finds the same placement.
 
-use super::graph::Flow;
-use super::placement::hops;
+use super::graph::{Flow, hops};
 use ocube_hw::Graph;
 use rustc_hash::FxHashMap;
 use std::cell::Cell;

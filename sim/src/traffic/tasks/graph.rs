@@ -1,6 +1,7 @@
 //! A task graph: who sends to whom, at what bandwidth, and how tasks are placed on nodes.
 
 use crate::Normal;
+use ocube_hw::Graph;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tasks {
@@ -35,5 +36,12 @@ impl Tasks {
     /// rate by any factor, and so could the time to send them all.
     pub fn deadline(&self) -> u64 {
         (self.warmup.saturating_add(self.measure)).saturating_mul(2)
+    }
+}
+
+pub(super) fn hops(graph: &dyn Graph, from: u32, to: u32) -> u32 {
+    match from == to {
+        true => 0,
+        false => graph.distance(from, to),
     }
 }

@@ -1,7 +1,7 @@
 //! Gives each task a node.
 
 use super::cluster;
-use super::graph::{Flow, Placement, Tasks};
+use super::graph::{Flow, Placement, Tasks, hops};
 use crate::Error;
 use crate::draw::stream;
 use ocube_hw::Graph;
@@ -26,13 +26,6 @@ pub(super) fn place(tasks: &Tasks, graph: &dyn Graph, seed: u64) -> Result<Vec<u
             Ok(places)
         }
         Placement::Cluster => Ok(cluster::place(count, &tasks.flows, graph)),
-    }
-}
-
-pub(super) fn hops(graph: &dyn Graph, from: u32, to: u32) -> u32 {
-    match from == to {
-        true => 0,
-        false => graph.distance(from, to),
     }
 }
 
