@@ -199,7 +199,7 @@ seeds: 2"
         assert_near(mean(1, "mean_burst"), 3.0);
         let wait = mean(1, "message_delay_cycles") - mean(0, "message_delay_cycles");
         let packet_cycles = 10.0;
-        assert!((2.0..2.5).contains(&(wait / packet_cycles)), "{wait}");
+        assert_near(wait, 2.0 * packet_cycles);
         Ok(())
     }
 }

@@ -75,6 +75,8 @@ struct Bouncer {
     pub address: Signal<In, Bits<16>>,
     pub m_axis: StreamSender,
     pub s_axis: StreamReceiver,
+    /// For the driver. A register that reaches no output would be optimised away.
+    pub words_received: Signal<Out, Bits<32>>,
     started: Register<Bit>,
     sending: Register<Bit>,
     destination: Register<Bits<16>>,
@@ -92,6 +94,7 @@ impl Bouncer {
             address: Signal::default(),
             m_axis: StreamSender::default(),
             s_axis: StreamReceiver::default(),
+            words_received: Signal::default(),
             started: Register::default(),
             sending: Register::default(),
             destination: Register::default(),
@@ -107,6 +110,7 @@ impl Logic for Bouncer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, started, sending, destination, word, received);
+        self.words_received.next = self.received.q.val();
         self.m_axis.tvalid.next = self.sending.q.val();
         self.m_axis.tdata.next = self.word.q.val();
         self.m_axis.tdest.next = self.destination.q.val();
@@ -126,7 +130,7 @@ impl Logic for Bouncer {
         self.started.d.next = true;
         self.destination.d.next = self.address.val() ^ self.partner.val();
         if !self.started.q.val() {
-            self.sending.d.next = self.address.val() < self.destination.d.val();
+            self.sending.d.next = self.address.val() < (self.address.val() ^ self.partner.val());
             self.word.d.next = self.first_word.val();
         }
     }
@@ -142,7 +146,7 @@ impl Workload for PingPong {
     fn start<'a>(&'a self, setup: Setup<'a>) -> Result<Running<'a>, sim::Error> {
         Ok(Running::Driver(Box::new(Stopwatch {
             game: self,
-            received: setup.machine.probe("pinger", "received")?,
+            received: setup.machine.probe("pinger", "words_received")?,
             nodes: setup.machine.network().nodes,
             finished: 0,
             cycle: 0,
@@ -213,9 +217,12 @@ mod tests {
 
             let ports = "network: {nodes: 16, link_width: 32, packet_bits: 32}";
             let mut stepper = Parts::built_in().text(ports)?.finish()?.stepper()?;
+            // Ports are not ready in the first cycle.
+            stepper.advance(1)?;
             stepper.offer(0, partner, 32)?;
             stepper.advance(200)?;
-            let latency = stepper.take()[0].arrived as f64;
+            let delivery = stepper.take()[0];
+            let latency = (delivery.arrived - delivery.created) as f64;
             let excess = report.figures["round_trip_cycles"] - 2.0 * (latency + 1.0);
             assert!((0.0..0.5).contains(&excess), "{excess} with {partner}");
         }

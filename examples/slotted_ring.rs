@@ -247,7 +247,7 @@ impl Logic for Stop {
         self.out_valid.d.next = self.out_valid.q.val() && !self.m_axis.tready.val();
         self.takes.next = self.rx_0.valid.val()
             && self.rx_0.destination.val() == self.address.val()
-            && !self.out_valid.d.val();
+            && (!self.out_valid.q.val() || self.m_axis.tready.val());
         if self.takes.val() {
             self.out_valid.d.next = true;
             self.out_data.d.next = self.rx_data_0.val();
@@ -270,7 +270,8 @@ impl Logic for Stop {
         } else if !self.own_empty.q.val() {
             // A word for no node would go round for ever.
             self.link_valid.d.next = self.own_destination.q.val() < self.nodes.val();
-            self.dropped.d.next = self.own_last.q.val() && !self.link_valid.d.val();
+            self.dropped.d.next =
+                self.own_last.q.val() && self.own_destination.q.val() >= self.nodes.val();
             self.link_data.d.next = self.own_data.q.val();
             self.link_destination.d.next = self.own_destination.q.val();
             self.link_source.d.next = self.address.val();
@@ -319,7 +320,9 @@ mod tests {
         assert!((light.mean_hops.unwrap() - 4.0).abs() < 0.1);
         let heavy = machine(&["traffic.load=0.5"])?.simulate()?;
         assert_eq!(heavy.outcome, Outcome::Saturated);
-        assert!((heavy.throughput.unwrap() - 0.25).abs() < 0.01);
+        // A slot stays empty only where it meets a port between two words.
+        let (throughput, busy) = (heavy.throughput.unwrap(), heavy.port_active_pct.unwrap());
+        assert!(busy > 90.0 && (throughput - 0.25 * busy / 100.0).abs() < 0.003);
         Ok(())
     }
 

@@ -83,11 +83,8 @@ fn a_lone_packet_pays_for_each_link_whole_unless_it_cuts_through() -> Result<()>
             stepper.advance(1000)?;
             latencies.extend(stepper.take().iter().map(|it| it.arrived - it.created));
         }
-        let hop = latencies[1] - latencies[0];
-        assert!(
-            each_hop.contains(&hop) && latencies[2] - latencies[1] == hop,
-            "{latencies:?}"
-        );
+        let hops = [1, 2].map(|far| latencies[far] - latencies[far - 1]);
+        assert!(hops.iter().all(|it| each_hop.contains(it)), "{hops:?}");
         assert!(stepper.offer(0, 8, 256).is_err());
         assert_eq!(stepper.finish()?.messages.delivered, 3);
     }

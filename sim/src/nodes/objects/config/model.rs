@@ -13,8 +13,10 @@ const LEAST_COLLECTOR_SHARE: f64 = 0.01;
 /// A key without effect is not read: `show` leaves it out, and must still give the same run.
 pub fn objects(settings: &mut Settings, network: &Network, clock_hz: f64) -> Result<Objects> {
     policies::imply(settings, network)?;
-    let mut objects = Objects::default();
-    objects.queue = settings.within(&keys::CALL_QUEUE, 1..=u32::MAX)?;
+    let mut objects = Objects {
+        queue: settings.within(&keys::CALL_QUEUE, 1..=u32::MAX)?,
+        ..Objects::default()
+    };
     if settings.has_effect(&keys::SPEEDUP) {
         objects.speedup = settings.within(&keys::SPEEDUP, 1..=u32::MAX)?;
     }
