@@ -19,10 +19,8 @@ fn healthy(arguments: &str) -> Value {
 
 #[test]
 fn every_example_is_tested_here() {
-    let files = Sandbox::with_examples().files();
-    // One that needs a part of its own is tested by the program beside it.
-    let has_program = |name: &str| std::fs::exists(name.replace(".yaml", ".rs")).unwrap();
-    for name in (files.keys()).filter(|name| name.ends_with(".yaml") && !has_program(name)) {
+    let files = Sandbox::with_examples().files().into_keys();
+    for name in files.filter(|name| name.ends_with(".yaml")) {
         let example = name.strip_prefix("examples/");
         assert!(
             example.is_none_or(|name| include_str!("examples.rs").contains(name)),

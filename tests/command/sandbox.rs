@@ -39,12 +39,13 @@ impl Sandbox {
         sandbox
     }
 
-    /// Also holds a copy of every file in `examples/`.
+    /// Also holds a copy of the files in `examples/`, except the programs and their machines, which
+    /// need parts of their own.
     pub fn with_examples() -> Self {
         let sandbox = Self::new();
         for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap() {
             let entry = entry.unwrap();
-            if entry.path().is_file() {
+            if entry.path().is_file() && !entry.path().with_extension("rs").exists() {
                 let name = format!("examples/{}", entry.file_name().display());
                 sandbox.write(&name, fs::read(entry.path()).unwrap());
             }

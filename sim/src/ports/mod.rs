@@ -15,7 +15,7 @@ use senders::Senders;
 pub(crate) enum Sending {
     /// The nodes are bare ports, on which the host offers messages.
     Driven(Box<Senders>),
-    Watched(SendMonitor),
+    Watched(Box<SendMonitor>),
 }
 
 pub(crate) struct Ports {
@@ -36,7 +36,7 @@ impl Ports {
         let depth = machine.plan().contract().host_queue;
         let (sending, receivers) = match machine.node_port(class) {
             Some(node) => (
-                Sending::Watched(SendMonitor::new(node, port, nodes)),
+                Sending::Watched(Box::new(SendMonitor::new(node, port, nodes))),
                 Receivers::watching(port, nodes, node.ready),
             ),
             None => (
