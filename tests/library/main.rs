@@ -10,7 +10,7 @@ use ocube::{Config, Draft, Parts, Result};
 /// A preset with some keys changed.
 fn machine(parts: &Parts, preset: &str, assignments: &[&str]) -> Result<Config> {
     let mut assignments = assignments.iter().copied();
-    (assignments.try_fold(parts.preset(preset)?, |draft, it| Draft::set(draft, it))?).finish()
+    (assignments.try_fold(parts.preset(preset)?, Draft::set)?).finish()
 }
 
 fn built_in(preset: &str, assignments: &[&str]) -> Config {
