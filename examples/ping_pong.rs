@@ -7,9 +7,9 @@ use ocube::hw::{self, Node, NodeKind, Site, Socket, Streams, require};
 use ocube::netlist::SignalId;
 use ocube::netlist::prelude::*;
 use ocube::sim::{
-    self, Controls, Driver, Ending, Outcome, Report, Running, Setup, Source, Traffic, Workload,
+    self, Controls, Driver, Ending, Report, Running, Setup, Source, Traffic, Workload,
 };
-use ocube::{Figure, Key, Kind, NodePart, Parts, TrafficPart, keys};
+use ocube::{Figure, Key, Kind, NodePart, Parts, TrafficPart};
 use std::process::ExitCode;
 
 /// A node's partner has its address, with these bits inverted.
@@ -26,14 +26,12 @@ static PINGER: NodePart = NodePart::new("pinger", &[&PARTNER, &ROUND_TRIPS], |se
 })
 .with_figures(&[ROUND_TRIP]);
 
-static PING_PONG: TrafficPart =
-    TrafficPart::new("ping-pong", &[&keys::LIMIT], |settings, _, clock_hz| {
-        Ok(Traffic::custom(PingPong {
-            round_trips: settings.count(&ROUND_TRIPS),
-            limit: sim::clock::limit(settings, clock_hz)?,
-        }))
-    })
-    .on(&["pinger"]);
+static PING_PONG: TrafficPart = TrafficPart::new("ping-pong", &[], |settings, _, _| {
+    Ok(Traffic::custom(PingPong {
+        round_trips: settings.count(&ROUND_TRIPS),
+    }))
+})
+.on(&["pinger"]);
 
 fn parts() -> Parts {
     Parts::built_in().with(PINGER).with(PING_PONG)
@@ -139,7 +137,6 @@ impl Logic for Bouncer {
 #[derive(Debug)]
 struct PingPong {
     round_trips: u32,
-    limit: u64,
 }
 
 impl Workload for PingPong {
@@ -169,6 +166,10 @@ impl Source for Stopwatch<'_> {
         (self.finished < self.nodes).then_some(self.cycle)
     }
 
+    fn unfinished(&self) -> Option<String> {
+        (self.finished < self.nodes).then(|| format!("node {} is still playing", self.finished))
+    }
+
     fn add_to(&self, report: &mut Report) {
         if self.finished == self.nodes {
             let slowest = self.cycle as f64 / f64::from(self.game.round_trips);
@@ -184,9 +185,7 @@ impl Driver for Stopwatch<'_> {
         while self.finished < self.nodes && has_all(self.finished) {
             self.finished += 1;
         }
-        let is_late = self.finished < self.nodes && self.cycle >= self.game.limit;
-        let problem = || format!("node {} is still playing", self.finished);
-        Ok(is_late.then(|| Ending::new(Outcome::Unfinished, problem())))
+        Ok(None)
     }
 }
 
@@ -194,6 +193,7 @@ impl Driver for Stopwatch<'_> {
 mod tests {
     use super::*;
     use ocube::engine::EngineKind;
+    use ocube::sim::Outcome;
     use ocube::{Config, Result};
     use std::num::NonZeroUsize;
     use std::process::Command;

@@ -119,13 +119,12 @@ impl Keys {
     }
 
     fn require_free(&self, key: &Key) -> Result<()> {
-        let holds = |outer: &str, inner: &str| {
-            (inner.strip_prefix(outer)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        // One is the other, or a section that holds it, as a user may spell them.
+        let clashes = |other: &Key| {
+            let mut names = other.path.split('.').zip(key.path.split('.'));
+            names.all(|(a, b)| crate::spelling::same(a, b))
         };
-        match self
-            .all()
-            .find(|it| holds(it.path, key.path) || holds(key.path, it.path))
-        {
+        match self.all().find(|it| clashes(it)) {
             None => Ok(()),
             Some(other) => Err(Diagnostic::bad_input(format!(
                 "a part declares the key `{}`, but there is already a key `{}`",

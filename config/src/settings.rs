@@ -286,21 +286,21 @@ impl Settings {
             Some(Value::Word(word)) => word,
             Some(Value::Flag(true)) => "true",
             Some(Value::Flag(false)) => "false",
-            _ => panic!("`{}` holds no word", key.path),
+            _ => self.misread(key, "word"),
         }
     }
 
     pub fn flag(&self, key: &Key) -> bool {
         match self.get(key) {
             Some(&Value::Flag(flag)) => flag,
-            _ => panic!("`{}` holds no flag", key.path),
+            _ => self.misread(key, "flag"),
         }
     }
 
     pub fn whole(&self, key: &Key) -> u64 {
         match self.get(key) {
             Some(&Value::Whole(whole) | &Value::Bytes(whole)) => whole,
-            _ => panic!("`{}` holds no whole number", key.path),
+            _ => self.misread(key, "whole number"),
         }
     }
 
@@ -314,14 +314,14 @@ impl Settings {
         let count = |&whole: &u64| u32::try_from(whole).unwrap_or(u32::MAX);
         match self.get(key)? {
             Value::Wholes(wholes) => Some(wholes.iter().map(count).collect()),
-            _ => panic!("`{}` holds no list", key.path),
+            _ => self.misread(key, "list"),
         }
     }
 
     pub fn file(&self, key: &Key) -> Option<&Path> {
         match self.get(key)? {
             Value::File(path) => Some(path.as_ref()),
-            _ => panic!("`{}` holds no file", key.path),
+            _ => self.misread(key, "file"),
         }
     }
 
@@ -337,7 +337,7 @@ impl Settings {
     pub fn number(&self, key: &Key) -> f64 {
         match self.get(key) {
             Some(&Value::Number(number) | &Value::Rate(number, _)) => number,
-            _ => panic!("`{}` holds no number", key.path),
+            _ => self.misread(key, "number"),
         }
     }
 
@@ -345,7 +345,17 @@ impl Settings {
     pub fn cycles(&self, key: &Key, clock_hz: f64) -> f64 {
         match self.get(key) {
             Some(&Value::Time(time)) => time.cycles(clock_hz),
-            _ => panic!("`{}` holds no time", key.path),
+            _ => self.misread(key, "time"),
+        }
+    }
+
+    fn misread(&self, key: &Key, kind: &str) -> ! {
+        match self.keys.key(key.path) {
+            Some(_) => panic!("`{}` holds no {kind}", key.path),
+            None => panic!(
+                "a part reads `{}`, but does not list it among its keys",
+                key.path
+            ),
         }
     }
 

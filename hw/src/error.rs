@@ -68,6 +68,6 @@ pub(crate) fn within(
 pub(crate) fn probe(design: &Design, kind: KindId, path: &str) -> Result<SignalId, Error> {
     design.signal(kind, path).ok_or_else(|| Error::Part {
         owner: format!("`{}` block", design.kind(kind).name),
-        lacks: format!("the signal `{path}`"),
+        lacks: format!("the signal `{path}`; a register that feeds no output is optimised away"),
     })
 }

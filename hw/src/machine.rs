@@ -92,7 +92,8 @@ impl Machine {
     }
 
     /// A port or register of the blocks that were added as `kind`, by its path in waves. It is an
-    /// error if there is none.
+    /// error if there is none. A register that feeds no output is optimised away, so give a counter
+    /// an output of its own.
     pub fn probe(&self, kind: &str, path: &str) -> Result<SignalId, Error> {
         let found = self.design().kinds().find(|(_, it)| it.name == kind);
         let (kind, _) = found.ok_or_else(|| Error::Part {

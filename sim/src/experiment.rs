@@ -20,6 +20,11 @@ pub struct Experiment {
     pub reply_bits: Option<u32>,
     /// The id of a message whose hops go in the report.
     pub follow: Option<u64>,
+    /// The cycle in which a run that has not ended is stopped as unfinished.
+    pub limit: Option<u64>,
+    /// If given, any other name in the report's `figures` draws a warning.
+    #[doc(hidden)]
+    pub declared_figures: Option<Vec<&'static str>>,
 }
 
 impl Experiment {
@@ -31,6 +36,8 @@ impl Experiment {
             stall: None,
             reply_bits: None,
             follow: None,
+            limit: None,
+            declared_figures: None,
         }
     }
 

@@ -25,7 +25,7 @@ impl Message {
     /// Refuses one that a user's source or node has made wrongly.
     pub(crate) fn require_within(&self, nodes: u32, cycle: u64) -> Result<(), Error> {
         let needs = if self.source.max(self.destination) >= nodes {
-            format!("a node {}", self.source.max(self.destination))
+            format!("more than the machine's {nodes} nodes")
         } else if self.words == 0 {
             "at least one word".into()
         } else if self.created > cycle {
@@ -39,7 +39,8 @@ impl Message {
             destination,
             ..
         } = self;
-        let needs = format!("{needs}, for its message {id} from node {source} to {destination}");
+        let needs =
+            format!("{needs}: see its message {id}, from node {source} to node {destination}");
         Err(Error::Misfit { needs })
     }
 }
@@ -59,7 +60,7 @@ pub struct Beat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Delivery {
-    /// The record's id in a trace; otherwise a count of the messages created before it.
+    /// Its [`Message::id`]. Built-in traffic uses a trace's ids, or else counts from 0.
     pub id: u64,
     /// It is the answer to the message with this id.
     pub is_reply: bool,

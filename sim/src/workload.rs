@@ -85,15 +85,22 @@ pub trait Source {
     /// The network has taken all of a message from `node`, which is free to go on.
     fn handed_over(&mut self, _node: u32, _cycle: u64) {}
 
-    /// The engine may be busy with the clock edge during this call.
+    /// A message has arrived whole. One that depends on it can be created from the next cycle on.
     fn delivered(&mut self, _delivery: &Delivery) {}
 
-    /// The cycles that are measured.
+    /// What it has not done, if that is a fault: a message that it still waits for, say. It is asked
+    /// when the run has drained or reached its limit, and makes the outcome `unfinished`.
+    fn unfinished(&self) -> Option<String> {
+        None
+    }
+
+    /// The cycles that are measured. By default, all of them.
     fn window(&self) -> Range<u64> {
         0..u64::MAX
     }
 
-    /// In an open loop, the payload words that `node` creates in a cycle, on average.
+    /// In an open loop, the payload words that `node` creates in a cycle, on average. By default,
+    /// none.
     fn word_rate(&self, _node: u32) -> f64 {
         0.0
     }

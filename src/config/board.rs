@@ -31,7 +31,10 @@ pub fn impose(settings: &mut Settings, parts: &Parts, board: &Board) -> Result<(
         };
         return Err(
             Diagnostic::bad_input(format!("a board cannot hold `{kind}` nodes"))
-                .at(settings.place(key), "this needs a host to drive the ports")
+                .at(
+                    settings.place(key),
+                    "this needs a host, which a board lacks",
+                )
                 .help(format!(
                     "set `node.kind` to {}",
                     one_of(parts.nodes_for_boards())

@@ -109,7 +109,7 @@ impl Draft {
         let parts = all.choose(&mut settings)?;
         board.map_or(Ok(()), |board| board::impose(&mut settings, &all, board))?;
         let mut plan = network::plan(&mut settings, &parts)?;
-        let experiment = experiment::experiment(&mut settings, &parts.traffic, &plan)?;
+        let experiment = experiment::experiment(&mut settings, &parts, &plan)?;
         if let Some(install) = parts.node.install {
             plan = install(&settings, &plan, &experiment)?;
         }

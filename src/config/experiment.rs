@@ -1,20 +1,25 @@
 //! Turns the `traffic` and `run` keys into an experiment, or points at the value to blame.
 
 use super::network;
+use crate::parts::Chosen;
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::{Network, Plan};
-use ocube_sim::clock::cycles;
+use ocube_sim::clock::{self, cycles};
 use ocube_sim::keys::{self, nodes};
-use ocube_sim::{Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Stall, TrafficPart};
+use ocube_sim::{Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Stall, Traffic};
 
-pub fn experiment(settings: &mut Settings, part: &TrafficPart, plan: &Plan) -> Result<Experiment> {
+pub fn experiment(settings: &mut Settings, parts: &Chosen, plan: &Plan) -> Result<Experiment> {
     if settings.is_set(&keys::STALL_NODES) {
         settings.imply(&keys::STALL_FRACTION, 1)?;
     }
     let network = plan.network();
     let clock_hz = network::clock_hz(settings, network)?;
-    let traffic = (part.make)(settings, plan, clock_hz)?;
+    let traffic = (parts.traffic.make)(settings, plan, clock_hz)?;
     let mut experiment = Experiment::new(clock_hz, settings.whole(&keys::SEED), traffic);
+    if let Traffic::Custom(_) = experiment.traffic {
+        experiment.limit = Some(clock::limit(settings, clock_hz)?);
+        experiment.declared_figures = Some(parts.figures().iter().map(|it| it.key).collect());
+    }
     if settings.has_effect(&keys::STALL_FRACTION) {
         experiment.stall = stall(settings, network, clock_hz)?;
     }

@@ -100,6 +100,6 @@ impl Config {
 
     /// Explains an error that the plan gives only when more is asked of it.
     pub(crate) fn blame(&self, error: ocube_hw::Error) -> Diagnostic {
-        network::blame(error, &self.settings)
+        network::blame(error, &self.settings, &[])
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::parts::Chosen;
 use ocube_config::quantity::{BIT_RATE, FREQUENCY};
-use ocube_config::{Diagnostic, Result, Settings};
+use ocube_config::{Diagnostic, Edge, Result, Settings};
 use ocube_hw::built_in::key_of_edges;
 use ocube_hw::{Collector, Error, Network, Plan, Routing, keys};
 use ocube_sim::clock;
@@ -22,7 +22,11 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     network.routing = (parts.routing.make)(settings, &network.topology)?;
     parts.router.put_in(&mut network, settings)?;
     network.node = (parts.node.make)(settings)?;
-    let plan = |network: &Network| network.plan().map_err(|error| blame(error, settings));
+    let plan = |network: &Network| {
+        network
+            .plan()
+            .map_err(|error| blame(error, settings, settings.edges()))
+    };
     let without_collector = plan(&network)?;
     if !settings.flag(&keys::COLLECTOR) {
         return Ok(without_collector);
@@ -88,8 +92,8 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
     warnings
 }
 
-pub fn blame(error: Error, settings: &Settings) -> Diagnostic {
-    let edges = settings.edges();
+/// `edges` are those that an error of the graph refers to.
+pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
     let highest = edges.iter().max_by_key(|edge| edge.highest_node());
     match (&error, highest) {
         (
@@ -118,7 +122,9 @@ pub fn blame(error: Error, settings: &Settings) -> Diagnostic {
                 edge: Some(index), ..
             },
             _,
-        ) => Diagnostic::bad_input(&error).at(&edges[*index].place, "this edge"),
+        ) if *index < edges.len() => {
+            Diagnostic::bad_input(&error).at(&edges[*index].place, "this edge")
+        }
         (Error::Edges { .. }, _) => {
             let Some(key) = key_of_edges(settings) else {
                 return Diagnostic::bad_input(error)

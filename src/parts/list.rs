@@ -73,7 +73,19 @@ impl Parts {
         all.place(&[&keys::LINK_RATE, &keys::CLOCK, &keys::LINK_WIDTH])?;
         all.offer(&keys::ROUTER, lists!(self.routers))?;
         all.offer(&keys::NODE_KIND, lists!(self.nodes))?;
-        all.offer(&keys::PATTERN, lists!(self.traffic))?;
+        // Nothing else is sure to end the traffic that a program adds.
+        let built_in = Self::built_in().traffic.len();
+        let with_limit = |(index, part): (usize, &ocube_sim::TrafficPart)| {
+            let limit = (index >= built_in).then_some(&keys::LIMIT);
+            Vec::from_iter(part.keys.iter().copied().chain(limit))
+        };
+        let lists: Vec<_> = self.traffic.iter().enumerate().map(with_limit).collect();
+        let traffic = self
+            .traffic
+            .iter()
+            .zip(&lists)
+            .map(|(part, list)| (part.name, &list[..]));
+        all.offer(&keys::PATTERN, &Vec::from_iter(traffic))?;
         all.share(&[
             &keys::NODES,
             &keys::LINK_RATE,

@@ -120,6 +120,8 @@ impl Parts {
             .iter()
             .map(|it| it.key)
             .collect();
+        // The other columns of a sweep's table.
+        keys.extend(["series", "seed", "outcome"]);
         keys.sort_unstable();
         match keys.windows(2).find(|pair| pair[0] == pair[1]) {
             Some(pair) => Err(Diagnostic::bad_input(format!(

@@ -49,8 +49,9 @@ impl Parts {
             (self.traffic.iter()).find(|it| it.nodes.is_empty() || !it.nodes.iter().all(is_known));
         if let Some(traffic) = stray {
             let title = format!(
-                "the traffic `{}` runs on a node that is not among the parts",
-                traffic.name
+                "the traffic `{}` runs on a node that is not among the parts: `{}`",
+                traffic.name,
+                traffic.nodes.iter().find(|it| !is_known(it)).unwrap_or(&"")
             );
             return Err(Diagnostic::bad_input(title).help("add the node with `Parts::with`"));
         }

@@ -18,7 +18,8 @@ pub fn conclude(config: &Config, report: &Report) -> Result<()> {
             format!("{}: {problem}", readable::outcome(outcome)),
         ),
     };
-    let is_unfinished = report.outcome == Outcome::Unfinished;
+    let has_drained = config.experiment.limit.is_some_and(|it| report.cycles < it);
+    let is_unfinished = report.outcome == Outcome::Unfinished && !has_drained;
     let longer = (is_unfinished && config.settings.has_effect(&keys::LIMIT))
         .then(|| "if it needs longer, raise `run.limit`".into());
     let cure = (config.parts.traffic.cure)(config.finished(report)).or(longer);

@@ -1,6 +1,7 @@
 //! The library, as a program outside the workspace uses it.
 
 mod loading;
+mod mistakes;
 mod parts;
 mod running;
 mod silence;

@@ -7,7 +7,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Routing {
-    /// One path for each pair of nodes. It cannot deadlock, given the virtual channels it needs.
+    /// One path for each pair of nodes. On a built-in topology it cannot deadlock, given the virtual
+    /// channels it needs.
     Ordered,
     /// The thesis's rules. Packets can overtake each other, and the network can deadlock.
     Adaptive,

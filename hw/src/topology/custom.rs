@@ -3,7 +3,7 @@
 use super::{End, Graph, MAX_TABLE_NODES};
 use crate::Error;
 use crate::error::require;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 pub(super) fn validate(graph: &dyn Graph, nodes: u32) -> Result<(), Error> {
     let built = format!("the {} of the topology's graph", graph.nodes());
@@ -45,6 +45,57 @@ pub(super) fn validate(graph: &dyn Graph, nodes: u32) -> Result<(), Error> {
             return Err(refuse(format!("has a link {link} that {problem}")));
         }
     }
+    validate_paths(graph)
+}
+
+/// Figures are reckoned from the distances, so a wrong one would go unnoticed.
+fn validate_paths(graph: &dyn Graph) -> Result<(), Error> {
+    let refuse = |problem| {
+        Err(Error::Edges {
+            edge: None,
+            problem,
+        })
+    };
+    let far_routers = |router| {
+        (0..graph.links(router)).filter_map(move |link| Some(graph.far_end(router, link)?.router))
+    };
+    let neighbours: Vec<Vec<u32>> = (0..graph.routers())
+        .map(|it| far_routers(it).collect())
+        .collect();
+    let diameter = graph.diameter();
+    for from in 0..graph.nodes() {
+        let (mut hops, mut frontier) = (vec![None; neighbours.len()], VecDeque::from([(from, 0)]));
+        hops[from as usize] = Some(0);
+        while let Some((router, distance)) = frontier.pop_front() {
+            for &next in &neighbours[router as usize] {
+                if hops[next as usize].is_none() {
+                    hops[next as usize] = Some(distance + 1);
+                    frontier.push_back((next, distance + 1));
+                }
+            }
+        }
+        for to in 0..graph.nodes() {
+            let Some(hops) = hops[to as usize] else {
+                return refuse(format!("no path leads from node {from} to node {to}"));
+            };
+            let stated = graph.distance(from, to);
+            if stated != hops || hops > diameter {
+                return refuse(format!(
+                    "the shortest path from node {from} to node {to} has {hops} links, but the \
+                     graph gives a `distance` of {stated} and a `diameter` of {diameter}"
+                ));
+            }
+        }
+        for router in (0..graph.routers()).filter(|&router| router != from) {
+            let link = graph.ordered(router, from).link;
+            if link >= graph.links(router) || graph.far_end(router, link).is_none() {
+                let name = graph.name(router);
+                return refuse(format!(
+                    "the `ordered` path from {name} to node {from} takes link {link}, which is not there"
+                ));
+            }
+        }
+    }
     Ok(())
 }
 
@@ -58,6 +109,8 @@ mod tests {
         far_end: End,
         latency: u32,
         terminals: u32,
+        distance: u32,
+        ordered: u32,
     }
 
     impl Graph for Pair {
@@ -82,12 +135,30 @@ mod tests {
         }
 
         fn distance(&self, from: u32, to: u32) -> u32 {
-            from ^ to
+            (from ^ to) * self.distance
         }
 
         fn ordered(&self, _router: u32, _destination: u32) -> Step {
-            Step::along(0)
+            Step::along(self.ordered)
         }
+    }
+
+    #[test]
+    fn wrong_distances_and_paths_are_refused() {
+        let problem = |distance, ordered| {
+            let far_end = End { router: 1, link: 0 };
+            let pair = Pair {
+                far_end,
+                latency: 1,
+                terminals: 1,
+                distance,
+                ordered,
+            };
+            validate(&pair, 2).unwrap_err().to_string()
+        };
+        assert!(problem(0, 0).contains("has 1 links, but the graph gives a `distance` of 0"));
+        assert!(problem(2, 0).contains("`distance` of 2"));
+        assert!(problem(1, 6).contains("takes link 6, which is not there"));
     }
 
     #[test]
@@ -97,6 +168,8 @@ mod tests {
                 far_end: End { router, link },
                 latency,
                 terminals,
+                distance: 1,
+                ordered: 0,
             };
             validate(&pair, nodes).map_or_else(|error| error.to_string(), |()| "none".into())
         };

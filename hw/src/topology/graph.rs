@@ -70,7 +70,8 @@ pub trait Graph: Send + Sync {
         None
     }
 
-    /// Links on the shortest path between two nodes.
+    /// Links on the shortest path between two nodes. A wrong answer is refused when the network is
+    /// planned.
     fn distance(&self, from: u32, to: u32) -> u32;
 
     /// No distance is greater.

@@ -34,6 +34,15 @@ impl Assessment<'_> {
             demand.and_then(|demand| self.uncounted(&demand)),
         ];
         report.warnings.extend(warnings.into_iter().flatten());
+        if let Some(declared) = &self.experiment.declared_figures {
+            let strays = report
+                .figures
+                .keys()
+                .filter(|it| !declared.contains(&it.as_str()));
+            report.warnings.extend(strays.map(|key| {
+                format!("no part declares the figure `{key}`, so only the JSON report has it")
+            }));
+        }
         (report.ideal_load, report.bottleneck) = bound.map(|it| (it.load, it.bottleneck)).unzip();
         if let Some(tasks) = &mut report.tasks {
             tasks.headroom = (report.ideal_load.zip(self.load())).map(|(ideal, load)| ideal / load);

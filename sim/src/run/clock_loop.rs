@@ -10,7 +10,7 @@ use crate::measure::statistics::Statistics;
 use crate::ports::Ports;
 use crate::{
     Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
-    Running, Workload,
+    Running, Traffic, Workload,
 };
 use ocube_engine::{Engine, Quiescence};
 use ocube_hw::Machine;
@@ -58,6 +58,7 @@ pub(super) struct Run<'a> {
     quiescence: Quiescence,
     /// A power of two.
     progress_period: u64,
+    limit: u64,
     pub cycle: u64,
     pub ending: Option<Ending>,
 }
@@ -81,6 +82,12 @@ impl<'a> Run<'a> {
     ) -> Result<Self, Error> {
         let (source, nodes) = (workload.source(), machine.network().nodes);
         let count = classes_in_use(machine, experiment, &workload, profile)?;
+        let is_users = matches!(experiment.traffic, Traffic::Custom(_));
+        let has_rates = || (0..nodes).any(|node| source.word_rate(node) > 0.0);
+        if profile.is_open_loop && is_users && (source.window().end == u64::MAX || !has_rates()) {
+            let needs = "a `window` that ends and a `word_rate`, since it is an open loop".into();
+            return Err(Error::Misfit { needs });
+        }
         let ports = |class| {
             let stall = experiment.stall.as_ref().filter(|_| class == 0);
             Ports::new(machine, class, (stall, experiment.seed), engine)
@@ -98,7 +105,7 @@ impl<'a> Run<'a> {
             profile,
             workload,
             classes: (0..count).map(ports).collect(),
-            intake: Intake::new(nodes),
+            intake: Intake::new(nodes, is_users),
             links: Links::new(machine),
             reply_words: (experiment.reply_bits).map(|bits| bits.div_ceil(WORD_BITS).max(1)),
             records,
@@ -107,6 +114,7 @@ impl<'a> Run<'a> {
             progress_period: NODE_CYCLES_PER_PROGRESS
                 .div_ceil(nodes.into())
                 .next_power_of_two(),
+            limit: experiment.limit.unwrap_or(u64::MAX / 2),
             cycle: 0,
             ending: None,
         })
@@ -123,9 +131,12 @@ impl<'a> Run<'a> {
         }
         if self.records.statistics.undelivered() == 0 {
             let Some(due) = self.workload.source().next_due() else {
+                let undone = self.workload.source().unfinished();
+                let problem = undone.map(|it| format!("nothing more is due, but {it}"));
+                self.ending = problem.map(|it| Ending::new(Outcome::Unfinished, it));
                 return Ok(false);
             };
-            self.jump_toward(due, engine);
+            self.jump_toward(due.min(self.limit), engine);
             self.watchdog.fruitless_since = self.cycle;
         } else {
             let situation = || Situation {
@@ -136,6 +147,15 @@ impl<'a> Run<'a> {
             self.ending = (self.watchdog).examine(engine, &self.links, situation, self.cycle);
         }
         let cycle = self.cycle;
+        if cycle >= self.limit && self.ending.is_none() {
+            let undone = self.workload.source().unfinished();
+            let undone = undone.as_deref().unwrap_or("the traffic has not ended");
+            self.ending = Some(Ending::new(
+                Outcome::Unfinished,
+                format!("at the limit of {cycle} cycles, {undone}"),
+            ));
+            return Ok(false);
+        }
         if cycle & (self.progress_period - 1) == 0 {
             observer.progress(self.progress());
         }

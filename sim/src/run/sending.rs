@@ -7,6 +7,9 @@ use crate::ports::{Ports, Sending};
 use crate::{Error, Message, Observer, Running};
 use ocube_engine::Engine;
 
+/// A source of the user's that creates more than this in one cycle is taken never to stop.
+const MOST_IN_A_CYCLE: usize = 1 << 22;
+
 /// Everything that must hear of a message as it is sent.
 pub(super) struct Records {
     pub statistics: Statistics,
@@ -27,6 +30,7 @@ impl Records {
 
 pub(super) struct Intake {
     nodes: u32,
+    most_in_a_cycle: usize,
     /// The set answers to what arrived in the last cycle.
     pub replies: Vec<Message>,
     /// The messages that the nodes' hardware has begun.
@@ -34,9 +38,14 @@ pub(super) struct Intake {
 }
 
 impl Intake {
-    pub fn new(nodes: u32) -> Self {
+    pub fn new(nodes: u32, is_users: bool) -> Self {
         Self {
             nodes,
+            most_in_a_cycle: if is_users {
+                MOST_IN_A_CYCLE
+            } else {
+                usize::MAX
+            },
             replies: Vec::new(),
             watched: 0,
         }
@@ -51,6 +60,18 @@ impl Intake {
         engine: &mut dyn Engine,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
+        let (mut created, nodes, most) = (0, self.nodes, self.most_in_a_cycle);
+        let mut admit = |message: &Message| {
+            created += 1;
+            if created > most {
+                let needs = format!(
+                    "a `create` that gives `None` once it has nothing more for the cycle: \
+                     it gave {most} messages in cycle {cycle}"
+                );
+                return Err(Error::Misfit { needs });
+            }
+            message.require_within(nodes, cycle)
+        };
         for (class, ports) in classes.iter_mut().enumerate() {
             let (scoreboard, is_reply) = (&mut ports.scoreboard, class == 1);
             let senders = match &mut ports.sending {
@@ -85,7 +106,7 @@ impl Intake {
             );
             if is_reply {
                 while let Some(reply) = workload.source_mut().create_reply() {
-                    reply.require_within(self.nodes, cycle)?;
+                    admit(&reply)?;
                     records.count_sent(&reply, true, observer);
                     self.replies.push(reply);
                 }
@@ -97,7 +118,7 @@ impl Intake {
                 continue;
             }
             while let Some(message) = workload.source_mut().create(cycle)? {
-                message.require_within(self.nodes, cycle)?;
+                admit(&message)?;
                 records.count_sent(&message, false, observer);
                 if senders.push(message, engine, scoreboard, cycle) {
                     handed_over(workload, message.source);

@@ -62,7 +62,7 @@ impl Source for Rc<RefCell<Mailbox>> {
 }
 
 impl Stepper {
-    /// The nodes must be bare ports. The experiment's traffic is not used; its clock, stalls,
+    /// The nodes must be bare ports. The experiment's traffic and limit are not used; its clock, stalls,
     /// replies and message to follow are. `engine` must be new, and made from the machine's design.
     pub fn new(
         machine: &Machine,
@@ -70,6 +70,10 @@ impl Stepper {
         mut engine: Box<dyn Engine>,
     ) -> Result<Self, Error> {
         let mailbox = Rc::<RefCell<Mailbox>>::default();
+        let experiment = &Experiment {
+            limit: None,
+            ..experiment.clone()
+        };
         let workload = (
             Running::Source(Box::new(mailbox.clone())),
             Profile::default(),
