@@ -5,21 +5,8 @@
 //! checked for that too.
 
 use super::word::{Schedule, Seal, Shuffle};
-use crate::cells::{StreamOut, constant, counter};
+use crate::cells::{StreamReceiver, constant, counter};
 use ocube_netlist::prelude::*;
-
-/// The processor's end of the stream out of the network.
-#[derive(Default, LogicInterface, Documented)]
-#[documented_as(StreamOut)]
-pub struct Receiving {
-    pub tdata: Signal<In, Bits<32>>,
-    pub tvalid: Signal<In, Bit>,
-    pub tready: Signal<Out, Bit>,
-    pub tlast: Signal<In, Bit>,
-    pub tid: Signal<In, Bits<16>>,
-    pub tuser: Signal<In, Bits<24>>,
-}
-inputs!(Receiving: tdata, tvalid, tlast, tid, tuser);
 
 #[derive(LogicBlock, Documented)]
 pub struct Consumer {
@@ -29,7 +16,7 @@ pub struct Consumer {
     /// Low to refuse a word in the next cycle.
     pub willing: Signal<In, Bit>,
     /// AXI4-Stream out of the network.
-    pub port: Receiving,
+    pub port: StreamReceiver,
     /// How many have arrived.
     pub messages: Signal<Out, Bits<32>>,
     /// How many have arrived.
@@ -68,7 +55,7 @@ impl Consumer {
             clock: Signal::default(),
             address: Signal::default(),
             willing: Signal::default(),
-            port: Receiving::default(),
+            port: StreamReceiver::default(),
             messages: Signal::default(),
             words: Signal::default(),
             complete: Signal::default(),

@@ -2,12 +2,12 @@
 //!
 //! Its parts stall at random, differently in each node, so that nodes drift apart and contend.
 
-use super::consumer::{Consumer, Receiving};
+use super::consumer::Consumer;
 use super::producer::{Producer, Sending};
 use super::sweep_counter::{Answering, SweepCounter};
 use super::tally::{TallyIn, TallyOut};
 use super::word::{Schedule, Shuffle};
-use crate::cells::{constant, counter, repeated, signals};
+use crate::cells::{StreamReceiver, constant, counter, repeated, signals};
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]
@@ -18,7 +18,7 @@ pub struct GeneratorNode {
     /// AXI4-Stream into the network, for one message class.
     pub sending: Vec<Sending>,
     /// AXI4-Stream out of the network, for one message class.
-    pub receiving: Vec<Receiving>,
+    pub receiving: Vec<StreamReceiver>,
     /// The signal tree.
     pub gc_: Vec<Answering>,
     /// The tally of a node below this one.
@@ -122,7 +122,7 @@ impl Logic for GeneratorNode {
             self.consumer[k].address.next = self.address.val();
             self.consumer[k].willing.next =
                 self.noise.q.val().get_bit(k + 5) || self.noise.q.val().get_bit(k + 13);
-            Receiving::link(&mut self.receiving[k], &mut self.consumer[k].port);
+            StreamReceiver::link(&mut self.receiving[k], &mut self.consumer[k].port);
 
             self.all_messages.next = self.all_messages.val() + self.consumer[k].messages.val();
             self.all_words.next = self.all_words.val() + self.consumer[k].words.val();
