@@ -21,7 +21,16 @@ struct Known {
     parts: Vec<&'static str>,
     /// The parts that list it, by the key that chooses them. With none, it serves every machine.
     owners: Vec<Need>,
+    /// No part that lists it later becomes an owner.
+    is_shared: bool,
     need: Option<Need>,
+}
+
+impl Known {
+    fn share(&mut self) {
+        self.owners.clear();
+        self.is_shared = true;
+    }
 }
 
 impl Keys {
@@ -45,6 +54,7 @@ impl Keys {
                     key,
                     parts: Vec::new(),
                     owners: Vec::new(),
+                    is_shared: false,
                     need,
                 },
             );
@@ -75,7 +85,9 @@ impl Keys {
             let lists = |list: &[&Key]| list.iter().any(|key| key.path == known.key.path);
             let owners = parts.iter().filter(|(_, list)| lists(list));
             let words: Vec<_> = owners.map(|(name, _)| *name).collect();
-            if (1..parts.len()).contains(&words.len()) {
+            if words.len() == parts.len() {
+                known.share();
+            } else if !words.is_empty() && !known.is_shared {
                 known.owners.push(Need { key: choice, words });
             }
         }
@@ -85,8 +97,7 @@ impl Keys {
     /// Lets these keys have an effect whichever parts list them.
     pub fn share(&mut self, list: &[&'static Key]) -> Result<()> {
         self.place(list)?;
-        list.iter()
-            .for_each(|key| self.known_mut(key).owners.clear());
+        list.iter().for_each(|key| self.known_mut(key).share());
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::arguments::Run;
 use super::clocking;
-use super::terminal::Reporter;
+use super::terminal::{Reporter, stderr};
 use crate::config::program;
 use crate::files::OutputFile;
 use crate::record::Recording;
@@ -12,7 +12,6 @@ use crate::{Parts, failure};
 use ocube_config::{Diagnostic, Result};
 use ocube_engine::EngineKind;
 use ocube_sim::{Objects, Traffic};
-use std::io::{self, Write};
 
 pub fn run(parts: &Parts, arguments: &Run) -> Result<()> {
     let is_simula = program::is_simula(&arguments.program);
@@ -58,8 +57,7 @@ pub fn run(parts: &Parts, arguments: &Run) -> Result<()> {
         file.stage(json::text(&json).as_bytes())?.commit()?;
     }
     if let Some(objects) = report.program.as_ref().and_then(|it| it.dump.as_ref()) {
-        // If stderr is gone, there is nobody left to tell.
-        _ = io::stderr().write_all(readable::dump(objects).as_bytes());
+        stderr::write(&readable::dump(objects));
     }
     conclude(&config, &report)
 }

@@ -31,11 +31,14 @@ pub fn sweep(parts: &Parts, arguments: &Sweep) -> Result<()> {
     if arguments.slurm {
         slurm::submit(arguments, &work, &store)?;
     } else {
-        let (threads, bar) = (
-            arguments.threads.unwrap_or(NonZeroUsize::MAX),
-            Progress::bar(),
-        );
-        sweep::perform(&work, &mine, &store, threads, &mut |done| bar.set(done))?;
+        let threads = arguments.threads.unwrap_or(NonZeroUsize::MAX);
+        let mut bar = Some(Progress::bar());
+        // The bar counts simulations, so it goes before any router is synthesised.
+        let mut show = |done| {
+            bar.take_if(|_| done >= 1.0);
+            bar.iter().for_each(|bar| bar.set(done));
+        };
+        sweep::perform(&work, &mine, &store, threads, &mut show)?;
     }
     let tally = summary::Tally {
         all: work.tasks.len(),

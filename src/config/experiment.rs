@@ -1,12 +1,12 @@
 //! Turns the `traffic` and `run` keys into an experiment, or points at the value to blame.
 
 use super::network;
-use crate::parts::Chosen;
+use crate::parts::{Chosen, is_added};
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::{Network, Plan};
 use ocube_sim::clock::{self, cycles};
 use ocube_sim::keys::{self, nodes};
-use ocube_sim::{Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Stall, Traffic};
+use ocube_sim::{Experiment, MAX_CYCLES, MAX_MESSAGE_BITS, MAX_STALL, Stall};
 
 pub fn experiment(settings: &mut Settings, parts: &Chosen, plan: &Plan) -> Result<Experiment> {
     if settings.is_set(&keys::STALL_NODES) {
@@ -16,7 +16,7 @@ pub fn experiment(settings: &mut Settings, parts: &Chosen, plan: &Plan) -> Resul
     let clock_hz = network::clock_hz(settings, network)?;
     let traffic = (parts.traffic.make)(settings, plan, clock_hz)?;
     let mut experiment = Experiment::new(clock_hz, settings.whole(&keys::SEED), traffic);
-    if let Traffic::Custom(_) = experiment.traffic {
+    if is_added(&parts.traffic) {
         experiment.limit = Some(clock::limit(settings, clock_hz)?);
         experiment.declared_figures = Some(parts.figures().iter().map(|it| it.key).collect());
     }

@@ -3,6 +3,7 @@
 use super::Parts;
 use ocube_config::{Keys, Result, Settings};
 use ocube_hw::built_in as hw;
+use ocube_sim::TrafficPart;
 use ocube_sim::{built_in as sim, keys};
 
 /// Each preset, with the assignments by which it differs from the defaults.
@@ -74,12 +75,11 @@ impl Parts {
         all.offer(&keys::ROUTER, lists!(self.routers))?;
         all.offer(&keys::NODE_KIND, lists!(self.nodes))?;
         // Nothing else is sure to end the traffic that a program adds.
-        let built_in = Self::built_in().traffic.len();
-        let with_limit = |(index, part): (usize, &ocube_sim::TrafficPart)| {
-            let limit = (index >= built_in).then_some(&keys::LIMIT);
+        let with_limit = |part: &TrafficPart| {
+            let limit = is_added(part).then_some(&keys::LIMIT);
             Vec::from_iter(part.keys.iter().copied().chain(limit))
         };
-        let lists: Vec<_> = self.traffic.iter().enumerate().map(with_limit).collect();
+        let lists: Vec<_> = self.traffic.iter().map(with_limit).collect();
         let traffic = self
             .traffic
             .iter()
@@ -92,6 +92,8 @@ impl Parts {
             &keys::CLOCK,
             &keys::LINK_WIDTH,
         ])?;
+        all.share(&[&keys::TOPOLOGY, &keys::ROUTING, &keys::ROUTER])?;
+        all.share(&[&keys::NODE_KIND, &keys::PATTERN])?;
         all.share(&[&keys::VIRTUAL_CHANNELS, &keys::CLASSES])?;
         all.share(&[&keys::COLLECTOR, &keys::PAUSE])?;
         Ok(all)
@@ -108,6 +110,10 @@ impl Parts {
             false => Ok(()),
         }
     }
+}
+
+pub fn is_added(traffic: &TrafficPart) -> bool {
+    (Parts::built_in().traffic.iter()).all(|it| it.name != traffic.name)
 }
 
 /// `switching: circuit` is the older way to choose the circuit router.

@@ -3,7 +3,7 @@
 mod list;
 mod pairing;
 
-pub(crate) use list::PRESETS;
+pub(crate) use list::{PRESETS, is_added};
 
 use crate::figures;
 use ocube_config::{Diagnostic, Keys, Result, Settings};
@@ -69,20 +69,20 @@ impl Parts {
             *found.expect("a key takes only the names of parts")
         }
         list::imply_router(settings)?;
-        self.pair_node_and_traffic(settings)?;
         let router =
             |settings: &Settings| named(&self.routers, |it| it.name, settings.word(&keys::ROUTER));
+        (router(settings).settle)(settings)?;
+        self.pair_node_and_traffic(settings)?;
+        let switching = settings.word(&keys::SWITCHING);
         let node = named(&self.nodes, |it| it.name, settings.word(&keys::NODE_KIND));
         let traffic = named(&self.traffic, |it| it.name, settings.word(&keys::PATTERN));
-        for settle in [
-            router(settings).settle,
-            node.settle,
-            traffic.settle,
-            list::CHECK,
-        ] {
+        for settle in [node.settle, traffic.settle, list::CHECK] {
             settle(settings)?;
         }
         // The node or the traffic may have implied another router, and any of them a topology.
+        if settings.word(&keys::SWITCHING) != switching {
+            list::imply_router(settings)?;
+        }
         let router = router(settings);
         (router.settle)(settings)?;
         Ok(Chosen {

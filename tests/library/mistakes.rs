@@ -4,7 +4,7 @@ use crate::machine;
 use ocube::sim::{
     self, Message, Outcome, Profile, Report, Running, Setup, Source, Traffic, Workload,
 };
-use ocube::{Figure, Key, Kind, Parts, Result, TrafficPart};
+use ocube::{Figure, Key, Kind, Parts, Result, TrafficPart, keys};
 
 const MISTAKES: &[&str] = &[
     "none",
@@ -15,6 +15,7 @@ const MISTAKES: &[&str] = &[
     "floods",
     "misspells",
     "strays",
+    "early",
 ];
 
 static MISTAKE: Key = Key::new("traffic.mistake", Kind::Word(MISTAKES)).or("none");
@@ -38,7 +39,7 @@ struct Faulty {
 impl Workload for Faulty {
     fn profile(&self) -> Profile {
         let mut profile = Profile::default();
-        profile.is_open_loop = self.mistake == "open";
+        profile.is_open_loop = ["open", "early"].contains(&self.mistake);
         profile
     }
 
@@ -67,6 +68,18 @@ impl Source for Faulty {
             words: 1,
             created,
         }))
+    }
+
+    fn window(&self) -> std::ops::Range<u64> {
+        0..if self.mistake == "early" {
+            8000
+        } else {
+            u64::MAX
+        }
+    }
+
+    fn word_rate(&self, _node: u32) -> f64 {
+        1e-4
     }
 
     fn unfinished(&self) -> Option<String> {
@@ -100,6 +113,30 @@ fn traffic_that_never_ends_stops_at_the_limit() {
         let report = simulate(mistake).unwrap();
         assert_eq!((report.outcome, report.cycles), (Outcome::Unfinished, 9000));
     }
+}
+
+#[test]
+fn an_open_loop_that_ends_early_is_measured_over_its_whole_window() {
+    let report = simulate("early").unwrap();
+    // One word, from two nodes whose links take 40 cycles for a word of payload.
+    let load = 40.0 / (2.0 * 8000.0);
+    assert!(
+        (report.throughput.unwrap() / load - 1.0).abs() < 1e-9,
+        "{report:?}"
+    );
+}
+
+#[test]
+fn a_part_that_lists_a_key_of_every_machine_leaves_it_to_the_others() {
+    static NOSY: TrafficPart =
+        TrafficPart::new("nosy", &[&keys::TOPOLOGY, &keys::SWITCHING], |_, _, _| {
+            Ok(Traffic::Generated)
+        });
+    let assignments = ["network.topology=mesh", "network.switching=wormhole"];
+    let [with, without] = [Parts::built_in().with(NOSY), Parts::built_in()]
+        .map(|parts| machine(&parts, "ecube", &assignments).unwrap());
+    assert!(with.warnings().is_empty());
+    assert_eq!(with.yaml(), without.yaml());
 }
 
 #[test]

@@ -20,7 +20,8 @@ pub struct Site<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Streams<'a> {
     /// Before the outputs `tdata`, `tvalid`, `tlast`, `tdest` and `tuser`, the input `tready`, and
-    /// optionally the input `dropped`.
+    /// optionally the input `dropped`. Unless the network [keeps order](Socket::keeps_order), messages
+    /// that are on their way to one destination need different tags in `tuser`.
     pub sender: &'a str,
     /// Before the inputs `tdata`, `tvalid`, `tlast`, `tid` and `tuser`, and the output `tready`.
     pub receiver: &'a str,

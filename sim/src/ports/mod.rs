@@ -59,6 +59,11 @@ impl Ports {
         }
     }
 
+    /// The network waits for a node that is in the middle of a message, and so is not stuck.
+    pub fn has_pausing_sender(&self) -> bool {
+        matches!(&self.sending, Sending::Watched(monitor) if monitor.pausing > 0)
+    }
+
     /// The nodes that wait for the network to take a message. Hardware does not tell.
     pub fn held_up(&self) -> Option<u32> {
         match &self.sending {

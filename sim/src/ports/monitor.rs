@@ -13,6 +13,9 @@ pub(crate) struct SendMonitor {
     offering: NodeSet,
     /// For each node, the id of the message that it is sending.
     sending: Vec<Option<u64>>,
+    /// The nodes that are sending a message, and those of them that offer no word in this cycle.
+    begun: u32,
+    pub pausing: u32,
     has_one_begun: bool,
 }
 
@@ -23,6 +26,8 @@ impl SendMonitor {
             ready: router.s_ready,
             offering: NodeSet::empty(nodes),
             sending: vec![None; nodes as usize],
+            begun: 0,
+            pausing: 0,
             has_one_begun: false,
         }
     }
@@ -36,10 +41,13 @@ impl SendMonitor {
         mut begun: impl FnMut(&Message, u32),
     ) -> Result<(), Error> {
         let (port, nodes) = (self.port, self.sending.len());
+        self.pausing = self.begun;
         for node in self.offering.sample(engine, port.valid).iter() {
             let read = |signal| engine.read(signal, node);
             let sending = &mut self.sending[node as usize];
-            if sending.is_none() {
+            if sending.is_some() {
+                self.pausing -= 1;
+            } else {
                 let message = Message {
                     id: *count,
                     source: node,
@@ -59,10 +67,12 @@ impl SendMonitor {
                 begun(&message, read(port.data));
                 (*sending, self.has_one_begun) = (Some(message.id), true);
                 *count += 1;
+                self.begun += 1;
             }
             if let Some(id) = sending.filter(|_| read(self.ready) == 1) {
                 scoreboard.contents(id).push(read(port.data));
                 *sending = sending.filter(|_| read(port.last) == 0);
+                self.begun -= u32::from(sending.is_none());
             }
         }
         Ok(())

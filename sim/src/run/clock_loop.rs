@@ -130,7 +130,7 @@ impl<'a> Run<'a> {
             return Ok(false);
         }
         if self.records.statistics.undelivered() == 0 {
-            let Some(due) = self.workload.source().next_due() else {
+            let Some(due) = self.next_due() else {
                 let undone = self.workload.source().unfinished();
                 let problem = undone.map(|it| format!("nothing more is due, but {it}"));
                 self.ending = problem.map(|it| Ending::new(Outcome::Unfinished, it));
@@ -174,7 +174,7 @@ impl<'a> Run<'a> {
             .send(now, &mut self.classes, &mut self.records, engine, observer)?;
         for ports in &mut self.classes {
             ports.receivers.take(engine, cycle);
-            if ports.receivers.has_seen_word() {
+            if ports.receivers.has_seen_word() || ports.has_pausing_sender() {
                 (self.watchdog.fruitless_since, self.watchdog.quiet_since) = (cycle + 1, cycle + 1);
             }
         }
@@ -242,6 +242,16 @@ impl<'a> Run<'a> {
         assessment.add_to(&mut report);
         report.follow = self.records.follower.and_then(Follower::journey);
         report
+    }
+
+    /// An open loop lasts to the end of its window, or its rates would be over too few cycles.
+    fn next_due(&self) -> Option<u64> {
+        let source = self.workload.source();
+        let last_cycle = || {
+            let end = source.window().end;
+            (self.profile.is_open_loop && self.cycle < end).then(|| end - 1)
+        };
+        source.next_due().or_else(last_cycle)
     }
 
     /// The network is empty, and nothing is to be done before `due`.

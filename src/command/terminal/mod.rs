@@ -2,7 +2,7 @@
 
 mod progress;
 mod reporter;
-mod stderr;
+pub mod stderr;
 pub mod stdout;
 
 pub use progress::{Progress, spinning};

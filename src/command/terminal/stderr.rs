@@ -13,6 +13,11 @@ pub fn fail(error: Diagnostic) -> ExitCode {
     ExitCode::from(error.status() as u8)
 }
 
+/// Text that is no diagnostic, such as a program's state.
+pub fn write(text: &str) {
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
 fn show(diagnostic: &Diagnostic, severity: Severity) {
     // If stderr is gone, there is nobody left to tell.
     _ = anstream::stderr().write_all(diagnostic.render(severity, true).as_bytes());

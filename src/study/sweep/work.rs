@@ -78,8 +78,17 @@ impl<'a> Work<'a> {
                 let checked = check_trace(path, config.plan.network().nodes);
                 checked.map_err(|error| blame(Diagnostic::from(error)))?;
             }
-            let cost =
-                (study.cost).map(|board| store.key(&json!([board.name, identity["network"]])));
+            // An added part may keep its keys in another section.
+            let parts = &config.parts;
+            let of_parts = [parts.topology.keys, parts.routing.keys, parts.router.keys].concat();
+            let value = |key: &&ocube_config::Key| {
+                identity.pointer(&format!("/{}", key.path.replace('.', "/")))
+            };
+            let network = json!([
+                identity["network"],
+                Vec::from_iter(of_parts.iter().map(value))
+            ]);
+            let cost = (study.cost).map(|board| store.key(&json!([board.name, network])));
             let count = if config.experiment.traffic.profile().has_seed {
                 study.seeds
             } else {

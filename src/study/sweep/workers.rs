@@ -63,6 +63,7 @@ pub fn perform(
     // A large machine that started last would leave the other cores idle.
     runs.sort_by_key(|task| Reverse(work.points[task.point].nodes));
     simulate(work, &runs, store, threads, progress)?;
+    progress(1.0);
     for task in routers {
         let (study, point) = (work.study, &work.points[task.point].point);
         let (config, board) = (study.config(point)?, study.cost.expect("it has this task"));
