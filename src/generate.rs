@@ -64,7 +64,7 @@ impl Sources {
 
     /// The router of one node.
     pub(crate) fn of_router(config: &Config, machine: &Machine, prefix: &str) -> Result<Self> {
-        let (kind, _) = machine.plan().fabric().instance(0);
+        let kind = machine.plan().fabric().router_kind();
         let router = LoneBlock::new(machine.design(), kind, prefix).map_err(explain_verilog)?;
         Ok(Self::new(
             config,

@@ -213,7 +213,7 @@ fn kind(kind: &Kind) -> Value {
             Err(_) => with_unit("[kMG]?(bit/s|bps)"),
         },
 
-        Kind::Shape => pair,
+        Kind::Shape => json!({"type": "array", "items": whole, "minItems": 1}),
         Kind::Nodes => json!({"anyOf": [whole, {"type": "array", "items": whole, "minItems": 1}]}),
         Kind::Edges => json!({"type": "array", "items": pair}),
         _ => json!({"type": "string"}),

@@ -35,7 +35,7 @@ pub enum Kind {
     Rate(&'static Units),
     /// Relative to the file that names it: `file`.
     File,
-    /// Columns and rows: `counts`.
+    /// Columns and rows, or the sides of any number of dimensions: `counts`.
     Shape,
     /// A list of addresses, or just one: `counts`.
     Nodes,
@@ -94,8 +94,10 @@ impl Kind {
             Self::Time => text.parse().map(Value::Time),
             Self::Rate(units) => units.parse(text).map(|rate| Value::Rate(rate, units)),
             Self::Shape => match wholes(node) {
-                Some(sides) if sides.len() == 2 => Ok(Value::Wholes(sides)),
-                _ => Err("columns and rows, such as `[4, 8]`".into()),
+                Some(sides) if matches!(node.content, Content::List(_)) && !sides.is_empty() => {
+                    Ok(Value::Wholes(sides))
+                }
+                _ => Err("a list with a number for each dimension, such as `[4, 8]`".into()),
             },
             Self::Nodes => match wholes(node) {
                 Some(nodes) if !nodes.is_empty() => Ok(Value::Wholes(nodes)),

@@ -99,12 +99,24 @@ pub(crate) fn analyse(
             (graph, verdict)
         }
     };
+    let graph = graph.map(
+        |_, &(router, it)| (router, first_member(fabric, it)),
+        |_, _| (),
+    );
     Ok(Analysis {
         verdict,
         channels: graph.node_count(),
         dependencies: graph.edge_count(),
         graph,
     })
+}
+
+/// The virtual channel that stands for those which the relation sees as `channel`.
+fn first_member(fabric: &Fabric, channel: Channel) -> Channel {
+    Channel {
+        virtual_channel: fabric.members(channel.virtual_channel).start,
+        ..channel
+    }
 }
 
 /// For each output, the outputs of the next router that a packet in it can be allowed.
@@ -164,8 +176,9 @@ fn dependencies(fabric: &Fabric, walker: &Walker, requests: &[u128]) -> Dependen
     for router in 0..fabric.graph().routers() {
         let channels = fabric.no_channels(router);
         vertices.extend((0..channels.count()).map(|index| {
-            walker
-                .far_router(walker.output(router, index))
+            let far = walker.far_router(walker.output(router, index));
+            // A terminal passes nothing on, so its channels are in no cycle.
+            far.filter(|&far| !fabric.has_terminals || router.min(far) >= fabric.nodes())
                 .map(|_| graph.add_node((router, channels.channel(index))))
         }));
     }
@@ -260,7 +273,7 @@ fn with_flows(
                 let (router, channel) = cycle[place];
                 flows[place].get_or_insert(Dependency {
                     router,
-                    channel,
+                    channel: first_member(fabric, channel),
                     source: hop.source,
                     destination,
                 });

@@ -21,6 +21,9 @@ pub enum Error {
         edge: Option<usize>,
         problem: String,
     },
+    /// `from` and `to` are routers, as the topology numbers them.
+    #[error("the link from {from} to {to} {problem}")]
+    Link { from: u32, to: u32, problem: String },
     #[error("at {router}, for a packet to node {destination}, the routing {problem}")]
     Routing {
         router: String,

@@ -40,29 +40,34 @@ pub use nodes::generator::Generator;
 pub use nodes::processor::Processor;
 pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
-pub use nodes::{NodePort, StreamPort};
+pub use nodes::{NodePort, StreamPort, WidePort};
 pub use plan::Plan;
 pub use router_part::RouterPart;
 pub use routers::circuit::Priority;
+pub use routers::input_queued::{Allocator, InputQueued};
 pub use routers::{
     Buffer, Buffers, Ceiling, Contents, Contract, Header, LinkWire, Place, Probes, Role, Router,
     State, Waits, Wiring,
 };
+#[doc(hidden)]
+pub use routers::{Flit, Flits};
 pub use routing::part::RoutingPart;
-pub use routing::{Channel, Channels, Fabric, Routing, RoutingRelation};
+pub use routing::{
+    Channel, Channels, Fabric, OwnLink, Routing, RoutingRelation, TurnModel, Waypoint,
+};
 pub use shared::Shared;
 pub use signal_tree::Collector;
 #[doc(hidden)]
 pub use signal_tree::CollectorWires;
-pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Topology, TopologyPart, WEST};
+pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Terminals, Topology, TopologyPart, WEST};
 
 /// The parts that `ocube` lists, and those of their keys that are read outside their folders.
 #[doc(hidden)]
 pub mod built_in {
     pub use crate::nodes::generator::keys as generator;
-    pub use crate::router_part::{CIRCUIT, OUTPUT_QUEUED};
+    pub use crate::router_part::{CIRCUIT, INPUT_QUEUED, OUTPUT_QUEUED};
     pub use crate::routers::circuit::keys::PRIORITY;
     pub use crate::routers::output_queued::keys::{PACKET_BITS, RAM_WIDTH};
-    pub use crate::routing::part::{ADAPTIVE, ESCAPE, ORDERED};
+    pub use crate::routing::part::{ADAPTIVE, ESCAPE, MINIMAL, ORDERED, RANDOMISED, TURN_MODELS};
     pub use crate::topology::built_in::*;
 }

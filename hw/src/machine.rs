@@ -3,7 +3,8 @@
 use crate::packet::NUMBER_BITS;
 use crate::signal_tree::SignalTree;
 use crate::{
-    CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, Wiring,
+    CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, WidePort,
+    Wiring,
 };
 use ocube_netlist::{Design, KindId, SignalId};
 use std::sync::Arc;
@@ -17,8 +18,9 @@ struct Built {
     /// The routers are its first kinds.
     design: Design,
     probes: Probes,
-    /// These two are by class.
+    /// These three are by class.
     stream_ports: Vec<StreamPort>,
+    wide_ports: Vec<Option<WidePort>>,
     node_ports: Vec<Option<NodePort>>,
     signal_tree: Option<SignalTree>,
 }
@@ -34,10 +36,10 @@ impl Plan {
     /// Elaborates the routers and wires them together.
     pub fn build(&self) -> Result<Machine, Error> {
         let (mut design, network) = (Design::default(), self.network());
-        let mut wiring = Wiring::new(&mut design, self.fabric());
+        let mut wiring = Wiring::new(&mut design, self.fabric(), self.contract().beat_words);
         let probes = self.router().build(&mut wiring)?;
         wiring.require_routers()?;
-        if probes.links.is_empty() && network.nodes > 1 {
+        if probes.links.is_empty() && self.fabric().core().routers() > 1 {
             let (owner, lacks) = ("router".into(), "probes of its links".into());
             return Err(Error::Part { owner, lacks });
         }
@@ -47,6 +49,9 @@ impl Plan {
             .map(|class| StreamPort::find(&design, class))
             .collect::<Result<_, _>>()?;
 
+        let wide_ports = (0..network.classes)
+            .map(|class| WidePort::find(&design, class, self.contract().beat_words))
+            .collect::<Result<_, _>>()?;
         let signal_tree = (network.collector)
             .map(|collector| SignalTree::add(&mut design, network.nodes, collector))
             .transpose()?;
@@ -59,6 +64,7 @@ impl Plan {
             design,
             probes,
             stream_ports,
+            wide_ports,
             signal_tree,
         })))
     }
@@ -113,6 +119,12 @@ impl Machine {
     #[doc(hidden)]
     pub fn stream_port(&self, class: u32) -> StreamPort {
         self.0.stream_ports[class as usize]
+    }
+
+    /// `None` if a stream port takes one word at a time.
+    #[doc(hidden)]
+    pub fn wide_port(&self, class: u32) -> Option<&WidePort> {
+        self.0.wide_ports[class as usize].as_ref()
     }
 
     /// `None` if no node's hardware is joined to this class, so that a host drives it.

@@ -5,8 +5,8 @@ use crate::packet::WORD_BITS;
 use crate::routers::circuit::Circuit;
 use crate::routers::output_queued::OutputQueued;
 use crate::{
-    Collector, Contract, Generator, Node, Priority, Processor, Router, Routing, Shared, Switching,
-    Topology,
+    Collector, Contract, Generator, Node, OwnLink, Priority, Processor, Router, Routing, Shared,
+    Switching, Terminals, Topology,
 };
 use std::sync::Arc;
 
@@ -35,14 +35,20 @@ impl NodeKind {
 pub struct Network {
     pub topology: Topology,
     pub nodes: u32,
+    /// Only the input-queued router takes other than one on each router.
+    pub terminals: Terminals,
     pub routing: Routing,
-    /// A router of your own, in place of the one that `switching` names.
+    /// An [`InputQueued`](crate::InputQueued) or a router of your own, in place of the one that `switching` names.
     pub router: Option<Arc<dyn Router>>,
     pub switching: Switching,
     /// For circuits only.
     pub priority: Priority,
     /// Data wires in each direction of a link.
     pub link_width: u32,
+    /// The cycles of a link between routers. Only the input-queued router takes other than 1.
+    pub link_latency: u32,
+    /// The links that differ from those two, likewise.
+    pub own_links: Vec<OwnLink>,
     /// Payload bits in a packet.
     pub packet_bits: u32,
     /// Packets in the FIFO of each output channel.
@@ -70,11 +76,14 @@ impl Default for Network {
         Self {
             topology: Topology::Cube,
             nodes: 64,
+            terminals: Terminals::Each(1),
             routing: Routing::Ordered,
             router: None,
             switching: Switching::StoreForward,
             priority: Priority::Length,
             link_width: 1,
+            link_latency: 1,
+            own_links: Vec::new(),
             packet_bits: 256,
             queue: 4,
             input_buffer: 2,
@@ -102,7 +111,15 @@ impl Network {
 
     /// How its router carries messages.
     pub fn contract(&self) -> Contract {
-        self.chosen_router().contract(self.link_width)
+        let mut contract = self.chosen_router().contract(self.link_width);
+        if !self.has_bare_ports() {
+            contract.beat_words = 1;
+        }
+        contract
+    }
+
+    pub(crate) fn has_bare_ports(&self) -> bool {
+        self.node == NodeKind::Port
     }
 
     pub(crate) fn chosen_router(&self) -> Arc<dyn Router> {

@@ -2,10 +2,12 @@
 
 use crate::error::{require, within};
 use crate::packet::{ADDRESS_BITS, WORD_BITS};
-use crate::routing::Links;
+use crate::routing::{Carriage, Links};
 use crate::{Analysis, Channel, Contract, Error, Fabric, Graph, Network, Node, Router, Site};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+
+const MAX_FLIT_BITS: u32 = 512;
 
 /// A valid network, ready to be checked for deadlock or built.
 #[derive(Clone)]
@@ -22,26 +24,48 @@ impl Network {
     pub fn plan(&self) -> Result<Plan, Error> {
         let width = self.link_width;
         within(1..=1 << ADDRESS_BITS, "nodes", self.nodes)?;
-        let is_width = width.is_power_of_two() && width <= WORD_BITS;
-        require(is_width, "link_width", width, "1, 2, 4, 8, 16 or 32")?;
+        let router = self.chosen_router();
+        let has_terminals = router.contract(WORD_BITS).carries_flits;
+        let (is_width, widths) = match has_terminals {
+            true => (
+                width.is_multiple_of(WORD_BITS) && (1..=MAX_FLIT_BITS).contains(&width),
+                "a multiple of 32 from 32 to 512",
+            ),
+            false => (
+                width.is_power_of_two() && width <= WORD_BITS,
+                "1, 2, 4, 8, 16 or 32",
+            ),
+        };
+        require(is_width, "link_width", width, widths)?;
         // These fields have their ranges whichever router is chosen.
-        self.output_queued().validate_sizes(width)?;
+        self.output_queued().validate_sizes(width.min(WORD_BITS))?;
         within(1..=2, "classes", self.classes)?;
 
-        let (router, contract) = (self.chosen_router(), self.contract());
+        let contract = self.contract();
+        let can_sort = !contract.mixes_messages || self.has_bare_ports();
+        require(
+            can_sort,
+            "interleave",
+            true,
+            "`false` unless the nodes are bare ports",
+        )?;
         let payload = contract.unit_payload_words();
         require(payload > 0, "packet_words", payload, "at least 1")?;
         let links = Links {
             width,
+            latency: self.link_latency,
+            own: self.own_links.clone(),
             classes: self.classes,
             virtual_channels: self.virtual_channels,
         };
         let fabric = Fabric::new(
-            &self.topology,
-            self.nodes,
+            (&self.topology, self.nodes, &self.terminals),
             &self.routing,
             links,
-            contract.blocking,
+            Carriage {
+                blocking: contract.blocking,
+                has_terminals,
+            },
         )?;
         router.validate(&fabric)?;
         let plan = Plan {
@@ -115,6 +139,10 @@ impl Plan {
         input: Option<Channel>,
         output: Channel,
     ) -> bool {
+        let (input, output) = (
+            input.map(|it| self.fabric.grouped(it)),
+            self.fabric.grouped(output),
+        );
         let allowed = self.fabric.allowed(router, destination, input);
         allowed.iter().any(|channel| channel == output)
     }

@@ -1,6 +1,7 @@
 //! A router as a machine's file names it.
 
 use crate::routers::circuit::{self, Circuit};
+use crate::routers::input_queued;
 use crate::routers::output_queued::{self, OutputQueued};
 use crate::{Network, Router, Switching};
 use ocube_config::{Key, Result, Settings};
@@ -86,3 +87,9 @@ pub static CIRCUIT: RouterPart = RouterPart {
         } = circuit::keys::read(settings);
     }),
 };
+
+pub static INPUT_QUEUED: RouterPart =
+    RouterPart::new("input-queued", input_queued::keys::KEYS, |settings| {
+        Ok(Arc::new(input_queued::keys::read(settings)?))
+    })
+    .with_defaults(input_queued::keys::settle);

@@ -1,6 +1,7 @@
 //! Random draws: each node's stream of them, and the length of a message.
 
 use crate::MAX_MESSAGE_BITS;
+use ocube_hw::Contract;
 use ocube_hw::packet::WORD_BITS;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -32,6 +33,17 @@ pub(crate) fn draw(normal: Normal, random: &mut Pcg64Mcg) -> f64 {
 
 pub(crate) fn mean_words(bits: Normal) -> f64 {
     mean_over_lengths(bits, |words| words)
+}
+
+/// The cycles that the mean message adds to a load.
+pub(crate) fn mean_load_cycles(bits: Normal, contract: &Contract) -> f64 {
+    mean_over_lengths(bits, |words| contract.loaded_words(words)) * contract.payload_word_cycles()
+}
+
+/// The same for each of its words.
+pub(crate) fn word_load_cycles(bits: Normal, contract: &Contract) -> f64 {
+    let padding = mean_over_lengths(bits, |words| contract.loaded_words(words)) / mean_words(bits);
+    padding * contract.payload_word_cycles()
 }
 
 /// The mean of `cost`, which must not fall as the words grow.

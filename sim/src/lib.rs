@@ -20,6 +20,7 @@ mod ports;
 mod report;
 mod run;
 mod stall;
+mod state;
 mod traffic;
 mod workload;
 

@@ -88,7 +88,14 @@ fn require(
     if !config.complete["node"]["memory"].is_null() {
         return Err(Diagnostic::bad_input(title).help("lower `network.nodes` or `node.memory`"));
     }
-    let sizes = ["nodes", "queue", "queue_words", "packet_bits"].into_iter();
+    let sizes = [
+        "nodes",
+        "queue",
+        "queue_words",
+        "packet_bits",
+        "buffer_flits",
+    ]
+    .into_iter();
     let sizes = sizes.filter(|key| !config.complete["network"][key].is_null());
     let has_spare_channels = config.plan.virtual_channels() > config.plan.needed_channels();
     let keys: Vec<_> = (sizes.chain(has_spare_channels.then_some("virtual_channels")))

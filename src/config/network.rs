@@ -3,7 +3,8 @@
 use crate::parts::Chosen;
 use ocube_config::quantity::{BIT_RATE, FREQUENCY};
 use ocube_config::{Diagnostic, Edge, Result, Settings};
-use ocube_hw::built_in::key_of_edges;
+use ocube_hw::built_in::{key_of_edges, terminals};
+use ocube_hw::packet::WORD_BITS;
 use ocube_hw::{Collector, Error, Network, Plan, Routing, keys};
 use ocube_sim::clock;
 use std::ops::RangeInclusive;
@@ -16,6 +17,8 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     let mut network = Network::default();
     network.topology = (parts.topology.make)(settings)?;
     network.nodes = settings.count(&keys::NODES);
+    network.terminals = terminals(settings);
+    network.link_latency = keys::latency(settings, &keys::LINK_LATENCY)?.unwrap_or(1);
     network.link_width = settings.count(&keys::LINK_WIDTH);
     network.virtual_channels = settings.count_unless_auto(&keys::VIRTUAL_CHANNELS);
     network.classes = settings.count(&keys::CLASSES);
@@ -80,6 +83,17 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
                     "set `network.virtual_channels` to `auto` or {needed}"
                 )),
         );
+    }
+    let (contract, width) = (plan.contract(), plan.network().link_width);
+    if contract.carries_flits && contract.beat_words * WORD_BITS < width {
+        let title = format!(
+            "`{}` nodes have 32-bit ports, so each flit of {width} bits carries one word",
+            parts.node.name
+        );
+        warnings.push(Diagnostic::bad_input(title).at(
+            settings.place(&keys::LINK_WIDTH),
+            "the rest of each flit is zero",
+        ));
     }
     if parts.topology.ignores_routing
         && matches!(plan.network().routing, Routing::Adaptive | Routing::Escape)

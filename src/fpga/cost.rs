@@ -45,7 +45,7 @@ pub struct RouterFlow {
 
 impl RouterFlow {
     pub fn new(board: &Board, machine: &Machine, prefix: &str) -> Result<Self> {
-        let (design, kind) = (machine.design(), machine.plan().fabric().instance(0).0);
+        let (design, kind) = (machine.design(), machine.plan().fabric().router_kind());
         let router = LoneBlock::new(design, kind, prefix).map_err(failure::explain_verilog)?;
         let harness = router.harness.path.with_extension("").display().to_string();
         let modules = names(&router.modules, prefix);

@@ -1,7 +1,7 @@
 //! The list of the parts and presets that are built in.
 
 use super::Parts;
-use ocube_config::{Keys, Result, Settings};
+use ocube_config::{Key, Keys, Result, Settings};
 use ocube_hw::built_in as hw;
 use ocube_sim::TrafficPart;
 use ocube_sim::{built_in as sim, keys};
@@ -50,9 +50,18 @@ impl Parts {
                 hw::MESH,
                 hw::BUTTERFLY,
                 hw::GRAPH,
+                hw::FLY,
+                hw::FAT_TREE,
+                hw::FLATTENED_BUTTERFLY,
+                hw::DRAGONFLY,
             ],
-            routings: vec![hw::ORDERED, hw::ADAPTIVE, hw::ESCAPE],
-            routers: vec![hw::OUTPUT_QUEUED, hw::CIRCUIT],
+            routings: [
+                &[hw::ORDERED, hw::ADAPTIVE, hw::ESCAPE, hw::MINIMAL],
+                &hw::TURN_MODELS[..],
+                &hw::RANDOMISED,
+            ]
+            .concat(),
+            routers: vec![hw::OUTPUT_QUEUED, hw::CIRCUIT, hw::INPUT_QUEUED],
             nodes: vec![sim::PORT, sim::GENERATOR, sim::HOSTED, sim::PROCESSOR],
             traffic: [&sim::DRAWN[..], &others].concat(),
         }
@@ -116,10 +125,16 @@ pub fn is_added(traffic: &TrafficPart) -> bool {
     (Parts::built_in().traffic.iter()).all(|it| it.name != traffic.name)
 }
 
-/// `switching: circuit` is the older way to choose the circuit router.
+/// `switching: circuit` is the older way to choose the circuit router. What only the input-queued
+/// router can do chooses that.
 pub fn imply_router(settings: &mut Settings) -> Result<()> {
+    let is_given = |key: &&Key| settings.is_users(key) && settings.has_effect(key);
+    let needs_flits = hw::TERMINAL_KEYS.iter().any(is_given)
+        || settings.word(&keys::TOPOLOGY) == hw::DRAGONFLY.name
+        || (hw::RANDOMISED.iter()).any(|it| it.name == settings.word(&keys::ROUTING));
     match settings.word(&keys::SWITCHING) {
         "circuit" => settings.imply(&keys::ROUTER, hw::CIRCUIT.name),
+        _ if needs_flits => settings.imply(&keys::ROUTER, hw::INPUT_QUEUED.name),
         _ => Ok(()),
     }
 }

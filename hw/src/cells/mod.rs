@@ -5,18 +5,22 @@
 //! one turn gives a name to a size that an index needs.
 
 mod arbiter;
+mod channel;
 mod cube_links;
 mod fifo;
 mod half_ram;
 mod head;
+mod lookup;
 mod node_stream;
 mod stream;
 
 pub(crate) use arbiter::Arbiter;
+pub(crate) use channel::{ChannelIn, ChannelOut};
 pub(crate) use cube_links::CubeLinks;
 #[doc(hidden)]
 pub use fifo::{Commit, PacketFifo};
 pub(crate) use head::{Head, HeadReader};
+pub(crate) use lookup::Lookup;
 pub use node_stream::{StreamReceiver, StreamSender};
 pub use stream::{StreamIn, StreamOut};
 

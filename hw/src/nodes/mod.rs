@@ -8,5 +8,5 @@ mod socket;
 
 pub(crate) use node::Bare;
 pub use node::Node;
-pub use ports::{NodePort, StreamPort};
+pub use ports::{NodePort, StreamPort, WidePort};
 pub use socket::{Site, Socket, Streams};

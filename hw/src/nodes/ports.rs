@@ -48,6 +48,41 @@ impl StreamPort {
     }
 }
 
+/// The words of a beat after its first, and how many of them are in use.
+#[derive(Clone)]
+pub struct WidePort {
+    pub s_upper: Vec<SignalId>,
+    pub s_upper_words: SignalId,
+    pub m_upper: Vec<SignalId>,
+    pub m_upper_words: SignalId,
+}
+
+impl WidePort {
+    pub(crate) fn find(
+        design: &Design,
+        class: u32,
+        beat_words: u32,
+    ) -> Result<Option<Self>, Error> {
+        if beat_words == 1 {
+            return Ok(None);
+        }
+        let name = CLASS_NAMES[class as usize];
+        let find =
+            |side, wire: &str| probe(design, KindId(0), &format!("{side}_{name}_upper_{wire}"));
+        let words = |side| {
+            (0..beat_words - 1)
+                .map(|it| find(side, &it.to_string()))
+                .collect::<Result<_, _>>()
+        };
+        Ok(Some(Self {
+            s_upper: words("s")?,
+            s_upper_words: find("s", "words")?,
+            m_upper: words("m")?,
+            m_upper_words: find("m", "words")?,
+        }))
+    }
+}
+
 /// The outputs by which every node drives one class's [`StreamPort`].
 #[derive(Clone, Copy)]
 pub struct NodePort {

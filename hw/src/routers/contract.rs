@@ -19,6 +19,15 @@ pub struct Contract {
     pub interleaves: bool,
     /// The messages that a node may leave waiting in its own memory, and go on computing.
     pub host_queue: u32,
+    /// A message is one packet of flits, whose header travels beside the data.
+    #[doc(hidden)]
+    pub carries_flits: bool,
+    /// Even two messages from one source can come out interleaved.
+    #[doc(hidden)]
+    pub mixes_messages: bool,
+    /// The most words that cross a stream port in a cycle.
+    #[doc(hidden)]
+    pub beat_words: u32,
     link_width: u32,
 }
 
@@ -50,14 +59,27 @@ impl Contract {
             set_up_cycles: 0,
             interleaves: false,
             host_queue: 0,
+            carries_flits: false,
+            mixes_messages: false,
+            beat_words: 1,
             link_width,
         }
     }
 
-    /// The payload of the unit by which a link's time is counted: a packet, or else a word.
+    /// The payload of the unit by which a link's time is counted: a packet, or else a flit or word.
     #[doc(hidden)]
     pub fn unit_payload_words(&self) -> u32 {
-        self.packet_words.unwrap_or(1)
+        self.packet_words.unwrap_or(self.beat_words)
+    }
+
+    /// The words that a message of `words` adds to a load, which counts whole flits.
+    #[doc(hidden)]
+    #[inline]
+    pub fn loaded_words(&self, words: u32) -> u32 {
+        match self.beat_words {
+            1 => words,
+            beat => words.next_multiple_of(beat),
+        }
     }
 
     /// The cycles that this unit spends on a link.
@@ -100,6 +122,6 @@ impl Contract {
 
     /// A phit is what a link carries in one cycle.
     fn phits_per_word(&self) -> u32 {
-        WORD_BITS / self.link_width
+        WORD_BITS.div_ceil(self.link_width)
     }
 }

@@ -2,12 +2,15 @@
 
 pub(crate) mod circuit;
 mod contract;
+pub(crate) mod input_queued;
 pub(crate) mod output_queued;
 mod probes;
 mod router;
 mod wiring;
 
 pub use contract::{Ceiling, Contract};
-pub use probes::{Buffer, Buffers, Contents, Header, LinkWire, Place, Probes, Role, State, Waits};
+pub use probes::{
+    Buffer, Buffers, Contents, Flit, Flits, Header, LinkWire, Place, Probes, Role, State, Waits,
+};
 pub use router::Router;
 pub use wiring::Wiring;

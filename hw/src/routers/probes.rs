@@ -15,6 +15,9 @@ pub struct Probes {
     pub links: Vec<LinkWire>,
     /// Without it, no message can be followed from hop to hop.
     pub header: Option<Header>,
+    /// It takes the place of `header` where that travels beside the data.
+    #[doc(hidden)]
+    pub flits: Option<Arc<dyn Flits>>,
     /// Without them, a deadlock is found only by its silence, and its cycle is not shown.
     pub buffers: Option<Arc<dyn Buffers>>,
     /// What waves show unless the user chooses, beside the stream ports and the buffers.
@@ -28,6 +31,7 @@ impl Probes {
             keeps_order: true,
             links,
             header: None,
+            flits: None,
             buffers: None,
             usual_signals: Vec::new(),
         }
@@ -54,6 +58,20 @@ pub struct Header {
     pub route_word: u32,
     /// A packet is routed only once all of it has arrived.
     pub is_stored_whole: bool,
+}
+
+/// Reads the wires that run beside a link's data.
+pub trait Flits: Send + Sync {
+    /// The flit that is on `link` of `router` in this cycle.
+    fn read(&self, state: &dyn State, router: u32, link: u32) -> Flit;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flit {
+    pub source: u32,
+    pub destination: u32,
+    pub tag: u32,
+    pub is_tail: bool,
 }
 
 /// The registers and memories of a machine in one cycle.

@@ -33,6 +33,17 @@ pub trait Router: Debug + Send + Sync {
         None
     }
 
+    /// As [`Self::ceiling`], for a router whose limits follow from the fabric too.
+    #[doc(hidden)]
+    fn ceiling_on(
+        &self,
+        fabric: &Fabric,
+        _contract: &Contract,
+        message_words: Option<f64>,
+    ) -> Option<Ceiling> {
+        self.ceiling(fabric.link_width(), message_words)
+    }
+
     /// What its progress rests on that the deadlock check does not show, a sentence each.
     fn caveats(&self) -> Vec<String> {
         Vec::new()

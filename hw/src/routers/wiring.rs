@@ -15,11 +15,17 @@ use std::collections::BTreeMap;
 pub struct Wiring<'a> {
     design: &'a mut Design,
     fabric: &'a Fabric,
+    /// The most words that cross a stream port in a cycle.
+    pub(crate) beat_words: u32,
 }
 
 impl<'a> Wiring<'a> {
-    pub(crate) fn new(design: &'a mut Design, fabric: &'a Fabric) -> Self {
-        Self { design, fabric }
+    pub(crate) fn new(design: &'a mut Design, fabric: &'a Fabric, beat_words: u32) -> Self {
+        Self {
+            design,
+            fabric,
+            beat_words,
+        }
     }
 
     pub fn fabric(&self) -> &'a Fabric {
@@ -40,6 +46,7 @@ impl<'a> Wiring<'a> {
         let graph = self.fabric.graph();
         let (name, count) = match self.design.kinds().count() {
             0 => ("node", graph.nodes()),
+            _ if self.fabric.attached.is_some() => ("router", graph.switches()),
             _ => ("switch", graph.switches()),
         };
         let kind = self.design.add_kind(name, count, construct)?;

@@ -151,6 +151,10 @@ impl RoutingRelation for BuiltIn {
         );
     }
 
+    fn offers_a_choice(&self) -> bool {
+        self.ordered_channels < self.virtual_channels
+    }
+
     fn escape_channels(&self) -> u32 {
         if self.ordered_channels < self.virtual_channels {
             self.ordered_channels

@@ -1,22 +1,28 @@
 //! A graph with its channels and routes: what routers are built for, and what is checked.
 
+use super::at_terminals::AtTerminals;
 use super::built_in::BuiltIn;
+use super::links::{Links, Timing, Timings};
+use super::scheme::Scheme;
 use super::{Channel, Channels, Routing, RoutingRelation};
 use crate::error::{require, within};
-use crate::topology::{Formula, MAX_CHANNELS, MAX_TABLE_NODES};
-use crate::{Blocking, Error, Graph, Topology};
+use crate::topology::{Attached, Formula, MAX_CHANNELS};
+use crate::{Blocking, Error, Graph, Terminals, Topology};
 use ocube_netlist::KindId;
+use std::ops::Range;
 use std::sync::Arc;
 
 const MAX_VIRTUAL_CHANNELS: u32 = 8;
+const MAX_FLIT_CHANNELS: u32 = 16;
+/// A mask of a flit router's ports shares a word with one more bit.
+const MAX_PORTS: u32 = 31;
 
-/// What is asked of every link.
+/// What a fabric must know of its routers.
 #[derive(Clone, Copy)]
-pub(crate) struct Links {
-    pub width: u32,
-    pub classes: u32,
-    /// `None` gives the fewest that the routing needs.
-    pub virtual_channels: Option<u32>,
+pub(crate) struct Carriage {
+    pub blocking: Blocking,
+    /// They carry flits, and are apart from the nodes, which are their terminals.
+    pub has_terminals: bool,
 }
 
 /// A network without its routers: the graph, the channels on its links, and the routes over them.
@@ -24,61 +30,114 @@ pub(crate) struct Links {
 pub struct Fabric {
     topology: Topology,
     routing: Routing,
+    pub(crate) terminals: Terminals,
     graph: Arc<dyn Graph>,
+    /// The same graph, if terminals had to be attached to the topology's.
+    pub(crate) attached: Option<Arc<Attached>>,
+    pub(crate) has_terminals: bool,
     links: Links,
+    timings: Arc<Timings>,
     virtual_channels: u32,
+    /// The sets of a link's virtual channels that the relation tells apart. It sees each as one.
+    pub(crate) groups: u32,
     pub(crate) needed_channels: u32,
     pub(crate) blocking: Blocking,
+    pub(crate) scheme: Scheme,
     pub(crate) relation: Arc<dyn RoutingRelation>,
-    /// The same relation, unless it is the user's.
+    /// The relation among routers, if it is ordered, adaptive or escape routing.
     pub(crate) built_in: Option<Arc<BuiltIn>>,
 }
 
 impl Fabric {
     pub(crate) fn new(
-        topology: &Topology,
-        nodes: u32,
+        (topology, nodes, terminals): (&Topology, u32, &Terminals),
         routing: &Routing,
         links: Links,
-        blocking: Blocking,
+        Carriage {
+            blocking,
+            has_terminals,
+        }: Carriage,
     ) -> Result<Self, Error> {
-        let graph = topology.graph(nodes)?;
-        let needed_channels = match routing {
-            Routing::Custom(relation) => relation.virtual_channels(),
-            routing => BuiltIn::needed_channels(&*graph, routing),
-        };
-        let count = links.virtual_channels.unwrap_or(needed_channels);
-        within(1..=MAX_VIRTUAL_CHANNELS, "virtual_channels", count)?;
-        let degree = graph.node_links().max(graph.switch_links());
-        let most = MAX_CHANNELS / degree.max(1);
+        let is_simple = terminals.concentration() == Some(1);
+        let only = "left out unless `network.router` is `input-queued`";
         require(
-            count <= most,
-            "virtual_channels",
-            count,
-            format!(
-                "at most {most}, since a router has {degree} links and at most {MAX_CHANNELS} \
-                 channels"
-            ),
+            has_terminals || is_simple,
+            terminals.name(),
+            format!("{terminals:?}"),
+            only,
         )?;
-        let (relation, built_in) = match routing {
-            Routing::Custom(relation) => {
-                let expected = format!("at most {MAX_TABLE_NODES} with a routing table");
-                require(nodes <= MAX_TABLE_NODES, "nodes", nodes, expected)?;
-                (relation.clone(), None)
-            }
-            _ => {
-                let built_in = Arc::new(BuiltIn::new(graph.clone(), routing, count, blocking));
-                (built_in.clone() as _, Some(built_in))
-            }
+        let core = topology.core(nodes, terminals)?;
+        let degree = core.node_links().max(core.switch_links());
+        let expected =
+            format!("smaller: a router would have {degree} links, and can have {MAX_CHANNELS}");
+        require(degree <= MAX_CHANNELS, "topology", "too large", expected)?;
+        let is_uneven = (0..core.nodes()).any(|router| core.terminals(router) != 1);
+        let ends_in_terminals = is_simple && !is_uneven && has_leaves(&*core);
+        let timings = links.timings(&*core, ends_in_terminals)?;
+        if !has_terminals && (is_uneven || !timings.is_empty()) {
+            let expected = "`input-queued` where a link has a latency or width of its own, or a router has other than one terminal";
+            return Err(Error::Parameter {
+                name: "router",
+                value: "another".into(),
+                expected: expected.into(),
+            });
+        }
+        let attached = (has_terminals && !ends_in_terminals)
+            .then(|| Attached::new(core.clone(), terminals, nodes).map(Arc::new));
+        let attached = attached.transpose()?;
+        if has_terminals {
+            let ports = attached.as_ref().map_or(degree, |it| it.switch_links());
+            let expected =
+                format!("smaller: a router would have {ports} ports, and can have {MAX_PORTS}");
+            require(ports <= MAX_PORTS, "topology", "too large", expected)?;
+        }
+        let graph = attached.clone().map_or(core.clone(), |it| it as _);
+
+        let scheme = Scheme::of(routing, (topology, &*core), has_terminals)?;
+        let needed_channels = scheme.needed_channels(&*core);
+        let count = links.virtual_channels.unwrap_or(needed_channels);
+        let most = if has_terminals {
+            MAX_FLIT_CHANNELS
+        } else {
+            MAX_VIRTUAL_CHANNELS
         };
+        within(1..=most, "virtual_channels", count)?;
+        let groups = match has_terminals && scheme.shares_spare_channels() {
+            true => needed_channels.clamp(1, count),
+            false => count,
+        };
+        let degree = graph.node_links().max(graph.switch_links());
+
+        let most = MAX_CHANNELS / degree.max(1);
+        let expected = format!(
+            "at most {most}, since a router has {degree} links and at most {MAX_CHANNELS} channels"
+        );
+        require(groups <= most, "virtual_channels", count, expected)?;
+
+        let latency = |router, link| timings.get(&(router, link)).map_or(1, |it| it.latency);
+        let (mut relation, built_in) = scheme.relation(&core, (groups, blocking), latency);
+        if has_terminals {
+            let passes_through = scheme.phases().is_some_and(|it| it.has_waypoint());
+            relation = Arc::new(AtTerminals::new(
+                relation,
+                (&*graph, attached.clone()),
+                passes_through,
+            ));
+        }
         Ok(Self {
             topology: topology.clone(),
             routing: routing.clone(),
-            graph,
-            links,
+            terminals: terminals.clone(),
+            timings: Arc::new(timings),
             virtual_channels: count,
+            graph,
+            attached,
+            has_terminals,
+            links,
+            groups,
             needed_channels,
             blocking,
+            scheme,
             relation,
             built_in,
         })
@@ -92,8 +151,21 @@ impl Fabric {
         &self.routing
     }
 
+    /// With the input-queued router its nodes are the terminals, and every router is a switch.
     pub fn graph(&self) -> &Arc<dyn Graph> {
         &self.graph
+    }
+
+    /// The topology's own graph. Its routers are the last of [`Self::graph`].
+    #[doc(hidden)]
+    pub fn core(&self) -> &Arc<dyn Graph> {
+        self.attached.as_ref().map_or(&self.graph, |it| &it.core)
+    }
+
+    /// The number that the first router of [`Self::core`] has in [`Self::graph`].
+    #[doc(hidden)]
+    pub fn first_of_core(&self) -> u32 {
+        self.attached.as_ref().map_or(0, |it| it.nodes())
     }
 
     pub fn nodes(&self) -> u32 {
@@ -103,6 +175,48 @@ impl Fabric {
     /// Data wires in each direction of a link.
     pub fn link_width(&self) -> u32 {
         self.links.width
+    }
+
+    pub(crate) fn timing(&self, router: u32, link: u32) -> Timing {
+        let own = router
+            .checked_sub(self.first_of_core())
+            .and_then(|it| self.timings.get(&(it, link)));
+        own.copied().unwrap_or(Timing {
+            latency: 1,
+            width: self.links.width,
+        })
+    }
+
+    /// How many times as long as others a link takes over the same data, because it is narrow.
+    #[doc(hidden)]
+    pub fn slowness(&self, router: u32, link: u32) -> u32 {
+        self.links.width / self.timing(router, link).width
+    }
+
+    /// The cycles by which a link is slower than a plain one.
+    #[doc(hidden)]
+    pub fn link_delay(&self, router: u32, link: u32) -> u32 {
+        self.delay(&self.timing(router, link))
+    }
+
+    fn delay(&self, timing: &Timing) -> u32 {
+        match self.links.width / timing.width {
+            1 => timing.latency - 1,
+            phits => timing.latency + phits,
+        }
+    }
+
+    /// The most of that, over all links.
+    #[doc(hidden)]
+    pub fn longest_link_delay(&self) -> u32 {
+        self.timings
+            .values()
+            .map(|it| self.delay(it))
+            .fold(0, u32::max)
+    }
+
+    pub(crate) fn longest_latency(&self) -> u32 {
+        self.timings.values().map(|it| it.latency).fold(1, u32::max)
     }
 
     /// 1 for requests alone, or 2 with replies.
@@ -115,14 +229,57 @@ impl Fabric {
         self.virtual_channels
     }
 
-    /// The channels by which a packet at `router`, which came in by `input`, may leave.
+    /// The virtual channels that the relation sees as `group`. An escape channel gets no spare ones.
+    pub(crate) fn members(&self, group: u32) -> Range<u32> {
+        let single = self.relation.escape_channels().min(self.groups - 1);
+        let first = |group: u32| match group.checked_sub(single) {
+            None => group,
+            Some(rank) => single + rank * (self.virtual_channels - single) / (self.groups - single),
+        };
+        first(group)..first(group + 1)
+    }
+
+    /// What the relation calls a channel.
+    pub(crate) fn grouped(&self, channel: Channel) -> Channel {
+        let group =
+            (0..self.groups).find(|&it| self.members(it).contains(&channel.virtual_channel));
+        Channel {
+            virtual_channel: group.unwrap_or(channel.virtual_channel),
+            ..channel
+        }
+    }
+
+    /// Whether the routing takes any of several virtual channels, which then count as one.
+    #[doc(hidden)]
+    pub fn groups_channels(&self) -> bool {
+        self.groups < self.virtual_channels
+    }
+
+    /// Whether something is drawn for each packet, so that no path is fixed.
+    #[doc(hidden)]
+    pub fn draws_paths(&self) -> bool {
+        matches!(self.scheme, Scheme::Randomised(..) | Scheme::AnyRoot)
+    }
+
+    /// The channels by which a packet at `router`, which came in by `input`, may leave. With the
+    /// input-queued router, virtual channels that the routing treats alike are numbered as one.
     pub fn allowed(&self, router: u32, destination: u32, input: Option<Channel>) -> Channels {
         let mut allowed = self.no_channels(router);
-        if router != destination {
+        if !self.has_arrived(router, destination, input) {
             self.relation
                 .route(router, destination, input, &mut allowed);
         }
         allowed
+    }
+
+    /// A terminal's message to itself goes through its router.
+    pub(crate) fn has_arrived(
+        &self,
+        router: u32,
+        destination: u32,
+        input: Option<Channel>,
+    ) -> bool {
+        router == destination && (input.is_some() || !self.has_terminals)
     }
 
     /// The kind of block that a router is, and its number among that kind.
@@ -138,15 +295,26 @@ impl Fabric {
         kind.0 as u32 * self.nodes() + instance
     }
 
+    /// The kind of the routers that serve nodes.
+    #[doc(hidden)]
+    pub fn router_kind(&self) -> KindId {
+        KindId(self.has_terminals.into())
+    }
+
     /// Whether the routing is one of those designed not to deadlock, with the channels it needs.
     pub(crate) fn is_safe_by_design(&self) -> bool {
         let has_safe_paths = !matches!(self.topology, Topology::Custom(_));
         self.blocking == Blocking::Never
-            || has_safe_paths && self.built_in.as_ref().is_some_and(|it| it.is_safe())
+            || match (&self.scheme, &self.built_in) {
+                (Scheme::Turns(_), _) => true,
+                (Scheme::Randomised(..), _) => self.groups >= self.needed_channels,
+                (_, Some(_)) if matches!(self.topology, Topology::FatTree { .. }) => true,
+                (_, built_in) => has_safe_paths && built_in.as_ref().is_some_and(|it| it.is_safe()),
+            }
     }
 
     pub(crate) fn no_channels(&self, router: u32) -> Channels {
-        Channels::none(self.graph.links(router), self.virtual_channels)
+        Channels::none(self.graph.links(router), self.groups)
     }
 
     /// The closed form by which `router` routes, if it has no table.
@@ -177,4 +345,14 @@ impl Fabric {
         let escapes = self.relation.escape_channels();
         self.blocking == Blocking::Worms && (1..=channel.virtual_channel).contains(&escapes)
     }
+}
+
+/// Whether each node has one link, to a switch, and so passes nothing on.
+fn has_leaves(graph: &dyn Graph) -> bool {
+    let meets_switch = |node| {
+        graph
+            .far_end(node, 0)
+            .is_some_and(|end| end.router >= graph.nodes())
+    };
+    graph.node_links() == 1 && (0..graph.nodes()).all(meets_switch)
 }

@@ -14,8 +14,41 @@ pub enum Routing {
     Adaptive,
     /// Any link that leads nearer, with the ordered path kept free as a way out.
     Escape,
+    /// Shortest paths. Where there are several, on a torus or a fat tree, the input-queued router
+    /// draws one. On a graph they are those of least latency, and can deadlock.
+    Minimal,
+    /// A turn model: adaptive on a mesh, with one virtual channel.
+    Turns(TurnModel),
+    /// Dimension order or its reverse, drawn for each packet.
+    O1Turn,
+    /// Through a router drawn from those on shortest paths of a mesh.
+    Romm,
+    /// Through a waypoint drawn from all.
+    Valiant(Waypoint),
+    /// Directly or as Valiant's, whichever has the smaller product of hops and used credits at the
+    /// first router. The direct way wins unless it is more than `threshold` worse.
+    Ugal { waypoint: Waypoint, threshold: u32 },
     /// A relation of your own, built as a table in each router.
     Custom(Arc<dyn RoutingRelation>),
+}
+
+/// Which turns a packet may not take. Only negative-first works in more than two dimensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TurnModel {
+    WestFirst,
+    NorthLast,
+    NegativeFirst,
+    OddEven,
+}
+
+/// What a packet must reach before it turns to its destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Waypoint {
+    /// On a dragonfly any router of a group, which saves a virtual channel. Elsewhere a router.
+    Group,
+    Router,
 }
 
 /// Says which channels a packet may take next.
@@ -40,6 +73,18 @@ pub trait RoutingRelation: Debug + Send + Sync {
     /// nothing about the others: if those can lead a packet away, it may go round for ever.
     fn escape_channels(&self) -> u32 {
         0
+    }
+
+    /// Whether a router may give each of [`Self::virtual_channels`] a share of any further ones.
+    #[doc(hidden)]
+    fn shares_spare_channels(&self) -> bool {
+        false
+    }
+
+    /// Whether a packet may ever be allowed several links.
+    #[doc(hidden)]
+    fn offers_a_choice(&self) -> bool {
+        true
     }
 }
 
@@ -69,6 +114,11 @@ impl Channels {
             virtual_channels,
             stray: None,
         }
+    }
+
+    /// An empty set for a router with so many links.
+    pub(crate) fn with_links(self, links: u32) -> Self {
+        Self::none(links, self.virtual_channels)
     }
 
     pub fn allow(&mut self, channel: Channel) {

@@ -32,10 +32,7 @@ pub(crate) struct Walker<'a> {
 impl<'a> Walker<'a> {
     pub fn new(fabric: &'a Fabric) -> Self {
         let (graph, mut far_ends) = (fabric.graph(), Vec::new());
-        let escapes = fabric
-            .relation
-            .escape_channels()
-            .min(fabric.virtual_channels());
+        let escapes = fabric.relation.escape_channels().min(fabric.groups);
         let routers = (0..graph.routers()).map(|router| {
             let (channels, first_channel) = (fabric.no_channels(router), far_ends.len());
             far_ends.extend((0..channels.count()).map(|index| {
@@ -45,8 +42,7 @@ impl<'a> Walker<'a> {
             }));
             Router {
                 channels,
-                existing: channels
-                    .spread(graph.existing_links(router), 0..fabric.virtual_channels()),
+                existing: channels.spread(graph.existing_links(router), 0..fabric.groups),
                 escapes: low_bits(escapes * graph.links(router)),
                 first_channel,
             }
@@ -79,7 +75,7 @@ impl<'a> Walker<'a> {
         for source in 0..self.fabric.nodes() {
             pending.push((source, None, None));
             while let Some((router, input, came_from)) = pending.pop() {
-                if router == destination {
+                if self.fabric.has_arrived(router, destination, input) {
                     continue;
                 }
                 let allowed = self.allowed(router, destination, input)?;

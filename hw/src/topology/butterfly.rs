@@ -4,11 +4,15 @@
 //! only in its stage's digit. A size that is not a power of the radix leaves some wires out.
 
 use super::{End, Formula, Graph, Step};
+use crate::Error;
+use crate::error::require;
 
 pub(super) struct Butterfly {
     nodes: u32,
     radix: u32,
     stages: u32,
+    /// Consecutive nodes share a first switch, where otherwise they differ in their highest digit.
+    is_shuffled: bool,
 }
 
 impl Butterfly {
@@ -17,7 +21,19 @@ impl Butterfly {
             nodes,
             radix,
             stages: (nodes - 1).checked_ilog(radix).map_or(0, |log| log + 1),
+            is_shuffled: false,
         }
+    }
+
+    /// The k-ary n-fly of the textbooks.
+    pub fn fly(nodes: u32, radix: u32) -> Result<Self, Error> {
+        let fly = Self {
+            is_shuffled: true,
+            ..Self::new(nodes, radix)
+        };
+        let whole = radix.pow(fly.stages.max(1));
+        let expected = format!("a power of the radix {radix}, such as {whole}");
+        require(nodes == whole, "nodes", nodes, expected).map(|()| fly)
     }
 
     fn switches_per_stage(&self) -> u32 {
@@ -57,6 +73,10 @@ impl Graph for Butterfly {
 
     fn far_end(&self, router: u32, link: u32) -> Option<End> {
         let (stage, wire) = match router < self.nodes {
+            true if self.is_shuffled => (
+                0,
+                router % self.radix * self.weight(0) + router / self.radix,
+            ),
             true => (0, router),
             false => {
                 let (stage, first) = self.locate(router);

@@ -6,8 +6,9 @@ use crate::error::require;
 use std::collections::{HashSet, VecDeque};
 
 pub(super) fn validate(graph: &dyn Graph, nodes: u32) -> Result<(), Error> {
-    let built = format!("the {} of the topology's graph", graph.nodes());
-    require(nodes == graph.nodes(), "nodes", nodes, built)?;
+    let terminals = (0..graph.nodes()).fold(0, |all, it| graph.terminals(it).saturating_add(all));
+    let built = format!("the {terminals} of the topology's graph");
+    require(nodes == terminals, "nodes", nodes, built)?;
     let most = format!("at most {MAX_TABLE_NODES} with a routing table");
     require(nodes <= MAX_TABLE_NODES, "nodes", nodes, most)?;
     let mut taken = HashSet::new();
@@ -17,9 +18,9 @@ pub(super) fn validate(graph: &dyn Graph, nodes: u32) -> Result<(), Error> {
             problem: format!("{} {problem}", graph.name(router)),
         };
         let terminals = graph.terminals(router);
-        if terminals != u32::from(router < nodes) {
+        if router >= graph.nodes() && terminals > 0 {
             return Err(refuse(format!(
-                "has {terminals} terminals, but a router takes one at a node and none at a switch"
+                "has {terminals} terminals, but a switch has none"
             )));
         }
         for link in 0..graph.links(router) {
@@ -37,8 +38,6 @@ pub(super) fn validate(graph: &dyn Graph, nodes: u32) -> Result<(), Error> {
                     "leads to link {far_link} of {}, as another does",
                     graph.name(far)
                 )
-            } else if graph.latency(router, link) != 1 || graph.width(router, link).is_some() {
-                "has a latency or width of its own, which no router takes".into()
             } else {
                 continue;
             };
@@ -107,7 +106,6 @@ mod tests {
     /// Two nodes, where node 0's link is as the fields say.
     struct Pair {
         far_end: End,
-        latency: u32,
         terminals: u32,
         distance: u32,
         ordered: u32,
@@ -130,10 +128,6 @@ mod tests {
             self.terminals
         }
 
-        fn latency(&self, _router: u32, _link: u32) -> u32 {
-            self.latency
-        }
-
         fn distance(&self, from: u32, to: u32) -> u32 {
             (from ^ to) * self.distance
         }
@@ -149,7 +143,6 @@ mod tests {
             let far_end = End { router: 1, link: 0 };
             let pair = Pair {
                 far_end,
-                latency: 1,
                 terminals: 1,
                 distance,
                 ordered,
@@ -163,24 +156,20 @@ mod tests {
 
     #[test]
     fn a_graph_that_cannot_be_built_is_refused_with_the_place() {
-        let problem = |router, link, latency, terminals, nodes| {
+        let problem = |router, link, terminals, nodes| {
             let pair = Pair {
                 far_end: End { router, link },
-                latency,
                 terminals,
                 distance: 1,
                 ordered: 0,
             };
             validate(&pair, nodes).map_or_else(|error| error.to_string(), |()| "none".into())
         };
-        assert_eq!(problem(1, 0, 1, 1, 2), "none");
-        assert!(problem(1, 0, 1, 1, 3).contains("must be the 2 of the topology's graph"));
-        assert!(problem(2, 0, 1, 1, 2).contains("router 2, which does not exist"));
-        assert!(problem(1, 1, 1, 1, 2).contains("link 1 of router 1, which does not exist"));
-        assert!(
-            problem(0, 0, 1, 1, 2).contains("node_1 has a link 0 that leads to link 0 of node_0")
-        );
-        assert!(problem(1, 0, 3, 1, 2).contains("latency or width"));
-        assert!(problem(1, 0, 1, 4, 2).contains("node_0 has 4 terminals"));
+        assert_eq!(problem(1, 0, 1, 2), "none");
+        assert!(problem(1, 0, 1, 3).contains("must be the 2 of the topology's graph"));
+        assert!(problem(2, 0, 1, 2).contains("router 2, which does not exist"));
+        assert!(problem(1, 1, 1, 2).contains("link 1 of router 1, which does not exist"));
+        assert!(problem(0, 0, 1, 2).contains("node_1 has a link 0 that leads to link 0 of node_0"));
+        assert!(problem(1, 0, 4, 2).contains("must be the 8 of the topology's graph"));
     }
 }

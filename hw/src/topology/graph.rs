@@ -49,18 +49,20 @@ pub trait Graph: Send + Sync {
     /// Where data sent on `link` arrives, if the link exists.
     fn far_end(&self, router: u32, link: u32) -> Option<End>;
 
-    /// The nodes that `router` serves. Today's routers take one at a node and none at a switch.
+    /// The nodes that `router` serves: none at a switch. Only the input-queued router takes other
+    /// than one at a node.
     fn terminals(&self, router: u32) -> u32 {
         (router < self.nodes()).into()
     }
 
-    /// The cycles that data takes on a link. Today's routers take only 1.
+    /// The cycles that data takes on a link, or the network's `link_latency` if that is more. Only
+    /// the input-queued router takes other than 1.
     fn latency(&self, _router: u32, _link: u32) -> u32 {
         1
     }
 
-    /// The data wires of a link that differs from the network's `link_width`. Today's routers take
-    /// only `None`.
+    /// The data wires of a link that differs from the network's `link_width`. Only the
+    /// input-queued router takes other than `None`.
     fn width(&self, _router: u32, _link: u32) -> Option<u32> {
         None
     }
@@ -86,7 +88,8 @@ pub trait Graph: Send + Sync {
         (0..self.nodes()).filter(is_there).count() as u32
     }
 
-    /// One of the nodes that [`Self::count_at`] counts, each for a different `rank`.
+    /// One of the nodes that [`Self::count_at`] counts, each for a different `rank`. At a distance
+    /// of 0, the first is `node` itself.
     fn nth_at(&self, node: u32, distance: u32, rank: u32) -> u32 {
         let is_there = |&other: &u32| self.distance(node, other) == distance;
         let found = (0..self.nodes()).filter(is_there).nth(rank as usize);
@@ -96,6 +99,11 @@ pub trait Graph: Send + Sync {
     /// The columns and rows, if nodes have coordinates.
     fn shape(&self) -> Option<[u32; 2]> {
         None
+    }
+
+    /// The nodes along each dimension, if they have coordinates.
+    fn sides(&self) -> Option<Vec<u32>> {
+        self.shape().map(Vec::from)
     }
 
     /// The next link of the one path that `ordered` routing takes.

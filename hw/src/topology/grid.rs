@@ -24,13 +24,13 @@ impl Line {
         [around(here, there), around(there, here)]
     }
 
-    fn distance(self, here: u32, there: u32) -> u32 {
+    pub(crate) fn distance(self, here: u32, there: u32) -> u32 {
         let [ahead, behind] = self.steps(here, there);
         ahead.min(behind)
     }
 
     /// Link 0 leads forward and link 1 back.
-    fn nearer(self, here: u32, there: u32) -> u128 {
+    pub(crate) fn nearer(self, here: u32, there: u32) -> u128 {
         let [ahead, behind] = self.steps(here, there);
         u128::from(here != there) * (u128::from(ahead <= behind) | u128::from(behind <= ahead) << 1)
     }
@@ -45,7 +45,7 @@ impl Line {
         }
     }
 
-    fn moved(self, here: u32, steps: u32, forward: bool) -> Option<u32> {
+    pub(super) fn moved(self, here: u32, steps: u32, forward: bool) -> Option<u32> {
         match (self.wraps, forward) {
             (true, true) => Some((here + steps) % self.size),
             (true, false) => Some((here + self.size - steps) % self.size),
@@ -55,7 +55,7 @@ impl Line {
     }
 
     /// The places exactly `distance` from `here`.
-    fn at(self, here: u32, distance: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn at(self, here: u32, distance: u32) -> impl Iterator<Item = u32> {
         let [ahead, behind] = [true, false].map(|forward| {
             let there = (distance < self.size).then(|| self.moved(here, distance, forward))??;
             (self.distance(here, there) == distance).then_some(there)

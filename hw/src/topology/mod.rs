@@ -4,13 +4,20 @@ pub(crate) mod built_in;
 mod butterfly;
 mod cube;
 mod custom;
+mod dragonfly;
 mod edge_file;
+mod fat_tree;
+mod flattened;
 mod formula;
+mod geometry;
 mod graph;
 mod grid;
 mod irregular;
+mod lattice;
 mod part;
 mod ring;
+mod sides;
+mod terminals;
 mod tree;
 
 pub use grid::{EAST, NORTH, SOUTH, WEST};
@@ -18,8 +25,11 @@ pub use grid::{EAST, NORTH, SOUTH, WEST};
 pub(crate) use formula::{Formula, Grid, Line, Ring};
 pub use graph::{End, Graph, Step};
 pub use part::TopologyPart;
+pub use terminals::Terminals;
+pub(crate) use {dragonfly::Dragonfly, fat_tree::FatTree, flattened::Flattened};
+pub(crate) use {geometry::Geometry, lattice::Lattice, sides::Sides, terminals::Attached};
 
-use crate::error::within;
+use crate::error::{require, within};
 use crate::{Error, Shared};
 
 use std::sync::Arc;
@@ -49,6 +59,23 @@ pub enum Topology {
     Mesh { shape: Option<[u32; 2]> },
     /// Stages of switches with `radix` inputs and outputs, which data crosses in one direction.
     Butterfly { radix: u32 },
+    /// A butterfly whose size is a power of `radix`, with consecutive nodes on each first switch.
+    Fly { radix: u32 },
+    /// A mesh of any dimension, or a torus if it `wraps`. Link `2 * d` leads up dimension `d`, and
+    /// the next one down it.
+    Lattice { sides: Vec<u32>, wraps: bool },
+    /// Every router is linked to all that differ in one coordinate, in the order of the dimensions
+    /// and then of the coordinates. A link takes at least `span_latency` cycles for each step.
+    FlattenedButterfly { sides: Vec<u32>, span_latency: u32 },
+    /// Groups of routers that are all linked. Each has `global_links` to other groups, after its
+    /// local ones.
+    Dragonfly {
+        group_size: u32,
+        global_links: u32,
+        global_latency: u32,
+    },
+    /// A switch's first `branching` links lead down, and as many more lead up.
+    FatTree { branching: u32 },
     /// A node's links are in the order of the neighbours' addresses.
     Graph { edges: Vec<[u32; 2]> },
     /// A graph of your own, with a routing table in each router.
@@ -60,7 +87,52 @@ impl Topology {
         Self::Custom(Shared(Arc::new(graph)))
     }
 
-    pub(crate) fn graph(&self, nodes: u32) -> Result<Arc<dyn Graph>, Error> {
+    /// The graph of the routers that serve `nodes`.
+    pub(crate) fn core(&self, nodes: u32, terminals: &Terminals) -> Result<Arc<dyn Graph>, Error> {
+        let Some(each) = terminals.concentration() else {
+            let Self::Graph { edges } = self else {
+                let (value, expected) = (
+                    "a list".into(),
+                    "left out unless the topology is `graph`".into(),
+                );
+                return Err(Error::Parameter {
+                    name: terminals.name(),
+                    value,
+                    expected,
+                });
+            };
+            return self.graph(
+                edges
+                    .iter()
+                    .flatten()
+                    .fold(0, |a, &b| u32::max(a, b))
+                    .saturating_add(1),
+            );
+        };
+        let most = format!("from 1 to {MAX_CHANNELS} terminals on a router");
+        require(
+            (1..=MAX_CHANNELS).contains(&each),
+            terminals.name(),
+            each,
+            most,
+        )?;
+        let multiple = format!("a multiple of the {each} terminals on a router");
+        require(nodes.is_multiple_of(each), "nodes", nodes, multiple)?;
+        self.graph(nodes / each).map_err(|error| match error {
+            Error::Parameter {
+                name: name @ "nodes",
+                expected,
+                ..
+            } if each > 1 => Error::Parameter {
+                name,
+                value: nodes.to_string(),
+                expected: format!("{each} times the number of routers, and that {expected}"),
+            },
+            other => other,
+        })
+    }
+
+    fn graph(&self, nodes: u32) -> Result<Arc<dyn Graph>, Error> {
         Ok(match *self {
             Self::Cube => Arc::new(cube::Cube::new(nodes)),
             Self::Tree { branching } => {
@@ -74,6 +146,30 @@ impl Topology {
                 within(2..=16, "radix", radix)?;
                 Arc::new(butterfly::Butterfly::new(nodes, radix))
             }
+            Self::Fly { radix } => {
+                within(2..=16, "radix", radix)?;
+                Arc::new(butterfly::Butterfly::fly(nodes, radix)?)
+            }
+            Self::Lattice { ref sides, wraps } => Arc::new(Lattice {
+                sides: Sides::new(sides, nodes)?,
+                wraps,
+            }),
+            Self::FlattenedButterfly {
+                ref sides,
+                span_latency,
+            } => Arc::new(Flattened {
+                sides: Sides::new(sides, nodes)?,
+                span_latency,
+            }),
+            Self::Dragonfly {
+                group_size,
+                global_links,
+                global_latency,
+            } => Arc::new(Dragonfly::new(
+                nodes,
+                [group_size, global_links, global_latency],
+            )?),
+            Self::FatTree { branching } => Arc::new(FatTree::new(nodes, branching)?),
             Self::Custom(ref graph) => {
                 custom::validate(&**graph, nodes)?;
                 graph.0.clone()

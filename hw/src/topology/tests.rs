@@ -21,7 +21,36 @@ fn samples() -> impl Iterator<Item = (String, Arc<dyn Graph>)> {
             Topology::Graph { edges },
         ];
         let grids = shapes.flat_map(|shape| [Topology::Torus { shape }, Topology::Mesh { shape }]);
-        grids.chain(others).map(move |topology| {
+        let sides = || match nodes {
+            _ if nodes % 6 == 0 => vec![2, 3, nodes / 6],
+            _ if nodes % 4 == 0 => vec![nodes / 4, 1, 4],
+            _ => vec![nodes],
+        };
+        let sized = [
+            Topology::Lattice {
+                sides: sides(),
+                wraps: false,
+            },
+            Topology::Lattice {
+                sides: sides(),
+                wraps: true,
+            },
+            Topology::FlattenedButterfly {
+                sides: sides(),
+                span_latency: 0,
+            },
+            Topology::FatTree { branching: 2 },
+            Topology::FatTree { branching: 3 },
+            Topology::Fly { radix: 3 },
+            // With one global link a router, no path over two of them is shorter.
+            Topology::Dragonfly {
+                group_size: 5,
+                global_links: 1,
+                global_latency: 1,
+            },
+        ];
+        let sized = sized.into_iter().filter(move |it| it.graph(nodes).is_ok());
+        grids.chain(others).chain(sized).map(move |topology| {
             (
                 format!("{nodes} nodes, {topology:?}"),
                 topology.graph(nodes).unwrap(),
@@ -90,7 +119,7 @@ fn ordered_paths_arrive_by_the_turns_that_are_built() {
                     hops + 1,
                 );
             }
-            let may_be_longer = matches!(graph.formula(0), None | Some(Formula::Ring(_)));
+            let may_be_longer = name.contains("Ring") || name.contains("Graph");
             assert!(
                 may_be_longer || hops == graph.distance(source, destination),
                 "{name}"

@@ -116,10 +116,13 @@ impl Lowering<'_> {
         if let Some(value) = self.loop_index(text) {
             return Ok(Value::Number(value as i128));
         }
-        if let Some((width, value)) = self.variant(text)? {
-            return Ok(unsigned(self.draft.builder.constant(width, value)));
-        }
-        let index = self.symbol(text)?;
+        let index = match self.symbol(text) {
+            Ok(index) => index,
+            Err(refusal) => {
+                let (width, value) = self.variant(text)?.ok_or(refusal)?;
+                return Ok(unsigned(self.draft.builder.constant(width, value)));
+            }
+        };
         let symbol = &self.symbols[index];
         if symbol.field.is_clock() {
             return Err("logic cannot read the clock".into());

@@ -52,6 +52,8 @@ struct Lowering<'a> {
     symbols: Vec<Symbol<'a>>,
     by_key: HashMap<String, usize>,
     assigned: BTreeMap<usize, Assigned>,
+    /// What each assignment replaced, so that a branch can be taken back.
+    overwritten: Vec<(usize, Option<Assigned>)>,
     /// Each symbol of its own that the block has read, with the value that it had then.
     reads: Vec<(usize, NodeId)>,
     loop_indices: Vec<(String, usize)>,
@@ -67,6 +69,7 @@ pub(crate) fn lower(scope: &Scope, path: &str) -> Result<Module, Error> {
         symbols: Vec::new(),
         by_key: HashMap::new(),
         assigned: BTreeMap::new(),
+        overwritten: Vec::new(),
         reads: Vec::new(),
         loop_indices: Vec::new(),
     };

@@ -11,6 +11,8 @@ use rust_hdl::prelude::ast::{
     VerilogStatement as Statement,
 };
 
+use std::collections::BTreeMap;
+
 impl Lowering<'_> {
     pub(super) fn block(&mut self, statements: &[Statement]) -> Result<(), Error> {
         statements
@@ -101,7 +103,7 @@ impl Lowering<'_> {
             _ if field.is_clock() => return Err("a clock can only be passed on unchanged".into()),
             _ => self.sized(value, field.width)?,
         };
-        self.assigned.insert(
+        self.record(
             index,
             Assigned {
                 value,
@@ -128,7 +130,7 @@ impl Lowering<'_> {
             .draft
             .builder
             .replace(before.value, offset as u32, field);
-        self.assigned.insert(
+        self.record(
             index,
             Assigned {
                 value,
@@ -153,6 +155,31 @@ impl Lowering<'_> {
         })
     }
 
+    fn record(&mut self, index: usize, assigned: Assigned) {
+        let before = self.assigned.insert(index, assigned);
+        self.overwritten.push((index, before));
+    }
+
+    /// Gives what `run` assigns, and takes that back.
+    fn try_out(
+        &mut self,
+        run: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) -> Result<BTreeMap<usize, Assigned>, Error> {
+        let start = self.overwritten.len();
+        run(self)?;
+        let mut results = BTreeMap::new();
+        for (index, before) in self.overwritten.drain(start..).rev() {
+            let after = match before {
+                Some(before) => self.assigned.insert(index, before),
+                None => self.assigned.remove(&index),
+            };
+            results
+                .entry(index)
+                .or_insert(after.expect("it was assigned"));
+        }
+        Ok(results)
+    }
+
     fn branch(
         &mut self,
         condition: NodeId,
@@ -164,29 +191,20 @@ impl Lowering<'_> {
             Some(_) => return self.block(then),
             None => {}
         }
-        let before = self.assigned.clone();
-        self.block(then)?;
-        let taken = std::mem::replace(&mut self.assigned, before);
-        otherwise(self)?;
-        let mut touched: Vec<usize> = taken.keys().chain(self.assigned.keys()).copied().collect();
+        let taken = self.try_out(|this| this.block(then))?;
+        let not_taken = self.try_out(otherwise)?;
+        let mut touched: Vec<usize> = taken.keys().chain(not_taken.keys()).copied().collect();
         touched.sort_unstable();
         touched.dedup();
         for index in touched {
-            let unassigned = Assigned {
-                value: self.symbols[index].settled,
-                bits: 0,
-                radix: None,
-            };
-            let (a, b) = (
-                taken.get(&index).copied().unwrap_or(unassigned),
-                self.so_far(index),
-            );
+            let [a, b] = [&taken, &not_taken]
+                .map(|it| it.get(&index).copied().unwrap_or(self.so_far(index)));
             let value = self.draft.builder.mux(condition, a.value, b.value);
             let radix = a.radix.or(b.radix);
             if a.value != b.value {
                 self.note_radix(value, radix);
             }
-            self.assigned.insert(
+            self.record(
                 index,
                 Assigned {
                     value,

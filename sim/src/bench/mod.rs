@@ -24,6 +24,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
     let contract = machine.plan().contract();
     let payload_words = (contract.packet_words).unwrap_or(network.packet_bits / WORD_BITS);
     let packet_cycles = payload_words / contract.unit_payload_words() * contract.unit_cycles();
+    let packet_cycles = packet_cycles.max(1) * (1 + machine.plan().fabric().longest_link_delay());
     let numbers = [
         ("NODES", network.nodes),
         ("ROUTERS", machine.graph().routers()),
@@ -120,7 +121,23 @@ fn pins(machine: &Machine) -> String {
     let tree = (machine.network().collector.iter()).flat_map(|_| {
         ["poll", "sweep", "answer", "done"].map(|wire| format!("    .gc_{wire}(gc_{wire})"))
     });
-    pins.chain(tree).collect::<Vec<_>>().join(",\n")
+    // The bench sends one word in a beat.
+    let upper = (0..).zip(classes).flat_map(|(class, name)| {
+        let words = machine.wide_port(class).map_or(0, |it| it.s_upper.len());
+        let wires = (0..words).map(|it| (it.to_string(), WORD_BITS));
+        wires
+            .chain((words > 0).then(|| ("words".into(), 4)))
+            .flat_map(move |(wire, bits)| {
+                [
+                    format!("    .s_{name}_upper_{wire}({{NODES{{{bits}'d0}}}})"),
+                    format!("    .m_{name}_upper_{wire}()"),
+                ]
+            })
+    });
+    pins.chain(upper)
+        .chain(tree)
+        .collect::<Vec<_>>()
+        .join(",\n")
 }
 
 /// A lower bound on the packets of one class in a deadlock, or 0 if there can be none.

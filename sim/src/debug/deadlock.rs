@@ -4,17 +4,19 @@
 //! is at its destination, or has room ahead, is not; nor is any that waits for one of those. So
 //! neither overload nor a stopped receiver leaves anything, and other traffic does not matter.
 
-use super::state::EngineState;
 use crate::measure::links::Links;
+use crate::state::EngineState;
 use crate::{Deadlock, StuckQueue};
 use ocube_engine::Engine;
-use ocube_hw::{Buffer, Buffers, Machine, Place, Role, State, Waits};
+use ocube_hw::{Buffer, Buffers, Channel, Machine, Place, Role, State, Waits};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 /// Waves from this many packet times before the end show the last packets take their places.
 const PACKETS_TO_WATCH: u64 = 8;
+/// That of a header and one word. A flit's single cycle would show too little.
+const SHORTEST_PACKET_TIME: u64 = 3;
 
 pub(super) struct Queues {
     machine: Machine,
@@ -22,6 +24,8 @@ pub(super) struct Queues {
     buffers: Vec<Buffer>,
     /// For each watched link wire, the buffer that feeds it.
     outputs: Vec<Option<usize>>,
+    /// Where links are fed by no buffer: each of those that they feed, by its class and channel.
+    inputs: FxHashMap<(u32, Channel), usize>,
 }
 
 impl Queues {
@@ -33,9 +37,19 @@ impl Queues {
             let output = (wire.valid.kind, wire.class, Role::Output(wire.channel));
             (buffers.iter()).position(|it| (it.kind, it.class, it.role) == output)
         });
+        let inputs = buffers
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| match it.role {
+                Role::Input(channel) if machine.plan().contract().carries_flits => {
+                    Some(((it.class, channel), index))
+                }
+                _ => None,
+            });
         Some(Self {
             machine: machine.clone(),
             outputs: outputs.collect(),
+            inputs: inputs.collect(),
             probes,
             buffers,
         })
@@ -64,6 +78,7 @@ impl Queues {
                 last_sent.extend(cycle.map(|cycle| (Place { router, buffer }, cycle)));
             }
         }
+        last_sent.extend(self.last_fed(links));
         let suspects = (last_sent.iter())
             .filter(|&(_, &cycle)| cycle <= idle_since)
             .map(|(&place, _)| place);
@@ -72,7 +87,8 @@ impl Queues {
             .iter()
             .filter_map(|place| last_sent.get(place))
             .max()?;
-        let to_watch = PACKETS_TO_WATCH * u64::from(plan.contract().unit_cycles());
+        let to_watch =
+            PACKETS_TO_WATCH * u64::from(plan.contract().unit_cycles()).max(SHORTEST_PACKET_TIME);
         Some(Deadlock {
             frozen_at,
             queues: cycle
@@ -81,6 +97,37 @@ impl Queues {
                 .collect(),
             watch_from: frozen_at.saturating_sub(to_watch),
         })
+    }
+
+    /// The last cycle in which each input buffer was sent a flit, unless it is being sent one now.
+    fn last_fed(&self, links: &Links) -> Vec<(Place, u64)> {
+        let (fabric, mut found) = (self.machine.plan().fabric(), Vec::new());
+        for watched in links.watched.iter().filter(|_| !self.inputs.is_empty()) {
+            let (wire, kind) = (watched.wire, watched.wire.valid.kind);
+            found.extend(
+                (0..self.machine.design().kind(kind).count).filter_map(|instance| {
+                    let cycle = watched.last_sent(instance).filter(|&cycle| cycle > 0)?;
+                    let end = fabric
+                        .graph()
+                        .far_end(fabric.router(kind, instance), wire.channel.link)?;
+                    let &buffer = self.inputs.get(&(
+                        wire.class,
+                        Channel {
+                            link: end.link,
+                            ..wire.channel
+                        },
+                    ))?;
+                    (end.router >= fabric.nodes()).then_some((
+                        Place {
+                            router: end.router,
+                            buffer,
+                        },
+                        cycle,
+                    ))
+                }),
+            );
+        }
+        found
     }
 
     pub fn are_empty(&self, engine: &dyn Engine) -> bool {

@@ -80,7 +80,7 @@ impl Follower {
 
     pub fn journey(mut self) -> Option<Journey> {
         let (message, (_, offered)) = self.message.zip(self.offer)?;
-        let (graph, header) = (self.machine.graph(), self.machine.probes().header?);
+        let (graph, header) = (self.machine.graph(), self.machine.probes().header);
         let is_whole = self.machine.plan().contract().packet_words.is_none();
         self.crossings.sort_by_key(|crossing| crossing.start);
         // For each router and packet number, the packets there and the cycles in which they came.
@@ -102,7 +102,7 @@ impl Follower {
             let to = graph
                 .far_end(crossing.router, crossing.channel.link)?
                 .router;
-            let comes = if header.is_stored_whole {
+            let comes = if header.is_some_and(|it| it.is_stored_whole) {
                 crossing.end
             } else {
                 crossing.addressed

@@ -1,6 +1,7 @@
 //! Reads the links' own wires, as a logic analyser would, and tells what crossed them.
 
 use crate::node_set::NodeSet;
+use crate::state::EngineState;
 use ocube_engine::Engine;
 use ocube_hw::packet::{ADDRESS_BITS, TAG_BITS, WORD_BITS};
 use ocube_hw::{Channel, Header, LinkWire, Machine};
@@ -43,7 +44,8 @@ struct Tap {
 /// It must see every cycle in which a link is active, from the first.
 pub struct LinkMonitor {
     machine: Machine,
-    header: Header,
+    /// `None` if headers travel beside the data.
+    header: Option<Header>,
     taps: Vec<Tap>,
 }
 
@@ -59,15 +61,72 @@ impl LinkMonitor {
                 partials: vec![Partial::default(); count as usize],
             }
         };
-        Some(Self {
+        let probes = machine.probes();
+        (probes.header.is_some() || probes.flits.is_some()).then(|| Self {
             machine: machine.clone(),
-            header: machine.probes().header?,
+            header: probes.header,
             taps: machine.probes().links.iter().copied().map(tap).collect(),
         })
     }
 
-    pub fn observe(&mut self, engine: &dyn Engine, cycle: u64, mut crossed: impl FnMut(Crossing)) {
-        let (machine, route_word) = (&self.machine, self.header.route_word);
+    pub fn observe(&mut self, engine: &dyn Engine, cycle: u64, crossed: impl FnMut(Crossing)) {
+        match self.header {
+            Some(header) => self.observe_words(header.route_word, (engine, cycle), crossed),
+            None => self.observe_flits((engine, cycle), crossed),
+        }
+    }
+
+    fn observe_flits(
+        &mut self,
+        (engine, cycle): (&dyn Engine, u64),
+        mut crossed: impl FnMut(Crossing),
+    ) {
+        let (fabric, Some(flits)) = (self.machine.plan().fabric(), &self.machine.probes().flits)
+        else {
+            return;
+        };
+        for Tap {
+            wire,
+            sending,
+            partials,
+            ..
+        } in &mut self.taps
+        {
+            for instance in sending.sample(engine, wire.valid).iter() {
+                let (router, partial) = (
+                    fabric.router(wire.valid.kind, instance),
+                    &mut partials[instance as usize],
+                );
+                let flit = flits.read(&EngineState(engine), router, wire.channel.link);
+                if partial.bits == 0 {
+                    (partial.start, partial.bits) = (cycle, fabric.link_width());
+                }
+                if flit.is_tail {
+                    let start = std::mem::take(partial).start;
+                    crossed(Crossing {
+                        router,
+                        class: wire.class,
+                        channel: wire.channel,
+                        source: flit.source,
+                        destination: flit.destination,
+                        tag: Some(flit.tag),
+                        number: 0,
+                        start,
+                        addressed: start + u64::from(fabric.link_delay(router, wire.channel.link)),
+                        end: cycle,
+                    });
+                }
+            }
+        }
+    }
+
+    fn observe_words(
+        &mut self,
+        route_word: u32,
+        (engine, cycle): (&dyn Engine, u64),
+        mut crossed: impl FnMut(Crossing),
+    ) {
+        let machine = &self.machine;
         let (width, packet_cycles) = (
             machine.network().link_width,
             machine.plan().contract().unit_cycles(),

@@ -4,5 +4,4 @@ mod deadlock;
 pub(crate) mod follow;
 pub(crate) mod link_monitor;
 pub(crate) mod probes;
-mod state;
 pub(crate) mod watchdog;

@@ -1,6 +1,6 @@
 //! What can be recorded of a machine, and what is recorded unless the user chooses.
 
-use super::state::EngineState;
+use crate::state::EngineState;
 use ocube_engine::Engine;
 use ocube_engine::waves::{Probe, Radix};
 use ocube_hw::{Buffer, Buffers, Contents, Machine, Place};

@@ -24,6 +24,8 @@ pub(crate) struct Watchdog {
     queues: Option<Queues>,
     /// No network that is getting anywhere goes this long without delivering a word.
     timeout: u64,
+    /// A flit and then its credit can each be this long out of sight, in a link.
+    in_links: u64,
     /// The first of the latest cycles in which no link or port was active.
     pub quiet_since: u64,
     /// The first of the latest in which messages were on their way and no receiver saw one.
@@ -35,9 +37,13 @@ impl Watchdog {
         let network = machine.network();
         let shares = network.classes * machine.plan().virtual_channels();
         let hops = u64::from(machine.graph().diameter()) + 8;
+        let in_links = 2 * u64::from(machine.plan().fabric().longest_link_delay());
         Self {
             queues: Queues::of(machine),
-            timeout: 4 * STUCK_AFTER + 8 * hops * hops * u64::from(network.frame_cycles() * shares),
+            in_links,
+            timeout: 4 * STUCK_AFTER
+                + 2 * hops * in_links
+                + 8 * hops * hops * u64::from(network.frame_cycles() * shares),
             quiet_since: 0,
             fruitless_since: 0,
         }
@@ -66,7 +72,7 @@ impl Watchdog {
                 deadlock: Some(deadlock),
             });
         }
-        let is_quiet = cycle - self.quiet_since > STUCK_AFTER;
+        let is_quiet = cycle - self.quiet_since > STUCK_AFTER + self.in_links;
         if !is_quiet && cycle - self.fruitless_since < self.timeout {
             return None;
         }

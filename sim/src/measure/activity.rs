@@ -1,8 +1,9 @@
 //! Records where and when a machine was busy: each link's load, its queues, and the collector.
 
 use crate::measure::links::Links;
+use crate::state::EngineState;
 use ocube_engine::Engine;
-use ocube_hw::{CollectorWires, Machine, Role};
+use ocube_hw::{CollectorWires, Machine, Place, Role};
 use ocube_netlist::SignalId;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -52,7 +53,7 @@ pub struct Sample {
     pub cycle: u64,
     /// Up to this cycle, over all links.
     pub busy_link_cycles: u64,
-    /// The mean and the most that an output queue holds. `None` if routers have none.
+    /// The mean and the most that an output queue holds, or a buffer of flits. `None` if routers have none.
     pub queued: Option<(f64, u32)>,
 }
 
@@ -144,11 +145,41 @@ impl<'a> Activity<'a> {
             fullest = values.iter().copied().fold(fullest, u32::max);
             queues += values.len();
         }
+        for flits in self.input_occupancies(engine) {
+            (total, fullest, queues) = (total + u64::from(flits), fullest.max(flits), queues + 1);
+        }
         self.samples.push(Sample {
             cycle,
             busy_link_cycles: self.busy_link_cycles,
             queued: (queues > 0).then(|| (total as f64 / queues as f64, fullest)),
         });
+    }
+
+    /// What each input buffer holds, where routers queue flits there.
+    fn input_occupancies(&self, engine: &dyn Engine) -> Vec<u32> {
+        let (plan, mut all) = (self.machine.plan(), Vec::new());
+        let Some(probes) = self
+            .machine
+            .probes()
+            .buffers
+            .as_ref()
+            .filter(|_| plan.contract().carries_flits)
+        else {
+            return all;
+        };
+        for (buffer, probe) in probes.all().into_iter().enumerate() {
+            let Role::Input(channel) = probe.role else {
+                continue;
+            };
+            let routers = plan.graph().nodes()..plan.graph().routers();
+            let routers = routers.filter(|&it| plan.graph().far_end(it, channel.link).is_some());
+            all.extend(routers.map(|router| {
+                probes
+                    .contents(&EngineState(engine), Place { router, buffer })
+                    .packets
+            }));
+        }
+        all
     }
 
     pub fn cycles(&self) -> u64 {
@@ -193,12 +224,13 @@ impl<'a> Activity<'a> {
             .saturating_sub(self.window.start);
         let has_packets = contract.packet_words.is_some();
         let load = |((from, link), total): ((u32, u32), Carried)| {
+            let slowness = u64::from(self.machine.plan().fabric().slowness(from, link));
             Some(LinkLoad {
                 from,
                 to: graph.far_end(from, link)?.router,
-                busy_cycles: total.cycles,
+                busy_cycles: total.cycles * slowness,
                 packets: has_packets.then(|| total.cycles / u64::from(contract.unit_cycles())),
-                busy_share: total.in_window as f64 / measured.max(1) as f64,
+                busy_share: (total.in_window * slowness) as f64 / measured.max(1) as f64,
             })
         };
         totals.into_iter().filter_map(load).collect()

@@ -112,8 +112,10 @@ pub(crate) struct Scoreboard {
     /// One for each node. A router that interleaves words can have more.
     incoming: Vec<Option<Incoming>>,
     interleaves: bool,
-    /// Those others, by node and source.
-    interleaved: FxHashMap<(u32, u32), Incoming>,
+    /// The bits of `tuser` that tell two interleaved messages of one source apart.
+    mixed_tags: u32,
+    /// Those others, by node, source and such a tag.
+    interleaved: FxHashMap<(u32, u32, u32), Incoming>,
     contents: Contents,
     /// The sources of packets that begin or end in this cycle.
     boundaries: Vec<u32>,
@@ -131,6 +133,7 @@ impl Scoreboard {
             incoming: vec![None; network.nodes as usize],
             interleaved: FxHashMap::default(),
             interleaves: contract.interleaves,
+            mixed_tags: if contract.mixes_messages { u32::MAX } else { 0 },
             contents: FxHashMap::default(),
             boundaries: Vec::new(),
             digest: Xxh3::new(),
@@ -215,7 +218,11 @@ impl Scoreboard {
     pub fn receive(&mut self, beat: Beat, cycle: u64) -> Result<Option<Arrival>, String> {
         let own = &mut self.incoming[beat.node as usize];
         match own {
-            Some(incoming) if !self.interleaves || incoming.source == beat.source => {
+            Some(incoming)
+                if !self.interleaves
+                    || (incoming.source == beat.source
+                        && (incoming.user ^ beat.user) & self.mixed_tags == 0) =>
+            {
                 let ended = own.take_if(|incoming| incoming.take(beat, &self.contents));
                 Ok(ended.map(|incoming| self.complete(beat.node, &incoming, cycle)))
             }
@@ -228,9 +235,10 @@ impl Scoreboard {
         let Beat {
             node, source, user, ..
         } = beat;
-        if let Some(incoming) = self.interleaved.get_mut(&(node, source)) {
+        let key = (node, source, user & self.mixed_tags);
+        if let Some(incoming) = self.interleaved.get_mut(&key) {
             let has_ended = incoming.take(beat, &self.contents);
-            let ended = has_ended.then(|| self.interleaved.remove(&(node, source)));
+            let ended = has_ended.then(|| self.interleaved.remove(&key));
             return Ok(ended
                 .flatten()
                 .map(|incoming| self.complete(beat.node, &incoming, cycle)));
@@ -246,7 +254,7 @@ impl Scoreboard {
         }
         match &mut self.incoming[node as usize] {
             own @ None => *own = Some(incoming),
-            Some(_) => _ = self.interleaved.insert((node, source), incoming),
+            Some(_) => _ = self.interleaved.insert(key, incoming),
         }
         Ok(None)
     }

@@ -4,7 +4,7 @@ use crate::Message;
 use crate::measure::delays::Delays;
 use crate::measure::scoreboard::{Arrival, Verdict};
 use crate::{Delivery, DistanceDelay, Messages, Outcome, Report, SourceThroughput};
-use ocube_hw::{Graph, Machine};
+use ocube_hw::{Contract, Graph, Machine};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -22,10 +22,14 @@ struct Sender {
 pub(crate) struct Statistics {
     window: Range<u64>,
     graph: Arc<dyn Graph>,
-    /// Where messages cross whole, the packet delay is that of the first word.
+    contract: Contract,
+    /// The links whose use is counted.
+    links: u32,
+    /// Where messages cross whole and not as flits, the packet delay is that of the first word.
     times_first_word: bool,
     /// The payload words that one link can carry in a cycle.
     link_words_per_cycle: f64,
+    /// Of the unit in which links' use is counted: a packet or a flit.
     packet_words: u32,
     packet_cycles: u32,
     pub messages: Messages,
@@ -51,6 +55,13 @@ pub(crate) struct Statistics {
     measured_crossings: u64,
 }
 
+fn counted_links(machine: &Machine) -> u32 {
+    let graph = machine.plan().fabric().core();
+    (0..graph.routers())
+        .map(|router| graph.existing_links(router).count_ones())
+        .sum()
+}
+
 impl Statistics {
     pub fn new(machine: &Machine, window: Range<u64>, is_source: impl Fn(u32) -> bool) -> Self {
         let (contract, graph) = (machine.plan().contract(), machine.plan().graph());
@@ -61,9 +72,11 @@ impl Statistics {
         Self {
             window,
             graph: graph.clone(),
-            times_first_word: contract.packet_words.is_none(),
+            contract: *contract,
+            links: counted_links(machine),
+            times_first_word: contract.packet_words.is_none() && !contract.carries_flits,
             link_words_per_cycle: 1.0 / contract.payload_word_cycles(),
-            packet_words: contract.packet_words.unwrap_or(u32::MAX),
+            packet_words: contract.unit_payload_words(),
             packet_cycles: contract.unit_cycles(),
             messages: Messages::default(),
             overtaken: 0,
@@ -97,7 +110,7 @@ impl Statistics {
             packets * u64::from(self.graph.distance(message.source, message.destination));
         self.shortest_crossings += crossings;
         if self.window.contains(&message.created) {
-            self.offered_words += u64::from(message.words);
+            self.offered_words += u64::from(self.contract.loaded_words(message.words));
             self.measured_packets += packets;
             self.measured_crossings += crossings;
         }
@@ -117,7 +130,8 @@ impl Statistics {
 
     pub fn count_packet(&mut self, cycle: u64, source: u32, arrival: &Arrival) {
         if self.window.contains(&cycle) {
-            self.senders[source as usize].delivered_words += u64::from(arrival.words);
+            self.senders[source as usize].delivered_words +=
+                u64::from(self.contract.loaded_words(arrival.words));
         }
         if self.window.contains(&arrival.created) {
             let arrived = if self.times_first_word {
@@ -208,9 +222,7 @@ impl Statistics {
             .min(cycles)
             .saturating_sub(self.window.start) as f64;
         let node_cycles = f64::from(self.graph.nodes()) * measured_cycles;
-        let links: u32 = (0..self.graph.routers())
-            .map(|router| self.graph.existing_links(router).count_ones())
-            .sum();
+
         let distances = (0..)
             .zip(&self.by_distance)
             .filter(|(_, (messages, _))| *messages > 0);
@@ -245,7 +257,7 @@ impl Statistics {
             ),
             port_active_pct: ratio(
                 100.0 * self.busy_link_cycles as f64,
-                f64::from(links) * measured_cycles,
+                f64::from(self.links) * measured_cycles,
             ),
             throughput: ratio(
                 delivered_words as f64,

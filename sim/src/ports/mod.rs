@@ -33,6 +33,7 @@ impl Ports {
         engine: &mut dyn Engine,
     ) -> Self {
         let (port, nodes) = (machine.stream_port(class), machine.network().nodes);
+        let wide = machine.wide_port(class).cloned();
         let depth = machine.plan().contract().host_queue;
         let (sending, receivers) = match machine.node_port(class) {
             Some(node) => (
@@ -40,8 +41,8 @@ impl Ports {
                 Receivers::watching(port, nodes, node.ready),
             ),
             None => (
-                Sending::Driven(Box::new(Senders::new(port, nodes, depth))),
-                Receivers::new(port, nodes, stall, seed, engine),
+                Sending::Driven(Box::new(Senders::new(port, wide.clone(), nodes, depth))),
+                Receivers::new((port, wide), nodes, stall, seed, engine),
             ),
         };
         Self {

@@ -4,7 +4,7 @@ use crate::Beat;
 use crate::node_set::NodeSet;
 use crate::{MAX_STALL, Stall};
 use ocube_engine::Engine;
-use ocube_hw::StreamPort;
+use ocube_hw::{StreamPort, WidePort};
 use ocube_netlist::SignalId;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -28,6 +28,7 @@ impl Slow {
 
 pub(crate) struct Receivers {
     port: StreamPort,
+    wide: Option<WidePort>,
     offering: NodeSet,
     slow: Option<Slow>,
     /// Nodes whose buffers are full.
@@ -45,7 +46,7 @@ pub(crate) struct Receivers {
 
 impl Receivers {
     pub fn new(
-        port: StreamPort,
+        (port, wide): (StreamPort, Option<WidePort>),
         nodes: u32,
         stall: Option<&Stall>,
         seed: u64,
@@ -67,6 +68,7 @@ impl Receivers {
         });
         Self {
             slow,
+            wide,
             ..Self::open(port, nodes)
         }
     }
@@ -81,6 +83,7 @@ impl Receivers {
     fn open(port: StreamPort, nodes: u32) -> Self {
         Self {
             port,
+            wide: None,
             offering: NodeSet::empty(nodes),
             slow: None,
             closed: NodeSet::empty(nodes),
@@ -133,6 +136,25 @@ impl Receivers {
             for (signal, values) in signals.into_iter().zip(&mut self.taken) {
                 values.resize(self.taking.len(), 0);
                 engine.read_each(signal, &self.taking, values);
+            }
+            self.add_upper_words(engine);
+        }
+    }
+
+    /// Follows the first word of each wide beat with its others. Only the last of all can end a message.
+    fn add_upper_words(&mut self, engine: &dyn Engine) {
+        let Some(wide) = &self.wide else { return };
+        let [sources, users, data, lasts] = &mut self.taken;
+        for first in 0..self.taking.len() {
+            let (node, mut previous) = (self.taking[first], first);
+            for &word in &wide.m_upper[..engine.read(wide.m_upper_words, node) as usize] {
+                self.taking.push(node);
+                sources.push(sources[first]);
+                users.push(users[first]);
+                data.push(engine.read(word, node));
+                let last = std::mem::take(&mut lasts[previous]);
+                previous = lasts.len();
+                lasts.push(last);
             }
         }
     }

@@ -1,10 +1,10 @@
-//! Offers each node's messages on its stream port, one word at a time.
+//! Offers each node's messages on its stream port, one beat at a time.
 
 use crate::Message;
 use crate::measure::scoreboard::Scoreboard;
 use crate::node_set::NodeSet;
 use ocube_engine::Engine;
-use ocube_hw::StreamPort;
+use ocube_hw::{StreamPort, WidePort};
 use std::collections::VecDeque;
 
 /// The message that a node has on offer, in few bytes since it is looked at for each word.
@@ -17,6 +17,8 @@ struct Offer {
 
 pub(crate) struct Senders {
     port: StreamPort,
+    wide: Option<WidePort>,
+    beat_words: u32,
     /// The first of a node's messages is the one being handed over.
     messages: Vec<VecDeque<Message>>,
     /// Of no words until that message has a tag.
@@ -36,12 +38,17 @@ pub(crate) struct Senders {
     transferring: Vec<u32>,
     /// What follows those words: nodes, each with its `tdata`, `tlast` or `tvalid`.
     changes: [Vec<(u32, u32)>; 3],
+    /// On a wide port, the nodes whose beat has been followed by another.
+    going_on: Vec<u32>,
 }
 
 impl Senders {
-    pub fn new(port: StreamPort, nodes: u32, depth: u32) -> Self {
+    pub fn new(port: StreamPort, wide: Option<WidePort>, nodes: u32, depth: u32) -> Self {
         Self {
             port,
+            beat_words: wide.as_ref().map_or(1, |it| it.s_upper.len() as u32 + 1),
+            wide,
+            going_on: Vec::new(),
             messages: vec![VecDeque::new(); nodes as usize],
             offers: vec![Offer::default(); nodes as usize],
             offered: vec![0; nodes as usize],
@@ -80,6 +87,9 @@ impl Senders {
                 engine.drive_each(input, changes);
                 changes.clear();
             }
+        }
+        while let Some(node) = self.going_on.pop() {
+            self.drive_upper_words(node, engine, scoreboard);
         }
         let mut ready = std::mem::take(&mut self.ready);
         ready.sample(engine, self.port.s_ready);
@@ -141,18 +151,22 @@ impl Senders {
         let [data, last, valid] = &mut self.changes;
         // In a loop of their own, the misses in the cache overlap.
 
-        (self.transferring.iter()).for_each(|&node| self.offers[node as usize].accepted += 1);
+        (self.transferring.iter())
+            .for_each(|&node| self.offers[node as usize].accepted += self.beat_words);
         for &node in &self.transferring {
             let offer = self.offers[node as usize];
-            if offer.accepted == offer.words {
+            if offer.accepted >= offer.words {
                 valid.push((node, 0));
                 self.offering.set(node, false);
                 self.waiting.set(node, true);
                 continue;
             }
             data.push((node, scoreboard.payload(offer.id, offer.accepted)));
-            if offer.accepted + 1 == offer.words {
+            if offer.accepted + self.beat_words >= offer.words {
                 last.push((node, 1));
+            }
+            if self.beat_words > 1 {
+                self.going_on.push(node);
             }
         }
         self.transferring.drain(..).len() > 0
@@ -182,7 +196,22 @@ impl Senders {
         engine.drive(port.s_user, node, tag);
         engine.drive(port.s_valid, node, 1);
         engine.drive(port.s_data, node, scoreboard.payload(message.id, 0));
-        engine.drive(port.s_last, node, (message.words == 1).into());
+        engine.drive(port.s_last, node, (message.words <= self.beat_words).into());
+        self.drive_upper_words(node, engine, scoreboard);
         true
+    }
+
+    fn drive_upper_words(&self, node: u32, engine: &mut dyn Engine, scoreboard: &Scoreboard) {
+        let Some(wide) = &self.wide else { return };
+        let Offer {
+            id,
+            words,
+            accepted,
+        } = self.offers[node as usize];
+        let indices = accepted + 1..words.min(accepted + self.beat_words);
+        engine.drive(wide.s_upper_words, node, indices.len() as u32);
+        for (&input, index) in wide.s_upper.iter().zip(indices) {
+            engine.drive(input, node, scoreboard.payload(id, index));
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Sets a finished run beside theory, and warns of what would make its figures mislead.
 
-use crate::draw::mean_words;
+use crate::draw::{mean_words, word_load_cycles};
 use crate::measure::theory::{Bound, Demand, MOST_SPREAD_NODES, Theory};
 use crate::{
     Backlog, Experiment, MAX_STALL, Normal, Outcome, Pattern, Profile, Report, Source, Stall,
@@ -22,11 +22,12 @@ impl Assessment<'_> {
     pub fn add_to(&self, report: &mut Report) {
         let demand = self.source.demand();
         let bound = demand.as_ref().and_then(|it| self.theory(it)?.bound());
-        let is_overloaded = (bound.as_ref().zip(self.load()))
+        let is_overloaded = (bound.as_ref().zip(self.load(demand.as_ref())))
             .is_some_and(|(bound, load)| bound.is_reached_by(load));
         if is_overloaded && report.outcome == Outcome::Ok {
             report.outcome = Outcome::Saturated;
         }
+        let load = self.load(demand.as_ref());
         let warnings = [
             self.short_window(report),
             self.ceiling(demand.as_ref()),
@@ -45,7 +46,7 @@ impl Assessment<'_> {
         }
         (report.ideal_load, report.bottleneck) = bound.map(|it| (it.load, it.bottleneck)).unzip();
         if let Some(tasks) = &mut report.tasks {
-            tasks.headroom = (report.ideal_load.zip(self.load())).map(|(ideal, load)| ideal / load);
+            tasks.headroom = (report.ideal_load.zip(load)).map(|(ideal, load)| ideal / load);
         }
     }
 
@@ -58,16 +59,20 @@ impl Assessment<'_> {
     }
 
     /// What the average node is to offer, in an open loop.
-    fn load(&self) -> Option<f64> {
+    fn load(&self, demand: Option<&Demand>) -> Option<f64> {
         let network = self.plan.network();
         let words: f64 = (0..network.nodes).map(|it| self.source.word_rate(it)).sum();
-        let load = words / f64::from(network.nodes) * self.plan.contract().payload_word_cycles();
+        let contract = self.plan.contract();
+        let word_cycles = demand.map_or(contract.payload_word_cycles(), |it| {
+            word_load_cycles(it.message_bits, contract)
+        });
+        let load = words / f64::from(network.nodes) * word_cycles;
         self.profile.is_open_loop.then_some(load)
     }
 
     fn short_window(&self, report: &Report) -> Option<String> {
         // A source that has nothing to send says so itself.
-        let is_news = report.problem.is_none() && self.load() != Some(0.0);
+        let is_news = report.problem.is_none() && self.load(None) != Some(0.0);
         let quicken = self.profile.to_send_more.filter(|_| is_news)?;
         // Sources that are far behind give up, and what they were offered is never measured.
         if report.messages.measured == 0 && report.offered.is_none_or(|it| it == 0.0) {
@@ -90,11 +95,14 @@ impl Assessment<'_> {
 
     fn ceiling(&self, demand: Option<&Demand>) -> Option<String> {
         let message_words = self
-            .load()
+            .load(None)
             .and(demand)
             .map(|it| mean_words(it.message_bits));
-        let link_width = self.plan.network().link_width;
-        let ceiling = self.plan.router().ceiling(link_width, message_words)?;
+        let (fabric, contract) = (self.plan.fabric(), self.plan.contract());
+        let ceiling = self
+            .plan
+            .router()
+            .ceiling_on(fabric, contract, message_words)?;
         Some(format!(
             "one flow can reach at most {:.3} of a link's rate, because {}",
             ceiling.share, ceiling.cause
@@ -108,6 +116,10 @@ impl Assessment<'_> {
         else {
             return None;
         };
+        // Shortest paths are counted only where each node is a router.
+        if self.plan.graph().switches() > 0 {
+            return None;
+        }
         let uniform = Demand {
             matrix: Pattern::Uniform.matrix(&**self.plan.graph()),
             message_bits: Normal {
@@ -130,7 +142,7 @@ impl Assessment<'_> {
 
     fn uncounted(&self, demand: &Demand) -> Option<String> {
         let is_ordered = matches!(self.plan.network().routing, Routing::Ordered);
-        (demand.matrix.is_none() && is_ordered && self.load().is_some()).then(|| {
+        (demand.matrix.is_none() && is_ordered && self.load(None).is_some()).then(|| {
             format!(
                 "there is no `ideal_load`, since the paths of this pattern are counted only up to \
                  {MOST_SPREAD_NODES} nodes"

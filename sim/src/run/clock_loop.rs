@@ -359,6 +359,9 @@ fn classes_in_use(
     };
     let (network, has_set_replies) = (machine.network(), experiment.reply_bits.is_some());
     if let Running::Driver(_) = workload {
+        if machine.plan().contract().mixes_messages {
+            return misfit("messages that arrive whole; set `network.interleave` to `false`");
+        }
         return match experiment.stall.is_some() || has_set_replies {
             true => misfit("no stalls and no set replies, since it makes its own"),
             false => Ok(network.classes),

@@ -1,6 +1,6 @@
 //! Finds the highest open-loop load that a machine is shown to sustain.
 
-use crate::draw::mean_words;
+use crate::draw::mean_load_cycles;
 use crate::{Backlog, Error, Experiment, MAX_CYCLES, Outcome, Pace, Report, Synthetic, Traffic};
 use ocube_hw::Network;
 use std::ops::RangeInclusive;
@@ -189,8 +189,7 @@ fn typeable(load: f64) -> f64 {
 
 /// The shortest and the longest window for a load, in cycles.
 fn windows(network: &Network, traffic: &Synthetic, load: f64, effort: f64) -> RangeInclusive<u64> {
-    let interval =
-        mean_words(traffic.message_bits) * network.contract().payload_word_cycles() / load;
+    let interval = mean_load_cycles(traffic.message_bits, &network.contract()) / load;
     let affordable = AFFORDABLE / f64::from(network.nodes.max(CHEAPEST_NODES)) / interval;
     let enough = effort * ENOUGH_EACH.max(ENOUGH_IN_ALL / f64::from(network.nodes));
     let longest = enough

@@ -4,7 +4,7 @@ use ocube_hw::{Graph, Plan, Topology};
 use std::f64::consts::TAU;
 
 pub struct Layout {
-    /// For each router.
+    /// For each router of the topology's own graph.
     pub places: Vec<[f64; 2]>,
     /// Between the nearest two.
     pub spacing: f64,
@@ -12,13 +12,14 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(plan: &Plan) -> Self {
-        let graph = &**plan.graph();
+        let graph = &**plan.fabric().core();
         let nodes = graph.nodes();
         if let Some(places) = (0..graph.routers()).map(|it| graph.drawn_at(it)).collect() {
             return Self::given(places);
         }
-        match (&plan.network().topology, graph.shape()) {
-            (_, Some([columns, _])) => Self::grid(nodes, columns),
+        match (&plan.network().topology, graph.sides().as_deref()) {
+            (_, Some(&[columns, _])) => Self::grid(nodes, columns),
+            (_, Some(sides @ [_, _, _, ..])) => Self::planes(sides),
             (Topology::Cube, _) => {
                 Self::grid(nodes, 1 << nodes.next_power_of_two().ilog2().div_ceil(2))
             }
@@ -43,6 +44,24 @@ impl Layout {
             |node| [node % columns, node / columns].map(|it| (f64::from(it) + 0.5) * spacing);
         let places = (0..nodes).map(place).collect();
         Self { places, spacing }
+    }
+
+    /// The planes of the first two dimensions, side by side with a gap.
+    fn planes(sides: &[u32]) -> Self {
+        let (columns, rows, planes) = (sides[0], sides[1], sides[2..].iter().product::<u32>());
+        let across = (planes - 1).isqrt() + 1;
+        let extent = (across * (columns + 1)).max(planes.div_ceil(across) * (rows + 1)) - 1;
+        let spacing = 1.0 / f64::from(extent);
+        let place = |router: u32| {
+            let plane = router / (columns * rows);
+            let x = plane % across * (columns + 1) + router % columns;
+            let y = plane / across * (rows + 1) + router / columns % rows;
+            [x, y].map(|it| (f64::from(it) + 0.5) * spacing)
+        };
+        Self {
+            places: (0..columns * rows * planes).map(place).collect(),
+            spacing,
+        }
     }
 
     fn circle(nodes: u32) -> Self {

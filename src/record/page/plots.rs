@@ -25,9 +25,11 @@ pub fn all(config: &Config, report: &Report, activity: &Activity, links: usize) 
             .filter_map(|it| Some(Dot::at(time(it.cycle), part(it.queued?))));
         curve(name, Stroke::Thin, dots)
     };
-    let unit = match config.plan.contract().blocking {
-        Blocking::Worms => "words",
-        _ => "packets",
+    let contract = config.plan.contract();
+    let (queues, unit) = match contract.blocking {
+        _ if contract.carries_flits => ("input buffers", "flits"),
+        Blocking::Worms => ("output queues", "words"),
+        _ => ("output queues", "packets"),
     };
     let busy = samples.windows(2).filter(|_| links > 0).map(|pair| {
         let link_cycles = (pair[1].cycle - pair[0].cycle) as f64 * links as f64;
@@ -45,7 +47,7 @@ pub fn all(config: &Config, report: &Report, activity: &Activity, links: usize) 
         histogram(report, &delay_unit.symbol(), |cycles| delay_unit.of(cycles)),
         histogram(report, "cycles", |cycles| cycles),
         over_time(
-            "Occupancy of the output queues",
+            &format!("Occupancy of the {queues}"),
             Axis::new("Queued", unit),
             vec![
                 queued("mean", |it| it.0),

@@ -20,7 +20,9 @@ const LABELLED_RADIUS: f64 = 8.0;
 /// `busiest` is every link, from the highest load down.
 pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
     let (graph, layout) = (plan.graph(), Layout::of(plan));
-    let place = |router: u32| layout.places[router as usize].map(|it| MARGIN + it * SIDE);
+    // Terminals that are attached to routers are not drawn.
+    let first = plan.fabric().first_of_core();
+    let place = |router: u32| layout.places[(router - first) as usize].map(|it| MARGIN + it * SIDE);
     let spacing = layout.spacing * SIDE;
     let radius = (spacing * 0.22).clamp(1.0, 14.0);
     let lowest = layout
@@ -35,7 +37,7 @@ pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
     let height = (bottom + KEY_HEIGHT).round();
     let highest = busiest[0].busy_share.max(f64::MIN_POSITIVE);
     let drawn = &busiest[..busiest.len().min(MOST_LINKS)];
-    let routers = 0..if layout.places.len() <= MOST_ROUTERS {
+    let routers = first..if layout.places.len() <= MOST_ROUTERS {
         graph.routers()
     } else {
         0
@@ -58,11 +60,11 @@ pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
             g font-size="11" text-anchor="middle" {
                 @for router in routers {
                     @let [x, y] = place(router).map(|it| format!("{it:.1}"));
-                    @let is_node = router < graph.nodes();
+                    @let is_node = router - first < plan.fabric().core().nodes();
                     circle cx=(x) cy=(y) r=(format!("{radius:.1}")) stroke="#555" stroke-width="0.7"
                         fill=(if is_node { "#fff" } else { "#bbb" }) { title { (graph.name(router)) } }
                     @if is_node && radius >= LABELLED_RADIUS {
-                        text x=(x) y=(y) dy="0.35em" pointer-events="none" { (router) }
+                        text x=(x) y=(y) dy="0.35em" pointer-events="none" { (router - first) }
                     }
                 }
             }

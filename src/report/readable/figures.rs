@@ -189,10 +189,11 @@ pub fn message_name(config: &Config) -> &'static str {
     config.objects().map_or("Message", |_| "Frame")
 }
 
-/// Where messages cross whole, the first word of each is reported in place of a packet.
+/// Where messages cross whole and not as flits, the first word of each is reported in place of a packet.
 fn packet_name(config: &Config) -> &'static str {
-    match config.plan.contract().packet_words {
-        None => "First word",
-        Some(_) => "Packet",
+    let contract = config.plan.contract();
+    match contract.packet_words {
+        None if !contract.carries_flits => "First word",
+        _ => "Packet",
     }
 }

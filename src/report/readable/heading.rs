@@ -32,9 +32,18 @@ pub fn run(config: &Config) -> String {
 }
 
 fn shape(config: &Config) -> String {
-    let (part, graph) = (&config.parts.topology, &**config.plan.graph());
-    match graph.shape() {
-        Some([columns, rows]) => format!("{columns} x {rows} {}", part.name),
-        None => (part.describe)(&config.plan.network().topology, graph).unwrap_or(part.name.into()),
+    let (part, network) = (&config.parts.topology, config.plan.network());
+    let graph = &**config.plan.fabric().core();
+    let shape = match graph.sides() {
+        Some(sides) => format!(
+            "{} {}",
+            Vec::from_iter(sides.iter().map(u32::to_string)).join(" x "),
+            part.name
+        ),
+        None => (part.describe)(&network.topology, graph).unwrap_or(part.name.into()),
+    };
+    match graph.nodes() {
+        routers if routers == network.nodes => shape,
+        routers => format!("{shape} on {} routers", Grouped(routers.into())),
     }
 }

@@ -64,6 +64,9 @@ pub fn notes(plan: &Plan, analysis: &Analysis) -> Vec<String> {
             "Requests and replies have separate, equal channels; the counts are for one class.";
         notes.push(classes.into());
     }
+    if plan.fabric().groups_channels() {
+        notes.push("Virtual channels that the routing treats alike count as one, under the number of the first.".into());
+    }
     notes.push("The verdict assumes that receivers eventually take what arrives.".into());
     notes
 }

@@ -81,7 +81,8 @@ impl Node for Generator {
 fn waits(site: &Site) -> (u32, u32) {
     let fabric = site.fabric;
     let hops = u64::from(fabric.graph().diameter()) + 2;
-    let crossing = hops * u64::from(site.contract.unit_cycles() + 32);
+    let crossing =
+        hops * u64::from(site.contract.unit_cycles() + 32 + 2 * fabric.longest_link_delay());
     let shares = u64::from(fabric.classes() * fabric.virtual_channels());
     let cycles = |cycles: u64| cycles.min(MAX_WAIT.into()) as u32;
     let pause = site.collector.map_or(0, |collector| collector.pause);

@@ -7,14 +7,14 @@
 use super::buffer::InputBuffer;
 use super::ejector::Ejector;
 use super::injector::Injector;
-use super::interfaces::{ChannelIn, ChannelOut, Feed, Offer, Request};
+use super::interfaces::{Feed, Offer, Request};
 use super::layout::{Layout, Rule};
 use super::queue::OutputQueue;
 use super::receiver::Receiver;
 use super::route::Route;
 use super::sender::Sender;
 use super::switch::Switch;
-use crate::cells::{Head, StreamIn, StreamOut};
+use crate::cells::{ChannelIn, ChannelOut, Head, StreamIn, StreamOut};
 use crate::cells::{constant, repeated, signals};
 use ocube_netlist::prelude::*;
 

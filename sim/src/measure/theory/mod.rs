@@ -52,7 +52,7 @@ impl Cost {
             link: mean_over_lengths(bits, |words| contract.link_cycles(words)),
             injection: mean_over_lengths(bits, |words| contract.source_cycles(words)),
             ejection: mean_over_lengths(bits, |words| contract.port_cycles(words)),
-            words: mean_over_lengths(bits, |words| words),
+            words: mean_over_lengths(bits, |words| contract.loaded_words(words)),
         }
     }
 }
@@ -89,7 +89,8 @@ impl<'a> Theory<'a> {
         };
         let request = Cost::of(plan, demand.message_bits);
         let stalled_cycles = stall.map(|stall| {
-            let cycles = request.words * stall.fraction / (1.0 - stall.fraction);
+            let beats = request.words / f64::from(plan.contract().beat_words);
+            let cycles = beats * stall.fraction / (1.0 - stall.fraction);
             let mut each = vec![
                 if stall.nodes.is_none() { cycles } else { 0.0 };
                 plan.network().nodes as usize
@@ -108,6 +109,9 @@ impl<'a> Theory<'a> {
 
     /// `None` if the routing leaves any packet a choice of links, or nothing is sent.
     pub fn bound(&self) -> Option<Bound> {
+        if self.plan.fabric().draws_paths() {
+            return None;
+        }
         let mut paths = FixedPaths::new(self.plan);
         self.bound_by(|destination, flows, links| paths.add(destination, flows, links))
     }
@@ -146,7 +150,7 @@ impl<'a> Theory<'a> {
             route(node, &flows, &mut links)?;
         }
 
-        let link = busiest(links.iter()).map(|((from, to), cycles)| {
+        let link = busiest(links.iter(self.plan.fabric())).map(|((from, to), cycles)| {
             let [from, to] = [from, to].map(|router| graph.name(router));
             (format!("link {from} -> {to}"), cycles)
         });

@@ -1,6 +1,6 @@
 //! Lays the flows to one destination on the links that they cross.
 
-use ocube_hw::{Channel, End, Graph, Plan};
+use ocube_hw::{Channel, End, Fabric, Graph, Plan};
 use std::cmp::Reverse;
 
 /// How long each link is busy.
@@ -26,14 +26,17 @@ impl<'a> LinkCycles<'a> {
     }
 
     /// Each link that exists, as the routers at its ends.
-    pub fn iter(&self) -> impl Iterator<Item = ((u32, u32), f64)> {
+    pub fn iter(&self, fabric: &Fabric) -> impl Iterator<Item = ((u32, u32), f64)> {
         self.cycles
             .iter()
             .enumerate()
             .filter_map(|(index, &cycles)| {
                 let (router, link) = ((index / self.stride) as u32, (index % self.stride) as u32);
                 let end = (cycles > 0.0).then(|| self.graph.far_end(router, link))??;
-                Some(((router, end.router), cycles))
+                Some((
+                    (router, end.router),
+                    cycles * f64::from(fabric.slowness(router, link)),
+                ))
             })
     }
 }

@@ -60,7 +60,10 @@ pub(crate) fn neighbours(graph: &dyn Graph, node: u32) -> Vec<Node> {
         let nth = move |rank| graph.nth_at(node, distance, (node + rank) % count) as Node;
         (0..count.min(MOST_NEIGHBOURS)).map(nth)
     };
-    nearest.into_iter().flat_map(at).collect()
+    // The other terminals of its own router come first.
+    let own = (1..graph.count_at(node, 0)).map(|rank| graph.nth_at(node, 0, rank) as Node);
+    let all = own.chain(nearest.into_iter().flat_map(at));
+    all.take(MOST_NEIGHBOURS as usize).collect()
 }
 
 impl<'a> Hosted<'a> {

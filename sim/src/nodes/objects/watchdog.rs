@@ -49,7 +49,8 @@ impl Watchdog {
         let network = machine.network();
         let word_cycles = network
             .frame_cycles()
-            .div_ceil(network.frame_bits() / WORD_BITS);
+            .div_ceil(network.frame_bits() / WORD_BITS)
+            + machine.plan().fabric().longest_link_delay();
         let words = (machine.graph().diameter() as usize + 4) * limits.packet_words;
         let slices = objects.schedule().slice.most() as f64 / objects.collector_share;
         let pause = network.collector.map_or(0, |collector| collector.pause);

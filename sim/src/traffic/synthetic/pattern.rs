@@ -75,7 +75,7 @@ impl Pattern {
                 let chances: Vec<_> = (0..nodes).map(|it| by_distance(alpha, graph, it)).collect();
                 move |from, to| {
                     let chance = chances[from as usize].get(graph.distance(from, to) as usize);
-                    chance.copied().unwrap_or(0.0)
+                    chance.copied().filter(|_| from != to).unwrap_or(0.0)
                 }
             }),
             Self::Hotspot {
@@ -99,8 +99,12 @@ impl Pattern {
     fn partner(&self, graph: &dyn Graph, source: u32) -> Option<u32> {
         let (nodes, bits) = (graph.nodes(), graph.nodes().ilog2());
         let along_each_axis = |steps: fn(u32) -> u32| {
-            let [columns, rows] = graph.shape().unwrap_or([nodes, 1]);
-            (source + steps(columns)) % columns + (source / columns + steps(rows)) % rows * columns
+            let (mut partner, mut stride) = (0, 1);
+            for size in graph.sides().unwrap_or_else(|| vec![nodes]) {
+                partner += (source / stride + steps(size)) % size * stride;
+                stride *= size;
+            }
+            partner
         };
         Some(match self {
             _ if nodes == 1 => source,
@@ -127,11 +131,15 @@ pub(super) fn draw(
     let nodes = graph.nodes();
     match *pattern {
         Pattern::Locality { alpha } => {
-            let (mut rank, mut distance) = (rank(alpha, nodes - 1, random.random()), 1);
+            let (mut rank, mut distance) = (rank(alpha, nodes - 1, random.random()), 0);
             loop {
-                match graph.count_at(source, distance) {
+                // At a distance of 0 are the source itself, and any other terminals of its router.
+                let own = u32::from(distance == 0);
+                match graph.count_at(source, distance) - own {
                     count if rank > count => (rank, distance) = (rank - count, distance + 1),
-                    count => break graph.nth_at(source, distance, random.random_range(0..count)),
+                    count => {
+                        break graph.nth_at(source, distance, own + random.random_range(0..count));
+                    }
                 }
             }
         }
@@ -151,9 +159,9 @@ fn by_distance(alpha: f64, graph: &dyn Graph, source: u32) -> Vec<f64> {
     let others = graph.nodes() - 1;
     let within =
         |rank: u32| libm::expm1(-f64::from(rank) / alpha) / libm::expm1(-f64::from(others) / alpha);
-    let (mut chances, mut nearer) = (vec![0.0], 0);
+    let (mut chances, mut nearer) = (Vec::new(), 0);
     while nearer < others && within(nearer) < 1.0 {
-        let count = graph.count_at(source, chances.len() as u32);
+        let count = graph.count_at(source, chances.len() as u32) - u32::from(chances.is_empty());
         chances.push((within(nearer + count) - within(nearer)) / f64::from(count.max(1)));
         nearer += count;
     }

@@ -4,7 +4,7 @@
 //! then lie in the past. So the source queue is unbounded, yet takes no memory.
 
 use super::pattern::{self, Pattern};
-use crate::draw::{draw, draw_words, mean_words, stream};
+use crate::draw::{draw, draw_words, mean_load_cycles, stream, word_load_cycles};
 use crate::measure::theory::Demand;
 use crate::{Error, Message, Normal, Profile, Running, Setup, Source, Workload};
 use ocube_hw::{Graph, Plan};
@@ -75,12 +75,12 @@ impl Processors {
             random: stream(node, seed),
             arrival: 0.0,
         };
-        let word_cycles = plan.contract().payload_word_cycles();
+
         let mut processors = Self {
             traffic: traffic.clone(),
             graph: plan.graph().clone(),
-            message_cycles: mean_words(traffic.message_bits) * word_cycles,
-            word_cycles,
+            message_cycles: mean_load_cycles(traffic.message_bits, plan.contract()),
+            word_cycles: word_load_cycles(traffic.message_bits, plan.contract()),
             processors: (0..network.nodes).map(processor).collect(),
             horizon: 0,
             soon: BinaryHeap::new(),

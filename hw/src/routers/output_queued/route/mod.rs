@@ -5,15 +5,15 @@
 
 mod axis;
 mod grid;
-mod lookup;
+
 mod narrow;
 mod paths;
 mod rank;
 mod ring;
 
-use crate::cells::{constant, constants, mask_of, signals};
+use crate::cells::{Lookup, constant, constants, mask_of, signals};
 use crate::routers::output_queued::layout::{Layout, Rule};
-use lookup::Lookup;
+
 use narrow::Narrow;
 use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
@@ -60,11 +60,16 @@ pub struct Route {
 impl Route {
     pub fn new(layout: &Layout, port: usize, levels: usize) -> Self {
         let (ports, words) = (layout.ports(), layout.port_words());
+        let is_turn = |output| layout.channel(output).is_some() && layout.joins(port, output);
         let (paths, lookup, row_words) = match &layout.rule {
             Rule::Formula(formula) => (Some(Paths::new(layout, *formula, port)), None, 0),
             Rule::Table(table) => (
                 None,
-                Some(Lookup::new(layout, table, port)),
+                Some(Lookup::new(
+                    layout.channels().count() as usize,
+                    table.words,
+                    &mask_of(ports, is_turn),
+                )),
                 table.row_words(),
             ),
         };

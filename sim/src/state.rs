@@ -4,7 +4,7 @@ use ocube_engine::Engine;
 use ocube_hw::State;
 use ocube_netlist::{RamId, SignalId};
 
-pub(super) struct EngineState<'a>(pub &'a dyn Engine);
+pub(crate) struct EngineState<'a>(pub &'a dyn Engine);
 
 impl State for EngineState<'_> {
     fn read(&self, signal: SignalId, instance: u32) -> u32 {

@@ -1,8 +1,6 @@
 //! Reads the channels that a destination is allowed from one row of a table. It has no state.
 
-use crate::cells::{constant, constants, mask_of, signals};
-use crate::routers::output_queued::layout::Layout;
-use crate::routing::Table;
+use super::{constant, constants, signals};
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
@@ -26,19 +24,19 @@ pub struct Lookup {
 }
 
 impl Lookup {
-    pub fn new(layout: &Layout, table: &Table, port: usize) -> Self {
-        let is_turn = |output| layout.channel(output).is_some() && layout.joins(port, output);
+    /// A column has `words`, and only those in the mask `turns` are read.
+    pub fn new(channels: usize, words: usize, turns: &[u32]) -> Self {
         Self {
             destination: Signal::default(),
-            row: signals(table.row_words()),
-            allowed: signals(layout.port_words()),
+            row: signals(channels * words),
+            allowed: signals(turns.len()),
             selector: Signal::default(),
             word_index: Signal::default(),
             entries: Signal::default(),
-            turn_mask: constants(&mask_of(layout.ports(), is_turn)),
-            index_mask: constant(mask(width_of(table.words as u32 - 1))),
-            _channels: layout.channels().count() as usize,
-            _words: table.words,
+            turn_mask: constants(turns),
+            index_mask: constant(mask(width_of(words as u32 - 1))),
+            _channels: channels,
+            _words: words,
             origin: Origin::documented::<Self>(
                 "Routing table: for each output channel, one bit for each destination.",
             ),
