@@ -195,7 +195,6 @@ fn kind(kind: &Kind) -> Value {
     // YAML takes `65_536` for text.
     let grouped = "^[0-9]{1,3}([,_ ][0-9]{3})*$";
     let whole = json!({"type": ["integer", "string"], "minimum": 0, "pattern": grouped});
-    let pair = json!({"type": "array", "items": whole, "minItems": 2, "maxItems": 2});
     let with_unit =
         |units: &str| json!({"type": "string", "pattern": format!("{NUMBER}({units})$")});
     match kind {
@@ -215,7 +214,9 @@ fn kind(kind: &Kind) -> Value {
 
         Kind::Shape => json!({"type": "array", "items": whole, "minItems": 1}),
         Kind::Nodes => json!({"anyOf": [whole, {"type": "array", "items": whole, "minItems": 1}]}),
-        Kind::Edges => json!({"type": "array", "items": pair}),
+        Kind::Edges => {
+            json!({"type": "array", "items": {"type": "array", "items": whole, "minItems": 2, "maxItems": 4}})
+        }
         _ => json!({"type": "string"}),
     }
 }

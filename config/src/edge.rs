@@ -5,6 +5,10 @@ use crate::{Diagnostic, Place, Result};
 #[derive(Clone)]
 pub struct Edge {
     pub ends: [u32; 2],
+    /// In cycles.
+    pub latency: Option<u32>,
+    /// Data wires.
+    pub width: Option<u32>,
     pub place: Place,
 }
 
@@ -13,6 +17,8 @@ impl Edge {
         match ends.map(u32::try_from) {
             [Ok(from), Ok(to)] => Ok(Self {
                 ends: [from, to],
+                latency: None,
+                width: None,
                 place,
             }),
             _ => Err(Diagnostic::bad_input(format!(

@@ -125,7 +125,12 @@ impl Value {
             Self::Rate(rate, units) => json!(units.format(*rate)),
             Self::File(path) => json!(path),
             Self::Wholes(wholes) => json!(wholes),
-            Self::Edges(edges) => edges.iter().map(|edge| json!(edge.ends)).collect(),
+            Self::Edges(edges) => {
+                let numbers = |edge: &Edge| {
+                    Vec::from_iter(edge.ends.into_iter().chain(edge.latency).chain(edge.width))
+                };
+                edges.iter().map(|edge| json!(numbers(edge))).collect()
+            }
         }
     }
 
@@ -191,13 +196,23 @@ fn wholes(node: &Node) -> Option<Vec<u64>> {
 }
 
 fn edges(name: &str, node: &Node) -> Result<Value> {
-    const EXPECTED: &str = "a list of pairs of nodes, such as `[[0, 1], [1, 2]]`";
+    const EXPECTED: &str = "a list of pairs of nodes, such as `[[0, 1], [1, 2]]`; a latency and a width may follow each pair";
     let Content::List(items) = &node.content else {
         let refusal = refusal(name, &node.text(), &node.place, EXPECTED);
         return Err(refusal.help("a CSV file goes in `network.edges_file`"));
     };
     let edge = |item: &Node| match wholes(item).as_deref() {
-        Some(&[from, to]) => Edge::new([from, to], item.place.clone()),
+        Some(&[from, to, ref own @ ..]) if own.len() <= 2 => {
+            let count = |index: usize| {
+                own.get(index)
+                    .map(|&it| u32::try_from(it).unwrap_or(u32::MAX))
+            };
+            Ok(Edge {
+                latency: count(0),
+                width: count(1),
+                ..Edge::new([from, to], item.place.clone())?
+            })
+        }
         _ => Err(
             Diagnostic::bad_input(format!("{} is not an edge", quoted(&item.text())))
                 .at(&item.place, format!("`{name}` must be {EXPECTED}")),

@@ -52,14 +52,14 @@ pub use routers::{
 #[doc(hidden)]
 pub use routers::{Flit, Flits};
 pub use routing::part::RoutingPart;
-pub use routing::{
-    Channel, Channels, Fabric, OwnLink, Routing, RoutingRelation, TurnModel, Waypoint,
-};
+pub use routing::{Channel, Channels, Fabric, Routing, RoutingRelation, TurnModel, Waypoint};
 pub use shared::Shared;
 pub use signal_tree::Collector;
 #[doc(hidden)]
 pub use signal_tree::CollectorWires;
-pub use topology::{EAST, End, Graph, NORTH, SOUTH, Step, Terminals, Topology, TopologyPart, WEST};
+pub use topology::{
+    EAST, End, Graph, NORTH, OwnLink, SOUTH, Step, Terminals, Topology, TopologyPart, WEST,
+};
 
 /// The parts that `ocube` lists, and those of their keys that are read outside their folders.
 #[doc(hidden)]

@@ -3,7 +3,7 @@
 use crate::parts::Chosen;
 use ocube_config::quantity::{BIT_RATE, FREQUENCY};
 use ocube_config::{Diagnostic, Edge, Result, Settings};
-use ocube_hw::built_in::{key_of_edges, terminals};
+use ocube_hw::built_in::{key_of_edges, own_links, terminals};
 use ocube_hw::packet::WORD_BITS;
 use ocube_hw::{Collector, Error, Network, Plan, Routing, keys};
 use ocube_sim::clock;
@@ -25,6 +25,9 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     network.routing = (parts.routing.make)(settings, &network.topology)?;
     parts.router.put_in(&mut network, settings)?;
     network.node = (parts.node.make)(settings)?;
+    if settings.has_effect(&keys::LINK_LATENCY) {
+        network.own_links = own_links(settings);
+    }
     let plan = |network: &Network| {
         network
             .plan()
@@ -84,6 +87,17 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
                 )),
         );
     }
+    let own = settings
+        .edges()
+        .iter()
+        .find(|it| it.latency.or(it.width).is_some());
+    if let Some(edge) = own.filter(|_| !settings.has_effect(&keys::LINK_LATENCY)) {
+        let title = format!(
+            "a link's own latency and width have no effect with `network.router: {}`",
+            parts.router.name
+        );
+        warnings.push(Diagnostic::bad_input(title).at(&edge.place, "used only by `input-queued`"));
+    }
     let (contract, width) = (plan.contract(), plan.network().link_width);
     if contract.carries_flits && contract.beat_words * WORD_BITS < width {
         let title = format!(
@@ -138,6 +152,17 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             _,
         ) if *index < edges.len() => {
             Diagnostic::bad_input(&error).at(&edges[*index].place, "this edge")
+        }
+        (&Error::Link { from, to, .. }, _) => {
+            let own = |ends| {
+                edges
+                    .iter()
+                    .rfind(|it| it.ends == ends && it.latency.or(it.width).is_some())
+            };
+            match own([from, to]).or(own([to, from])) {
+                Some(edge) => Diagnostic::bad_input(&error).at(&edge.place, "this edge"),
+                None => Diagnostic::bad_input(&error),
+            }
         }
         (Error::Edges { .. }, _) => {
             let Some(key) = key_of_edges(settings) else {

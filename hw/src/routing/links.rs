@@ -2,32 +2,8 @@
 
 use crate::error::within;
 use crate::keys::MAX_LATENCY;
-use crate::{Error, Graph};
+use crate::{Error, Graph, OwnLink};
 use std::collections::HashMap;
-
-/// One direction of a link that has a latency or width of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OwnLink {
-    /// Routers, as the topology numbers them.
-    pub from: u32,
-    pub to: u32,
-    /// In cycles.
-    pub latency: Option<u32>,
-    /// Data wires. A flit crosses a narrower link in several cycles.
-    pub width: Option<u32>,
-}
-
-impl OwnLink {
-    pub fn new(from: u32, to: u32, latency: Option<u32>, width: Option<u32>) -> Self {
-        Self {
-            from,
-            to,
-            latency,
-            width,
-        }
-    }
-}
 
 /// What is asked of the links between routers.
 #[derive(Clone)]

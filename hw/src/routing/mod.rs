@@ -17,7 +17,7 @@ pub(crate) use built_in::CHANNEL_HASH_BITS;
 pub(crate) use fabric::Carriage;
 pub use fabric::Fabric;
 pub(crate) use links::Links;
-pub use links::OwnLink;
+
 pub(crate) use randomised::{Draw, Stage};
 pub use relation::{Channel, Channels, Routing, RoutingRelation, TurnModel, Waypoint};
 pub(crate) use relation::{low_bits, ones};

@@ -1,11 +1,13 @@
 //! The keys of the topologies that are built in, and what a report calls each.
 
-use super::{Graph, Terminals, Topology, TopologyPart, edge_file};
+use super::{Graph, OwnLink, Terminals, Topology, TopologyPart, edge_file};
 use crate::keys::{NODES, SHAPE, TOPOLOGY, latency};
 use crate::packet::ADDRESS_BITS;
 use ocube_config::names::NodeNames;
 use ocube_config::text::Grouped;
 use ocube_config::{Diagnostic, Edge, Key, Kind, Result, Settings, Value};
+
+use std::collections::BTreeMap;
 
 const MAX_NODES: u32 = 1 << ADDRESS_BITS;
 /// The link of a ring's node that leads a chord ahead.
@@ -131,6 +133,27 @@ pub fn terminals(settings: &Settings) -> Terminals {
         .map(Terminals::Tiles)
         .or(list(&TERMINALS).map(Terminals::At));
     given.unwrap_or(Terminals::Each(each))
+}
+
+/// The links to which a graph's edges give a latency or width. An edge does so for both directions,
+/// unless the other has an edge of its own that does.
+pub fn own_links(settings: &Settings) -> Vec<OwnLink> {
+    let mut links = BTreeMap::new();
+    for is_reversed in [true, false] {
+        for &Edge {
+            ends: [a, b],
+            latency,
+            width,
+            ..
+        } in settings.edges()
+        {
+            let (from, to) = if is_reversed { (b, a) } else { (a, b) };
+            if latency.or(width).is_some() {
+                links.insert((from, to), OwnLink::new(from, to, latency, width));
+            }
+        }
+    }
+    links.into_values().collect()
 }
 
 fn routers_of(edges: &[Edge]) -> u32 {

@@ -14,6 +14,7 @@ mod graph;
 mod grid;
 mod irregular;
 mod lattice;
+mod own_link;
 mod part;
 mod ring;
 mod sides;
@@ -24,6 +25,7 @@ pub use grid::{EAST, NORTH, SOUTH, WEST};
 
 pub(crate) use formula::{Formula, Grid, Line, Ring};
 pub use graph::{End, Graph, Step};
+pub use own_link::OwnLink;
 pub use part::TopologyPart;
 pub use terminals::Terminals;
 pub(crate) use {dragonfly::Dragonfly, fat_tree::FatTree, flattened::Flattened};

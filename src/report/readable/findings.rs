@@ -109,8 +109,9 @@ pub fn cures(plan: &Plan) -> Vec<String> {
 }
 
 fn queues(queues: &[StuckQueue]) -> Vec<String> {
+    let width = queues.iter().map(|it| it.scope.len()).fold(22, usize::max);
     let line = |[scope, link, channel, packet]: [&str; 4]| {
-        format!("  {scope:<22} {link:>4} {channel:>15}  {packet}")
+        format!("  {scope:<width$} {link:>4} {channel:>15}  {packet}")
     };
     let rows = queues.iter().take(MAX_SHOWN_QUEUES).map(|queue| {
         let packet = match queue.source.zip(queue.destination) {

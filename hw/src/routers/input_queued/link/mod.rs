@@ -92,7 +92,11 @@ impl Link {
             tail: Delay::new(1, span.flit_cycles),
             strobe: Delay::new(1, span.flit_cycles),
             words: WordDelay::new(&carried, span.flit_cycles),
-            credits: Delay::new(channels, span.credit_cycles),
+            // Credits that need no delay are wired past the link.
+            credits: match span.credit_cycles {
+                0 => Delay::new(0, 1),
+                cycles => Delay::new(channels, cycles),
+            },
             phits_left: counter(phits),
             sending: Register::narrow(channels, 0),
             received: Register::narrow(channels, 0),

@@ -37,7 +37,8 @@ impl ByRanges {
         let digit_bits = way.bits.min(width_of(ranges as u32 - 1));
         Self {
             way_up: Signal::default(),
-            destination: Signal::default(), allowed: Signal::default(),
+            destination: Signal::default(),
+            allowed: Signal::default(),
             next_way_up: Signal::default(),
             bound: signals(ranges + 1),
             bound_mask: constant(mask(width_of(layout.fabric.nodes()))),
