@@ -2,48 +2,20 @@
 //!
 //! Arguments choose rows by name, as in `ecube-1024` or `ecube`. `--only=avx512,verilator` chooses
 //! engines, and `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the
-//! window is.
+//! window is. If `BOOKSIM` names that program, it is timed on the meshes too.
+
+mod mesh;
+mod rows;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
-use ocube_hw::{Collector, Machine, Network, NodeKind};
+use ocube_hw::Machine;
 use ocube_netlist::{Design, Place, SignalId};
-use ocube_sim::{Delivery, Error, Experiment, Length, Normal, Objects, Observer, Pattern, Traffic};
-use ocube_testbenches::{network, scube, thesis_traffic};
+use ocube_sim::{Delivery, Error, Experiment, Observer};
+use rows::{ROWS, Row, THREADED};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::ops::Range;
 use std::time::{Duration, Instant};
-
-struct Row {
-    preset: &'static str,
-    nodes: u32,
-    /// The cycles that are timed.
-    window: Range<u64>,
-    /// The engines take turns, and the fastest run of each counts.
-    rounds: u32,
-}
-
-const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) -> Row {
-    Row {
-        preset,
-        nodes,
-        window,
-        rounds,
-    }
-}
-
-/// From this size on, two threads are timed too. At this size, that is all.
-const THREADED: u32 = 4096;
-
-/// The thesis's traffic settles within 2,000 cycles, and the firmware boots in 60,000.
-const ROWS: &[Row] = &[
-    row("ecube", 64, 5000..80_000, 5),
-    row("ecube", 1024, 3000..11_000, 3),
-    row("ecube", THREADED, 2000..5000, 10),
-    row("ecube", 65_536, 1900..2100, 1),
-    row("scube", 1024, 3000..7000, 3),
-    row("computer", 256, 70_000..90_000, 1),
-];
 
 enum Contender {
     Lanes { set: InstructionSet, threads: usize },
@@ -77,38 +49,6 @@ impl Contender {
             }
         }
     }
-}
-
-impl Row {
-    fn name(&self) -> String {
-        format!("{}-{}", self.preset, self.nodes)
-    }
-
-    fn build(&self) -> (Machine, Experiment) {
-        let size = |network: &mut Network| network.nodes = self.nodes;
-        let network = match self.preset {
-            "computer" => return computer(network(size)),
-            "scube" => scube(size),
-            _ => network(size),
-        };
-        let experiment = thesis_traffic(&network, Pattern::Locality { alpha: 8.0 }, 1);
-        (network.build().unwrap(), experiment)
-    }
-}
-
-/// The preset, but with few objects on a node, since making them is most of a boot.
-fn computer(mut network: Network) -> (Machine, Experiment) {
-    (network.classes, network.collector) = (2, Some(Collector::new(50_000)));
-    let mut objects = Objects::default();
-    (objects.per_node, objects.length) = (8, Length::Collections(u32::MAX));
-    objects.slice = Normal {
-        mean: 41_750.0,
-        sd: 20_000.0,
-    };
-    let processor = ocube_sim::firmware(&network.plan().unwrap(), &objects, 1, 256 << 10);
-    network.node = NodeKind::Processor(processor.unwrap());
-    let experiment = Experiment::new(25e6, 1, Traffic::Objects(objects));
-    (network.build().unwrap(), experiment)
 }
 
 /// An observer's error is the one way to end a run before its traffic has drained.
@@ -157,12 +97,20 @@ impl Observer for Stopwatch<'_> {
     }
 }
 
-/// Each contender's best rate, in millions of node cycles a second.
-fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> Vec<f64> {
+/// Each contender's best rate and BookSim's, in millions of node cycles a second.
+fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<f64>, Option<f64>) {
     let setup = row.build();
     let node_cycles = (row.window.end - row.window.start) as f64 * f64::from(row.nodes);
     let (mut best, mut expected) = (vec![0.0; contenders.len()], None);
+    let mut booksim = row
+        .mesh()
+        .zip(std::env::var_os("BOOKSIM"))
+        .map(|it| (it, 0.0));
     for _ in 0..rounds {
+        if let Some(((mesh, program), best)) = &mut booksim {
+            *best = (node_cycles / mesh.time_booksim(program, &row.window).as_secs_f64() / 1e6)
+                .max(*best);
+        }
         for (contender, best) in contenders.iter().zip(&mut best) {
             let mut stopwatch = Stopwatch {
                 design: setup.0.design(),
@@ -177,7 +125,7 @@ fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> Vec<f64> {
             *best = (node_cycles / stopwatch.elapsed.as_secs_f64() / 1e6).max(*best);
         }
     }
-    best
+    (best, booksim.map(|it| it.1))
 }
 
 /// The links that are sending in each cycle, up to `end`.
@@ -246,7 +194,7 @@ fn main() {
         if let Some(names) = option("--only=") {
             contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
         }
-        let rates = rates(row, &contenders, rounds.unwrap_or(row.rounds));
+        let (rates, booksim) = rates(row, &contenders, rounds.unwrap_or(row.rounds));
         for (place, (contender, rate)) in contenders.iter().zip(&rates).enumerate() {
             let last = rates.len() - 1;
             let other = match contender {
@@ -255,8 +203,11 @@ fn main() {
             };
             let (Range { start, end }, ratio) = (&row.window, rate / rates[other]);
             let (machine, engine, other) = (row.name(), contender.name(), contenders[other].name());
+            let peer = booksim
+                .map(|it| format!(", {:.1} of BookSim's {it:.3}", rate / it))
+                .unwrap_or_default();
             println!(
-                "| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} of {other} |"
+                "| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} of {other}{peer} |"
             );
         }
     }
