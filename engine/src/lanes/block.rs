@@ -76,6 +76,7 @@ impl Block {
             return;
         }
         let (program, state) = (&kind.program, &mut self.state);
+        state.mirror_what_was_set(set, program);
         let looks = is_quiet && self.countdown == 0;
         if looks {
             state.save(program, &mut scratch.snapshot);

@@ -29,7 +29,7 @@ use block::{Block, Edge, Scratch};
 use kind::{Kind, Part};
 use ocube_netlist::ir::mask;
 use ocube_netlist::{Bundle, Design, Driver, Place, RamId, SignalId};
-use planes::GROUP;
+use planes::{GROUP, Portable};
 use program::Home;
 use std::cell::RefCell;
 use tape::with_width;
@@ -123,6 +123,7 @@ impl Lanes {
             for (index, &value) in resets.iter().enumerate() {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
+            block.state.mirror_what_was_set(Portable, program);
             let (outputs, rows) = (&mut block.outputs, &block.state.rows);
             with_width!(program.tape, WIDTH => outputs.copy::<WIDTH>(program, rows, shown));
             (block.is_disturbed, block.has_new_outputs) = (true, true);
@@ -152,7 +153,7 @@ impl Lanes {
     fn locate_word(&self, ram: RamId, instance: u32, address: u32) -> (usize, usize, u32) {
         let kind = &self.kinds[ram.kind.0];
         let ((block, lane), ram) = (kind.locate(instance), &kind.program.rams[ram.index]);
-        assert!((address as usize) < ram.words.len(), "no address {address}");
+        assert!((address as usize) < ram.words, "no address {address}");
         let index = kind.program.word_index(ram, lane, address);
         (block, index, ram.initial(address))
     }

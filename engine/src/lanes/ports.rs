@@ -12,31 +12,45 @@ use bytemuck::Zeroable;
 
 /// A lane of a word is numbered as `(word * width + group) * 64 + lane`.
 pub(super) struct Pending {
-    /// The lane of a word, the word in RAM at power-on, and its index.
-    reads: Vec<(u32, u32, usize)>,
+    /// A read port, a group and its lanes; and for each of those in turn, an index in RAM.
+    reads: Vec<(u32, u32, u64)>,
+    read_places: Vec<usize>,
     /// The lane of a word, and its value.
     loads: Vec<(u32, u32)>,
     /// The index in RAM, and what it stores.
     writes: Vec<(usize, u32)>,
     /// A word, a group, and the lanes in which the word's mirror is out of date.
     stale: Vec<(u32, u32, u64)>,
-    /// Room for what is gathered from slices.
+    /// Room for what is gathered from slices, and for each lane's index in RAM.
     addresses: Word,
     values: Word,
+    places: [usize; GROUP],
 }
 
 impl Default for Pending {
     fn default() -> Self {
-        let (reads, loads, writes, stale) = Default::default();
+        let (reads, read_places, loads, writes, stale) = Default::default();
         Self {
             reads,
+            read_places,
             loads,
             writes,
             stale,
             addresses: Word::zeroed(),
             values: Word::zeroed(),
+            places: [0; GROUP],
         }
     }
+}
+
+/// The set bits, from an iterator whose length a `Vec` can trust, so that it reserves only once.
+#[inline(always)]
+fn counted(mut lanes: u64) -> impl Iterator<Item = usize> {
+    (0..lanes.count_ones()).map(move |_| {
+        let lane = lanes.trailing_zeros() as usize % GROUP;
+        lanes &= lanes - 1;
+        lane
+    })
 }
 
 impl Pending {
@@ -55,48 +69,49 @@ impl Pending {
         block.each_enabled(
             &program.reads,
             #[inline(always)]
-            |Read { ram, address, word }, view| {
-                let (ram, first_lane) = (&program.rams[*ram], view.first_lane(*word));
+            |port, Read { ram, address, .. }, view| {
                 view.gather(address, view.lanes, &mut self.addresses);
-                for lane in Ones(view.lanes) {
-                    let (index, initial) =
-                        view.locate(ram, self.addresses.get(lane) & address.mask, lane);
-                    self.reads.push((first_lane + lane as u32, initial, index));
-                }
-                self.stale
-                    .push((*word as u32, view.group as u32, view.lanes));
+                let locate = view.locator(&program.rams[*ram], address, &self.addresses);
+                self.read_places.extend(counted(view.lanes).map(locate));
+                self.reads
+                    .push((port as u32, view.group as u32, view.lanes));
             },
         );
         block.each_enabled(
             &program.writes,
             #[inline(always)]
-            |Write { ram, address, data }, view| {
+            |_, Write { ram, address, data }, view| {
                 let ram = &program.rams[*ram];
                 view.gather(address, view.lanes, &mut self.addresses);
-                view.each_value(
-                    data,
-                    &mut self.values,
-                    #[inline(always)]
-                    |lane, value| {
-                        let (index, initial) =
-                            view.locate(ram, self.addresses.get(lane) & address.mask, lane);
-                        self.writes.push((index, value ^ initial));
-                    },
-                );
+                let locate = view.locator(ram, address, &self.addresses);
+                Ones(view.lanes).for_each(|lane| self.places[lane % GROUP] = locate(lane));
+                let (places, first_lane) = (&self.places, view.group * GROUP);
+                for (member, data) in data.iter().enumerate() {
+                    view.add_values(
+                        data,
+                        &mut self.values,
+                        &mut self.writes,
+                        #[inline(always)]
+                        |lane, value| {
+                            let initial = ram
+                                .initial_at(places[lane], (first_lane + lane) * program.ram_words);
+                            (places[lane] + member, value ^ initial)
+                        },
+                    );
+                }
             },
         );
         block.each_enabled(
             &program.loads,
             #[inline(always)]
-            |Load { word, data }, view| {
+            |_, Load { word, data }, view| {
                 let first_lane = view.first_lane(*word);
-                view.each_value(
+                view.add_values(
                     data,
                     &mut self.values,
+                    &mut self.loads,
                     #[inline(always)]
-                    |lane, value| {
-                        self.loads.push((first_lane + lane as u32, value));
-                    },
+                    |lane, value| (first_lane + lane as u32, value),
                 );
                 self.stale
                     .push((*word as u32, view.group as u32, view.lanes));
@@ -113,9 +128,23 @@ impl Pending {
         state: &mut State,
     ) -> bool {
         let (rows, words, rams) = (&mut *state.rows, &mut *state.words, &mut *state.rams);
-        for (lane, initial, index) in self.reads.drain(..) {
-            words[lane as usize / GROUP].set(lane as usize, rams[index] ^ initial);
+        let mut places = &self.read_places[..];
+        for (port, group, lanes) in self.reads.drain(..) {
+            let (read, own) = (
+                &program.reads.list[port as usize],
+                places.split_off(..lanes.count_ones() as usize),
+            );
+            let (ram, first_lane) = (&program.rams[read.ram], group as usize * GROUP);
+            for (member, &word) in read.words.iter().enumerate() {
+                let register = &mut words[word * WIDTH + group as usize];
+                for (lane, &place) in Ones(lanes).zip(own.unwrap_or_default()) {
+                    let initial = ram.initial_at(place, (first_lane + lane) * program.ram_words);
+                    register.set(lane, rams[place + member] ^ initial);
+                }
+                self.stale.push((word as u32, group, lanes));
+            }
         }
+        self.read_places.clear();
         for (lane, value) in self.loads.drain(..) {
             words[lane as usize / GROUP].set(lane as usize, value);
         }
@@ -147,7 +176,7 @@ impl<'a, const WIDTH: usize, T: Transpose> BlockView<'a, WIDTH, T> {
     fn each_enabled<P>(
         self,
         ports: &Ports<P>,
-        mut visit: impl FnMut(&P, &GroupView<'a, WIDTH, T>),
+        mut visit: impl FnMut(usize, &P, &GroupView<'a, WIDTH, T>),
     ) {
         let (rows, per_word) = (&*self.state.rows, u64::BITS as usize / WIDTH);
         let (whole_rows, present) = (rows.as_chunks::<WIDTH>().0, self.state.present::<WIDTH>());
@@ -168,7 +197,7 @@ impl<'a, const WIDTH: usize, T: Transpose> BlockView<'a, WIDTH, T> {
                     lanes: rows.get(enables[port]) & present[group],
                     rows,
                 };
-                visit(&ports.list[first + port], &view);
+                visit(first + port, &ports.list[first + port], &view);
             }
         }
     }
@@ -188,17 +217,29 @@ impl<const WIDTH: usize, T: Transpose> GroupView<'_, WIDTH, T> {
         ((word * WIDTH + self.group) * GROUP) as u32
     }
 
-    /// The index of a word of RAM, which it starts to fetch, and its value at power-on.
+    /// Gives a lane's index in RAM, and starts to fetch that word.
     #[inline(always)]
-    fn locate(&self, ram: &Ram, address: u32, lane: usize) -> (usize, u32) {
+    fn locator(&self, ram: &Ram, address: &Sliced, addresses: &Word) -> impl Fn(usize) -> usize {
         let BlockView {
             set,
             program,
             state,
         } = self.block;
-        let index = program.word_index(ram, self.group * GROUP + lane, address);
-        set.prefetch(state.rams.as_ptr().wrapping_add(index));
-        (index, ram.initial(address))
+        let (first, start) = (
+            program.word_index(ram, self.group * GROUP, 0),
+            state.rams.as_ptr(),
+        );
+        let (mask, stride, ram_words) = (address.mask, ram.stride, program.ram_words);
+        #[inline(always)]
+        move |lane| {
+            let address = match mask <= u8::MAX.into() {
+                true => addresses.0[0].0[lane % GROUP].into(),
+                false => addresses.get(lane),
+            };
+            let index = first + lane * ram_words + (address & mask) as usize * stride;
+            set.prefetch(start.wrapping_add(index));
+            index
+        }
     }
 
     /// Planes beyond the value's width are left as they were.
@@ -209,8 +250,15 @@ impl<const WIDTH: usize, T: Transpose> GroupView<'_, WIDTH, T> {
         }
     }
 
+    /// Adds to `list` an entry for each lane, made from its value.
     #[inline(always)]
-    fn each_value(&self, data: &Data, scratch: &mut Word, mut take: impl FnMut(usize, u32)) {
+    fn add_values<E>(
+        &self,
+        data: &Data,
+        scratch: &mut Word,
+        list: &mut Vec<E>,
+        entry: impl Fn(usize, u32) -> E,
+    ) {
         let mut left = self.lanes;
         for fields in data.fields.chunks(u64::BITS as usize) {
             let taken = fields.iter().rev().fold(0, |taken, &(condition, _)| {
@@ -219,17 +267,17 @@ impl<const WIDTH: usize, T: Transpose> GroupView<'_, WIDTH, T> {
             for (condition, field) in Ones(taken).map(|index| fields[index]) {
                 let lanes = self.rows.get(condition) & self.lanes;
                 let word = &self.block.state.words[field.word * WIDTH + self.group];
-                for lane in Ones(lanes) {
-                    take(lane, word.get(lane) >> field.shift & field.mask);
-                }
+                list.extend(
+                    counted(lanes)
+                        .map(|lane| entry(lane, word.get(lane) >> field.shift & field.mask)),
+                );
                 left &= !lanes;
             }
         }
         if left != 0 {
             self.gather(&data.otherwise, left, scratch);
-            for lane in Ones(left) {
-                take(lane, scratch.get(lane) & data.otherwise.mask);
-            }
+            let mask = data.otherwise.mask;
+            list.extend(counted(left).map(|lane| entry(lane, scratch.get(lane) & mask)));
         }
     }
 }

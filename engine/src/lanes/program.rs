@@ -6,7 +6,6 @@ use super::wires::Exports;
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
 use std::array::from_fn;
-use std::ops::Range;
 
 pub(super) struct Program {
     pub tape: Tape,
@@ -27,7 +26,7 @@ impl Program {
     /// Where a lane's word is among the RAMs of its block.
     #[inline(always)]
     pub fn word_index(&self, ram: &Ram, lane: usize, address: u32) -> usize {
-        lane * self.ram_words + ram.words.start + address as usize
+        lane * self.ram_words + ram.first + address as usize * ram.stride
     }
 
     #[inline]
@@ -90,16 +89,19 @@ impl<P> Ports<P> {
     }
 }
 
+/// It serves the RAMs of one bank: `ram` and those after it.
 pub(super) struct Read {
     pub ram: usize,
     pub address: Sliced,
-    pub word: usize,
+    /// The read register of each.
+    pub words: Vec<usize>,
 }
 
+/// Likewise.
 pub(super) struct Write {
     pub ram: usize,
     pub address: Sliced,
-    pub data: Data,
+    pub data: Vec<Data>,
 }
 
 pub(super) struct Load {
@@ -116,17 +118,32 @@ pub(super) struct Data {
 /// An instance stores how its words differ from those at power-on. So memory that it has never
 /// written is zero pages, which the system need not provide.
 pub(super) struct Ram {
-    /// Among the words of one instance.
-    pub words: Range<usize>,
+    pub words: usize,
+    /// Where its words lie among those of one instance. RAMs that are always read together and
+    /// written together form a bank, whose words are interleaved so that they share cache lines.
+    pub first: usize,
+    pub stride: usize,
     /// Unless it is empty, it ends in a zero that stands for all the rest.
     initial: Vec<u32>,
 }
 
 impl Ram {
-    pub fn new(words: Range<usize>, contents: &[u32]) -> Self {
+    pub fn new(words: usize, [first, stride]: [usize; 2], contents: &[u32]) -> Self {
         let rest = (!contents.is_empty()).then_some(0);
         let initial = contents.iter().copied().chain(rest).collect();
-        Self { words, initial }
+        Self {
+            words,
+            first,
+            stride,
+            initial,
+        }
+    }
+
+    /// The word at power-on, by its index among the RAMs of a block. Only a RAM that is alone in its
+    /// bank starts with any.
+    #[inline(always)]
+    pub fn initial_at(&self, index: usize, lane_start: usize) -> u32 {
+        self.initial((index - lane_start - self.first) as u32)
     }
 
     #[inline(always)]

@@ -21,6 +21,10 @@ pub(super) struct State {
     pub rams: Memory<u32>,
     /// For each group, the lanes that hold an instance.
     pub present: [u64; MOST_GROUPS],
+    /// For each of `words`, the lanes that the host has set and that are not mirrored yet; and the
+    /// words that have any.
+    unmirrored: Vec<u64>,
+    stale: Vec<usize>,
 }
 
 /// The registers of a block at one moment.
@@ -56,6 +60,8 @@ impl State {
                     u64::MAX.unbounded_shr(absent as u32)
                 });
                 Self {
+                    unmirrored: vec![0; words.len()],
+                    stale: Vec::new(),
                     rows,
                     words,
                     rams,
@@ -107,10 +113,9 @@ impl State {
     #[inline(always)]
     pub fn set(&mut self, program: &Program, home: &Home, lane: usize, value: u32) -> bool {
         let (group, shift) = (lane / GROUP, lane % GROUP);
-        let mut column = Column::of_mut(program, &mut self.rows, group);
         match home {
             Home::Slices(rows) => {
-                let mut changes = 0;
+                let (mut column, mut changes) = (Column::of_mut(program, &mut self.rows, group), 0);
                 for (bit, &row) in rows.iter().enumerate() {
                     let change = (column.get(row) >> shift ^ u64::from(value >> bit)) & 1;
                     column.set(row, column.get(row) ^ change << shift);
@@ -119,13 +124,27 @@ impl State {
                 changes != 0
             }
             Home::Word(field) => {
-                let word = &mut self.words[field.word * program.tape.width + group];
-                let old = word.get(lane);
-                word.set(lane, value & field.mask);
-                for (plane, octet) in &program.mirrors[field.word] {
-                    Portable.scatter(&word.0[*plane], 1 << shift, octet, &mut column);
+                let index = field.word * program.tape.width + group;
+                let old = self.words[index].get(lane);
+                self.words[index].set(lane, value & field.mask);
+                if self.unmirrored[index] == 0 {
+                    self.stale.push(index);
                 }
+                self.unmirrored[index] |= 1 << shift;
                 old != value & field.mask
+            }
+        }
+    }
+
+    /// Brings the slices of words up to date, once for all the lanes that were set.
+    #[inline(always)]
+    pub fn mirror_what_was_set(&mut self, set: impl Transpose, program: &Program) {
+        let width = program.tape.width;
+        while let Some(index) = self.stale.pop() {
+            let lanes = std::mem::take(&mut self.unmirrored[index]);
+            let mut column = Column::of_mut(program, &mut self.rows, index & (width - 1));
+            for (plane, octet) in &program.mirrors[index >> width.trailing_zeros()] {
+                set.scatter(&self.words[index].0[*plane], lanes, octet, &mut column);
             }
         }
     }

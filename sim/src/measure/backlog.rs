@@ -62,7 +62,7 @@ impl Backlogs {
 
     fn batch_of(&self, cycle: u64) -> Option<usize> {
         let Range { start, end } = self.window;
-        let part = || u128::from(cycle - start) * BATCHES as u128 / u128::from(end - start);
+        let part = || (cycle - start).saturating_mul(BATCHES as u64) / (end - start);
         self.window.contains(&cycle).then(|| part() as usize)
     }
 

@@ -58,15 +58,17 @@ impl Links {
     /// Gives the number of links that are sending. `ended` hears of each burst that has ended: its
     /// place in [`Self::watched`], its instance and its cycles.
     pub fn tally(&mut self, cycle: u64, mut ended: impl FnMut(usize, u32, Range<u64>)) -> u64 {
+        let mut busy = self.busy;
         for (place, watched) in self.watched.iter_mut().enumerate() {
             (watched.sending).changes_since(&watched.was_sending, |instance, is_sending| {
-                self.busy = self.busy + 2 * u64::from(is_sending) - 1;
+                busy = busy + 2 * u64::from(is_sending) - 1;
                 let since = std::mem::replace(&mut watched.changed_at[instance as usize], cycle);
                 if !is_sending {
                     ended(place, instance, since..cycle);
                 }
             });
         }
-        self.busy
+        self.busy = busy;
+        busy
     }
 }

@@ -18,7 +18,7 @@ use super::wires::Exports;
 use forms::{Access, Forms, field};
 use graph::Bit;
 use ocube_netlist::Place;
-use ocube_netlist::ir::{Module, mask};
+use ocube_netlist::ir::{self, Module, mask};
 use rows::Rows;
 use slicer::Slicer;
 
@@ -69,8 +69,9 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
     };
     let output_homes = (output_fields.into_iter().zip(&outputs))
         .map(|(field, bits)| field.map_or_else(|| Home::Slices(rows_of(bits)), Home::Word));
+
     let (rams, ram_words) = rams(module);
-    let (reads, writes, loads) = ports(&forms, module, &rows);
+    let (reads, writes, loads) = ports(&forms, module, &rows, &rams);
     let exports: Vec<_> = (outputs.iter().zip(exported))
         .map(|(bits, &count)| rows_of(&bits[..count as usize]))
         .collect();
@@ -94,18 +95,34 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
     }
 }
 
-/// The RAMs of an instance lie one after another. It gives their total length too.
+/// The RAMs of an instance lie bank after bank. It gives their total length too.
 fn rams(module: &Module) -> (Vec<Ram>, usize) {
-    let mut end = 0;
-    let rams = module.rams.iter().map(|ram| {
-        end += ram.words();
-        Ram::new(end - ram.words()..end, &ram.contents)
-    });
-    (rams.collect(), end)
+    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
+    let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
+        controls(a) == controls(b) && a.contents.is_empty() && b.contents.is_empty()
+    };
+    let (mut rams, mut end) = (Vec::new(), 0);
+    for bank in module.rams.chunk_by(are_one_bank) {
+        let members = bank.iter().zip(end..);
+        rams.extend(
+            members.map(|(ram, first)| Ram::new(ram.words(), [first, bank.len()], &ram.contents)),
+        );
+        end += bank.len() * bank[0].words();
+    }
+    (rams, end)
 }
 
-fn ports(forms: &Forms, module: &Module, rows: &Rows) -> (Ports<Read>, Ports<Write>, Ports<Load>) {
-    let (mut reads, mut writes, mut loads) = (Vec::new(), Vec::new(), Vec::new());
+fn ports(
+    forms: &Forms,
+    module: &Module,
+    rows: &Rows,
+    rams: &[Ram],
+) -> (Ports<Read>, Ports<Write>, Ports<Load>) {
+    let (mut reads, mut writes, mut loads) = (
+        Vec::<(_, Read)>::new(),
+        Vec::<(_, Write)>::new(),
+        Vec::new(),
+    );
     for (port, goal) in forms.ports.iter().zip(&forms.goals) {
         let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
         let address_bits = match port.access {
@@ -120,15 +137,35 @@ fn ports(forms: &Forms, module: &Module, rows: &Rows) -> (Ports<Read>, Ports<Wri
         };
         let (enable, address) = (rows.of(goal.enable), Sliced::new(address));
         match port.access {
-            Access::Read { ram, word } => reads.push((enable, Read { ram, address, word })),
-            Access::Write { ram } => writes.push((enable, Write { ram, address, data })),
+            Access::Read { ram, word } => match reads.last_mut() {
+                Some((_, bank)) if ram < bank.ram + rams[bank.ram].stride => bank.words.push(word),
+                _ => reads.push((
+                    enable,
+                    Read {
+                        ram,
+                        address,
+                        words: vec![word],
+                    },
+                )),
+            },
+            Access::Write { ram } => match writes.last_mut() {
+                Some((_, bank)) if ram < bank.ram + rams[bank.ram].stride => bank.data.push(data),
+                _ => writes.push((
+                    enable,
+                    Write {
+                        ram,
+                        address,
+                        data: vec![data],
+                    },
+                )),
+            },
             Access::Load { word } => loads.push((enable, Load { word, data })),
         }
     }
     let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
     (
-        Ports::new(reads, |read| read.address.mask),
-        Ports::new(writes, |write| shape(&write.data)),
+        Ports::new(reads, |read| (read.words.len(), read.address.mask)),
+        Ports::new(writes, |write| (write.data.len(), shape(&write.data[0]))),
         Ports::new(loads, |load| shape(&load.data)),
     )
 }

@@ -30,8 +30,8 @@ macro_rules! features {
     };
 }
 
-features!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2");
-features!(Avx2: "avx2", "bmi1", "bmi2");
+features!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "popcnt");
+features!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
 
 #[inline(always)]
 fn prefetch(word: *const u32) {
