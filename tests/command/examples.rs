@@ -123,3 +123,23 @@ fn under_a_steady_load_gossip_converges_as_mos_derives() {
         assert!(of_round(round, "mean_reports") >= reports, "{reports}");
     }
 }
+
+#[test]
+fn the_network_on_chip_carries_its_load_in_flits() {
+    let report = healthy("noc.yaml --set run.measure=2000cycles");
+    assert!((report["throughput"].as_f64().unwrap() - 0.3).abs() < 0.01);
+    // Half of all traffic crosses the middle, which 8 links of the 64 nodes do each way.
+    assert_eq!(report["ideal_load"], 0.5 * 63.0 / 64.0);
+    // Two routers of 3 cycles, 4 flits and the interface.
+    assert_eq!(report["message_delay_cycles"]["min"], 11.0);
+}
+
+#[test]
+fn the_dragonfly_is_free_of_deadlock_and_mostly_goes_directly() {
+    let small = "dragonfly.yaml --set network.concentration=2 --set run.warmup=500cycles";
+    let verdict = Sandbox::with_examples().json(&format!("check examples/{small}"));
+    assert_eq!(verdict["deadlock_free"], true);
+    let report = healthy(small);
+    let [hops, distance] = ["mean_hops", "mean_distance"].map(|it| report[it].as_f64().unwrap());
+    assert!((distance..1.2 * distance).contains(&hops), "{hops}");
+}

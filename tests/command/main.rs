@@ -15,6 +15,7 @@ mod gc_log;
 mod generate;
 mod generators;
 mod import;
+mod input_queued;
 mod networks;
 mod object_keys;
 mod objects;

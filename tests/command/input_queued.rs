@@ -1,0 +1,228 @@
+//! The input-queued router through the command: its keys, and the tools that look into a run.
+
+use crate::sandbox::{Sandbox, sets};
+use serde_json::json;
+
+const SMALL: &str = "network: {router: input-queued, topology: mesh, nodes: 4, clock: 1 GHz}
+traffic: {pattern: uniform, message_bits: 64, load: 0.2}
+run: {warmup: 100 cycles, measure: 1500 cycles}";
+
+fn small() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.yaml", SMALL);
+    sandbox
+}
+
+#[test]
+fn what_cannot_be_built_is_refused_with_its_key() {
+    let sandbox = small();
+    for (assignments, key, expected) in [
+        (
+            "link_width=48",
+            "link_width",
+            "a multiple of 32 from 32 to 512",
+        ),
+        ("virtual_channels=17", "virtual_channels", "from 1 to 16"),
+        ("buffer_flits=0", "buffer_flits", "from 1 to 1024"),
+        (
+            "input_speedup=3",
+            "input_speedup",
+            "a divisor of the 4 virtual channels",
+        ),
+        ("allocator_iterations=2", "allocator_iterations", "`islip`"),
+        ("link_latency=0cycles", "link_latency", "from 1 to 1024"),
+        (
+            "link_latency=1.5cycles",
+            "link_latency",
+            "a whole number of cycles",
+        ),
+        ("concentration=3", "nodes", "a multiple of the 3 terminals"),
+        ("concentration=0", "concentration", "from 1 to"),
+        ("concentration=2", "nodes", "2 times the number of routers"),
+        ("shape=[2,2,2]", "shape", "whose product is the 4 routers"),
+        ("tile=[4]", "tile", "one number for each dimension"),
+        (
+            "topology=fat-tree branching=3",
+            "nodes",
+            "a power of the branching 3",
+        ),
+        (
+            "topology=flattened-butterfly nodes=1024",
+            "topology",
+            "63 ports",
+        ),
+        (
+            "topology=flattened-butterfly nodes=65536 shape=[65536]",
+            "topology",
+            "65535 links",
+        ),
+        ("topology=dragonfly nodes=70", "nodes", "groups"),
+        (
+            "topology=torus routing=odd-even",
+            "routing",
+            "a mesh of two dimensions",
+        ),
+        ("topology=torus routing=romm", "routing", "needs a mesh"),
+        ("topology=ring routing=valiant", "routing", "a dragonfly"),
+        (
+            "router=output-queued routing=ugal",
+            "routing",
+            "`network.router: input-queued`",
+        ),
+        (
+            "router=output-queued concentration=4",
+            "concentration",
+            "`input-queued`",
+        ),
+    ] {
+        let keys = assignments.split(' ').map(|it| format!("network.{it}"));
+        let run = sandbox.run(&format!(
+            "show small.yaml {}",
+            sets(&Vec::from_iter(keys).join(" "))
+        ));
+        run.fails(2, &[&format!("`network.{key}` cannot be"), expected]);
+    }
+}
+
+#[test]
+fn what_needs_this_router_chooses_it_and_show_gives_the_same_machine() {
+    let sandbox = Sandbox::new();
+    for (assignments, nodes) in [
+        ("network.topology=dragonfly", 72),
+        ("network.topology=dragonfly network.concentration=4", 1056),
+        ("network.topology=dragonfly network.nodes=342", 342),
+        (
+            "network.topology=mesh network.shape=[2,3,2] network.concentration=2",
+            24,
+        ),
+        ("network.topology=mesh network.routing=valiant", 64),
+    ] {
+        let shown = sandbox
+            .run(&format!("show ecube {}", sets(assignments)))
+            .succeeds();
+        sandbox.write("shown.yaml", &shown.stdout);
+        assert_eq!(
+            sandbox.run("show shown.yaml").succeeds().stdout,
+            shown.stdout
+        );
+        shown.prints(&[&format!("nodes: {nodes}\n"), "buffer_flits: 8"]);
+    }
+}
+
+#[test]
+fn a_followed_message_shows_each_link_between_routers() {
+    let sandbox = small();
+    sandbox.write("one.csv", "cycle,source,destination,bits\n0,0,7,96\n");
+    let machine = "network.nodes=8 network.concentration=2 network.link_latency=3cycles traffic.pattern=trace traffic.file=one.csv";
+    let report = sandbox.json(&format!("sim small.yaml --follow 0 {}", sets(machine)));
+    let hops = report["follow"]["hops"].as_array().unwrap().iter();
+    let hops: Vec<_> = hops
+        .map(|it| json!([it["from"], it["to"], it["start"], it["end"]]))
+        .collect();
+    // The interface's link and a router take 6 cycles, and a long link and a router 7.
+    assert_eq!(
+        hops,
+        [
+            json!(["router_0", "router_1", 6, 8]),
+            json!(["router_1", "router_3", 13, 15])
+        ]
+    );
+    assert_eq!(
+        (
+            &report["mean_hops"],
+            &report["message_delay_cycles"]["mean"]
+        ),
+        (&json!(2.0), &json!(23.0))
+    );
+}
+
+#[test]
+fn a_deadlock_is_certified_found_and_recorded() {
+    let (sandbox, ring) = (
+        small(),
+        "network.topology=torus network.nodes=8 network.shape=[8] network.virtual_channels=1",
+    );
+    let machine = format!(
+        "small.yaml {}",
+        sets(&format!(
+            "{ring} network.buffer_flits=2 traffic.message_bits=512 traffic.load=1"
+        ))
+    );
+    sandbox
+        .run(&format!("check {machine}"))
+        .ends(3, &["needs 2 virtual channels"])
+        .prints(&["router_0"]);
+    let run = sandbox
+        .run(&format!("sim {machine}"))
+        .ends(3, &["deadlock: "]);
+    let options = run
+        .stdout
+        .lines()
+        .find(|line| line.contains("--vcd deadlock.vcd"))
+        .unwrap();
+    sandbox
+        .run(&format!(
+            "sim {machine} {}",
+            options.trim().replace('\'', "")
+        ))
+        .ends(3, &["deadlock: "]);
+    let waves = sandbox.read("deadlock.vcd");
+    assert!(waves.contains("head_destination") && waves.contains("occupancy"));
+}
+
+#[test]
+fn waves_and_the_page_show_routers_and_their_buffers() {
+    let sandbox = small();
+    let cube = sets("network.nodes=16 network.shape=[2,2,2] network.concentration=2");
+    sandbox
+        .run(&format!(
+            "sim small.yaml {cube} --vcd run.vcd --to 50cycles --html run.html"
+        ))
+        .succeeds();
+    let (waves, page) = (sandbox.read("run.vcd"), sandbox.read("run.html"));
+    for name in [
+        "node_15",
+        "router_7",
+        "s_axis_tvalid",
+        "credits",
+        "occupancy",
+        "active",
+    ] {
+        assert!(waves.contains(name), "{name}");
+    }
+    assert_eq!(
+        page.matches("<title>router_").count(),
+        8 + 24,
+        "routers and links"
+    );
+    assert!(page.contains("Occupancy of the input buffers") && !page.contains("node_"));
+}
+
+#[test]
+fn limits_that_would_mislead_are_warned_of() {
+    let sandbox = small();
+    for (assignments, warning) in [
+        (
+            "network.virtual_channels=1 traffic.load=0.1",
+            "at most 0.500 of a link's rate",
+        ),
+        (
+            "network.link_latency=50cycles traffic.load=0.1",
+            "raise `network.buffer_flits`",
+        ),
+    ] {
+        sandbox
+            .run(&format!("sim small.yaml {}", sets(assignments)))
+            .warns(warning);
+    }
+    let wide = sets("network.router=input-queued network.link_width=64");
+    sandbox
+        .run(&format!("show computer {wide}"))
+        .warns_only(&["each flit of 64 bits carries one word"]);
+    let mixed = sets("network.router=input-queued network.interleave=true");
+    for preset in ["computer", "objects"] {
+        sandbox
+            .run(&format!("sim {preset} {mixed}"))
+            .fails(2, &["`network.interleave`"]);
+    }
+}
