@@ -1,6 +1,6 @@
 //! A graph's edges, in the YAML and in a CSV file.
 
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{Run, Sandbox, sets};
 
 const CLEAN: &str = "0,1\n1,2\n2,3\n3,0\n3,4\n";
 
@@ -89,7 +89,15 @@ fn what_is_not_used_draws_a_warning() {
         ),
         (
             below("source,destination,latency,width", "A,B,20,8\n"),
-            &["`latency`, `width`"],
+            &["latency and width have no effect"],
+        ),
+        (
+            below("from,to,latency,width", "A,B,slow,1.5\n"),
+            &["not used: `latency`, `width`"],
+        ),
+        (
+            below("from,to,delay (ns),wires,width", "A,B,1,2,3\n"),
+            &["`delay (ns)`, `wires`, `width`"],
         ),
         (
             below("weight,Target,Source", "7,B,A\n"),
@@ -256,7 +264,7 @@ error: the edge [1, 3] names node 3, but the nodes are 0 to 2
   |       ^^^^^^ this edge
 ";
     assert_eq!(show("[1, 3]").fails(2, &[]).stderr, expected);
-    show("[1, 2, 0]").fails(2, &["machine.yaml:6:7", "`[1, 2, 0]` is not an edge"]);
+    show("[1]").fails(2, &["machine.yaml:6:7", "`[1]` is not an edge"]);
     show("[1, 0]").fails(2, &["no path leads from node 0 to node 2"]);
 }
 
@@ -298,4 +306,85 @@ fn the_file_is_an_input_like_any_other() {
             .fails(2, &["this command reads it"]);
     }
     assert_eq!(sandbox.read("study/edges.csv"), CLEAN);
+}
+
+/// On input-queued routers, with more `keys`.
+fn with_flits(sandbox: &Sandbox, command: &str, keys: &str) -> Run {
+    let keys = sets(&format!("network.router=input-queued {keys}"));
+    sandbox.run(&format!("{command} study/machine.yaml {keys}"))
+}
+
+#[test]
+fn columns_give_a_link_its_latency_and_width() {
+    // The cycles of one flit from 0 to 3, over three links.
+    let cycles = |text: &str| {
+        let sandbox = study(text);
+        sandbox.write("trace.csv", "cycle,source,destination,bytes\n0,0,3,4\n");
+        let keys = "network.link_latency=2cycles traffic.pattern=trace traffic.file=trace.csv";
+        let report = with_flits(&sandbox, "sim --json", keys).ends(0, &[]).json();
+        report["message_delay_cycles"]["mean"].as_f64().unwrap()
+    };
+    let plain = cycles("0,1\n1,2\n2,3\n");
+    for text in [
+        "from,to,latency,width\n0,1,7,\n2,1,,8\n2,3\n",
+        "Wires;Delay (cycles);u;v\nnan;7 cycles;a;b\n8.0;-;b;c\n32 bits;2;c;d\n",
+    ] {
+        // The first link takes 5 cycles more, and the second 1 more than its 4 phits.
+        assert_eq!(cycles(text), plain + 5.0 + 5.0, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_latency_or_width_is_an_error_only_where_it_would_have_an_effect() {
+    for (text, line, cause) in [
+        ("from,to,latency\n0,1,4 ns\n", 2, "a whole number of cycles"),
+        ("from,to,latency\n0,1,0\n", 2, "must take from 1 to 1024"),
+        ("from,to,width\n0,1,wide\n", 2, "a whole number of wires"),
+        ("from,to,width\n0,1,64\n", 2, "the `link_width` of 32"),
+        ("from,to,latency (ns)\n0,1,4\n", 1, "it must be in cycles"),
+        ("from,to,latency,delay\n0,1,4,5\n", 1, "two columns give"),
+        ("from,to,latency\n0,1,4\n0,1,5\n", 3, "different latencies"),
+        ("from,to,width\n0,1,8\n0,1,\n", 3, "different latencies"),
+    ] {
+        let sandbox = study(text);
+        with_flits(&sandbox, "show", "").fails(2, &[&format!("edges.csv:{line}:1"), cause]);
+        sandbox.run("show study/machine.yaml").warns("edges.csv");
+    }
+    with_flits(&study("from,to,latency\n0,1,4\n1,0,4\n"), "show", "").succeeds();
+    with_flits(&study("from,to,latency\n0,1,4\n1,0,5\n"), "show", "")
+        .warns_only(&["two directions are given different latencies or widths: `1,0,5`"]);
+}
+
+#[test]
+fn keys_for_terminals_are_checked_against_the_routers_of_the_file() {
+    let sandbox = study("1,2\n2,3\n2,4\n");
+    for (keys, cause) in [
+        ("switches=4", "of the routers 0 to 3"),
+        ("terminals=[1,4]", "among the routers 0 to 3"),
+        ("switches=1 network.concentration=0", "from 1 to 128"),
+        ("concentration=2 network.nodes=4", "8, or 2 on each of 4"),
+        (
+            "switches=1 network.router=output-queued",
+            "`network.switches` cannot be",
+        ),
+    ] {
+        with_flits(&sandbox, "show", &format!("network.{keys}"))
+            .fails(2, &[cause, "its node 1 is node 0"]);
+    }
+    let run = with_flits(&sandbox, "show --json", "network.switches=1");
+    assert_eq!(
+        run.warns("which are the routers'").json()["network"]["nodes"],
+        3
+    );
+}
+
+#[test]
+fn a_task_goes_to_the_first_terminal_of_the_router_of_its_name() {
+    let sandbox = study("hub,mem\nhub,io\nhub,cpu\n");
+    sandbox.write("tasks.csv", "source,destination,bandwidth\nmem,cpu,1\n");
+    let keys = "network.switches=0 network.concentration=2 traffic.pattern=tasks \
+                traffic.file=tasks.csv run.warmup=0 run.measure=1ms";
+    let report = with_flits(&sandbox, "sim --json", keys).ends(0, &[]).json();
+    let expected = serde_json::json!([{"task": "cpu", "node": 4}, {"task": "mem", "node": 0}]);
+    assert_eq!(report["tasks"]["placement"], expected);
 }

@@ -253,10 +253,13 @@ fn dragonfly(settings: &mut Settings) -> Result<Topology> {
 }
 
 fn graph(settings: &mut Settings) -> Result<Topology> {
-    let mut warnings = Vec::new();
-    let (edges, names) = match (settings.get(&EDGES), settings.file(&EDGES_FILE)) {
-        (Some(Value::Edges(edges)), _) => (edges.clone(), NodeNames::new()),
-        (_, Some(path)) => edge_file::read(path, &mut warnings)?,
+    let is_input_queued = settings.has_effect(&crate::keys::LINK_LATENCY);
+    let mut list = match (settings.get(&EDGES), settings.file(&EDGES_FILE)) {
+        (Some(Value::Edges(edges)), _) => edge_file::EdgeList {
+            edges: edges.clone(),
+            ..Default::default()
+        },
+        (_, Some(path)) => edge_file::read(edge_file::open(path)?, is_input_queued)?,
         _ => {
             let title = "`network.topology: graph` needs `network.edges` or `network.edges_file`";
             return Err(Diagnostic::bad_input(title)
@@ -264,18 +267,74 @@ fn graph(settings: &mut Settings) -> Result<Topology> {
                 .help("write `edges: [[0, 1], [1, 2]]`, or name a CSV file with one edge a line"));
         }
     };
-    settings.warn(warnings);
-    let (routers, ends) = (routers_of(&edges), edges.iter().map(|it| it.ends).collect());
-    let switches = settings.counts(&SWITCHES).unwrap_or_default();
-    if switches.iter().any(|&it| it >= routers) || (0..routers).all(|it| switches.contains(&it)) {
-        let expected = format!("some, but not all, of the routers 0 to {}", routers - 1);
-        return Err(settings.refuse(&SWITCHES, &expected));
+    if is_input_queued {
+        let uneven = edge_file::compare(&list.edges)?;
+        // In `edges`, a second entry can only be meant for the other direction.
+        (list.warnings).extend(uneven.filter(|_| settings.is_set(&EDGES_FILE)));
     }
-    // The names are those of routers, which are the nodes only if each has one terminal.
-    let are_nodes = TERMINAL_KEYS.iter().all(|key| !settings.is_set(key));
-    settings.keep_edges(edges, if are_nodes { names } else { NodeNames::new() });
+    let routers = routers_of(&list.edges);
+    let ends = list.edges.iter().map(|it| it.ends).collect();
+    check_terminals(settings, routers, is_input_queued).map_err(|error| {
+        (list.renumbering.iter()).fold(error, |error, it| error.note(it.title()))
+    })?;
+
+    // The terminals follow from the edges, and the names of the nodes from the terminals.
+    settings.keep_edges(list.edges.clone(), NodeNames::new());
+    let terminals = terminals(settings);
+    let first_terminal = |(name, router): (_, u32)| match &terminals {
+        Terminals::At(routers) => Some((name, routers.iter().position(|&it| it == router)? as u32)),
+        each => Some((name, router * each.concentration()?)),
+    };
+    let names = list.names.into_iter().filter_map(first_terminal).collect();
+    settings.keep_edges(list.edges, names);
+    let renumbering = list.renumbering.map(|it| match terminals {
+        Terminals::Each(1) => it,
+        _ => it.help(
+            "`switches`, `terminals` and routing tables use these numbers, which are the routers'; \
+             traffic and reports number the terminals",
+        ),
+    });
+    settings.warn(list.warnings.into_iter().chain(renumbering));
     imply_nodes(settings, routers)?;
     Ok(Topology::Graph { edges: ends })
+}
+
+/// The plan sees only the terminals that these keys give, and would blame another key.
+fn check_terminals(settings: &Settings, routers: u32, is_input_queued: bool) -> Result<()> {
+    let last = routers - 1;
+    if let Some(switches) = settings.counts(&SWITCHES) {
+        if !is_input_queued {
+            let expected = "left out unless `network.router` is `input-queued`";
+            return Err(settings.refuse(&SWITCHES, expected));
+        } else if switches.iter().any(|&it| it > last)
+            || (0..routers).all(|it| switches.contains(&it))
+        {
+            let expected = format!("some, but not all, of the routers 0 to {last}");
+            return Err(settings.refuse(&SWITCHES, &expected));
+        }
+    }
+    if (settings.counts(&TERMINALS).iter().flatten()).any(|&it| it > last) {
+        return Err(settings.refuse(&TERMINALS, &format!("among the routers 0 to {last}")));
+    }
+    if settings.is_set(&CONCENTRATION) {
+        let each = settings.within(&CONCENTRATION, 1..=super::MAX_CHANNELS)?;
+        let is_even = each > 1 && !settings.is_set(&SWITCHES);
+        if is_even && settings.is_users(&NODES) && settings.count(&NODES) != routers * each {
+            let expected = format!("{}, or {each} on each of {routers} routers", routers * each);
+            return Err(settings.refuse(&NODES, &expected));
+        }
+    }
+    Ok(())
+}
+
+/// The names that an edge list gives its routers. The settings keep only those of nodes.
+pub(crate) fn router_names(settings: &Settings) -> Result<NodeNames> {
+    let Some(edge) = (settings.edges().first()).filter(|_| settings.is_set(&EDGES_FILE)) else {
+        return Ok(NodeNames::new());
+    };
+    let mut file = edge.place.clone();
+    file.span = 0..file.source.text.len();
+    Ok(edge_file::read(file, false)?.names)
 }
 
 /// The key that has given a graph its edges, if one has.

@@ -2,6 +2,9 @@
 
 mod columns;
 mod numbering;
+mod own_links;
+
+pub use own_links::compare;
 
 use columns::{has_names, has_numbers, is_numeral};
 use numbering::Numbering;
@@ -10,7 +13,8 @@ use ocube_config::names::NodeNames;
 use ocube_config::quantity;
 use ocube_config::table::shapes::{self, Counts};
 use ocube_config::table::{Layout, Lines, Row, Table};
-use ocube_config::{Diagnostic, Result};
+use ocube_config::{Diagnostic, Place, Result, text_file};
+use own_links::OwnColumns;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -22,8 +26,22 @@ const ROW_HELP: &str = "each row needs two nodes and the same separator; nodes a
 const SHAPE_HELP: &str = "write one edge a row, as `0,1`; if these are edges already, put a \
                           header such as `source,destination,weight` above them";
 
-pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<(Vec<Edge>, NodeNames)> {
-    let mut table = Table::open(path, MAX_FILE_BYTES, has_numbers)?;
+#[derive(Default)]
+pub struct EdgeList {
+    pub edges: Vec<Edge>,
+    pub names: NodeNames,
+    /// Says how the nodes' numbers differ from the file's.
+    pub renumbering: Option<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub fn open(path: &Path) -> Result<Place> {
+    text_file::read(path, "CSV", MAX_FILE_BYTES)
+}
+
+/// `has_own_links` is whether the router uses a link's own latency and width.
+pub fn read(file: Place, has_own_links: bool) -> Result<EdgeList> {
+    let mut table = Table::of(file, has_numbers);
     let (mut layout, mut ends) = columns::of_numbers(&table)?;
     if !columns::are_named(&layout) {
         shapes::refuse_matrix(&table, SHAPE_HELP)?;
@@ -48,22 +66,31 @@ pub fn read(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<(Vec<Edge>, N
     }
 
     let (mut numbering, mut edges) = (Numbering::new(is_numbered), Vec::new());
-    warnings.extend(table.read(&layout, |row| {
+    let own = OwnColumns::find(layout.header.as_ref(), ends, has_own_links)?;
+    let mut warnings = table.read(&layout, |row| {
         let ends = numbering.ends(row, ends);
         let ends = ends.map_err(|label| row.refuse("an edge", label).help(ROW_HELP))?;
-        edges.push(Edge::new(ends, row.place.clone())?);
+        let mut edge = Edge::new(ends, row.place.clone())?;
+        [edge.latency, edge.width] = own.read(row).map_err(|it| row.refuse("an edge", it))?;
+        edges.push(edge);
         Ok(())
-    })?);
+    })?;
     if edges.is_empty() {
+        let path = table.file.source.file.clone().unwrap_or_default();
         let title = format!("`{}` holds no edges", path.display());
         let help = "write one edge a line, as two nodes: `0,1` or `cpu,memory`";
         return Err(Diagnostic::bad_input(title).help(help));
     }
     // What was left out may be why the rest makes no graph.
     let explain = |error: Diagnostic| (warnings.iter()).fold(error, |all, it| all.note(it.title()));
-    let renumbered = numbering.finish(&mut edges).map_err(explain)?;
-    warnings.extend(renumbered.into_iter().chain(repeats(&edges)));
-    Ok((edges, numbering.numbers))
+    let renumbering = numbering.finish(&mut edges).map_err(explain)?;
+    warnings.extend(repeats(&edges));
+    Ok(EdgeList {
+        edges,
+        names: numbering.numbers,
+        renumbering,
+        warnings,
+    })
 }
 
 fn pass_counts(table: &Table, layout: &mut Layout<2>, ends: [usize; 2]) {
