@@ -69,5 +69,6 @@ pub mod built_in {
     pub use crate::routers::circuit::keys::PRIORITY;
     pub use crate::routers::output_queued::keys::{PACKET_BITS, RAM_WIDTH};
     pub use crate::routing::part::{ADAPTIVE, ESCAPE, MINIMAL, ORDERED, RANDOMISED, TURN_MODELS};
+    pub use crate::routing::route_file::TABLE;
     pub use crate::topology::built_in::*;
 }

@@ -59,6 +59,7 @@ impl Parts {
                 &[hw::ORDERED, hw::ADAPTIVE, hw::ESCAPE, hw::MINIMAL],
                 &hw::TURN_MODELS[..],
                 &hw::RANDOMISED,
+                &[hw::TABLE],
             ]
             .concat(),
             routers: vec![hw::OUTPUT_QUEUED, hw::CIRCUIT, hw::INPUT_QUEUED],

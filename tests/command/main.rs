@@ -22,6 +22,7 @@ mod outcomes;
 mod pages;
 mod policies;
 mod released;
+mod route_file;
 mod run;
 mod sandbox;
 mod saturation;

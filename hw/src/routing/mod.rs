@@ -7,6 +7,7 @@ mod links;
 pub(crate) mod part;
 mod randomised;
 mod relation;
+pub(crate) mod route_file;
 mod scheme;
 mod shortest;
 mod table;
