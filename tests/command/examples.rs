@@ -1,6 +1,6 @@
 //! Every machine in `examples/` does what its comment says.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, sets};
 use serde_json::{Value, json};
 
 /// The report of an example that delivers all it sends and starves nobody.
@@ -121,5 +121,44 @@ fn under_a_steady_load_gossip_converges_as_mos_derives() {
     for reports in [2.0, 4.0, 8.0, 16.0, 32.0] {
         let round = (1.71 * f64::log2(reports)) as usize;
         assert!(of_round(round, "mean_reports") >= reports, "{reports}");
+    }
+}
+
+#[test]
+fn the_dateline_keeps_the_one_way_ring_from_deadlock() {
+    let sandbox = Sandbox::with_examples();
+    sandbox.run("check examples/dateline.yaml").succeeds();
+    healthy("dateline.yaml");
+    let table = sandbox.read("examples/dateline.csv");
+    let (rest, _) = table.trim_end().rsplit_once('\n').unwrap();
+    sandbox.write("examples/dateline.csv", rest);
+    (sandbox.run("check examples/dateline.yaml")).ends(3, &["deadlock"]);
+}
+
+#[test]
+fn the_chiplets_are_as_slow_as_their_links_make_them() {
+    let sandbox = Sandbox::with_examples();
+    sandbox.run("check examples/chiplets.yaml").succeeds();
+    let sim = |keys: &str| {
+        let run = sandbox.run(&format!("sim examples/chiplets.yaml --json {}", sets(keys)));
+        run.ends(0, &[]).json()
+    };
+    let (hop, latency, phits) = (5.0, 4.0, 128.0 / 32.0);
+
+    // Three flits, far apart: over 1 link, over 3 of which 1 is slow, and over 14 of which 2 are.
+    let trace = "cycle,source,destination,bytes\n100,0,1,16\n300,2,5,16\n500,63,0,16\n";
+    sandbox.write("trace.csv", trace);
+    let alone = &sim("traffic.pattern=trace traffic.file=trace.csv")["message_delay_cycles"];
+    let [near, across, far] = ["min", "p50", "max"].map(|it| alone[it].as_f64().unwrap());
+    assert_eq!(across - near, 2.0 * hop + (latency + phits));
+    assert_eq!(far - near, 13.0 * hop + 2.0 * (latency + phits));
+
+    // Each of 32 nodes sends 32 of its 63 flits to the other half, over 8 links.
+    let limit = 8.0 / phits / (32.0 * 32.0 / 63.0);
+    let full = sim("traffic.load=0.2");
+    assert_eq!(full["outcome"], "saturated");
+    for figure in ["ideal_load", "throughput"] {
+        let share = full[figure].as_f64().unwrap() / limit;
+        assert!((share - 1.0).abs() < 0.03, "{figure}: {share}");
     }
 }
