@@ -23,6 +23,7 @@ mod outcomes;
 mod pages;
 mod policies;
 mod released;
+mod route_file;
 mod run;
 mod sandbox;
 mod saturation;
