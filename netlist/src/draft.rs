@@ -68,27 +68,28 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, id: NodeId) -> Result<NodeId, Error> {
-        if let Some(done) = self.resolved[id.index()] {
-            return Ok(done);
+    /// Depth first, on a stack of its own, since a chain of logic can be of any length.
+    fn resolve(&mut self, root: NodeId) -> Result<NodeId, Error> {
+        let mut pending = vec![(root, None)];
+        while let Some((id, sources)) = pending.pop() {
+            match sources {
+                None if self.resolved[id.index()].is_some() => {}
+                None => {
+                    let sources = self.enter(id)?;
+                    pending.push((id, Some(sources.clone())));
+                    pending.extend(sources.into_iter().rev().map(|it| (it, None)));
+                }
+                Some(sources) => self.leave(id, sources),
+            }
         }
-        let value = if let Some(wire) = self.draft.wire_index(id) {
-            self.follow(wire)?
-        } else {
-            let node = &self.draft.builder.nodes[id.index()];
-            let operands = node
-                .op
-                .operands()
-                .into_iter()
-                .map(|operand| self.resolve(operand));
-            let operands = operands.collect::<Result<Vec<_>, _>>()?;
-            self.builder.copy(node, &operands)
-        };
-        self.resolved[id.index()] = Some(value);
-        Ok(value)
+        Ok(self.value(root))
     }
 
-    fn follow(&mut self, wire: usize) -> Result<NodeId, Error> {
+    /// What must be resolved before `id`: a wire's driver, or a node's operands.
+    fn enter(&mut self, id: NodeId) -> Result<Vec<NodeId>, Error> {
+        let Some(wire) = self.draft.wire_index(id) else {
+            return Ok(self.draft.builder.nodes[id.index()].op.operands());
+        };
         let path = |&wire: &usize| self.draft.wires[wire].0.clone();
         if let Some(start) = self.trail.iter().position(|&waiting| waiting == wire) {
             let signals = self.trail[start..]
@@ -102,8 +103,42 @@ impl Resolver<'_> {
             signal: path(&wire),
         })?;
         self.trail.push(wire);
-        let value = self.resolve(driver)?;
-        self.trail.pop();
-        Ok(value)
+        Ok(vec![driver])
+    }
+
+    fn leave(&mut self, id: NodeId, mut sources: Vec<NodeId>) {
+        sources.iter_mut().for_each(|it| *it = self.value(*it));
+        let value = if self.draft.wire_index(id).is_some() {
+            self.trail.pop();
+            sources[0]
+        } else {
+            (self.builder).copy(&self.draft.builder.nodes[id.index()], &sources)
+        };
+        self.resolved[id.index()] = Some(value);
+    }
+
+    fn value(&self, id: NodeId) -> NodeId {
+        self.resolved[id.index()].expect("it has been left")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::BinaryOp;
+
+    #[test]
+    fn a_long_chain_of_logic_needs_no_deep_stack() {
+        const LENGTH: usize = 100_000;
+        let mut draft = Draft::default();
+        let mut end = draft.builder.intern(1, Op::Input(0));
+        for input in 1..=LENGTH {
+            let next = draft.builder.intern(1, Op::Input(input));
+            end = draft
+                .builder
+                .intern(1, Op::Binary(BinaryOp::Xor, end, next));
+        }
+        draft.module.names.push((end, "parity".into()));
+        assert!(draft.finish().unwrap().nodes.len() > LENGTH);
     }
 }
