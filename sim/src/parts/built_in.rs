@@ -45,9 +45,9 @@ pub static PROCESSOR: NodePart = NodePart {
     ..NodePart::new("processor", &[&keys::MEMORY], PORT.make)
 };
 
-pub static DRAWN: [TrafficPart; 9] = [
+pub static DRAWN: [TrafficPart; 11] = [
     drawn("locality", synthetic::LOCALITY_KEYS),
-    drawn("uniform", synthetic::KEYS),
+    drawn("uniform", synthetic::UNIFORM_KEYS),
     drawn("transpose", synthetic::KEYS),
     drawn("bit-complement", synthetic::KEYS),
     drawn("bit-reverse", synthetic::KEYS),
@@ -55,6 +55,8 @@ pub static DRAWN: [TrafficPart; 9] = [
     drawn("tornado", synthetic::KEYS),
     drawn("neighbor", synthetic::KEYS),
     drawn("hotspot", synthetic::HOTSPOT_KEYS),
+    drawn("random-permutation", synthetic::PERMUTATION_KEYS),
+    drawn("map", synthetic::MAP_KEYS),
 ];
 
 const fn drawn(name: &'static str, keys: &'static [&'static Key]) -> TrafficPart {

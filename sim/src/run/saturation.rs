@@ -1,7 +1,7 @@
 //! Finds the highest open-loop load that a machine is shown to sustain.
 
 use crate::draw::mean_load_cycles;
-use crate::{Backlog, Error, Experiment, MAX_CYCLES, Outcome, Pace, Report, Synthetic, Traffic};
+use crate::{Backlog, Error, Experiment, MAX_CYCLES, Outcome, Report, Synthetic, Traffic};
 use ocube_hw::Network;
 use std::ops::RangeInclusive;
 
@@ -93,7 +93,7 @@ impl Search {
                 let warmup = traffic.warmup.max(measure / 4);
                 let mut lengthened = experiment.clone();
                 lengthened.traffic = Traffic::Synthetic(Synthetic {
-                    pace: Pace::Load(load),
+                    pace: traffic.pace.at_load(load),
                     warmup,
                     measure,
                     ..traffic.clone()

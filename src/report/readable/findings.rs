@@ -6,7 +6,7 @@ use crate::report::deadlock::{self, MAX_SHOWN_QUEUES};
 use ocube_config::text::Grouped;
 
 use ocube_hw::Plan;
-use ocube_sim::{Backlog, Outcome, Pace, Report, StuckQueue, Traffic};
+use ocube_sim::{Backlog, Outcome, Report, StuckQueue, Traffic};
 
 const MAX_NAMED_SENDERS: usize = 16;
 
@@ -39,7 +39,7 @@ pub fn saturation(config: &Config, report: &Report) -> Vec<String> {
 /// `offered` would not do, since it is a sample and includes replies.
 fn asks_for_at_least(ideal: f64, config: &Config, report: &Report) -> bool {
     match (&config.experiment.traffic, &report.tasks) {
-        (Traffic::Synthetic(drawn), _) => matches!(drawn.pace, Pace::Load(load) if load >= ideal),
+        (Traffic::Synthetic(drawn), _) => drawn.pace.load().is_some_and(|load| load >= ideal),
         (_, tasks) => (tasks.as_ref().and_then(|it| it.headroom)).is_some_and(|it| it <= 1.0),
     }
 }

@@ -2,10 +2,12 @@
 
 use super::{Pace, Pattern, Synthetic};
 use crate::clock::{self, cycles};
+use crate::draw::stream;
 use crate::keys::{self, message_bits, nodes};
 use crate::{MAX_CYCLES, Normal};
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
 use ocube_hw::Plan;
+use rand::seq::SliceRandom;
 
 /// A run lasts until all that was offered has drained, so its length grows with the load.
 pub const MAX_LOAD: f64 = 16.0;
@@ -13,6 +15,16 @@ pub const MAX_LOAD: f64 = 16.0;
 static ALPHA: Key = Key::new("traffic.alpha", Kind::Number).or("8");
 static HOTSPOT_NODES: Key = Key::new("traffic.hotspot.nodes", Kind::Nodes).or("[0]");
 static HOTSPOT_SHARE: Key = Key::new("traffic.hotspot.share", Kind::Fraction).or("0.25");
+static INCLUDE_SENDER: Key = Key::new("traffic.include_sender", Kind::Flag)
+    .or("false")
+    .quiet();
+static MAP_BASES: Key = Key::new("traffic.map.bases", Kind::Nodes);
+static MAP_OFFSETS: Key = Key::new("traffic.map.offsets", Kind::Nodes).or("[0]");
+static MAP_SHARE: Key = Key::new("traffic.map.share", Kind::Fraction).or("1");
+static PERMUTATION_SEED: Key = Key::new("traffic.permutation_seed", Kind::Whole).or("0");
+static ARRIVALS: Key = Key::new("traffic.arrivals", Kind::Word(&["poisson", "bernoulli"]))
+    .or("poisson")
+    .quiet();
 static INTERVAL_MEAN: Key = Key::new("traffic.interval.mean", Kind::Time).or("30 us");
 static INTERVAL_SD: Key = Key::new("traffic.interval.sd", Kind::Time).or("15 us");
 static LOAD: Key = Key::new("traffic.load", Kind::Number).replaces(&[&INTERVAL_MEAN, &INTERVAL_SD]);
@@ -22,7 +34,7 @@ macro_rules! with_common_keys {
     ($($own:expr),*) => {
         &[
             $($own,)*
-            &keys::BITS_MEAN, &keys::BITS_SD, &INTERVAL_MEAN, &INTERVAL_SD, &LOAD,
+            &keys::BITS_MEAN, &keys::BITS_SD, &INTERVAL_MEAN, &INTERVAL_SD, &LOAD, &ARRIVALS,
             &keys::REPLY_BITS, &keys::STALL_FRACTION, &keys::STALL_NODES, &keys::STALL_FROM,
             &keys::WARMUP, &keys::MEASURE, &keys::SEED,
         ]
@@ -31,7 +43,11 @@ macro_rules! with_common_keys {
 
 pub const KEYS: &[&Key] = with_common_keys!();
 pub const LOCALITY_KEYS: &[&Key] = with_common_keys!(&ALPHA);
-pub const HOTSPOT_KEYS: &[&Key] = with_common_keys!(&HOTSPOT_NODES, &HOTSPOT_SHARE);
+pub const HOTSPOT_KEYS: &[&Key] =
+    with_common_keys!(&HOTSPOT_NODES, &HOTSPOT_SHARE, &INCLUDE_SENDER);
+pub const UNIFORM_KEYS: &[&Key] = with_common_keys!(&INCLUDE_SENDER);
+pub const MAP_KEYS: &[&Key] = with_common_keys!(&MAP_BASES, &MAP_OFFSETS, &MAP_SHARE);
+pub const PERMUTATION_KEYS: &[&Key] = with_common_keys!(&PERMUTATION_SEED);
 
 /// Makes the traffic an open loop, for a caller that will choose the load.
 pub fn open_loop(settings: &mut Settings) -> Result<()> {
@@ -51,11 +67,20 @@ pub fn heading(settings: &Settings) -> String {
 
 fn pattern(settings: &Settings, plan: &Plan) -> Result<Pattern> {
     let word = settings.word(&keys::PATTERN);
+    let count = plan.network().nodes;
+    let list = |key| nodes(settings, key, plan.network());
+    let map = |bases, offsets, share| Pattern::Map {
+        bases,
+        offsets,
+        share,
+    };
+    let among_all = |spots, share| map(vec![0; count as usize], spots, share);
     let pattern = match word {
         "locality" => match settings.number(&ALPHA) {
             0.0 => return Err(settings.refuse(&ALPHA, "more than zero")),
             alpha => Pattern::Locality { alpha },
         },
+        "uniform" if settings.flag(&INCLUDE_SENDER) => among_all(vec![0], 0.0),
         "uniform" => Pattern::Uniform,
         "transpose" => Pattern::Transpose,
         "bit-complement" => Pattern::BitComplement,
@@ -63,10 +88,29 @@ fn pattern(settings: &Settings, plan: &Plan) -> Result<Pattern> {
         "shuffle" => Pattern::Shuffle,
         "tornado" => Pattern::Tornado,
         "neighbor" => Pattern::Neighbor,
-        "hotspot" => Pattern::Hotspot {
-            nodes: nodes(settings, &HOTSPOT_NODES, plan.network())?.unwrap_or_default(),
-            share: settings.number(&HOTSPOT_SHARE),
-        },
+        "hotspot" => {
+            let nodes = list(&HOTSPOT_NODES)?.unwrap_or_default();
+            let share = settings.number(&HOTSPOT_SHARE);
+            match settings.flag(&INCLUDE_SENDER) {
+                true => among_all(nodes, share),
+                false => Pattern::Hotspot { nodes, share },
+            }
+        }
+        "random-permutation" => {
+            let mut partners = Vec::from_iter(0..count);
+            // No node has this stream, so the draw is independent of theirs.
+            partners.shuffle(&mut stream(u32::MAX, settings.whole(&PERMUTATION_SEED)));
+            map(partners, vec![0], 1.0)
+        }
+        "map" => {
+            let bases = list(&MAP_BASES)?.unwrap_or_else(|| (0..count).collect());
+            if bases.len() != count as usize {
+                let expected = format!("a list of {count} nodes, one for each sender");
+                return Err(settings.refuse(&MAP_BASES, &expected));
+            }
+            let offsets = list(&MAP_OFFSETS)?.unwrap_or_default();
+            map(bases, offsets, settings.number(&MAP_SHARE))
+        }
         other => unreachable!("the pattern `{other}` has no meaning"),
     };
     match pattern.misfit(plan) {
@@ -93,14 +137,24 @@ pub fn read(settings: &Settings, plan: &Plan, clock_hz: f64) -> Result<Synthetic
 }
 
 fn pace(settings: &Settings, clock_hz: f64) -> Result<Pace> {
+    let is_bernoulli = settings.word(&ARRIVALS) == "bernoulli";
     if settings.get(&LOAD).is_none() {
+        if is_bernoulli {
+            return Err(
+                Diagnostic::bad_input("`traffic.arrivals` needs `traffic.load`")
+                    .at(settings.place(&ARRIVALS), "only an open loop has arrivals"),
+            );
+        }
         return Ok(Pace::Interval(Normal {
             mean: cycles(settings, &INTERVAL_MEAN, MAX_CYCLES, clock_hz)?,
             sd: cycles(settings, &INTERVAL_SD, MAX_CYCLES, clock_hz)?,
         }));
     }
     match settings.number(&LOAD) {
-        load if load > 0.0 && load <= MAX_LOAD => Ok(Pace::Load(load)),
+        load if load > 0.0 && load <= MAX_LOAD => Ok(match is_bernoulli {
+            true => Pace::Bernoulli(load),
+            false => Pace::Load(load),
+        }),
         _ => Err(settings
             .refuse(&LOAD, &format!("more than 0 and at most {MAX_LOAD}"))
             .help("it is a fraction of one link's rate, so 30% is `0.3`")),

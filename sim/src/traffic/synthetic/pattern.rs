@@ -3,8 +3,9 @@
 use crate::measure::theory::Matrix;
 use ocube_hw::{Graph, Plan};
 use rand::{Rng, RngExt};
+use std::sync::Arc;
 
-/// Where messages go. Only the permutations send to the sender.
+/// Where messages go. Only the permutations and [`Self::Map`] send to the sender.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Pattern {
@@ -26,6 +27,13 @@ pub enum Pattern {
     /// A `share` of the messages, from 0 to 1, goes to one of `nodes`, and the rest is uniform.
     Hotspot {
         nodes: Vec<u32>,
+        share: f64,
+    },
+    /// A `share` of the messages from node `i` goes to `bases[i]` plus one of `offsets`, modulo the
+    /// number of nodes. The rest goes to any node.
+    Map {
+        bases: Vec<u32>,
+        offsets: Vec<u32>,
         share: f64,
     },
 }
@@ -58,19 +66,28 @@ impl Pattern {
                     nodes - 1
                 ))
             }
+            Self::Map { bases, offsets, .. }
+                if bases.len() != nodes as usize
+                    || offsets.is_empty()
+                    || bases.iter().chain(offsets).any(|&it| it >= nodes) =>
+            {
+                Some(format!(
+                    "{nodes} bases and one or more offsets, all below {nodes}"
+                ))
+            }
             _ => None,
         }
     }
 
-    /// The chance of each destination that [`draw`] gives.
+    /// The chance of each destination that [`Destinations::draw`] gives.
     pub(crate) fn matrix<'a>(&'a self, graph: &'a dyn Graph) -> Option<Matrix<'a>> {
         let nodes = graph.nodes();
         let uniform = move |from: u32, to: u32| f64::from(from != to) / f64::from(nodes - 1);
+        if let Some(partners) = self.partners(graph) {
+            let flows = (0..).zip(partners).map(|(from, to)| (from, to, 1.0));
+            return Some(Matrix::of_flows(nodes, flows));
+        }
         match *self {
-            _ if self.partner(graph, 0).is_some() => {
-                let flow = |node| Some((node, self.partner(graph, node)?, 1.0));
-                Some(Matrix::of_flows(nodes, (0..nodes).filter_map(flow)))
-            }
             Self::Locality { alpha } => Matrix::spread(nodes, || {
                 let chances: Vec<_> = (0..nodes).map(|it| by_distance(alpha, graph, it)).collect();
                 move |from, to| {
@@ -91,67 +108,126 @@ impl Pattern {
                     }
                 }
             }),
+            Self::Map {
+                ref bases,
+                ref offsets,
+                share,
+            } => Matrix::spread(nodes, || {
+                let mut chances = vec![(1.0 - share) / f64::from(nodes); nodes as usize];
+                (offsets.iter())
+                    .for_each(|&it| chances[it as usize] += share / offsets.len() as f64);
+                move |from: u32, to: u32| {
+                    chances[((to + nodes - bases[from as usize]) % nodes) as usize]
+                }
+            }),
             _ => Matrix::spread(nodes, || uniform),
         }
     }
 
-    /// The one destination of `source`, if it has only one.
-    fn partner(&self, graph: &dyn Graph, source: u32) -> Option<u32> {
+    /// The one destination of each node, if each has only one.
+    fn partners(&self, graph: &dyn Graph) -> Option<Vec<u32>> {
         let (nodes, bits) = (graph.nodes(), graph.nodes().ilog2());
-        let along_each_axis = |steps: fn(u32) -> u32| {
+        let sides = graph.sides().unwrap_or_else(|| vec![nodes]);
+        let along_each_axis = |source: u32, steps: fn(u32) -> u32| {
             let (mut partner, mut stride) = (0, 1);
-            for size in graph.sides().unwrap_or_else(|| vec![nodes]) {
+            for &size in &sides {
                 partner += (source / stride + steps(size)) % size * stride;
                 stride *= size;
             }
             partner
         };
-        Some(match self {
-            _ if nodes == 1 => source,
-            Self::Transpose => source / nodes.isqrt() + source % nodes.isqrt() * nodes.isqrt(),
-            Self::BitComplement => nodes - 1 - source,
-            Self::BitReverse => source.reverse_bits() >> (u32::BITS - bits),
-            Self::Shuffle => (source << 1 | source >> (bits - 1)) % nodes,
-            Self::Tornado => along_each_axis(|size| size.div_ceil(2) - 1),
-            Self::Neighbor => along_each_axis(|_| 1),
-            Self::Uniform | Self::Locality { .. } | Self::Hotspot { .. } => return None,
-        })
+        let partner = |source: u32| {
+            Some(match self {
+                _ if nodes == 1 => source,
+                Self::Transpose => source / nodes.isqrt() + source % nodes.isqrt() * nodes.isqrt(),
+                Self::BitComplement => nodes - 1 - source,
+                Self::BitReverse => source.reverse_bits() >> (u32::BITS - bits),
+                Self::Shuffle => (source << 1 | source >> (bits - 1)) % nodes,
+                Self::Tornado => along_each_axis(source, |size| size.div_ceil(2) - 1),
+                Self::Neighbor => along_each_axis(source, |_| 1),
+                Self::Map {
+                    bases,
+                    offsets,
+                    share,
+                } if offsets.len() == 1 && *share == 1.0 => {
+                    (bases[source as usize] + offsets[0]) % nodes
+                }
+                _ => return None,
+            })
+        };
+        (0..nodes).map(partner).collect()
     }
 }
 
-pub(super) fn draw(
-    pattern: &Pattern,
-    graph: &dyn Graph,
-    source: u32,
-    random: &mut impl Rng,
-) -> u32 {
-    if let Some(partner) = pattern.partner(graph, source) {
-        return partner;
+/// A pattern that fits its graph, with what can be worked out before the first message.
+pub(super) struct Destinations {
+    pattern: Pattern,
+    graph: Arc<dyn Graph>,
+    nodes: u32,
+    partners: Option<Vec<u32>>,
+}
+
+impl Destinations {
+    pub fn new(pattern: &Pattern, graph: &Arc<dyn Graph>) -> Self {
+        Self {
+            pattern: pattern.clone(),
+            graph: graph.clone(),
+            nodes: graph.nodes(),
+            partners: pattern.partners(&**graph),
+        }
     }
-    let nodes = graph.nodes();
-    match *pattern {
-        Pattern::Locality { alpha } => {
-            let (mut rank, mut distance) = (rank(alpha, nodes - 1, random.random()), 0);
-            loop {
-                // At a distance of 0 are the source itself, and any other terminals of its router.
-                let own = u32::from(distance == 0);
-                match graph.count_at(source, distance) - own {
-                    count if rank > count => (rank, distance) = (rank - count, distance + 1),
-                    count => {
-                        break graph.nth_at(source, distance, own + random.random_range(0..count));
-                    }
+
+    pub fn matrix(&self) -> Option<Matrix<'_>> {
+        self.pattern.matrix(&*self.graph)
+    }
+
+    pub fn draw(&self, source: u32, random: &mut impl Rng) -> u32 {
+        if let Some(partners) = &self.partners {
+            return partners[source as usize];
+        }
+        match self.pattern {
+            Pattern::Locality { alpha } => self.nearby(source, alpha, random),
+            Pattern::Hotspot { ref nodes, share } => match one_of(nodes, random) {
+                spot if spot != source && random.random::<f64>() < share => spot,
+                _ => self.any_other(source, random),
+            },
+            Pattern::Map {
+                ref bases,
+                ref offsets,
+                share,
+            } => match share > 0.0 && random.random::<f64>() < share {
+                true => (bases[source as usize] + one_of(offsets, random)) % self.nodes,
+                false => random.random_range(0..self.nodes),
+            },
+            _ => self.any_other(source, random),
+        }
+    }
+
+    fn any_other(&self, source: u32, random: &mut impl Rng) -> u32 {
+        (source + 1 + random.random_range(0..self.nodes - 1)) % self.nodes
+    }
+
+    fn nearby(&self, source: u32, alpha: f64, random: &mut impl Rng) -> u32 {
+        let (mut rank, mut distance) = (rank(alpha, self.nodes - 1, random.random()), 0);
+        loop {
+            // At a distance of 0 are the source itself, and any other terminals of its router.
+            let own = u32::from(distance == 0);
+            match self.graph.count_at(source, distance) - own {
+                count if rank > count => (rank, distance) = (rank - count, distance + 1),
+                count => {
+                    break (self.graph).nth_at(
+                        source,
+                        distance,
+                        own + random.random_range(0..count),
+                    );
                 }
             }
         }
-        Pattern::Hotspot {
-            nodes: ref spots,
-            share,
-        } => match spots[random.random_range(0..spots.len() as u32) as usize] {
-            spot if spot != source && random.random::<f64>() < share => spot,
-            _ => draw(&Pattern::Uniform, graph, source, random),
-        },
-        _ => (source + 1 + random.random_range(0..nodes - 1)) % nodes,
     }
+}
+
+fn one_of(choices: &[u32], random: &mut impl Rng) -> u32 {
+    choices[random.random_range(0..choices.len() as u32) as usize]
 }
 
 /// Under locality, the chance of any one node at each distance from `source`, as far as it matters.
@@ -193,9 +269,9 @@ mod tests {
             rand_pcg::Pcg64Mcg::seed_from_u64(1),
         );
         let mut shares = vec![0.0; nodes as usize];
+        let destinations = Destinations::new(pattern, plan.graph());
         for _ in 0..DRAWS {
-            shares[draw(pattern, &**plan.graph(), source, &mut random) as usize] +=
-                1.0 / DRAWS as f64;
+            shares[destinations.draw(source, &mut random) as usize] += 1.0 / DRAWS as f64;
         }
         shares
     }
@@ -271,7 +347,15 @@ mod tests {
             share: 0.6,
         };
         let local = |alpha| Pattern::Locality { alpha };
+        let map = |offsets: &[u32], share| Pattern::Map {
+            bases: (0..12).rev().collect(),
+            offsets: offsets.into(),
+            share,
+        };
         for pattern in [
+            map(&[7], 1.0),
+            map(&[0, 9, 9], 0.7),
+            map(&[1], 0.0),
             local(3.0),
             local(1e-300),
             local(1e300),

@@ -3,18 +3,17 @@
 //! In the open loop a node's next arrival is drawn only once its last has been handed over, and may
 //! then lie in the past. So the source queue is unbounded, yet takes no memory.
 
-use super::pattern::{self, Pattern};
+use super::pattern::{Destinations, Pattern};
 use crate::draw::{draw, draw_words, mean_load_cycles, stream, word_load_cycles};
 use crate::measure::theory::Demand;
 use crate::{Error, Message, Normal, Profile, Running, Setup, Source, Workload};
-use ocube_hw::{Graph, Plan};
+use ocube_hw::Plan;
 use rand::RngExt;
 use rand_distr::Exp1;
 use rand_pcg::Pcg64Mcg;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
-use std::sync::Arc;
 
 /// Messages are drawn for so many cycles at once. That costs a look at every node that is computing,
 /// and is still cheaper than keeping them all in order.
@@ -38,18 +37,54 @@ pub enum Pace {
     Interval(Normal),
     /// Open loop: Poisson arrivals, whose payload is this positive fraction of one link's rate.
     Load(f64),
+    /// The same load, as a message in each cycle with a fixed chance.
+    Bernoulli(f64),
+}
+
+impl Pace {
+    /// That of an open loop.
+    pub fn load(self) -> Option<f64> {
+        match self {
+            Self::Interval(_) => None,
+            Self::Load(load) | Self::Bernoulli(load) => Some(load),
+        }
+    }
+
+    /// An open loop at `load`, with the same kind of arrivals if this is one.
+    pub(crate) fn at_load(self, load: f64) -> Self {
+        match self {
+            Self::Bernoulli(_) => Self::Bernoulli(load),
+            _ => Self::Load(load),
+        }
+    }
+}
+
+/// Bernoulli arrivals. A cycle is one trial, unless it must hold more than one message on average.
+struct Trials {
+    in_cycle: f64,
+    /// An exponential draw times this, rounded down, is the number of failures before a success.
+    scale: f64,
+}
+
+impl Trials {
+    fn new(messages_in_cycle: f64) -> Self {
+        let in_cycle = messages_in_cycle.ceil().max(1.0);
+        let scale = -1.0 / libm::log1p(-messages_in_cycle / in_cycle);
+        Self { in_cycle, scale }
+    }
 }
 
 struct Processor {
     /// Its own stream, so that what a node sends does not depend on the others.
     random: Pcg64Mcg,
-    /// The time of its latest arrival, in the open loop.
+    /// In the open loop: the time of its latest arrival, or else the trials that it has made.
     arrival: f64,
 }
 
 struct Processors {
     traffic: Synthetic,
-    graph: Arc<dyn Graph>,
+    destinations: Destinations,
+    trials: Trials,
     /// The cycles that the mean message's payload takes on a link.
     message_cycles: f64,
     word_cycles: f64,
@@ -75,11 +110,13 @@ impl Processors {
             random: stream(node, seed),
             arrival: 0.0,
         };
+        let message_cycles = mean_load_cycles(traffic.message_bits, plan.contract());
 
         let mut processors = Self {
             traffic: traffic.clone(),
-            graph: plan.graph().clone(),
-            message_cycles: mean_load_cycles(traffic.message_bits, plan.contract()),
+            destinations: Destinations::new(&traffic.pattern, plan.graph()),
+            trials: Trials::new(traffic.pace.load().unwrap_or(0.0) / message_cycles),
+            message_cycles,
             word_cycles: word_load_cycles(traffic.message_bits, plan.contract()),
             processors: (0..network.nodes).map(processor).collect(),
             horizon: 0,
@@ -100,7 +137,7 @@ impl Processors {
         Message {
             id: 0,
             source,
-            destination: pattern::draw(&self.traffic.pattern, &*self.graph, source, random),
+            destination: self.destinations.draw(source, random),
             words,
             created,
         }
@@ -111,11 +148,11 @@ impl Workload for Synthetic {
     fn profile(&self) -> Profile {
         Profile {
             has_seed: true,
-            is_open_loop: matches!(self.pace, Pace::Load(_)),
+            is_open_loop: self.pace.load().is_some(),
             has_replies: false,
-            to_send_more: Some(match self.pace {
-                Pace::Load(_) => "raise `traffic.load`",
-                Pace::Interval(_) => "shorten `traffic.interval`",
+            to_send_more: Some(match self.pace.load() {
+                Some(_) => "raise `traffic.load`",
+                None => "shorten `traffic.interval`",
             }),
         }
     }
@@ -176,6 +213,12 @@ impl Source for Processors {
                 *arrival += self.message_cycles / load * random.sample::<f64, _>(Exp1);
                 *arrival as u64
             }
+            Pace::Bernoulli(_) => {
+                let failures = (self.trials.scale * random.sample::<f64, _>(Exp1)) as u64;
+                let success = *arrival + failures as f64;
+                *arrival = success + 1.0;
+                (success / self.trials.in_cycle) as u64
+            }
         };
         if due >= self.window().end {
             return;
@@ -190,23 +233,20 @@ impl Source for Processors {
 
     fn demand(&self) -> Option<Demand<'_>> {
         Some(Demand {
-            matrix: self.traffic.pattern.matrix(&*self.graph),
+            matrix: self.destinations.matrix(),
             message_bits: self.traffic.message_bits,
         })
     }
 
     fn word_rate(&self, _node: u32) -> f64 {
-        match self.traffic.pace {
-            Pace::Interval(_) => 0.0,
-            Pace::Load(load) => load / self.word_cycles,
-        }
+        self.traffic.pace.load().unwrap_or(0.0) / self.word_cycles
     }
 
     fn progress(&self, cycle: u64) -> f64 {
-        let elapsed = match self.traffic.pace {
-            Pace::Interval(_) => cycle as f64,
+        let elapsed = match self.traffic.pace.load() {
+            None => cycle as f64,
             // Past saturation the sources fall behind the clock.
-            Pace::Load(load) => {
+            Some(load) => {
                 (self.created as f64 * self.message_cycles / load / self.processors.len() as f64)
                     .min(cycle as f64)
             }
