@@ -14,7 +14,7 @@ pub fn import(parts: &Parts, arguments: &Import) -> Result<()> {
     let inputs = std::slice::from_ref(&arguments.file);
     let output = (arguments.output.as_deref()).map(|path| OutputFile::claim(path, inputs));
     let output = output.transpose()?;
-    let import = crate::import::import(&arguments.file, &arguments.overrides)?;
+    let import = crate::import::import(&arguments.file, &arguments.overrides, arguments.router)?;
     let draft = parts
         .machine("ecube".as_ref())?
         .set_all(&import.assignments);

@@ -34,6 +34,26 @@ impl Parameters {
         items(self.place(key).text())[0].to_lowercase()
     }
 
+    /// As it was written.
+    pub fn text(&mut self, key: &'static str) -> String {
+        self.followed.insert(key);
+        self.place(key).text().into()
+    }
+
+    /// For keys that have no effect on this configuration in BookSim either.
+    pub fn pass_over(&mut self, keys: &'static str) {
+        self.followed.extend(keys.split(' '));
+    }
+
+    /// The nearest in `range` to what the file asks for.
+    pub fn nearest(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<u32> {
+        let wanted = self.whole(key, *range.start()..=u32::MAX)?;
+        if wanted > *range.end() {
+            self.differs(key, format!("the machine has {}", range.end()));
+        }
+        Ok(wanted.min(*range.end()))
+    }
+
     pub fn whole(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<u32> {
         let expected = format!("a whole number from {} to {}", range.start(), range.end());
         let whole = self.word(key).parse().ok().filter(|it| range.contains(it));
@@ -53,6 +73,13 @@ impl Parameters {
     pub fn expect(&mut self, key: &'static str, usual: &[&str], otherwise: &str) {
         if !usual.contains(&self.word(key).as_str()) {
             self.differs(key, otherwise);
+        }
+    }
+
+    /// For keys of which only the default has a counterpart.
+    pub fn expect_defaults(&mut self, keys: &'static str, otherwise: &str) {
+        for key in keys.split(' ') {
+            self.expect(key, &[names::default(key)], otherwise);
         }
     }
 
@@ -85,8 +112,7 @@ impl Parameters {
 
     fn place(&self, key: &str) -> Place {
         self.written.get(key).cloned().unwrap_or_else(|| {
-            let default = names::DEFAULTS.iter().find(|(name, _)| *name == key);
-            let (_, value) = default.expect("every key that is read has a default");
+            let value = names::default(key);
             let origin = format!("BookSim's default {key} = ");
             Place::whole(None, format!("{origin}{value}")).part(origin.len()..usize::MAX)
         })

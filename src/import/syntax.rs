@@ -86,3 +86,13 @@ pub fn items(value: &str) -> Vec<&str> {
     };
     inside.split(separates).collect()
 }
+
+pub fn wholes(list: &str) -> Option<Vec<u32>> {
+    items(list).iter().map(|item| item.parse().ok()).collect()
+}
+
+/// The name and the arguments of `name(arguments)`, or of `name` alone.
+pub fn call(value: &str) -> (&str, &str) {
+    let (name, arguments) = value.split_once('(').unwrap_or((value, ""));
+    (name, arguments.trim_end_matches(')'))
+}

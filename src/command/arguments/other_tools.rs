@@ -1,5 +1,6 @@
 //! The arguments of the commands that read or write for other tools.
 
+use crate::import::Router;
 use clap::{Args, ValueEnum};
 use clap_complete::Shell;
 use std::path::PathBuf;
@@ -11,6 +12,9 @@ pub struct Import {
     /// Override one of BookSim's keys, as on its own command line
     #[arg(value_name = "KEY=VALUE")]
     pub overrides: Vec<String>,
+    /// The router that stands for BookSim's
+    #[arg(long, value_enum, ignore_case = true, default_value = "input-queued")]
+    pub router: Router,
     /// Write the machine here, in place of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

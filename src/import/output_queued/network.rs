@@ -1,10 +1,9 @@
 //! The topology, the routing and the routers.
 
-use super::parameters::Parameters;
-use super::{Assignments, FLIT_BITS};
+use crate::import::parameters::Parameters;
+use crate::import::{Assignments, MAX_NODES};
 use ocube_config::{Result, one_of};
 
-const MAX_NODES: u32 = 65_536;
 const MAX_RADIX: u32 = 16;
 const MAX_VIRTUAL_CHANNELS: u32 = 8;
 const MAX_QUEUE_WORDS: u32 = 2_048;
@@ -111,11 +110,7 @@ fn shape(
 
 fn routers(booksim: &mut Parameters, machine: &mut Assignments) -> Result<()> {
     machine.set("network.switching", "wormhole");
-    machine.set("network.link_width", FLIT_BITS);
-    // So that a time in ns is a count of cycles.
-    machine.set("network.clock", "1 GHz");
     booksim.expect("router", &["iq"], "the machine has wormhole routers");
-    booksim.expect("subnets", &["1"], "the machine has one network");
 
     let classes = 1 + u32::from(booksim.flag("use_read_write")?);
     let wanted = booksim.whole("num_vcs", 1..=u32::MAX)?;

@@ -1,15 +1,11 @@
-//! `ocube import`.
+//! `ocube import --router output-queued`.
 
+use super::MESH;
 use crate::sandbox::{Run, Sandbox};
 use serde_json::{Value, json};
 
-const MESH: &str = "// A mesh.\ntopology = mesh; k = 4;\nrouting_function = dor; // XY\n\
-    num_vcs = 2;\npacket_size = 6;\ninjection_rate = 0.05;\nsample_period = 200;\n";
-
-fn import(file: impl AsRef<[u8]>, arguments: &str) -> Run {
-    let sandbox = Sandbox::new();
-    sandbox.write("net.cfg", file);
-    sandbox.run(&format!("import net.cfg {arguments}"))
+fn import(file: &str, arguments: &str) -> Run {
+    super::import(file, &format!("--router output-queued {arguments}"))
 }
 
 /// The report for [`MESH`] with `overrides`.
@@ -24,28 +20,36 @@ fn report(overrides: &str) -> Value {
 fn the_machine_runs_at_booksim_s_rate_of_packets() {
     let sandbox = Sandbox::new();
     sandbox.write("net.cfg", MESH);
-    let printed = sandbox.run("import net.cfg").succeeds().stdout;
-    sandbox.run("import net.cfg -o net.yaml").succeeds();
+    let printed = sandbox
+        .run("import --router output-queued net.cfg")
+        .succeeds()
+        .stdout;
+    sandbox
+        .run("import --router output-queued net.cfg -o net.yaml")
+        .succeeds();
     assert_eq!(sandbox.read("net.yaml"), printed);
     let report = sandbox.json("sim net.yaml");
-    assert_eq!(report["config"], sandbox.json("import net.cfg")["config"]);
+    assert_eq!(
+        report["config"],
+        sandbox.json("import --router output-queued net.cfg")["config"]
+    );
     // 16 nodes, and BookSim's default of 7 periods after the warm-up.
     let rate = report["messages"]["measured"].as_f64().unwrap() / (16.0 * 1400.0);
     assert!((rate - 0.05).abs() < 0.005, "{rate}");
     sandbox
-        .run("import net.cfg -o net.cfg")
+        .run("import --router output-queued net.cfg -o net.cfg")
         .fails(2, &["this command reads it"]);
 }
 
 #[test]
 fn the_study_s_mesh_is_the_imported_one() {
-    let study = include_str!("../../examples/booksim/study.yaml");
+    let study = include_str!("../../../examples/booksim/output-queued/study.yaml");
     let (sandbox, study) = (
         Sandbox::new(),
         serde_saphyr::from_str::<Value>(study).unwrap(),
     );
     sandbox.write("base.yaml", study["base"].to_string());
-    let imported = import(include_str!("../../examples/booksim/mesh.cfg"), "--json");
+    let imported = import(include_str!("../../../examples/booksim/mesh.cfg"), "--json");
     let shown = sandbox.json("show base.yaml --set traffic.load=0.2");
     assert_eq!(imported.succeeds().json()["config"], shown);
 }
@@ -188,17 +192,4 @@ fn what_has_no_counterpart_is_refused_with_what_has() {
     import("k = 4;\nn = 2\nc = 1;", "").fails(2, &["net.cfg:2", "expected `;`"]);
     import("# title\nk = 4;", "").fails(2, &["net.cfg:1", "`//`"]);
     import("// nothing", "").fails(2, &["sets no key"]);
-}
-
-#[test]
-fn the_way_of_saving_makes_no_difference() {
-    let clean = import(MESH, "").succeeds().stdout;
-    for file in [
-        format!("\u{feff}{}", MESH.replace('\n', "\r\n\r\n")),
-        MESH.replace('\n', "\r").to_uppercase(),
-        MESH.replace(" = ", "\t=\n"),
-        format!("k = 9;\n{MESH}// the end"),
-    ] {
-        assert_eq!(import(&file, "").succeeds().stdout, clean, "{file}");
-    }
 }
