@@ -108,8 +108,27 @@ impl<'a> Slicer<'a> {
         if let Some(bits) = &self.sliced[node.index()] {
             return bits.clone();
         }
+        // A chain of gates can be too long to recurse along. A multiplexer chooses what it slices.
+        let mut pending = vec![node];
+        while let Some(&next) = pending.last() {
+            let operands = match &self.module[next].op {
+                Op::Mux { .. } => Vec::new(),
+                op => op.operands(),
+            };
+            match (operands.into_iter()).find(|it| self.sliced[it.index()].is_none()) {
+                Some(operand) => pending.push(operand),
+                None => {
+                    self.sliced[next.index()] = Some(self.slice(next).into());
+                    pending.pop();
+                }
+            }
+        }
+        self.bits(node)
+    }
+
+    fn slice(&mut self, node: NodeId) -> Vec<Bit> {
         let width = self.module[node].width as usize;
-        let bits: Vec<Bit> = match self.module[node].op {
+        match self.module[node].op {
             _ if let Some(place) = self.place(node) => self.state[&place].clone(),
             Op::Const(value) => (0..width)
                 .map(|bit| Bit::in_word(value, bit as u32))
@@ -129,8 +148,7 @@ impl<'a> Slicer<'a> {
                 binary(&mut self.graph, op, &a, &b)
             }
             ref op => unreachable!("a flat module has no {op:?}"),
-        };
-        self.sliced[node.index()].insert(bits.into()).clone()
+        }
     }
 
     /// All of a node, traced back through slices and zero extensions.
