@@ -25,11 +25,13 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
     let payload_words = (contract.packet_words).unwrap_or(network.packet_bits / WORD_BITS);
     let packet_cycles = payload_words / contract.unit_payload_words() * contract.unit_cycles();
     let packet_cycles = packet_cycles.max(1) * (1 + machine.plan().fabric().longest_link_delay());
+    let is_numbered = !machine.keeps_order() && contract.packet_words.is_some();
     let numbers = [
         ("NODES", network.nodes),
         ("ROUTERS", machine.graph().routers()),
         ("CLASSES", network.classes),
         ("ORDERED", machine.keeps_order().into()),
+        ("NUMBERED", is_numbered.into()),
         ("PAYLOAD_WORDS", payload_words),
         ("PACKET_CYCLES", packet_cycles),
         ("DEADLOCK_PACKETS", deadlock_packets(machine.plan())),
