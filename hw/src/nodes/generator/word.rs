@@ -42,7 +42,7 @@ impl Schedule {
             longest: generator.words,
             words,
             checksum: serials.fold(0, u32::wrapping_add) & 0xffff,
-            spell: SPELL_WORDS * (WORD_BITS / fabric.link_width()),
+            spell: SPELL_WORDS * WORD_BITS.div_ceil(fabric.link_width()),
         }
     }
 
