@@ -1,39 +1,110 @@
 //! What keeps one flow between two neighbours from filling their link.
+//!
+//! Each limit is worked out alone, so where several come close the flow gets less than the lowest.
 
 use super::InputQueued;
 use crate::{Ceiling, Fabric};
 
+/// A link, as its sender's credits see it.
+#[derive(Clone, Copy)]
+struct CreditLoop {
+    /// From spending a credit to spending it again.
+    cycles: u32,
+    /// The further cycles for which a head keeps its place at the far end.
+    set_up: u32,
+}
+
 impl InputQueued {
-    /// From winning the switch to winning it again with the same credit, over a link of `latency`.
-    fn credit_loop(&self, latency: u32) -> u32 {
-        2 * latency + self.traversal_cycles + self.credit_cycles + 1 + u32::from(!self.bypass)
+    fn between_routers(&self, latency: u32) -> CreditLoop {
+        CreditLoop {
+            cycles: 2 * latency
+                + self.traversal_cycles
+                + self.credit_cycles
+                + 1
+                + u32::from(!self.bypass),
+            set_up: self.set_up_cycles(),
+        }
+    }
+
+    fn at_terminal(&self) -> CreditLoop {
+        CreditLoop {
+            cycles: 4 + self.traversal_cycles + self.credit_cycles,
+            set_up: 0,
+        }
+    }
+
+    /// The share of a link's rate that one channel's credits allow.
+    fn channel_share(&self, link: CreditLoop, flits: f64) -> f64 {
+        let (depth, cycles) = (f64::from(self.buffer_flits), f64::from(link.cycles));
+        // From one head to another: some rounds of all the credits, and then flits in a row.
+        let rounds = (flits / depth).floor().max(1.0);
+        let in_a_row = (-rounds * depth).rem_euclid(flits);
+        let with_heads =
+            (rounds * depth + in_a_row) / (rounds * cycles + in_a_row + f64::from(link.set_up));
+        with_heads.min(depth / cycles)
+    }
+
+    /// The cycles in which a channel that has all its credits sends so many flits.
+    fn sending_cycles(&self, link: CreditLoop, flits: f64) -> f64 {
+        let rounds = (flits / f64::from(self.buffer_flits)).ceil();
+        flits + (rounds - 1.0).max(0.0) * f64::from(link.cycles.saturating_sub(self.buffer_flits))
+    }
+
+    /// A node sends one packet at a time, and starts the next once the rest of this one fits in its
+    /// router's buffer. This is the time from one to the next, if they go on by `link`.
+    fn injection_cycles(&self, link: CreditLoop, flits: f64) -> f64 {
+        let beyond_buffer = flits - f64::from(self.buffer_flits);
+        let first_loop = 3 + u32::from(!self.bypass) + self.set_up_cycles();
+        match beyond_buffer > 0.0 {
+            true => self.sending_cycles(link, beyond_buffer) + f64::from(first_loop),
+            false => flits,
+        }
     }
 
     /// `flits` is the mean length of a packet.
     pub(super) fn ceiling_for(&self, fabric: &Fabric, flits: f64) -> Option<Ceiling> {
-        let (channels, set_up) = (f64::from(fabric.virtual_channels()), self.set_up_cycles());
-        let round_trip = self.credit_loop(fabric.longest_latency());
-        let turnover = match self.wait_for_tail_credit {
-            true => round_trip - u32::from(self.speculation),
-            false => set_up,
+        let channels = f64::from(fabric.virtual_channels());
+        let links = [
+            self.between_routers(fabric.longest_latency()),
+            self.at_terminal(),
+        ];
+        let by_packets = |link: CreditLoop| {
+            let (busy, rest) = match self.wait_for_tail_credit {
+                true => (
+                    self.sending_cycles(link, flits),
+                    link.cycles + link.set_up - u32::from(self.speculation),
+                ),
+                false => (flits, self.set_up_cycles()),
+            };
+            Ceiling {
+                share: channels * flits / (busy + f64::from(rest)),
+                cause: format!(
+                    "a virtual channel rests for {rest} cycles between packets; raise `network.virtual_channels`"
+                ),
+                cure: None,
+            }
         };
-        let by_packets = Ceiling {
-            share: channels * flits / (flits + f64::from(turnover)),
-            cause: format!(
-                "a virtual channel rests for {turnover} cycles between packets; raise `network.virtual_channels`"
-            ),
-            cure: None,
+        let by_credits = |link: CreditLoop| {
+            // Unless they interleave, a node receives one packet at a time too.
+            let ejection = if self.interleave {
+                flits
+            } else {
+                self.sending_cycles(link, flits)
+            };
+            let one_by_one = flits / ejection.max(self.injection_cycles(links[0], flits));
+            Ceiling {
+                share: one_by_one.min(channels * self.channel_share(link, flits)),
+                cause: format!(
+                    "a credit takes up to {} cycles to come back; raise `network.buffer_flits`",
+                    link.cycles + link.set_up
+                ),
+                cure: None,
+            }
         };
-        let by_credits = Ceiling {
-            share: channels * f64::from(self.buffer_flits) / f64::from(round_trip),
-            cause: format!(
-                "a credit takes {round_trip} cycles to come back over the longest link; raise `network.buffer_flits`"
-            ),
-            cure: None,
-        };
-        let lowest = [by_packets, by_credits]
+        let limits = links
             .into_iter()
-            .min_by(|a, b| a.share.total_cmp(&b.share));
+            .flat_map(|link| [by_packets(link), by_credits(link)]);
+        let lowest = limits.min_by(|a, b| a.share.total_cmp(&b.share));
         lowest.filter(|it| it.share < 1.0)
     }
 }
