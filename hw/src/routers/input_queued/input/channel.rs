@@ -43,6 +43,7 @@ pub struct InputChannel {
     waiting: Signal<Local, Bit>,
     ports: Signal<Local, Bits<32>>,
     any_preferred: Signal<Local, Bit>,
+    won: Signal<Local, Bits<32>>,
     new_port: Signal<Local, Bits<32>>,
     new_channel: Signal<Local, Bits<32>>,
     /// For each group: where its ports are in the control, and its virtual channels.
@@ -51,6 +52,8 @@ pub struct InputChannel {
     members: Vec<Constant<Bits<32>>>,
     #[radix(2)]
     turns: Constant<Bits<32>>,
+    #[radix(2)]
+    class_mask: Constant<Bits<32>>,
     first_of_class: Constant<Bits<5>>,
     look_ahead: Constant<Bit>,
     speculation: Constant<Bit>,
@@ -76,6 +79,7 @@ impl InputChannel {
             waiting: Signal::default(),
             ports: Signal::default(),
             any_preferred: Signal::default(),
+            won: Signal::default(),
             new_port: Signal::default(),
             new_channel: Signal::default(),
             route: signals(layout.control_masks(port).len()),
@@ -92,6 +96,7 @@ impl InputChannel {
                 .collect(),
             members: constants(&Vec::from_iter(groups.map(|it| layout.members(it)))),
             turns: constant(layout.turns[port]),
+            class_mask: constant(mask(layout.virtual_channels() as u32)),
             first_of_class: constant((class * layout.virtual_channels()) as u32),
             look_ahead: Constant::new(layout.router.look_ahead),
             speculation: Constant::new(layout.router.speculation),
@@ -139,6 +144,7 @@ impl Logic for InputChannel {
         self.request.next = 0.into();
         self.speculative.next = 0.into();
         self.usable.next = 0.into();
+        self.won.next = 0.into();
         self.new_port.next = 0.into();
         self.new_channel.next = 0.into();
         for o in 0..self.wanted.len() {
@@ -146,11 +152,9 @@ impl Logic for InputChannel {
                 if self.adapts.val() && self.any_preferred.val() {
                     self.wanted[o].next = self.wanted[o].val() & self.preferred[o].val();
                 }
-                self.new_port.next = self
-                    .new_port
-                    .val()
-                    .replace_bit(o, self.granted[o].val().any());
-                self.new_channel.next = self.new_channel.val() | self.granted[o].val();
+                self.won.next = self.granted[o].val() & self.class_mask.val();
+                self.new_port.next = self.new_port.val().replace_bit(o, self.won.val().any());
+                self.new_channel.next = self.new_channel.val() | self.won.val();
                 self.request.next = self.request.val().replace_bit(
                     o,
                     self.active.q.val()
@@ -166,7 +170,7 @@ impl Logic for InputChannel {
                     self.usable.next = self
                         .usable
                         .val()
-                        .replace_bit(o, (self.granted[o].val() & self.has_room[o].val()).any());
+                        .replace_bit(o, (self.won.val() & self.has_room[o].val()).any());
                 }
             }
         }

@@ -74,6 +74,8 @@ pub struct CrossbarInput {
     /// The first address of each channel.
     base: Vec<Constant<Bits<32>>>,
     slot_mask: Constant<Bits<32>>,
+    #[radix(2)]
+    turns: Constant<Bits<32>>,
     look_ahead: Constant<Bit>,
     speculation: Constant<Bit>,
     bypass: Constant<Bit>,
@@ -137,6 +139,7 @@ impl CrossbarInput {
                 .map(|it| constant(it << slot_bits))
                 .collect(),
             slot_mask: constant(mask(slot_bits)),
+            turns: constant(layout.turns[port]),
             look_ahead: Constant::new(router.look_ahead),
             speculation: Constant::new(router.speculation),
             bypass: Constant::new(router.bypass),
@@ -200,7 +203,7 @@ impl Logic for CrossbarInput {
                 .replace_bit(m, (self.asked.val() & self.grant.val()).any());
         }
         self.arbiter.requests[0].next = self.contenders.val();
-        self.arbiter.advance.next = self.grant.val().any();
+        self.arbiter.advance.next = (self.grant.val() & self.turns.val()).any();
 
         self.any_arrives.next = false;
         self.stores.next = false;

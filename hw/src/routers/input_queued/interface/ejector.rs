@@ -42,10 +42,13 @@ pub struct Ejector {
     /// The RAM's read register holds the next entry.
     loaded: Register<Bit>,
     freed: Register<Bits<32>>,
+    arrives: Signal<Local, Bit>,
     is_vacant: Signal<Local, Bit>,
     is_direct: Signal<Local, Bit>,
     fetches: Signal<Local, Bit>,
     upper_mask: Constant<Bits<32>>,
+    #[radix(2)]
+    class_mask: Constant<Bits<32>>,
     channel_shift: Constant<Bits<5>>,
     origin: Origin,
 }
@@ -68,6 +71,7 @@ impl Ejector {
             upper_words: Signal::default(),
             valid: Register::default(),
             loaded: Register::default(),
+            arrives: Signal::default(),
             is_vacant: Signal::default(),
             is_direct: Signal::default(),
             fetches: Signal::default(),
@@ -80,6 +84,7 @@ impl Ejector {
             fetched: Register::narrow(address_bits, 0),
             freed: counter(mask(channels)),
             upper_mask: constant(upper.mask()),
+            class_mask: constant(mask(channels)),
             channel_shift: constant(1 + upper.bits),
             origin: Origin::documented::<Self>(
                 "Offers arriving flits on AXI4-Stream, and holds those that the node is not ready for.",
@@ -101,18 +106,19 @@ impl Logic for Ejector {
             self.entry[w + 2].next = self.data[w].val();
         }
 
+        self.arrives.next = (self.channel.val() & self.class_mask.val()).any();
         self.is_vacant.next = !self.valid.q.val() || self.m_axis.tready.val();
-        self.is_direct.next = self.channel.val().any()
+        self.is_direct.next = self.arrives.val()
             && self.is_vacant.val()
             && !self.loaded.q.val()
             && self.written.q.val() == self.fetched.q.val();
         self.fetches.next = self.written.q.val() != self.fetched.q.val()
             && (!self.loaded.q.val() || self.is_vacant.val());
-        self.queue.write.next = self.channel.val().any() && !self.is_direct.val();
+        self.queue.write.next = self.arrives.val() && !self.is_direct.val();
         self.queue.write_address.next = self.written.q.val();
         self.queue.read.next = self.fetches.val();
         self.queue.read_address.next = self.fetched.q.val();
-        if self.channel.val().any() && !self.is_direct.val() {
+        if self.arrives.val() && !self.is_direct.val() {
             self.written.d.next = self.written.q.val() + 1;
         }
         if self.fetches.val() {

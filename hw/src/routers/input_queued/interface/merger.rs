@@ -4,6 +4,7 @@
 
 use crate::cells::{constant, signals};
 use crate::routers::input_queued::layout::Layout;
+use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]
@@ -29,7 +30,10 @@ pub struct Merger {
     waiting: Register<Bits<32>>,
     waiting_tail: Register<Bit>,
     waiting_word: Vec<Register<Bits<32>>>,
+    gives: Signal<Local, Bit>,
     is_taken: Signal<Local, Bit>,
+    #[radix(2)]
+    class_mask: Constant<Bits<32>>,
     first_of_class: Vec<Constant<Bits<5>>>,
     origin: Origin,
 }
@@ -53,6 +57,7 @@ impl Merger {
             tx_tail: Signal::default(),
             tail: Register::default(),
             waiting_tail: Register::default(),
+            gives: Signal::default(),
             is_taken: Signal::default(),
             sent: signals(classes),
             tails: signals(classes),
@@ -63,6 +68,7 @@ impl Merger {
             word: words(),
             waiting: Register::narrow(if classes > 1 { channels } else { 0 }, 0),
             waiting_word: words(),
+            class_mask: constant(mask(layout.virtual_channels() as u32)),
             first_of_class: (0..channels)
                 .step_by(layout.virtual_channels())
                 .map(constant)
@@ -98,21 +104,22 @@ impl Logic for Merger {
         }
         for words in self.word.len()..(self.word.len() + 1) {
             for k in 0..self.sent.len() {
-                self.is_held_up[k].next = self.is_taken.val() && self.sent[k].val().any();
+                self.gives.next = (self.sent[k].val() & self.class_mask.val()).any();
+                self.is_held_up[k].next = self.is_taken.val() && self.gives.val();
                 if self.is_held_up[k].val() {
                     self.waiting.d.next = self.sent[k].val() << self.first_of_class[k].val();
                     self.waiting_tail.d.next = self.tails[k].val();
                     for w in 0..self.word.len() {
                         self.waiting_word[w].d.next = self.flits[k * words + w].val();
                     }
-                } else if self.sent[k].val().any() {
+                } else if self.gives.val() {
                     self.valid.d.next = self.sent[k].val() << self.first_of_class[k].val();
                     self.tail.d.next = self.tails[k].val();
                     for w in 0..self.word.len() {
                         self.word[w].d.next = self.flits[k * words + w].val();
                     }
                 }
-                self.is_taken.next = self.is_taken.val() || self.sent[k].val().any();
+                self.is_taken.next = self.is_taken.val() || self.gives.val();
             }
         }
     }

@@ -254,7 +254,8 @@ impl Logic for ByLegs {
                 self.allowed[g].next = self.leg.port.val();
             }
             if (self.is_last_phase.val() || !self.has_waypoint.val())
-                && self.destination.val() == self.position.val() & self.position_mask.val()
+                && self.destination.val() & self.position_mask.val()
+                    == self.position.val() & self.position_mask.val()
             {
                 self.allowed[g].next = self.first_terminal.val()
                     << ((self.route.val() >> self.terminal_shift.val()) & self.terminal_mask.val())

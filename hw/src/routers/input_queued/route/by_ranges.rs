@@ -18,6 +18,7 @@ pub struct ByRanges {
     pub allowed: Signal<Out, Bits<32>>,
     /// `way_up` for the next router.
     pub next_way_up: Signal<Out, Bits<32>>,
+    node: Signal<Local, Bits<17>>,
     bound_mask: Constant<Bits<17>>,
     digit_bits: Constant<Bits<5>>,
     digit_mask: Constant<Bits<32>>,
@@ -36,6 +37,7 @@ impl ByRanges {
         let (ranges, way) = (bounds(layout) - 1, layout.header.waypoint);
         let digit_bits = way.bits.min(width_of(ranges as u32 - 1));
         Self {
+            node: Signal::default(),
             way_up: Signal::default(),
             destination: Signal::default(),
             allowed: Signal::default(),
@@ -60,12 +62,13 @@ impl Logic for ByRanges {
     #[hdl_gen]
     fn update(&mut self) {
         self.next_way_up.next = (self.way_up.val() & self.way_mask.val()) >> self.digit_bits.val();
+        self.node.next = self.destination.val() & self.bound_mask.val();
         self.allowed.next = 0.into();
         for p in 0..self._ranges {
             self.allowed.next = self.allowed.val().replace_bit(
                 p,
-                self.destination.val() >= self.bound[p].val() & self.bound_mask.val()
-                    && self.destination.val() < self.bound[p + 1].val() & self.bound_mask.val(),
+                self.node.val() >= self.bound[p].val() & self.bound_mask.val()
+                    && self.node.val() < self.bound[p + 1].val() & self.bound_mask.val(),
             );
         }
         if !self.allowed.val().any() {
