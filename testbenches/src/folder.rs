@@ -12,8 +12,12 @@ pub struct Folder(TempDir);
 
 impl Folder {
     /// Its name has spaces, which every tool and Makefile must bear.
+    pub fn empty() -> Self {
+        Self(TempDir::with_prefix("ocube with spaces ").unwrap())
+    }
+
     pub fn of_design(design: &Design, prefix: &str) -> Self {
-        let folder = Self(TempDir::with_prefix("ocube with spaces ").unwrap());
+        let folder = Self::empty();
         folder.write(Verilog::new(design, prefix).unwrap().files());
         folder
     }

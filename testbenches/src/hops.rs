@@ -29,8 +29,12 @@ impl Observer for Auditor<'_> {
                 .arrivals
                 .get_mut(&at(crossing.router))
                 .and_then(VecDeque::pop_front);
+            // The link from a terminal to its router is not always watched.
+            let entrance = (self.machine.graph().far_end(crossing.source, 0))
+                .filter(|_| self.machine.plan().fabric().first_of_core() > 0);
+            let first = entrance.map_or(crossing.source, |end| end.router);
             let is_accounted_for =
-                input.is_some() || crossing.router == crossing.source || crossing.tag.is_none();
+                input.is_some() || crossing.router == first || crossing.tag.is_none();
             assert!(is_accounted_for, "{crossing:?} came from nowhere");
             let is_allowed = self.machine.plan().allows(
                 crossing.router,

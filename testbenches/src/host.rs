@@ -29,12 +29,17 @@ pub struct Class {
     pub sent: Streams,
     pub received: Streams,
     pub dropped: u32,
+    /// For each node, the source and tag of the last word that it took, unless that ended a message.
+    unfinished: Vec<Option<(u32, u32)>>,
+    /// The words that came in the middle of another message.
+    pub interleaved: u32,
 }
 
 pub struct Host {
     pub engine: Box<dyn Engine>,
     pub classes: Vec<Class>,
     random: TestRng,
+    tag: u32,
     /// Any word gets across in this many cycles, if it ever does.
     patience: u64,
 }
@@ -51,11 +56,14 @@ impl Host {
             sent: Streams::new(),
             received: Streams::new(),
             dropped: 0,
+            unfinished: vec![None; nodes],
+            interleaved: 0,
         };
         Self {
             engine: EngineKind::Lanes.start(machine.design()).unwrap(),
             classes: (0..network.classes).map(class).collect(),
             random: TestRng::deterministic_rng(RngAlgorithm::ChaCha),
+            tag: 0,
             patience: 8 * u64::from(
                 (machine.graph().diameter() + 2) * (network.frame_cycles() + 64),
             ),
@@ -63,7 +71,9 @@ impl Host {
     }
 
     pub fn send(&mut self, class: usize, source: u32, destination: u32, words: u32) {
-        let (class, tag) = (&mut self.classes[class], self.random.next_u32() & 0xffff);
+        // An odd step gives every message a tag of its own, and uses all the bits.
+        self.tag = (self.tag + 0x9e37) & 0xffff;
+        let (class, tag) = (&mut self.classes[class], self.tag);
         for index in 1..=words {
             let word = Word {
                 data: self.random.next_u32(),
@@ -119,6 +129,12 @@ impl Host {
 }
 
 impl Class {
+    /// Puts what was sent and received in order of the tags. A message's words keep their order.
+    pub fn forget_order(&mut self) {
+        let streams = self.sent.values_mut().chain(self.received.values_mut());
+        streams.for_each(|words| words.sort_by_key(|word| word.tag));
+    }
+
     fn offer(&mut self, engine: &mut dyn Engine, node: u32, may_send: bool) {
         let (port, index) = (self.port, node as usize);
         let next = self.outbox[index]
@@ -156,6 +172,9 @@ impl Class {
         );
         *refused = shown.filter(|_| !may_receive);
         if let Some((source, word)) = shown.filter(|_| may_receive) {
+            let (unfinished, message) = (&mut self.unfinished[node as usize], (source, word.tag));
+            self.interleaved += u32::from(unfinished.is_some_and(|it| it != message));
+            *unfinished = (!word.last).then_some(message);
             self.received.entry((source, node)).or_default().push(word);
         }
     }

@@ -1,5 +1,6 @@
 //! What the tests and benchmarks share.
 
+pub mod flit_networks;
 mod folder;
 mod hops;
 mod host;
@@ -12,10 +13,11 @@ pub use host::Host;
 pub use long::short_or_long;
 
 use ocube_engine::{Engine, EngineKind, InstructionSet, Lanes};
-use ocube_hw::{Collector, Machine, Network, Routing, Switching, Topology};
+use ocube_hw::{Collector, InputQueued, Machine, Network, Routing, Switching, Topology};
 use ocube_netlist::Design;
 use ocube_sim::{Experiment, Normal, Pace, Pattern, Report, Synthetic, Traffic};
 use proptest::test_runner::{Config, RngSeed};
+use std::sync::Arc;
 
 /// The thesis's ECUBE with some parameters changed.
 pub fn network(change: impl FnOnce(&mut Network)) -> Network {
@@ -31,6 +33,44 @@ pub fn scube(change: impl FnOnce(&mut Network)) -> Network {
         network.source_queue = 4;
         change(network);
     })
+}
+
+/// Input-queued routers with flits of one word, likewise.
+pub fn input_queued(
+    (topology, nodes): (Topology, u32),
+    change: impl FnOnce(&mut Network, &mut InputQueued),
+) -> Network {
+    network(|network| {
+        let mut router = InputQueued::default();
+        (network.topology, network.nodes, network.link_width) = (topology, nodes, 32);
+        change(network, &mut router);
+        network.router = Some(Arc::new(router));
+    })
+}
+
+/// A mesh, or a torus if it `wraps`, with a node on each router.
+pub fn lattice(sides: &[u32], wraps: bool) -> (Topology, u32) {
+    let nodes = sides.iter().product();
+    let sides = sides.into();
+    (Topology::Lattice { sides, wraps }, nodes)
+}
+
+/// A dragonfly with all its groups, and so many nodes on each router.
+pub fn dragonfly(group_size: u32, global_links: u32, each: u32) -> (Topology, u32) {
+    let topology = Topology::Dragonfly {
+        group_size,
+        global_links,
+        global_latency: 1,
+    };
+    (
+        topology,
+        (group_size * global_links + 1) * group_size * each,
+    )
+}
+
+/// One router, with a node on each port.
+pub fn single_switch(ports: u32) -> (Topology, u32) {
+    (Topology::FatTree { branching: ports }, ports)
 }
 
 /// A row of the smallest routers, for tests in which only the collector's signal tree matters.

@@ -1,8 +1,10 @@
 //! Unbounded proofs about the generated Verilog, each also shown to fail on planted faults.
 
+mod allocators;
 mod arbiter;
 mod credits;
 mod crossbar;
 mod fifo;
+mod flit_credits;
 mod proof;
 mod signal_tree;

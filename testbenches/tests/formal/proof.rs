@@ -30,7 +30,7 @@ pub struct Proof {
 
 impl Proof {
     pub fn new(harness: &'static str, machine: &Machine) -> Self {
-        let node = machine.design().kind(machine.plan().fabric().instance(0).0);
+        let node = machine.design().kind(machine.plan().fabric().router_kind());
         Self {
             harness,
             folder: Folder::of(machine),

@@ -14,13 +14,13 @@ use std::path::{Path, PathBuf};
 
 const MEMORY: u32 = 128 << 10;
 
-fn collecting(mut network: Network, nodes: u32) -> Network {
+pub fn collecting(mut network: Network, nodes: u32) -> Network {
     (network.nodes, network.classes) = (nodes, 2);
     network.collector = Some(Collector::new(20_000));
     network
 }
 
-fn objects(per_node: u32, collections: u32) -> Objects {
+pub fn objects(per_node: u32, collections: u32) -> Objects {
     let mut objects = Objects::default();
     (objects.per_node, objects.length) = (per_node, Length::Collections(collections));
     objects.slice = Normal {
@@ -40,12 +40,12 @@ fn computer(mut network: Network, objects: &Objects) -> Machine {
     network.build().unwrap()
 }
 
-fn run_firmware(network: Network, objects: &Objects) -> Report {
+pub fn run_firmware(network: Network, objects: &Objects) -> Report {
     let machine = computer(network, objects);
     run_on(EngineKind::Lanes, &machine, &experiment(objects))
 }
 
-fn assert_sound_and_lively(report: &Report, collections: u64) {
+pub fn assert_sound_and_lively(report: &Report, collections: u64) {
     let (collector, objects) = (report.collector.as_ref(), report.objects.as_ref());
     let (collector, objects) = (collector.unwrap(), objects.unwrap());
     assert_eq!((report.outcome, &report.problem), (Outcome::Ok, &None));

@@ -21,7 +21,7 @@ fn cube(nodes: u32) -> Network {
 }
 
 /// Few objects and short slices, so that much happens in few cycles.
-fn objects(change: impl FnOnce(&mut Objects)) -> Experiment {
+pub fn objects(change: impl FnOnce(&mut Objects)) -> Experiment {
     let mut objects = Objects::default();
     (objects.per_node, objects.length) = (9, Length::Collections(3));
     objects.slice = Normal {
@@ -36,7 +36,7 @@ fn collector(report: &Report) -> &CollectorFigures {
     report.collector.as_ref().unwrap()
 }
 
-fn assert_sound(report: &Report, collections: u64) {
+pub fn assert_sound(report: &Report, collections: u64) {
     let figures = collector(report);
     assert_eq!((report.outcome, &report.problem), (Outcome::Ok, &None));
     assert_eq!((figures.freed_live, figures.leaked), (Some(0), Some(0)));

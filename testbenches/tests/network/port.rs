@@ -7,13 +7,13 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-type Messages = Vec<([Index; 2], u32)>;
+pub type Messages = Vec<([Index; 2], u32)>;
 
-fn messages() -> impl Strategy<Value = Messages> {
+pub fn messages() -> impl Strategy<Value = Messages> {
     vec((any::<[Index; 2]>(), 1..=30u32), 1..60)
 }
 
-fn send_all(host: &mut Host, class: usize, nodes: u32, messages: &Messages) {
+pub fn send_all(host: &mut Host, class: usize, nodes: u32, messages: &Messages) {
     for &(ends, words) in messages {
         let [source, destination] = ends.map(|node| node.index(nodes as usize) as u32);
         host.send(class, source, destination, words);

@@ -1,7 +1,7 @@
 //! Random networks under random traffic.
 
 use ocube_hw::{Network, Routing, Topology};
-use ocube_sim::Outcome;
+use ocube_sim::{Outcome, Report};
 use ocube_testbenches::networks::{Load, loads, networks, packet_networks};
 use ocube_testbenches::{run_audited, seeded};
 use proptest::prelude::*;
@@ -10,6 +10,10 @@ use proptest::test_runner::{Config, TestError, TestRunner};
 /// Every hop is checked against the relation as well.
 fn drains(network: &Network, load: &Load) -> Result<(), TestCaseError> {
     let (report, hops) = run_audited(&network.build().unwrap(), &load.on(network));
+    has_drained(&report, hops)
+}
+
+pub fn has_drained(report: &Report, hops: u64) -> Result<(), TestCaseError> {
     let has_cycle_of_queues = report.deadlock.is_some();
     prop_assert!(
         matches!(report.outcome, Outcome::Ok | Outcome::Saturated),

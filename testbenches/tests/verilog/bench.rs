@@ -40,7 +40,7 @@ fn machines_of_every_shape_pass_in_icarus() {
     }
 }
 
-fn passes_in_icarus(machine: &Machine) {
+pub fn passes_in_icarus(machine: &Machine) {
     verdict(make(&Folder::of(machine), "icarus"));
 }
 

@@ -8,7 +8,7 @@ use ocube_netlist::{Design, Driver, Place, RamId};
 use ocube_testbenches::with_signal_tree;
 
 /// Every signal and every word of RAM.
-fn state(design: &Design, engine: &dyn Engine) -> Vec<u32> {
+pub fn state(design: &Design, engine: &dyn Engine) -> Vec<u32> {
     let mut values = Vec::new();
     for (id, kind) in design.kinds() {
         for instance in 0..kind.count {

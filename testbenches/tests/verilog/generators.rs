@@ -9,7 +9,7 @@ use ocube_testbenches::networks::networks;
 use ocube_testbenches::{all_engines, network, scube, seeded, short_or_long};
 use proptest::prelude::*;
 
-fn with_generators(mut network: Network, messages: u32, words: u32) -> Machine {
+pub fn with_generators(mut network: Network, messages: u32, words: u32) -> Machine {
     network.node = NodeKind::Generator(Generator::new(messages, words));
     network.build().unwrap()
 }
@@ -22,7 +22,7 @@ fn small(messages: u32, words: u32) -> Machine {
     with_generators(network, messages, words)
 }
 
-fn on_lanes(machine: &Machine, observer: &mut dyn Observer) -> SelfTest {
+pub fn on_lanes(machine: &Machine, observer: &mut dyn Observer) -> SelfTest {
     let mut engine = EngineKind::Lanes.start(machine.design()).unwrap();
     self_test(machine, engine.as_mut(), observer).unwrap()
 }

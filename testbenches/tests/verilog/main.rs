@@ -6,6 +6,7 @@ mod cosim;
 mod engine;
 mod files;
 mod generators;
+mod input_queued;
 mod networks;
 mod oddments;
 mod review;

@@ -1,7 +1,7 @@
 //! What a reviewer looks for in the generated text: comments, order, names, bases and widths.
 
-use crate::networks;
 use crate::tools::draws_no_warning;
+use crate::{input_queued, networks};
 use ocube_gen::Verilog;
 use ocube_hw::{Collector, Generator, NodeKind, Processor, Routing, Topology};
 use ocube_netlist::Design;
@@ -40,6 +40,7 @@ static DESIGNS: LazyLock<Vec<Design>> = LazyLock::new(|| {
     let built = with_nodes
         .into_iter()
         .chain(others)
+        .chain(input_queued::networks())
         .map(|it| it.build().unwrap());
     let designs = built
         .chain(machines)
