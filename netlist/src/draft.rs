@@ -68,26 +68,46 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, id: NodeId) -> Result<NodeId, Error> {
-        if let Some(done) = self.resolved[id.index()] {
-            return Ok(done);
+    /// It keeps a stack of its own, since a chain of logic can be thousands of nodes long.
+    fn resolve(&mut self, root: NodeId) -> Result<NodeId, Error> {
+        // A node is met a second time with its operands, once those are resolved.
+        let mut pending = vec![(root, None::<Vec<NodeId>>)];
+        while let Some((id, operands)) = pending.pop() {
+            if self.resolved[id.index()].is_some() {
+                continue;
+            }
+            let (node, wire) = (
+                &self.draft.builder.nodes[id.index()],
+                self.draft.wire_index(id),
+            );
+            let Some(mut operands) = operands else {
+                let operands = match wire {
+                    Some(wire) => vec![self.follow(wire)?],
+                    None => node.op.operands(),
+                };
+                let place = pending.len();
+                pending.push((id, None));
+                pending.extend(operands.iter().rev().map(|&operand| (operand, None)));
+                pending[place].1 = Some(operands);
+                continue;
+            };
+            operands.iter_mut().for_each(|it| *it = self.value(*it));
+            self.resolved[id.index()] = Some(match wire {
+                Some(_) => {
+                    self.trail.pop();
+                    operands[0]
+                }
+                None => self.builder.copy(node, &operands),
+            });
         }
-        let value = if let Some(wire) = self.draft.wire_index(id) {
-            self.follow(wire)?
-        } else {
-            let node = &self.draft.builder.nodes[id.index()];
-            let operands = node
-                .op
-                .operands()
-                .into_iter()
-                .map(|operand| self.resolve(operand));
-            let operands = operands.collect::<Result<Vec<_>, _>>()?;
-            self.builder.copy(node, &operands)
-        };
-        self.resolved[id.index()] = Some(value);
-        Ok(value)
+        Ok(self.value(root))
     }
 
+    fn value(&self, id: NodeId) -> NodeId {
+        self.resolved[id.index()].expect("it has been resolved")
+    }
+
+    /// Puts a wire on the trail, and gives its driver.
     fn follow(&mut self, wire: usize) -> Result<NodeId, Error> {
         let path = |&wire: &usize| self.draft.wires[wire].0.clone();
         if let Some(start) = self.trail.iter().position(|&waiting| waiting == wire) {
@@ -102,8 +122,6 @@ impl Resolver<'_> {
             signal: path(&wire),
         })?;
         self.trail.push(wire);
-        let value = self.resolve(driver)?;
-        self.trail.pop();
-        Ok(value)
+        Ok(driver)
     }
 }
