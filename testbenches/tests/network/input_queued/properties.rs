@@ -4,11 +4,14 @@ use super::deadlock::assert_is_a_cycle;
 use crate::port::{Messages, messages, send_all};
 use crate::properties::has_drained;
 use ocube_engine::EngineKind;
-use ocube_hw::Machine;
+use ocube_hw::{Allocator, Machine};
 use ocube_sim::{Experiment, Outcome, Stall};
 use ocube_testbenches::flit_networks::flit_networks;
 use ocube_testbenches::networks::loads;
-use ocube_testbenches::{Host, run_audited, run_on, seeded, short_or_long};
+use ocube_testbenches::{
+    Host, heavy_traffic, input_queued, run, run_audited, run_on, seeded, short_or_long,
+    single_switch,
+};
 use proptest::prelude::*;
 
 fn a_stopped_receiver_is_no_deadlock(
@@ -59,6 +62,17 @@ fn serves_a_host(
     (0..100).for_each(|_| host.engine.clock().unwrap());
     prop_assert_eq!(host.engine.is_quiescent(), Some(true));
     Ok(())
+}
+
+/// Its chain of logic is thousands of gates long, and a test's thread has a small stack.
+#[test]
+fn a_large_wavefront_is_built_and_works() {
+    let network = input_queued(single_switch(short_or_long(3, 7)), |it, router| {
+        (it.virtual_channels, router.channel_allocator) = (Some(16), Allocator::Wavefront);
+    });
+    let report = run(&network, &heavy_traffic(&network, 20, 1));
+    assert_eq!(report.outcome, Outcome::Ok);
+    assert!(report.messages.delivered > 10);
 }
 
 proptest! {

@@ -23,7 +23,8 @@ pub struct Wavefront {
     row_taken: Vec<Signal<Local, Bit>>,
     column_taken: Vec<Signal<Local, Bit>>,
     wins: Signal<Local, Bit>,
-    /// A diagonal so far has had a grant; one of the favoured has.
+    /// This diagonal has had a grant; one so far has; one of the favoured has.
+    diagonal_won: Signal<Local, Bit>,
     any_granted: Signal<Local, Bit>,
     favoured_won: Signal<Local, Bit>,
     /// For each diagonal: it comes after the first that has a grant.
@@ -41,6 +42,7 @@ impl Wavefront {
         Self {
             clock: Signal::default(),
             wins: Signal::default(),
+            diagonal_won: Signal::default(),
             any_granted: Signal::default(),
             favoured_won: Signal::default(),
             requests: signals(matrix.words()),
@@ -86,6 +88,7 @@ impl Logic for Wavefront {
                         if !self.favoured_won.val() {
                             self.follows[d].next = self.any_granted.val();
                         }
+                        self.diagonal_won.next = false;
                         for r in 0..self.row_taken.len() {
                             // Diagonal `d` crosses row `r` in column `(size + d - r) % size`, if there is one.
                             if size + d - r < columns || (r <= d && d - r < columns) {
@@ -101,9 +104,10 @@ impl Logic for Wavefront {
                                 self.column_taken[(size + d - r) % size].next =
                                     self.column_taken[(size + d - r) % size].val()
                                         || self.wins.val();
-                                self.any_granted.next = self.any_granted.val() || self.wins.val();
+                                self.diagonal_won.next = self.diagonal_won.val() || self.wins.val();
                             }
                         }
+                        self.any_granted.next = self.any_granted.val() || self.diagonal_won.val();
                     }
                 }
             }
