@@ -6,7 +6,7 @@ use ocube_engine::EngineKind;
 use ocube_hw::{Collector, Network, NodeKind, Routing, Waypoint};
 use ocube_sim::{Experiment, Length, Observer, Outcome, Traffic, load_elf};
 use ocube_testbenches::flit_networks::flit_networks;
-use ocube_testbenches::{Folder, input_queued, lattice, run, seeded, short_or_long};
+use ocube_testbenches::{Folder, input_queued, lattice, run, seeded};
 use proptest::prelude::*;
 
 fn unordered() -> Network {
@@ -76,9 +76,10 @@ fn the_c_programs_give_their_sums() {
 }
 
 proptest! {
-    #![proptest_config(seeded(short_or_long(1, 20)))]
+    #![proptest_config(seeded(20))]
 
     #[test]
+    #[ignore = "long: `make soak` runs it"]
     fn random_networks_that_cannot_deadlock_carry_objects(
         mut network in flit_networks(),
         data_words in 0..20u32,
