@@ -3,6 +3,7 @@
 use crate::{Diagnostic, Place, Result};
 
 #[derive(Clone)]
+#[non_exhaustive]
 pub struct Edge {
     pub ends: [u32; 2],
     /// In cycles.

@@ -26,6 +26,8 @@ struct Setting {
     place: Place,
     author: Author,
     layer: u32,
+    /// It is shown even if its key is quiet.
+    is_announced: bool,
 }
 
 /// The value of every key. Reading a key as the wrong [`Kind`], or one that has no value, is a
@@ -91,6 +93,14 @@ impl Settings {
                 Author::Preset,
             ),
         }
+    }
+
+    /// Shows the present value of a quiet key, as if the user had set it.
+    #[doc(hidden)]
+    pub fn announce(&mut self, key: &Key) {
+        self.by_path
+            .entry(key.path)
+            .and_modify(|it| it.is_announced = true);
     }
 
     /// Leaves `key` without a value, whoever gave it one.
@@ -188,6 +198,7 @@ impl Settings {
             place: place.clone(),
             author,
             layer: self.layer,
+            is_announced: false,
         };
         self.by_path.insert(key.path, setting);
         Ok(())
@@ -254,7 +265,9 @@ impl Settings {
     }
 
     fn is_shown(&self, key: &Key) -> bool {
-        !key.is_quiet || self.is_users(key)
+        !key.is_quiet
+            || self.is_users(key)
+            || self.by_path.get(key.path).is_some_and(|it| it.is_announced)
     }
 
     fn unmet_need(&self, key: &Key) -> Option<&Need> {

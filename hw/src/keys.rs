@@ -54,3 +54,9 @@ pub fn latency(settings: &Settings, key: &Key) -> Result<Option<u32>> {
         )),
     }
 }
+
+/// Whether the chosen router carries flits, and so has terminals and takes links that differ.
+#[doc(hidden)]
+pub fn carries_flits(settings: &Settings) -> bool {
+    settings.has_effect(&LINK_LATENCY)
+}

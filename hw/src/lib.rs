@@ -67,6 +67,7 @@ pub mod built_in {
     pub use crate::nodes::generator::keys as generator;
     pub use crate::router_part::{CIRCUIT, INPUT_QUEUED, OUTPUT_QUEUED};
     pub use crate::routers::circuit::keys::PRIORITY;
+    pub use crate::routers::input_queued::keys::INTERLEAVE;
     pub use crate::routers::output_queued::keys::{PACKET_BITS, RAM_WIDTH};
     pub use crate::routing::part::{ADAPTIVE, ESCAPE, MINIMAL, ORDERED, RANDOMISED, TURN_MODELS};
     pub use crate::routing::route_file::TABLE;

@@ -106,7 +106,10 @@ impl Network {
 
     /// The payload of one frame.
     pub fn frame_bits(&self) -> u32 {
-        self.contract().unit_payload_words() * WORD_BITS
+        match self.contract() {
+            contract if contract.carries_flits => self.link_width,
+            contract => contract.unit_payload_words() * WORD_BITS,
+        }
     }
 
     /// How its router carries messages.

@@ -1,12 +1,12 @@
 //! Makes nodes, folding constants and sharing equal expressions as it goes.
 
 use crate::ir::{BinaryOp, Node, NodeId, Op, mask, width_of};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(crate) struct Builder {
     pub nodes: Vec<Node>,
-    known: HashMap<Node, NodeId>,
+    known: FxHashMap<Node, NodeId>,
 }
 
 impl Builder {

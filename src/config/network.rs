@@ -12,6 +12,9 @@ use std::ops::RangeInclusive;
 /// Within this range, a wave file can count the longest run in 63 bits.
 const CLOCK_HZ: RangeInclusive<f64> = 1.0..=1e12;
 
+/// A router with more takes over ten seconds to build.
+const MANY_CHANNELS: u32 = 200;
+
 /// Also settles the defaults that follow from the topology.
 pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     let mut network = Network::default();
@@ -25,7 +28,7 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     network.routing = (parts.routing.make)(settings, &network.topology)?;
     parts.router.put_in(&mut network, settings)?;
     network.node = (parts.node.make)(settings)?;
-    if settings.has_effect(&keys::LINK_LATENCY) {
+    if keys::carries_flits(settings) {
         network.own_links = own_links(settings);
     }
     let plan = |network: &Network| {
@@ -91,7 +94,7 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
         .edges()
         .iter()
         .find(|it| it.latency.or(it.width).is_some());
-    if let Some(edge) = own.filter(|_| !settings.has_effect(&keys::LINK_LATENCY)) {
+    if let Some(edge) = own.filter(|_| !keys::carries_flits(settings)) {
         let title = format!(
             "a link's own latency and width have no effect with `network.router: {}`",
             parts.router.name
@@ -108,6 +111,15 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
             settings.place(&keys::LINK_WIDTH),
             "the rest of each flit is zero",
         ));
+    }
+    let channels = plan.graph().switch_links() * count;
+    if contract.carries_flits && channels > MANY_CHANNELS {
+        let title = format!(
+            "a router has {channels} channels, so the machine will be slow to build and to run"
+        );
+        let label = "the channel allocator grows with the square of ports times virtual channels";
+        warnings
+            .push(Diagnostic::bad_input(title).at(settings.place(&keys::VIRTUAL_CHANNELS), label));
     }
     if parts.topology.ignores_routing
         && matches!(plan.network().routing, Routing::Adaptive | Routing::Escape)
@@ -161,7 +173,8 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             };
             match own([from, to]).or(own([to, from])) {
                 Some(edge) => Diagnostic::bad_input(&error).at(&edge.place, "this edge"),
-                None => Diagnostic::bad_input(&error),
+                None => Diagnostic::bad_input(&error)
+                    .at(settings.place(&keys::TOPOLOGY), "of this topology"),
             }
         }
         (Error::Edges { .. }, _) => {

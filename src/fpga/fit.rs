@@ -82,11 +82,23 @@ fn misfit(board: &Board, config: &Config, lacks: &[String]) -> Diagnostic {
     let is_above = |section: &str, key: &str, least| {
         (config.complete[section][key].as_u64()).is_some_and(|value| value > least)
     };
+    let carries_flits = config.plan.contract().carries_flits;
     let is_ice40 = board.device.family() == Family::Ice40;
     let keys = [
         ("network.nodes", true),
         ("node.memory", !config.complete["node"]["memory"].is_null()),
-        ("network.link_width", is_above("network", "link_width", 1)),
+        (
+            "network.link_width",
+            is_above("network", "link_width", if carries_flits { 32 } else { 1 }),
+        ),
+        (
+            "network.virtual_channels",
+            carries_flits && config.plan.virtual_channels() > 1,
+        ),
+        (
+            "network.buffer_flits",
+            is_above("network", "buffer_flits", 1),
+        ),
         (
             "network.ram_width",
             is_ice40 && is_above("network", "ram_width", 16),

@@ -28,7 +28,13 @@ pub const PRESETS: &[(&str, &[&str])] = &[
 ];
 
 /// What holds whichever parts are chosen.
-pub const CHECK: fn(&mut Settings) -> Result<()> = |settings| sim::require_collector(settings);
+pub const CHECK: fn(&mut Settings) -> Result<()> = |settings| {
+    let interleaves = settings.has_effect(&hw::INTERLEAVE) && settings.flag(&hw::INTERLEAVE);
+    if interleaves && settings.word(&keys::NODE_KIND) != sim::PORT.name {
+        return Err(settings.refuse(&hw::INTERLEAVE, "`false` unless the nodes are bare ports"));
+    }
+    sim::require_collector(settings)
+};
 
 impl Parts {
     /// Those that the `ocube` command has.

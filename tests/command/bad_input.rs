@@ -64,7 +64,7 @@ fn each_bad_value_is_told_what_it_must_be() {
         (
             "network.routing",
             "random",
-            "`ordered`, `adaptive` or `escape`",
+            "`ordered`, `adaptive`, `escape`, `minimal`",
         ),
         ("network.virtual_channels", "-1", "`auto` or a whole number"),
         ("network.packet_bits", "100", "a multiple of 32"),
@@ -80,7 +80,11 @@ fn each_bad_value_is_told_what_it_must_be() {
         ("traffic.interval.mean", "30", "ns, us, ms, s or cycles"),
         ("network.virtual_channels", "9", "from 1 to 8"),
         ("network.classes", "3", "from 1 to 2"),
-        ("network.shape", "4x8", "columns and rows, such as `[4, 8]`"),
+        (
+            "network.shape",
+            "4x8",
+            "for each dimension, such as `[4, 8]`",
+        ),
         ("network.edges", "a.csv", "goes in `network.edges_file`"),
         ("traffic.pattern", "neighbour", "did you mean `neighbor`?"),
         ("traffic.load", "0", "more than 0 and at most 16"),

@@ -40,6 +40,7 @@ fn what_cannot_be_built_is_refused_with_its_key() {
         ("concentration=0", "concentration", "from 1 to"),
         ("concentration=2", "nodes", "2 times the number of routers"),
         ("shape=[2,2,2]", "shape", "whose product is the 4 routers"),
+        ("nodes=112 concentration=28", "concentration", "32 ports"),
         ("tile=[4]", "tile", "one number for each dimension"),
         (
             "topology=fat-tree branching=3",
@@ -48,15 +49,19 @@ fn what_cannot_be_built_is_refused_with_its_key() {
         ),
         (
             "topology=flattened-butterfly nodes=1024",
-            "topology",
+            "nodes",
             "63 ports",
         ),
         (
             "topology=flattened-butterfly nodes=65536 shape=[65536]",
-            "topology",
+            "nodes",
             "65535 links",
         ),
-        ("topology=dragonfly nodes=70", "nodes", "groups"),
+        (
+            "topology=dragonfly nodes=70",
+            "nodes",
+            "of the 8 nodes of a group, up to 72",
+        ),
         (
             "topology=torus routing=odd-even",
             "routing",
@@ -105,14 +110,14 @@ fn what_needs_this_router_chooses_it_and_show_gives_the_same_machine() {
             sandbox.run("show shown.yaml").succeeds().stdout,
             shown.stdout
         );
-        shown.prints(&[&format!("nodes: {nodes}\n"), "buffer_flits: 8"]);
+        shown.prints(&[&format!("nodes: {nodes} "), "router: input-queued"]);
     }
 }
 
 #[test]
 fn a_followed_message_shows_each_link_between_routers() {
     let sandbox = small();
-    sandbox.write("one.csv", "cycle,source,destination,bits\n0,0,7,96\n");
+    sandbox.write("one.csv", "cycle,source,destination,bytes\n100,0,7,12\n");
     let machine = "network.nodes=8 network.concentration=2 network.link_latency=3cycles traffic.pattern=trace traffic.file=one.csv";
     let report = sandbox.json(&format!("sim small.yaml --follow 0 {}", sets(machine)));
     let hops = report["follow"]["hops"].as_array().unwrap().iter();
@@ -123,8 +128,8 @@ fn a_followed_message_shows_each_link_between_routers() {
     assert_eq!(
         hops,
         [
-            json!(["router_0", "router_1", 6, 8]),
-            json!(["router_1", "router_3", 13, 15])
+            json!(["router_0", "router_1", 106, 108]),
+            json!(["router_1", "router_3", 113, 115])
         ]
     );
     assert_eq!(
@@ -225,4 +230,32 @@ fn limits_that_would_mislead_are_warned_of() {
             .run(&format!("sim {preset} {mixed}"))
             .fails(2, &["`network.interleave`"]);
     }
+}
+
+#[test]
+fn a_narrow_link_is_busy_for_every_phit() {
+    let pair = "network.topology=graph network.nodes=2 network.edges=[[0,1,1,8]] traffic.load=0.1";
+    let report = small().json(&format!("sim small.yaml {}", sets(pair)));
+    let [busy, flits] = ["port_active_pct", "throughput"].map(|it| report[it].as_f64().unwrap());
+    assert!((busy / 100.0 - 4.0 * flits).abs() < 0.02, "{busy}, {flits}");
+    assert_eq!(
+        (&report["ideal_load"], &report["mean_hops"]),
+        (&json!(0.25), &json!(1.0))
+    );
+}
+
+#[test]
+fn a_message_to_its_sender_loads_a_butterfly() {
+    let fly = "network.topology=fly network.nodes=8 traffic.pattern=bit-reverse traffic.load=0.8";
+    let report = small().json(&format!("sim small.yaml {}", sets(fly)));
+    assert_eq!(report["ideal_load"], 0.5);
+    assert!((report["throughput"].as_f64().unwrap() - 0.5).abs() < 0.01);
+}
+
+#[test]
+fn generators_send_a_word_in_each_wide_flit() {
+    let keys = "network.router=input-queued network.nodes=4 network.link_width=128 node.kind=generator generator.messages=15";
+    let run = Sandbox::new().run(&format!("sim ecube {}", sets(keys)));
+    run.warns_only(&["carries one word"])
+        .prints(&["PASS", "156.25 kHz"]);
 }

@@ -127,9 +127,9 @@ fn a_combination_that_cannot_be_built_names_one_that_can() {
         ),
         (
             "array",
-            "shape=[4,4,4]",
+            "shape=[4,0,4]",
             "`network.shape` cannot be",
-            "columns and rows",
+            "sides whose product is from 1",
         ),
         (
             "ring",

@@ -15,7 +15,7 @@ use std::sync::Arc;
 const MAX_VIRTUAL_CHANNELS: u32 = 8;
 const MAX_FLIT_CHANNELS: u32 = 16;
 /// A mask of a flit router's ports shares a word with one more bit.
-const MAX_PORTS: u32 = 31;
+pub(crate) const MAX_PORTS: u32 = 31;
 
 /// What a fabric must know of its routers.
 #[derive(Clone, Copy)]
@@ -70,7 +70,12 @@ impl Fabric {
         let degree = core.node_links().max(core.switch_links());
         let expected =
             format!("smaller: a router would have {degree} links, and can have {MAX_CHANNELS}");
-        require(degree <= MAX_CHANNELS, "topology", "too large", expected)?;
+        require(
+            degree <= MAX_CHANNELS,
+            topology.size_key(),
+            "too large",
+            expected,
+        )?;
         let is_uneven = (0..core.nodes()).any(|router| core.terminals(router) != 1);
         let ends_in_terminals = is_simple && !is_uneven && has_leaves(&*core);
         let timings = links.timings(&*core, ends_in_terminals)?;
@@ -89,7 +94,11 @@ impl Fabric {
             let ports = attached.as_ref().map_or(degree, |it| it.switch_links());
             let expected =
                 format!("smaller: a router would have {ports} ports, and can have {MAX_PORTS}");
-            require(ports <= MAX_PORTS, "topology", "too large", expected)?;
+            let name = match degree < MAX_PORTS && !is_simple {
+                true => terminals.name(),
+                false => topology.size_key(),
+            };
+            require(ports <= MAX_PORTS, name, "too large", expected)?;
         }
         let graph = attached.clone().map_or(core.clone(), |it| it as _);
 
@@ -273,12 +282,8 @@ impl Fabric {
     }
 
     /// A terminal's message to itself goes through its router.
-    pub(crate) fn has_arrived(
-        &self,
-        router: u32,
-        destination: u32,
-        input: Option<Channel>,
-    ) -> bool {
+    #[doc(hidden)]
+    pub fn has_arrived(&self, router: u32, destination: u32, input: Option<Channel>) -> bool {
         router == destination && (input.is_some() || !self.has_terminals)
     }
 

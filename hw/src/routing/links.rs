@@ -27,8 +27,8 @@ pub(crate) struct Timing {
 pub(crate) type Timings = HashMap<(u32, u32), Timing>;
 
 impl Links {
-    /// `has_terminals` is whether the graph's nodes are terminals, whose links are all plain.
-    pub fn timings(&self, graph: &dyn Graph, has_terminals: bool) -> Result<Timings, Error> {
+    /// `ends_in_terminals` is whether the graph's nodes are terminals, whose links are all plain.
+    pub fn timings(&self, graph: &dyn Graph, ends_in_terminals: bool) -> Result<Timings, Error> {
         within(1..=MAX_LATENCY, "link_latency", self.latency)?;
         let plain = Timing {
             latency: 1,
@@ -36,7 +36,7 @@ impl Links {
         };
         let mut unused: HashMap<_, _> = self.own.iter().map(|it| ((it.from, it.to), it)).collect();
         let (given, mut timings) = (unused.clone(), Timings::new());
-        let first = if has_terminals { graph.nodes() } else { 0 };
+        let first = if ends_in_terminals { graph.nodes() } else { 0 };
         for router in first..graph.routers() {
             for link in 0..graph.links(router) {
                 let (latency, width) = (

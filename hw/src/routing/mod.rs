@@ -15,8 +15,8 @@ mod turn_model;
 mod walk;
 
 pub(crate) use built_in::CHANNEL_HASH_BITS;
-pub(crate) use fabric::Carriage;
 pub use fabric::Fabric;
+pub(crate) use fabric::{Carriage, MAX_PORTS};
 pub(crate) use links::Links;
 
 pub(crate) use randomised::{Draw, Stage};

@@ -1,7 +1,7 @@
 //! The keys of the topologies that are built in, and what a report calls each.
 
 use super::{Graph, OwnLink, Terminals, Topology, TopologyPart, edge_file};
-use crate::keys::{NODES, SHAPE, TOPOLOGY, latency};
+use crate::keys::{NODES, SHAPE, TOPOLOGY, carries_flits, latency};
 use crate::packet::ADDRESS_BITS;
 use ocube_config::names::NodeNames;
 use ocube_config::text::Grouped;
@@ -179,7 +179,7 @@ fn shape(settings: &mut Settings) -> Result<Option<Vec<u32>>> {
     };
     let routers @ 1..=MAX_NODES = (sides.iter()).fold(1, |all, &it| u32::saturating_mul(all, it))
     else {
-        let expected = format!("columns and rows whose product is from 1 to {MAX_NODES}");
+        let expected = format!("sides whose product is from 1 to {MAX_NODES}");
         return Err(settings.refuse(&SHAPE, &expected));
     };
     imply_nodes(settings, routers).map(|()| Some(sides))
@@ -238,12 +238,22 @@ fn dragonfly(settings: &mut Settings) -> Result<Topology> {
         .or(given(&GROUP_SIZE).map(|size| size.div_ceil(2)))
         .or(for_the_nodes)
         .unwrap_or(SMALL_DRAGONFLY);
-    settings.imply(&CONCENTRATION, each.max(1))?;
+    if carries_flits(settings) {
+        settings.imply(&CONCENTRATION, each.max(1))?;
+    }
     settings.imply(&GROUP_SIZE, each.saturating_mul(2))?;
     settings.imply(&GLOBAL_LINKS, each)?;
     let [group_size, global_links] = [&GROUP_SIZE, &GLOBAL_LINKS].map(|it| settings.count(it));
     let groups = group_size.saturating_mul(global_links).saturating_add(1);
     imply_nodes(settings, groups.saturating_mul(group_size).max(1))?;
+    let in_group = group_size.saturating_mul(terminals(settings).concentration().unwrap_or(1));
+    let (nodes, most) = (settings.count(&NODES), groups.saturating_mul(in_group));
+    if most > 0 && (!nodes.is_multiple_of(in_group) || nodes > most) {
+        let expected = format!(
+            "a multiple of the {in_group} nodes of a group, up to {most} for {groups} groups"
+        );
+        return Err(settings.refuse(&NODES, &expected));
+    }
     let global_latency = latency(settings, &GLOBAL_LATENCY)?.unwrap_or(1);
     Ok(Topology::Dragonfly {
         group_size,
@@ -253,7 +263,7 @@ fn dragonfly(settings: &mut Settings) -> Result<Topology> {
 }
 
 fn graph(settings: &mut Settings) -> Result<Topology> {
-    let is_input_queued = settings.has_effect(&crate::keys::LINK_LATENCY);
+    let is_input_queued = carries_flits(settings);
     let mut list = match (settings.get(&EDGES), settings.file(&EDGES_FILE)) {
         (Some(Value::Edges(edges)), _) => edge_file::EdgeList {
             edges: edges.clone(),

@@ -89,6 +89,16 @@ impl Topology {
         Self::Custom(Shared(Arc::new(graph)))
     }
 
+    /// The parameter that gives a router its number of links.
+    pub(crate) fn size_key(&self) -> &'static str {
+        match self {
+            Self::Tree { .. } | Self::FatTree { .. } => "branching",
+            Self::Dragonfly { .. } => "group_size",
+            Self::Graph { .. } | Self::Custom(_) => "topology",
+            _ => "nodes",
+        }
+    }
+
     /// The graph of the routers that serve `nodes`.
     pub(crate) fn core(&self, nodes: u32, terminals: &Terminals) -> Result<Arc<dyn Graph>, Error> {
         let Some(each) = terminals.concentration() else {
@@ -128,7 +138,7 @@ impl Topology {
             } if each > 1 => Error::Parameter {
                 name,
                 value: nodes.to_string(),
-                expected: format!("{each} times the number of routers, and that {expected}"),
+                expected: format!("{each} times the number of routers, which must be {expected}"),
             },
             other => other,
         })

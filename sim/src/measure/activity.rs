@@ -114,6 +114,7 @@ impl<'a> Activity<'a> {
             self.sample(cycle, engine);
         }
         self.links.sample(engine);
+        self.busy_link_cycles += self.links.serialising();
         self.busy_link_cycles += self.links.tally(cycle, |wire, instance, burst| {
             self.carried[wire][instance as usize].add(burst, &self.window);
         });

@@ -10,6 +10,8 @@ pub(crate) struct Watched {
     sending: NodeSet,
     was_sending: NodeSet,
     changed_at: Vec<u64>,
+    /// The cycles for which a flit keeps each instance's link busy. Empty if all take one.
+    slowness: Vec<u32>,
 }
 
 impl Watched {
@@ -34,7 +36,16 @@ impl Links {
     pub fn new(machine: &Machine) -> Self {
         let watch = |wire: LinkWire| {
             let count = machine.design().kind(wire.valid.kind).count;
+            let fabric = machine.plan().fabric();
+            let slowness = (0..count)
+                .map(|it| fabric.slowness(fabric.router(wire.valid.kind, it), wire.channel.link));
+            let is_narrow = fabric.longest_link_delay() > 0 && slowness.clone().any(|it| it > 1);
             Watched {
+                slowness: if is_narrow {
+                    slowness.collect()
+                } else {
+                    Vec::new()
+                },
                 wire,
                 sending: NodeSet::empty(count),
                 was_sending: NodeSet::empty(count),
@@ -53,6 +64,18 @@ impl Links {
             std::mem::swap(&mut watched.sending, &mut watched.was_sending);
             watched.sending.sample(engine, watched.wire.valid);
         }
+    }
+
+    /// The further cycles for which narrow links will be busy with what they are sent in this one.
+    pub fn serialising(&self) -> u64 {
+        let narrow = self.watched.iter().filter(|it| !it.slowness.is_empty());
+        narrow
+            .flat_map(|it| {
+                it.sending
+                    .iter()
+                    .map(|instance| u64::from(it.slowness[instance as usize] - 1))
+            })
+            .sum()
     }
 
     /// Gives the number of links that are sending. `ended` hears of each burst that has ended: its

@@ -120,11 +120,16 @@ impl Statistics {
         self.offered_words = self.offered_words.saturating_add(words);
     }
 
-    pub fn count_activity(&mut self, cycle: u64, waiting_nodes: u32, busy_links: u64) {
+    pub fn count_activity(
+        &mut self,
+        cycle: u64,
+        waiting_nodes: u32,
+        [busy_links, serialising]: [u64; 2],
+    ) {
         self.all_busy_link_cycles += busy_links;
         if self.window.contains(&cycle) {
             self.waiting_node_cycles += u64::from(waiting_nodes);
-            self.busy_link_cycles += busy_links;
+            self.busy_link_cycles += busy_links + serialising;
         }
     }
 

@@ -5,7 +5,7 @@ use crate::measure::theory::{Bound, Demand, MOST_SPREAD_NODES, Theory};
 use crate::{
     Backlog, Experiment, MAX_STALL, Normal, Outcome, Pattern, Profile, Report, Source, Stall,
 };
-use ocube_hw::{Plan, Routing, Topology};
+use ocube_hw::{Plan, Routing, Terminals, Topology};
 
 /// Ordered routing on a graph draws a warning if it leaves less than this share of the capacity.
 const FAIR_CAPACITY: f64 = 0.75;
@@ -116,8 +116,8 @@ impl Assessment<'_> {
         else {
             return None;
         };
-        // Shortest paths are counted only where each node is a router.
-        if self.plan.graph().switches() > 0 {
+        // Shortest paths are counted only where each router serves one node.
+        if network.terminals != Terminals::Each(1) {
             return None;
         }
         let uniform = Demand {

@@ -193,7 +193,11 @@ impl<'a> Run<'a> {
     pub fn end_cycle(&mut self, observer: &mut dyn Observer) {
         let busy_links = self.links.tally(self.cycle, |_, _, _| {});
         let held_up = self.classes[0].held_up().unwrap_or(0);
-        (self.records.statistics).count_activity(self.cycle, held_up, busy_links);
+        (self.records.statistics).count_activity(
+            self.cycle,
+            held_up,
+            [busy_links, self.links.serialising()],
+        );
         let mut is_active = busy_links > 0;
         for class in 0..self.classes.len() {
             is_active |= self.classes[class].prepare();

@@ -1,7 +1,7 @@
 //! The input-queued router's keys and defaults.
 
 use super::{Allocator, InputQueued};
-use crate::keys::{LINK_LATENCY, LINK_WIDTH, VIRTUAL_CHANNELS};
+use crate::keys::{LINK_LATENCY, LINK_WIDTH, ROUTER, VIRTUAL_CHANNELS};
 use crate::packet::WORD_BITS;
 use ocube_config::{Key, Kind, Result, Settings};
 
@@ -25,7 +25,7 @@ static BYPASS: Key = Key::new("network.bypass", Kind::Flag).or("false");
 static TRAVERSAL_CYCLES: Key = Key::new("network.traversal_cycles", Kind::Whole).or("1");
 static CREDIT_CYCLES: Key = Key::new("network.credit_cycles", Kind::Whole).or("0");
 static WAIT_FOR_TAIL_CREDIT: Key = Key::new("network.wait_for_tail_credit", Kind::Flag).or("false");
-static INTERLEAVE: Key = Key::new("network.interleave", Kind::Flag).or("false");
+pub static INTERLEAVE: Key = Key::new("network.interleave", Kind::Flag).or("false");
 
 pub const KEYS: &[&Key] = &[
     &LINK_LATENCY,
@@ -44,6 +44,7 @@ pub const KEYS: &[&Key] = &[
 ];
 
 pub fn settle(settings: &mut Settings) -> Result<()> {
+    settings.announce(&ROUTER);
     settings.imply(&LINK_WIDTH, WORD_BITS)?;
     settings.imply(&VIRTUAL_CHANNELS, USUAL_CHANNELS)
 }

@@ -2,7 +2,7 @@
 
 use super::InputQueued;
 use super::header::Header;
-use crate::routing::{Scheme, Table, ones};
+use crate::routing::{MAX_PORTS, Scheme, Table, ones};
 use crate::topology::Geometry;
 use crate::{Error, Fabric, Routing};
 use ocube_netlist::ir::{mask, width_of};
@@ -133,7 +133,7 @@ impl Layout {
     /// A flit's control is its tail bit, and above that a mask of allowed ports for each group. This
     /// many masks fit in a word.
     pub fn masks_in_word(&self) -> usize {
-        (31 / self.ports()).min(self.groups())
+        (MAX_PORTS as usize / self.ports()).min(self.groups())
     }
 
     /// Where in its word of control a group's mask starts.

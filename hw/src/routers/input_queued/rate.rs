@@ -3,11 +3,14 @@
 //! Each limit is worked out alone, so where several come close the flow gets less than the lowest.
 
 use super::InputQueued;
+use crate::routing::Draw;
 use crate::{Ceiling, Fabric};
 
 /// A link, as its sender's credits see it.
 #[derive(Clone, Copy)]
 struct CreditLoop {
+    /// Those that one flow may use.
+    channels: f64,
     /// From spending a credit to spending it again.
     cycles: u32,
     /// The further cycles for which a head keeps its place at the far end.
@@ -15,9 +18,19 @@ struct CreditLoop {
 }
 
 impl InputQueued {
-    fn between_routers(&self, latency: u32) -> CreditLoop {
+    fn between_routers(&self, fabric: &Fabric) -> CreditLoop {
+        let uses_all = fabric.relation.offers_a_choice()
+            || fabric
+                .scheme
+                .phases()
+                .is_some_and(|it| it.draw != Draw::Ties);
+        let channels = match uses_all {
+            true => fabric.virtual_channels(),
+            false => fabric.members(fabric.groups - 1).len() as u32,
+        };
         CreditLoop {
-            cycles: 2 * latency
+            channels: channels.into(),
+            cycles: 2 * fabric.longest_latency()
                 + self.traversal_cycles
                 + self.credit_cycles
                 + 1
@@ -26,8 +39,9 @@ impl InputQueued {
         }
     }
 
-    fn at_terminal(&self) -> CreditLoop {
+    fn at_terminal(&self, fabric: &Fabric) -> CreditLoop {
         CreditLoop {
+            channels: fabric.virtual_channels().into(),
             cycles: 4 + self.traversal_cycles + self.credit_cycles,
             set_up: 0,
         }
@@ -63,11 +77,7 @@ impl InputQueued {
 
     /// `flits` is the mean length of a packet.
     pub(super) fn ceiling_for(&self, fabric: &Fabric, flits: f64) -> Option<Ceiling> {
-        let channels = f64::from(fabric.virtual_channels());
-        let links = [
-            self.between_routers(fabric.longest_latency()),
-            self.at_terminal(),
-        ];
+        let links = [self.between_routers(fabric), self.at_terminal(fabric)];
         let by_packets = |link: CreditLoop| {
             let (busy, rest) = match self.wait_for_tail_credit {
                 true => (
@@ -77,7 +87,7 @@ impl InputQueued {
                 false => (flits, self.set_up_cycles()),
             };
             Ceiling {
-                share: channels * flits / (busy + f64::from(rest)),
+                share: link.channels * flits / (busy + f64::from(rest)),
                 cause: format!(
                     "a virtual channel rests for {rest} cycles between packets; raise `network.virtual_channels`"
                 ),
@@ -93,7 +103,7 @@ impl InputQueued {
             };
             let one_by_one = flits / ejection.max(self.injection_cycles(links[0], flits));
             Ceiling {
-                share: one_by_one.min(channels * self.channel_share(link, flits)),
+                share: one_by_one.min(link.channels * self.channel_share(link, flits)),
                 cause: format!(
                     "a credit takes up to {} cycles to come back; raise `network.buffer_flits`",
                     link.cycles + link.set_up

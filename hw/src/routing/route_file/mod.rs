@@ -12,7 +12,7 @@ mod verify;
 use super::Routing;
 use super::part::RoutingPart;
 use crate::Topology;
-use crate::keys::{LINK_LATENCY, NODES, ROUTING, VIRTUAL_CHANNELS};
+use crate::keys::{NODES, ROUTING, VIRTUAL_CHANNELS, carries_flits};
 use crate::packet::ADDRESS_BITS;
 use crate::topology::built_in::{router_names, terminals};
 use crate::topology::{MAX_CHANNELS, MAX_TABLE_NODES};
@@ -70,7 +70,7 @@ fn make(settings: &Settings, topology: &Topology) -> Result<Routing> {
         return Err((settings.refuse(&VIRTUAL_CHANNELS, &expected)).at(&entry.place, label));
     }
     // The input-queued router shows a relation its spare channels as those that it named.
-    let has_terminals = settings.has_effect(&LINK_LATENCY);
+    let has_terminals = carries_flits(settings);
     let channels = if has_terminals { needed } else { count };
     routes.offers_a_choice = verify::all_arrive(&routes, channels, has_terminals)?;
     Ok(Routing::Custom(Arc::new(routes)))

@@ -119,7 +119,7 @@ impl<'a> Theory<'a> {
     /// As if each router of a graph shared a flow evenly among the links that lead nearer.
     pub fn bound_on_shortest_paths(&self) -> Option<Bound> {
         self.bound_by(|destination, flows, links| {
-            paths::add_shortest(&**self.plan.graph(), destination, flows, links);
+            paths::add_shortest(self.plan.fabric(), destination, flows, links);
             Some(())
         })
     }

@@ -78,7 +78,11 @@ impl<'a> FixedPaths<'a> {
     ) -> Option<()> {
         let channels = links.cycles.len() * self.plan.virtual_channels() as usize;
         self.steps_by_channel.resize(channels, None);
-        for &(source, cycles) in flows.iter().filter(|flow| flow.0 != destination) {
+        let fabric = self.plan.fabric();
+        for &(source, cycles) in flows
+            .iter()
+            .filter(|flow| !fabric.has_arrived(flow.0, destination, None))
+        {
             let first = self.walk(source, destination, links)?;
             self.steps[first].cycles += cycles;
         }
@@ -107,7 +111,7 @@ impl<'a> FixedPaths<'a> {
         let (start, virtual_channels) = (self.steps.len(), self.plan.virtual_channels());
         self.starts.push(start);
         let (mut router, mut input) = (source, None);
-        while router != destination {
+        while !self.plan.fabric().has_arrived(router, destination, input) {
             let mut allowed = self
                 .plan
                 .fabric()
@@ -143,13 +147,14 @@ impl<'a> FixedPaths<'a> {
     }
 }
 
-/// For a graph without switches.
+/// For a graph whose routers each serve the node of their own number.
 pub(super) fn add_shortest(
-    graph: &dyn Graph,
+    fabric: &Fabric,
     destination: u32,
     flows: &[(u32, f64)],
     links: &mut LinkCycles,
 ) {
+    let graph = fabric.core();
     let mut passing = vec![0.0; graph.nodes() as usize];
     for &(source, cycles) in flows {
         passing[source as usize] += cycles;
@@ -161,7 +166,7 @@ pub(super) fn add_shortest(
         let each = passing[node as usize] / f64::from(nearer.count_ones());
         for link in (0..graph.node_links()).filter(|link| nearer >> link & 1 == 1) {
             let end = graph.far_end(node, link).expect("it leads nearer");
-            let index = links.index(node, link);
+            let index = links.index(fabric.first_of_core() + node, link);
             links.cycles[index] += each;
             passing[end.router as usize] += each;
         }

@@ -212,7 +212,7 @@ impl Destinations {
         loop {
             // At a distance of 0 are the source itself, and any other terminals of its router.
             let own = u32::from(distance == 0);
-            match self.graph.count_at(source, distance) - own {
+            match self.graph.count_at(source, distance).saturating_sub(own) {
                 count if rank > count => (rank, distance) = (rank - count, distance + 1),
                 count => {
                     break (self.graph).nth_at(
@@ -237,7 +237,9 @@ fn by_distance(alpha: f64, graph: &dyn Graph, source: u32) -> Vec<f64> {
         |rank: u32| libm::expm1(-f64::from(rank) / alpha) / libm::expm1(-f64::from(others) / alpha);
     let (mut chances, mut nearer) = (Vec::new(), 0);
     while nearer < others && within(nearer) < 1.0 {
-        let count = graph.count_at(source, chances.len() as u32) - u32::from(chances.is_empty());
+        let count = graph
+            .count_at(source, chances.len() as u32)
+            .saturating_sub(chances.is_empty().into());
         chances.push((within(nearer + count) - within(nearer)) / f64::from(count.max(1)));
         nearer += count;
     }

@@ -176,7 +176,9 @@ impl Search<'_> {
         let at = |distance| {
             (0..graph.count_at(node, distance)).map(move |rank| graph.nth_at(node, distance, rank))
         };
-        let all = (0..=graph.diameter()).flat_map(at);
+        let all = std::iter::once(node)
+            .chain(at(0).skip(1))
+            .chain((1..=graph.diameter()).flat_map(at));
         let nearby = self.nearby.entry(node);
         nearby.or_insert_with(|| all.take(NEARBY).collect()).clone()
     }
