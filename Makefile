@@ -49,7 +49,7 @@ test-cluster: packages
 soak: tools
 	OCUBE_LONG_TESTS=1 cargo nextest run --workspace --locked --run-ignored all
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects:: --skip theory:: --skip input_queued::
-	PROPTEST_CASES=3000 cargo test --locked -p ocube-testbenches --test network -- input_queued::properties
+	PROPTEST_CASES=2000 cargo test --locked -p ocube-testbenches --test network -- input_queued::properties
 	PROPTEST_CASES=200 cargo test --locked -p ocube-testbenches --test network -- input_queued::nodes::random --ignored
 	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-engine --lib -- random

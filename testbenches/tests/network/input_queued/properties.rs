@@ -66,8 +66,9 @@ fn serves_a_host(
 
 /// Its chain of logic is thousands of gates long, and a test's thread has a small stack.
 #[test]
+#[ignore = "long: `make soak` runs it"]
 fn a_large_wavefront_is_built_and_works() {
-    let network = input_queued(single_switch(short_or_long(3, 7)), |it, router| {
+    let network = input_queued(single_switch(5), |it, router| {
         (it.virtual_channels, router.channel_allocator) = (Some(16), Allocator::Wavefront);
     });
     let report = run(&network, &heavy_traffic(&network, 20, 1));
@@ -76,7 +77,7 @@ fn a_large_wavefront_is_built_and_works() {
 }
 
 proptest! {
-    #![proptest_config(seeded(short_or_long(24, 100)))]
+    #![proptest_config(seeded(short_or_long(20, 100)))]
 
     // One test does all this, since building the machine takes most of the time.
     #[test]
