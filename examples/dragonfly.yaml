@@ -1,5 +1,6 @@
 # A balanced dragonfly of 1,056 terminals: 33 groups of 8 routers, each with 4 terminals and 4
-# global links. The buffers cover the credit loop of a global link.
+# global links. The buffers cover the credit loop of a global link. UGAL has one channel for each
+# stage of its path, which packets of one flit can fill only with look-ahead and speculation.
 network:
   topology: dragonfly
   concentration: 4
@@ -7,6 +8,8 @@ network:
   ugal_threshold: 30
   virtual_channels: 3
   buffer_flits: 256
+  look_ahead: true
+  speculation: true
   clock: 1 GHz
   link_latency: 10 cycles
   global_latency: 100 cycles
