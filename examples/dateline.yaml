@@ -10,6 +10,7 @@ network:
   chord: 0
   routing: table
   routing_file: dateline.csv
+  virtual_channels: 6     # three for each of the table's two, enough to fill a link
   clock: 1 GHz
 traffic:
   pattern: uniform

@@ -52,7 +52,8 @@ impl Parts {
     fn found_in(&self, directory: &Path, machine: &Path, place: Option<&Place>) -> Result<Draft> {
         let path = directory.join(machine);
         if preset(machine).is_none() {
-            return self.read_from(&path, &read(machine, &path, place)?);
+            let draft = read(machine, &path, place).and_then(|it| self.read_from(&path, &it));
+            return draft.map_err(|error| suggest_import(error, &path));
         }
         let mut draft = self.preset(&machine.to_string_lossy())?;
         (draft.settings).warn(path.is_file().then(|| passed_over(machine)));
@@ -133,6 +134,15 @@ fn preset(machine: &Path) -> Option<&'static [&'static str]> {
     let typed = machine.to_str()?;
     let found = (PRESETS.iter()).find(|(name, _)| name.eq_ignore_ascii_case(typed));
     found.map(|(_, assignments)| *assignments)
+}
+
+/// BookSim's files go by these names.
+fn suggest_import(error: Diagnostic, path: &Path) -> Diagnostic {
+    let name = path.to_string_lossy();
+    match path.is_file() && (name.ends_with(".cfg") || name.ends_with("config")) {
+        true => error.help("if this is a BookSim 2 file, `ocube import` makes a machine of it"),
+        false => error,
+    }
 }
 
 fn passed_over(machine: &Path) -> Diagnostic {

@@ -10,6 +10,7 @@ run: {warmup: 100 cycles, measure: 1500 cycles}";
 fn small() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("small.yaml", SMALL);
+    sandbox.write("bare.yaml", SMALL.lines().next().unwrap());
     sandbox
 }
 
@@ -40,6 +41,11 @@ fn what_cannot_be_built_is_refused_with_its_key() {
         ("concentration=0", "concentration", "from 1 to"),
         ("concentration=2", "nodes", "2 times the number of routers"),
         ("shape=[2,2,2]", "shape", "whose product is the 4 routers"),
+        (
+            "nodes=8 concentration=2 shape=[3,2]",
+            "shape",
+            "the 4 routers",
+        ),
         ("nodes=112 concentration=28", "concentration", "32 ports"),
         ("tile=[4]", "tile", "one number for each dimension"),
         (
@@ -119,7 +125,7 @@ fn a_followed_message_shows_each_link_between_routers() {
     let sandbox = small();
     sandbox.write("one.csv", "cycle,source,destination,bytes\n100,0,7,12\n");
     let machine = "network.nodes=8 network.concentration=2 network.link_latency=3cycles traffic.pattern=trace traffic.file=one.csv";
-    let report = sandbox.json(&format!("sim small.yaml --follow 0 {}", sets(machine)));
+    let report = sandbox.json(&format!("sim bare.yaml --follow 0 {}", sets(machine)));
     let hops = report["follow"]["hops"].as_array().unwrap().iter();
     let hops: Vec<_> = hops
         .map(|it| json!([it["from"], it["to"], it["start"], it["end"]]))
@@ -173,6 +179,22 @@ fn a_deadlock_is_certified_found_and_recorded() {
         .ends(3, &["deadlock: "]);
     let waves = sandbox.read("deadlock.vcd");
     assert!(waves.contains("head_destination") && waves.contains("occupancy"));
+
+    // Each of eight packets holds its first link, and waits for its neighbour's.
+    let rows = (0..8).map(|node| format!("0,{node},{},64\n", (node + 3) % 8));
+    sandbox.write(
+        "ring.csv",
+        "cycle,source,destination,bytes\n".to_owned() + &rows.collect::<String>(),
+    );
+    let trace = sets(&format!(
+        "{ring} network.buffer_flits=2 traffic.pattern=trace traffic.file=ring.csv"
+    ));
+    let run = sandbox.run(&format!(
+        "sim bare.yaml {trace} --follow 0 --html ring.html"
+    ));
+    run.ends(3, &["deadlock: "])
+        .prints(&["never arrived", "router_0 router_1"]);
+    assert_eq!(sandbox.read("ring.html").matches("#8ec5ff").count(), 8);
 }
 
 #[test]
@@ -213,7 +235,7 @@ fn limits_that_would_mislead_are_warned_of() {
         ),
         (
             "network.link_latency=50cycles traffic.load=0.1",
-            "raise `network.buffer_flits`",
+            "raise `network.buffer_flits` to 105",
         ),
     ] {
         sandbox
@@ -230,6 +252,22 @@ fn limits_that_would_mislead_are_warned_of() {
             .run(&format!("sim {preset} {mixed}"))
             .fails(2, &["`network.interleave`"]);
     }
+}
+
+#[test]
+fn a_load_brings_windows_in_cycles_and_the_first_cycle_is_as_any_other() {
+    let sandbox = small();
+    let short = sets("network.router=input-queued traffic.load=0.1 run.warmup=5cycles");
+    let shown = sandbox.run(&format!("show ecube {short}"));
+    shown.prints(&["warmup: 5", "measure: 10000 cycles"]);
+
+    sandbox.write(
+        "two.csv",
+        "cycle,source,destination,bytes\n0,0,1,4\n100,0,1,4\n",
+    );
+    let trace = sets("traffic.pattern=trace traffic.file=two.csv");
+    let delays = &sandbox.json(&format!("sim bare.yaml {trace}"))["message_delay_cycles"];
+    assert_eq!([&delays["mean"], &delays["max"]], [12.0, 12.0]);
 }
 
 #[test]

@@ -140,6 +140,15 @@ impl Topology {
                 value: nodes.to_string(),
                 expected: format!("{each} times the number of routers, which must be {expected}"),
             },
+            Error::Parameter {
+                name: name @ "shape",
+                value,
+                expected,
+            } if each > 1 => Error::Parameter {
+                name,
+                value,
+                expected: expected.replace(" nodes", " routers"),
+            },
             other => other,
         })
     }

@@ -57,29 +57,19 @@ impl Follower {
             .or_else(|| requests.find(self.message?.source, self.id));
         let wanted = self.message.zip(self.offer);
         self.monitor.observe(engine, cycle, |crossing| {
-            let Some((message, (tag, offered))) = wanted else {
-                return;
-            };
-            // A broken circuit has no tag. It is this message's until this message's has completed.
-            let is_tagged = match crossing.tag {
-                Some(its) => its == tag,
-                None => !self
-                    .crossings
-                    .iter()
-                    .any(|earlier| earlier.tag.is_some() && earlier.end <= crossing.start),
-            };
-            let ends = (crossing.class, crossing.source, crossing.destination);
-            if is_tagged
-                && crossing.start >= offered
-                && ends == (0, message.source, message.destination)
-            {
+            if wanted.is_some_and(|wanted| is_of(wanted, &crossing, &self.crossings)) {
                 self.crossings.push(crossing);
             }
         });
     }
 
     pub fn journey(mut self) -> Option<Journey> {
-        let (message, (_, offered)) = self.message.zip(self.offer)?;
+        let wanted @ (message, (_, offered)) = self.message.zip(self.offer)?;
+        if self.arrived.is_none() {
+            let stuck = self.monitor.unfinished();
+            self.crossings
+                .extend(stuck.filter(|it| is_of(wanted, it, &[])));
+        }
         let (graph, header) = (self.machine.graph(), self.machine.probes().header);
         let is_whole = self.machine.plan().contract().packet_words.is_none();
         self.crossings.sort_by_key(|crossing| crossing.start);
@@ -141,4 +131,19 @@ impl Follower {
             hops,
         })
     }
+}
+
+/// Whether `crossing` belongs to the message that was offered with this tag in this cycle.
+fn is_of(
+    (message, (tag, offered)): (Message, (u32, u64)),
+    crossing: &Crossing,
+    earlier: &[Crossing],
+) -> bool {
+    // A broken circuit has no tag. It is this message's until this message's has completed.
+    let is_tagged = match crossing.tag {
+        Some(its) => its == tag,
+        None => !(earlier.iter()).any(|it| it.tag.is_some() && it.end <= crossing.start),
+    };
+    let ends = (crossing.class, crossing.source, crossing.destination);
+    is_tagged && crossing.start >= offered && ends == (0, message.source, message.destination)
 }

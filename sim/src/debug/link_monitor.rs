@@ -6,6 +6,7 @@ use ocube_engine::Engine;
 use ocube_hw::packet::{ADDRESS_BITS, TAG_BITS, WORD_BITS};
 use ocube_hw::{Channel, Header, LinkWire, Machine};
 use ocube_netlist::ir::mask;
+use rustc_hash::FxHashMap;
 
 /// A packet that has crossed a link, or a circuit that has let go of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,8 @@ struct Tap {
     sending: NodeSet,
     holding: NodeSet,
     partials: Vec<Partial>,
+    /// For each instance, a packet of flits whose tail has yet to cross.
+    unfinished: FxHashMap<u32, Crossing>,
 }
 
 /// It must see every cycle in which a link is active, from the first.
@@ -59,6 +62,7 @@ impl LinkMonitor {
                 sending: NodeSet::empty(count),
                 holding: NodeSet::empty(count),
                 partials: vec![Partial::default(); count as usize],
+                unfinished: FxHashMap::default(),
             }
         };
         let probes = machine.probes();
@@ -76,6 +80,13 @@ impl LinkMonitor {
         }
     }
 
+    /// The packets of flits that are partly across a link. Each ends with its latest flit.
+    pub fn unfinished(&self) -> impl Iterator<Item = Crossing> {
+        self.taps
+            .iter()
+            .flat_map(|tap| tap.unfinished.values().copied())
+    }
+
     fn observe_flits(
         &mut self,
         (engine, cycle): (&dyn Engine, u64),
@@ -88,33 +99,30 @@ impl LinkMonitor {
         for Tap {
             wire,
             sending,
-            partials,
+            unfinished,
             ..
         } in &mut self.taps
         {
             for instance in sending.sample(engine, wire.valid).iter() {
-                let (router, partial) = (
-                    fabric.router(wire.valid.kind, instance),
-                    &mut partials[instance as usize],
-                );
+                let router = fabric.router(wire.valid.kind, instance);
                 let flit = flits.read(&EngineState(engine), router, wire.channel.link);
-                if partial.bits == 0 {
-                    (partial.start, partial.bits) = (cycle, fabric.link_width());
-                }
+                let start = unfinished.remove(&instance).map_or(cycle, |it| it.start);
+                let crossing = Crossing {
+                    router,
+                    class: wire.class,
+                    channel: wire.channel,
+                    source: flit.source,
+                    destination: flit.destination,
+                    tag: Some(flit.tag),
+                    number: 0,
+                    start,
+                    addressed: start + u64::from(fabric.link_delay(router, wire.channel.link)),
+                    end: cycle,
+                };
                 if flit.is_tail {
-                    let start = std::mem::take(partial).start;
-                    crossed(Crossing {
-                        router,
-                        class: wire.class,
-                        channel: wire.channel,
-                        source: flit.source,
-                        destination: flit.destination,
-                        tag: Some(flit.tag),
-                        number: 0,
-                        start,
-                        addressed: start + u64::from(fabric.link_delay(router, wire.channel.link)),
-                        end: cycle,
-                    });
+                    crossed(crossing);
+                } else {
+                    unfinished.insert(instance, crossing);
                 }
             }
         }
@@ -136,6 +144,7 @@ impl LinkMonitor {
             sending,
             holding,
             partials,
+            ..
         } in &mut self.taps
         {
             let mut finish = |instance: u32, partial: Partial| {

@@ -61,6 +61,7 @@ pub static DRAWN: [TrafficPart; 11] = [
 
 const fn drawn(name: &'static str, keys: &'static [&'static Key]) -> TrafficPart {
     TrafficPart {
+        settle: synthetic::settle,
         heading: synthetic::heading,
         ..TrafficPart::new(name, keys, |settings, plan, clock_hz| {
             synthetic::read(settings, plan, clock_hz).map(Traffic::Synthetic)

@@ -31,6 +31,10 @@ const MOST_EFFORT: f64 = 8.0;
 const AFFORDABLE: f64 = (1u64 << 27) as f64;
 const CHEAPEST_NODES: u32 = 16;
 
+/// A router of flits moves a word a cycle on every port, so its cycles cost more and tell more.
+const AFFORDABLE_WITH_FLITS: f64 = (1u64 << 22) as f64;
+const CHEAPEST_NODES_WITH_FLITS: u32 = 64;
+
 /// One load, in the last window with which it was tried.
 pub struct Trial {
     pub load: f64,
@@ -189,8 +193,13 @@ fn typeable(load: f64) -> f64 {
 
 /// The shortest and the longest window for a load, in cycles.
 fn windows(network: &Network, traffic: &Synthetic, load: f64, effort: f64) -> RangeInclusive<u64> {
-    let interval = mean_load_cycles(traffic.message_bits, &network.contract()) / load;
-    let affordable = AFFORDABLE / f64::from(network.nodes.max(CHEAPEST_NODES)) / interval;
+    let contract = network.contract();
+    let interval = mean_load_cycles(traffic.message_bits, &contract) / load;
+    let (node_cycles, cheapest) = match contract.carries_flits {
+        true => (AFFORDABLE_WITH_FLITS, CHEAPEST_NODES_WITH_FLITS),
+        false => (AFFORDABLE, CHEAPEST_NODES),
+    };
+    let affordable = node_cycles / f64::from(network.nodes.max(cheapest)) / interval;
     let enough = effort * ENOUGH_EACH.max(ENOUGH_IN_ALL / f64::from(network.nodes));
     let longest = enough
         .min(affordable)

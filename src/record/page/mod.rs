@@ -76,6 +76,7 @@ impl<'a> RunPage<'a> {
         let (config, outcome) = (self.config, readable::outcome(report.outcome));
         let mut busiest: Vec<_> = loads.iter().collect();
         busiest.sort_by(|one, other| other.busy_share.total_cmp(&one.busy_share));
+        let stuck = report.deadlock.as_ref().map_or(&[][..], |it| &it.queues);
         let content = html! {
             p {
                 (readable::run_heading(config)) ". Outcome: " strong.(outcome) { (outcome) } "."
@@ -88,7 +89,7 @@ impl<'a> RunPage<'a> {
             }
             @if !loads.is_empty() {
                 h2 { "Links" }
-                div.plots { (topology::figure(&config.plan, &busiest)) (self.table(&busiest)) }
+                div.plots { (topology::figure(&config.plan, &busiest, stuck)) (self.table(&busiest)) }
             }
             h2 { "Report" }
             pre { (readable::report(config, report)) }

@@ -3,7 +3,8 @@
 use super::layout::Layout;
 use maud::{Markup, html};
 use ocube_hw::Plan;
-use ocube_sim::LinkLoad;
+use ocube_sim::{LinkLoad, StuckQueue};
+use std::collections::HashSet;
 
 const SIDE: f64 = 760.0;
 const MARGIN: f64 = 30.0;
@@ -17,8 +18,13 @@ const MOST_ROUTERS: usize = 4096;
 /// A number fits in a circle of this radius.
 const LABELLED_RADIUS: f64 = 8.0;
 
-/// `busiest` is every link, from the highest load down.
-pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
+const STUCK_COLOUR: &str = "#8ec5ff";
+
+/// `busiest` is every link, from the highest load down. `stuck` is a deadlock's queues.
+pub fn figure(plan: &Plan, busiest: &[&LinkLoad], stuck: &[StuckQueue]) -> Markup {
+    let stuck: HashSet<_> = (stuck.iter())
+        .filter_map(|it| it.scope.split('.').next())
+        .collect();
     let (graph, layout) = (plan.graph(), Layout::of(plan));
     // Terminals that are attached to routers are not drawn.
     let first = plan.fabric().first_of_core();
@@ -61,8 +67,10 @@ pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
                 @for router in routers {
                     @let [x, y] = place(router).map(|it| format!("{it:.1}"));
                     @let is_node = router - first < plan.fabric().core().nodes();
+                    @let plain = if is_node { "#fff" } else { "#bbb" };
+                    @let is_stuck = stuck.contains(graph.name(router).as_str());
                     circle cx=(x) cy=(y) r=(format!("{radius:.1}")) stroke="#555" stroke-width="0.7"
-                        fill=(if is_node { "#fff" } else { "#bbb" }) { title { (graph.name(router)) } }
+                        fill=(if is_stuck { STUCK_COLOUR } else { plain }) { title { (graph.name(router)) } }
                     @if is_node && radius >= LABELLED_RADIUS {
                         text x=(x) y=(y) dy="0.35em" pointer-events="none" { (router - first) }
                     }
@@ -80,6 +88,7 @@ pub fn figure(plan: &Plan, busiest: &[&LinkLoad]) -> Markup {
         }
         figcaption {
             "Each direction of a link bends to its right. Point at one for its load."
+            @if !stuck.is_empty() { " The routers that hold the deadlock are blue." }
             @if drawn.len() < busiest.len() {
                 " These are the busiest " (drawn.len()) " of " (busiest.len()) "."
             }

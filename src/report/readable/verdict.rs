@@ -3,7 +3,7 @@
 use super::{findings, heading, page, paragraph, table};
 use crate::config::Config;
 use ocube_config::text::Grouped;
-use ocube_hw::{Analysis, Channel, Dependency, Plan, Verdict};
+use ocube_hw::{Analysis, Channel, Dependency, Plan, Routing, Verdict};
 
 pub fn verdict(config: &Config, analysis: &Analysis) -> String {
     let plan = &config.plan;
@@ -66,6 +66,10 @@ pub fn notes(plan: &Plan, analysis: &Analysis) -> Vec<String> {
     }
     if plan.fabric().groups_channels() {
         notes.push("Virtual channels that the routing treats alike count as one, under the number of the first.".into());
+    }
+    if !analysis.is_deadlock_free() && matches!(plan.network().routing, Routing::Custom(..)) {
+        let remedy = "To break a cycle, reroute one of its flows, move that flow to another virtual channel, or add escape channels. Under wormhole switching, escape channels count only if no packet leaves them.";
+        notes.push(remedy.into());
     }
     notes.push("The verdict assumes that receivers eventually take what arrives.".into());
     notes

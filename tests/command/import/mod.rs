@@ -28,3 +28,10 @@ fn the_way_of_saving_makes_no_difference() {
         assert_eq!(import(&file, "").succeeds().stdout, clean, "{file}");
     }
 }
+
+#[test]
+fn a_file_that_was_not_imported_is_told_to_be() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net.cfg", MESH);
+    sandbox.run("sim net.cfg").fails(2, &["`ocube import`"]);
+}

@@ -94,6 +94,7 @@ impl InputQueued {
                 cure: None,
             }
         };
+        let longest_loop = (links.iter()).fold(0, |most, it| (it.cycles + it.set_up).max(most));
         let by_credits = |link: CreditLoop| {
             // Unless they interleave, a node receives one packet at a time too.
             let ejection = if self.interleave {
@@ -105,8 +106,7 @@ impl InputQueued {
             Ceiling {
                 share: one_by_one.min(link.channels * self.channel_share(link, flits)),
                 cause: format!(
-                    "a credit takes up to {} cycles to come back; raise `network.buffer_flits`",
-                    link.cycles + link.set_up
+                    "a credit takes up to {longest_loop} cycles to come back; raise `network.buffer_flits` to {longest_loop}"
                 ),
                 cure: None,
             }

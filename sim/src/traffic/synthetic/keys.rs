@@ -57,6 +57,15 @@ pub fn open_loop(settings: &mut Settings) -> Result<()> {
     settings.imply(&LOAD, 1)
 }
 
+/// At the clock of a network on a chip, the usual windows would be millions of cycles.
+pub fn settle(settings: &mut Settings) -> Result<()> {
+    if ocube_hw::keys::carries_flits(settings) && settings.is_set(&LOAD) {
+        settings.imply(&keys::WARMUP, "1000 cycles")?;
+        settings.imply(&keys::MEASURE, "10000 cycles")?;
+    }
+    Ok(())
+}
+
 /// What a report's heading adds to the pattern's name.
 pub fn heading(settings: &Settings) -> String {
     match settings.is_set(&LOAD) {

@@ -78,7 +78,7 @@ impl Injector {
             is_held_up: Signal::default(),
             sent: Signal::default(),
             tail: Signal::default(),
-            ready: Register::default(),
+            ready: Register::new(true),
             in_message: Register::default(),
             was_discarding: Register::default(),
             tag: Register::default(),

@@ -1,13 +1,19 @@
 //! The keys of the topologies that are built in, and what a report calls each.
 
-use super::{Graph, OwnLink, Terminals, Topology, TopologyPart, edge_file};
-use crate::keys::{NODES, SHAPE, TOPOLOGY, carries_flits, latency};
-use crate::packet::ADDRESS_BITS;
-use ocube_config::names::NodeNames;
-use ocube_config::text::Grouped;
-use ocube_config::{Diagnostic, Edge, Key, Kind, Result, Settings, Value};
+mod edges;
+mod terminals;
 
-use std::collections::BTreeMap;
+pub(crate) use edges::router_names;
+pub use edges::{key_of_edges, own_links};
+pub use terminals::{TERMINAL_KEYS, terminals};
+
+use super::{Graph, Topology, TopologyPart};
+use crate::keys::{NODES, SHAPE, carries_flits, latency};
+use crate::packet::ADDRESS_BITS;
+use edges::{EDGES, EDGES_FILE, graph};
+use ocube_config::text::Grouped;
+use ocube_config::{Key, Kind, Result, Settings};
+use terminals::{CONCENTRATION, SWITCHES, TERMINALS, TILE, imply_nodes};
 
 const MAX_NODES: u32 = 1 << ADDRESS_BITS;
 /// The link of a ring's node that leads a chord ahead.
@@ -18,20 +24,10 @@ const SMALL_DRAGONFLY: u32 = 2;
 static BRANCHING: Key = Key::new("network.branching", Kind::Whole).or("4");
 static CHORD: Key = Key::new("network.chord", Kind::WholeOrAuto).or("auto");
 static RADIX: Key = Key::new("network.radix", Kind::Whole).or("2");
-static EDGES: Key = Key::new("network.edges", Kind::Edges);
-static EDGES_FILE: Key = Key::new("network.edges_file", Kind::File).replaces(&[&EDGES]);
-static CONCENTRATION: Key = Key::new("network.concentration", Kind::Whole);
-static TILE: Key = Key::new("network.tile", Kind::Shape).replaces(&[&CONCENTRATION]);
-static SWITCHES: Key = Key::new("network.switches", Kind::Nodes);
-static TERMINALS: Key =
-    Key::new("network.terminals", Kind::Nodes).replaces(&[&CONCENTRATION, &SWITCHES]);
 static SPAN_LATENCY: Key = Key::new("network.span_latency", Kind::Time);
 static GROUP_SIZE: Key = Key::new("network.group_size", Kind::Whole);
 static GLOBAL_LINKS: Key = Key::new("network.global_links", Kind::Whole);
 static GLOBAL_LATENCY: Key = Key::new("network.global_latency", Kind::Time);
-
-/// The keys that give a router other than one terminal.
-pub static TERMINAL_KEYS: [&Key; 4] = [&CONCENTRATION, &TILE, &SWITCHES, &TERMINALS];
 
 pub static CUBE: TopologyPart =
     TopologyPart::new("cube", &[&CONCENTRATION], |_| Ok(Topology::Cube));
@@ -113,65 +109,6 @@ pub static DRAGONFLY: TopologyPart = TopologyPart {
         dragonfly,
     )
 };
-
-/// Which router each node is attached to, once the topology has been made.
-pub fn terminals(settings: &Settings) -> Terminals {
-    let list = |key| settings.counts(key).filter(|_| settings.has_effect(key));
-    let is_given = settings.is_set(&CONCENTRATION) && settings.has_effect(&CONCENTRATION);
-    let each = if is_given {
-        settings.count(&CONCENTRATION)
-    } else {
-        1
-    };
-    if let Some(switches) = list(&SWITCHES) {
-        let routers = (0..routers_of(settings.edges())).filter(|it| !switches.contains(it));
-        let nodes = routers.flat_map(|router| std::iter::repeat_n(router, each as usize));
-        // One too many is enough for the plan to refuse.
-        return Terminals::At(nodes.take(MAX_NODES as usize + 1).collect());
-    }
-    let given = list(&TILE)
-        .map(Terminals::Tiles)
-        .or(list(&TERMINALS).map(Terminals::At));
-    given.unwrap_or(Terminals::Each(each))
-}
-
-/// The links to which a graph's edges give a latency or width. An edge does so for both directions,
-/// unless the other has an edge of its own that does.
-pub fn own_links(settings: &Settings) -> Vec<OwnLink> {
-    let mut links = BTreeMap::new();
-    for is_reversed in [true, false] {
-        for &Edge {
-            ends: [a, b],
-            latency,
-            width,
-            ..
-        } in settings.edges()
-        {
-            let (from, to) = if is_reversed { (b, a) } else { (a, b) };
-            if latency.or(width).is_some() {
-                links.insert((from, to), OwnLink::new(from, to, latency, width));
-            }
-        }
-    }
-    links.into_values().collect()
-}
-
-fn routers_of(edges: &[Edge]) -> u32 {
-    let highest = edges.iter().map(Edge::highest_node).max().unwrap_or(0);
-    // So that the limit which the error names is the graph's own, lower one.
-    highest.saturating_add(1).min(MAX_NODES)
-}
-
-fn imply_nodes(settings: &mut Settings, routers: u32) -> Result<()> {
-    let nodes = match terminals(settings) {
-        Terminals::At(routers) => routers.len() as u32,
-        terminals => match terminals.concentration() {
-            Some(each @ 1..) => routers.saturating_mul(each),
-            _ => routers,
-        },
-    };
-    settings.imply(&NODES, nodes)
-}
 
 fn shape(settings: &mut Settings) -> Result<Option<Vec<u32>>> {
     let Some(sides) = settings.counts(&SHAPE) else {
@@ -260,98 +197,6 @@ fn dragonfly(settings: &mut Settings) -> Result<Topology> {
         global_links,
         global_latency,
     })
-}
-
-fn graph(settings: &mut Settings) -> Result<Topology> {
-    let is_input_queued = carries_flits(settings);
-    let mut list = match (settings.get(&EDGES), settings.file(&EDGES_FILE)) {
-        (Some(Value::Edges(edges)), _) => edge_file::EdgeList {
-            edges: edges.clone(),
-            ..Default::default()
-        },
-        (_, Some(path)) => edge_file::read(edge_file::open(path)?, is_input_queued)?,
-        _ => {
-            let title = "`network.topology: graph` needs `network.edges` or `network.edges_file`";
-            return Err(Diagnostic::bad_input(title)
-                .at(settings.place(&TOPOLOGY), "which nodes are linked?")
-                .help("write `edges: [[0, 1], [1, 2]]`, or name a CSV file with one edge a line"));
-        }
-    };
-    if is_input_queued {
-        let uneven = edge_file::compare(&list.edges)?;
-        // In `edges`, a second entry can only be meant for the other direction.
-        (list.warnings).extend(uneven.filter(|_| settings.is_set(&EDGES_FILE)));
-    }
-    let routers = routers_of(&list.edges);
-    let ends = list.edges.iter().map(|it| it.ends).collect();
-    check_terminals(settings, routers, is_input_queued).map_err(|error| {
-        (list.renumbering.iter()).fold(error, |error, it| error.note(it.title()))
-    })?;
-
-    // The terminals follow from the edges, and the names of the nodes from the terminals.
-    settings.keep_edges(list.edges.clone(), NodeNames::new());
-    let terminals = terminals(settings);
-    let first_terminal = |(name, router): (_, u32)| match &terminals {
-        Terminals::At(routers) => Some((name, routers.iter().position(|&it| it == router)? as u32)),
-        each => Some((name, router * each.concentration()?)),
-    };
-    let names = list.names.into_iter().filter_map(first_terminal).collect();
-    settings.keep_edges(list.edges, names);
-    let renumbering = list.renumbering.map(|it| match terminals {
-        Terminals::Each(1) => it,
-        _ => it.help(
-            "`switches`, `terminals` and routing tables use these numbers, which are the routers'; \
-             traffic and reports number the terminals",
-        ),
-    });
-    settings.warn(list.warnings.into_iter().chain(renumbering));
-    imply_nodes(settings, routers)?;
-    Ok(Topology::Graph { edges: ends })
-}
-
-/// The plan sees only the terminals that these keys give, and would blame another key.
-fn check_terminals(settings: &Settings, routers: u32, is_input_queued: bool) -> Result<()> {
-    let last = routers - 1;
-    if let Some(switches) = settings.counts(&SWITCHES) {
-        if !is_input_queued {
-            let expected = "left out unless `network.router` is `input-queued`";
-            return Err(settings.refuse(&SWITCHES, expected));
-        } else if switches.iter().any(|&it| it > last)
-            || (0..routers).all(|it| switches.contains(&it))
-        {
-            let expected = format!("some, but not all, of the routers 0 to {last}");
-            return Err(settings.refuse(&SWITCHES, &expected));
-        }
-    }
-    if (settings.counts(&TERMINALS).iter().flatten()).any(|&it| it > last) {
-        return Err(settings.refuse(&TERMINALS, &format!("among the routers 0 to {last}")));
-    }
-    if settings.is_set(&CONCENTRATION) {
-        let each = settings.within(&CONCENTRATION, 1..=super::MAX_CHANNELS)?;
-        let is_even = each > 1 && !settings.is_set(&SWITCHES);
-        if is_even && settings.is_users(&NODES) && settings.count(&NODES) != routers * each {
-            let expected = format!("{}, or {each} on each of {routers} routers", routers * each);
-            return Err(settings.refuse(&NODES, &expected));
-        }
-    }
-    Ok(())
-}
-
-/// The names that an edge list gives its routers. The settings keep only those of nodes.
-pub(crate) fn router_names(settings: &Settings) -> Result<NodeNames> {
-    let Some(edge) = (settings.edges().first()).filter(|_| settings.is_set(&EDGES_FILE)) else {
-        return Ok(NodeNames::new());
-    };
-    let mut file = edge.place.clone();
-    file.span = 0..file.source.text.len();
-    Ok(edge_file::read(file, false)?.names)
-}
-
-/// The key that has given a graph its edges, if one has.
-pub fn key_of_edges(settings: &Settings) -> Option<&'static Key> {
-    [&EDGES, &EDGES_FILE]
-        .into_iter()
-        .find(|key| settings.has_effect(key) && settings.is_set(key))
 }
 
 fn describe(topology: &Topology, graph: &dyn Graph) -> Option<String> {
