@@ -15,9 +15,7 @@ pub fn import(parts: &Parts, arguments: &Import) -> Result<()> {
     let output = (arguments.output.as_deref()).map(|path| OutputFile::claim(path, inputs));
     let output = output.transpose()?;
     let import = crate::import::import(&arguments.file, &arguments.overrides, arguments.router)?;
-    let draft = parts
-        .machine("ecube".as_ref())?
-        .set_all(&import.assignments);
+    let draft = parts.preset("ecube")?.set_all(&import.assignments);
     let config = draft.and_then(Draft::finish).map_err(|error| {
         error.help("the import made this value of BookSim's keys, which `KEY=VALUE` overrides")
     })?;

@@ -172,7 +172,7 @@ fn draft(parts: &Parts, own: Option<&Node>, study: &Fields) -> Result<Draft> {
     };
     let mut draft = match named {
         Some(node) => parts.named_at(fields::text(node, "a preset or a file")?, &node.place)?,
-        None => parts.machine("ecube".as_ref())?,
+        None => parts.preset("ecube")?,
     };
     for keys in inline.into_iter().chain(study.get("set")) {
         draft.apply("", keys)?;

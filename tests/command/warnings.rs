@@ -32,7 +32,7 @@ fn warnings_from_every_stage_are_listed() {
     let sandbox = Sandbox::new();
     sandbox.write("ecube", "");
     sandbox.write("run.gtkw", "mine");
-    sandbox.write("net.cfg", "routing_function = dim_order; num_vcs = 2;");
+    sandbox.write("net.cfg", "routing_function = dim_order; num_vcs = 2; injection_process = on_off; burst_alpha = 0.1; burst_beta = 0.1;");
     for (command, phrases) in [
         (
             "sim small.yaml --follow 99999 --vcd run.vcd --to 1s",
@@ -44,11 +44,12 @@ fn warnings_from_every_stage_are_listed() {
             "gen ncube --set network.nodes=4 --set network.clock=1MHz --board hx8k -o rtl",
             &["no effect on a board", "can deadlock"],
         ),
-        ("import net.cfg", &["packet_size = 1"]),
+        ("import net.cfg", &["injection_process = on_off"]),
     ] {
         let run = sandbox.run(&format!("{command} --json")).ends(0, &[]);
         let listed = listed(&run, &run.json()).concat();
         assert!(phrases.iter().all(|it| listed.contains(it)), "{listed}");
+        assert_eq!(listed.contains("the preset"), command.contains("ecube"));
     }
 }
 
