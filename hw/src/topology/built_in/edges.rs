@@ -1,7 +1,6 @@
 //! The keys that give a graph its edges.
 
-use super::MAX_NODES;
-use super::terminals::{check_terminals, imply_nodes, terminals};
+use super::terminals::{check_terminals, imply_nodes, routers_of, terminals};
 use crate::keys::{TOPOLOGY, carries_flits};
 use crate::topology::{OwnLink, Terminals, Topology, edge_file};
 use ocube_config::names::NodeNames;
@@ -77,12 +76,6 @@ pub fn own_links(settings: &Settings) -> Vec<OwnLink> {
         }
     }
     links.into_values().collect()
-}
-
-pub(super) fn routers_of(edges: &[Edge]) -> u32 {
-    let highest = edges.iter().map(Edge::highest_node).max().unwrap_or(0);
-    // So that the limit which the error names is the graph's own, lower one.
-    highest.saturating_add(1).min(MAX_NODES)
 }
 
 /// The names that an edge list gives its routers. The settings keep only those of nodes.

@@ -1,10 +1,9 @@
 //! The keys that attach nodes to routers.
 
 use super::MAX_NODES;
-use super::edges::routers_of;
 use crate::keys::NODES;
 use crate::topology::{MAX_CHANNELS, Terminals};
-use ocube_config::{Key, Kind, Result, Settings};
+use ocube_config::{Edge, Key, Kind, Result, Settings};
 
 pub(super) static CONCENTRATION: Key = Key::new("network.concentration", Kind::Whole);
 pub(super) static TILE: Key = Key::new("network.tile", Kind::Shape).replaces(&[&CONCENTRATION]);
@@ -34,6 +33,12 @@ pub fn terminals(settings: &Settings) -> Terminals {
         .map(Terminals::Tiles)
         .or(list(&TERMINALS).map(Terminals::At));
     given.unwrap_or(Terminals::Each(each))
+}
+
+pub(super) fn routers_of(edges: &[Edge]) -> u32 {
+    let highest = edges.iter().map(Edge::highest_node).max().unwrap_or(0);
+    // So that the limit which the error names is the graph's own, lower one.
+    highest.saturating_add(1).min(MAX_NODES)
 }
 
 pub(super) fn imply_nodes(settings: &mut Settings, routers: u32) -> Result<()> {
