@@ -14,6 +14,12 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// Whether it gives its link a latency or a width.
+    #[doc(hidden)]
+    pub fn has_own_link(&self) -> bool {
+        self.latency.or(self.width).is_some()
+    }
+
     pub fn new(ends: [u64; 2], place: Place) -> Result<Self> {
         match ends.map(u32::try_from) {
             [Ok(from), Ok(to)] => Ok(Self {

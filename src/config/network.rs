@@ -90,10 +90,7 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
                 )),
         );
     }
-    let own = settings
-        .edges()
-        .iter()
-        .find(|it| it.latency.or(it.width).is_some());
+    let own = settings.edges().iter().find(|it| it.has_own_link());
     if let Some(edge) = own.filter(|_| !keys::carries_flits(settings)) {
         let title = format!(
             "a link's own latency and width have no effect with `network.router: {}`",
@@ -169,7 +166,7 @@ pub fn blame(error: Error, settings: &Settings, edges: &[Edge]) -> Diagnostic {
             let own = |ends| {
                 edges
                     .iter()
-                    .rfind(|it| it.ends == ends && it.latency.or(it.width).is_some())
+                    .rfind(|it| it.ends == ends && it.has_own_link())
             };
             match own([from, to]).or(own([to, from])) {
                 Some(edge) => Diagnostic::bad_input(&error).at(&edge.place, "this edge"),

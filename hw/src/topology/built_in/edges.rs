@@ -4,7 +4,7 @@ use super::terminals::{check_terminals, imply_nodes, routers_of, terminals};
 use crate::keys::{TOPOLOGY, carries_flits};
 use crate::topology::{OwnLink, Terminals, Topology, edge_file};
 use ocube_config::names::NodeNames;
-use ocube_config::{Diagnostic, Edge, Key, Kind, Result, Settings, Value};
+use ocube_config::{Diagnostic, Key, Kind, Result, Settings, Value};
 use std::collections::BTreeMap;
 
 pub(super) static EDGES: Key = Key::new("network.edges", Kind::Edges);
@@ -62,17 +62,10 @@ pub(super) fn graph(settings: &mut Settings) -> Result<Topology> {
 pub fn own_links(settings: &Settings) -> Vec<OwnLink> {
     let mut links = BTreeMap::new();
     for is_reversed in [true, false] {
-        for &Edge {
-            ends: [a, b],
-            latency,
-            width,
-            ..
-        } in settings.edges()
-        {
+        for edge in settings.edges().iter().filter(|it| it.has_own_link()) {
+            let [a, b] = edge.ends;
             let (from, to) = if is_reversed { (b, a) } else { (a, b) };
-            if latency.or(width).is_some() {
-                links.insert((from, to), OwnLink::new(from, to, latency, width));
-            }
+            links.insert((from, to), OwnLink::new(from, to, edge.latency, edge.width));
         }
     }
     links.into_values().collect()
