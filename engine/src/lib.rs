@@ -4,6 +4,7 @@ mod copies;
 mod cosim;
 mod lanes;
 mod ones;
+mod power_up;
 mod quiescence;
 mod reference;
 mod verilator;
@@ -16,15 +17,16 @@ pub use cosim::Cosim;
 #[doc(hidden)]
 pub use lanes::{InstructionSet, Lanes};
 #[doc(hidden)]
-pub use {ones::Ones, quiescence::Quiescence};
+pub use {ones::Ones, power_up::RESET_EDGES, quiescence::Quiescence};
 
 use ocube_netlist::{Design, RamId, SignalId};
 use std::num::NonZeroUsize;
 
 /// A design's state in one cycle, and the means to advance it.
 ///
-/// A new engine holds the power-on state, with every external input at zero. Outputs come from
-/// registers, so driving an input changes none of them until the next [`Engine::clock`]. Methods
+/// A new engine holds the power-on state, with every external input at zero; a design with a user's
+/// Verilog has been reset as well. Outputs come from registers,
+/// so driving an input changes none of them until the next [`Engine::clock`]. Methods
 /// panic if a signal, instance or address is not of the engine's design.
 pub trait Engine {
     /// Gives every instance one clock edge.
@@ -117,8 +119,12 @@ impl EngineKind {
         let threads = std::thread::available_parallelism().map_or(1, |all| all.min(threads).get());
         Ok(match self {
             Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?, threads)),
+            Self::RustHdl if design.has_foreign() => return Err(Error::NoRust),
             Self::RustHdl => Box::new(reference::Reference::new(design)),
-            Self::Verilator => Box::new(verilator::Verilator::new(design, None)?),
+            Self::Verilator => Box::new(verilator::Verilator::new(
+                design,
+                design.edits().folder.as_deref(),
+            )?),
         })
     }
 
@@ -130,7 +136,7 @@ impl EngineKind {
             Self::RustHdl => reference::BYTES_PER_SIGNAL,
         };
         let bytes = design.kinds().map(|(id, kind)| {
-            let ram_words: usize = kind.flat.rams.iter().map(|ram| ram.words()).sum();
+            let ram_words: usize = kind.flat.rams.iter().map(|ram| ram.own_words()).sum();
             // Every engine keeps a copy of the wiring, and its own form of it.
             let bundles: usize = kind
                 .drivers
@@ -151,6 +157,8 @@ impl EngineKind {
 pub enum Error {
     #[error("OCUBE_SIMD is `{asked}`, but this processor offers {offered}")]
     InstructionSet { asked: String, offered: String },
+    #[error("the `rust-hdl` engine cannot run Verilog of your own; use `lanes` or `verilator`")]
+    NoRust,
     #[error(transparent)]
     Verilog(#[from] ocube_gen::Error),
     #[error("cannot load {}: {cause}; delete it to have it built again", path.display())]

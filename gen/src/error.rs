@@ -1,4 +1,5 @@
 use crate::verilog::MAX_PREFIX;
+use ocube_netlist::Remark;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
@@ -15,6 +16,10 @@ pub enum Error {
     /// A directory does not hold what `ocube gen` writes for the design.
     #[error("{}: {reason}", path.display())]
     Directory { path: PathBuf, reason: String },
+    /// A user's Verilog cannot be simulated.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Source(#[from] Remark),
     #[error("cannot run `{tool}`: {cause}; {remedy}")]
     MissingTool {
         tool: String,
@@ -41,7 +46,10 @@ pub enum Error {
 impl Error {
     /// Whether the caller's arguments are at fault, rather than a tool or the file system.
     pub fn is_bad_input(&self) -> bool {
-        matches!(self, Self::Prefix { .. } | Self::Directory { .. })
+        matches!(
+            self,
+            Self::Prefix { .. } | Self::Directory { .. } | Self::Source(_)
+        )
     }
 
     pub(crate) fn cache(path: &Path) -> impl FnOnce(io::Error) -> Self {

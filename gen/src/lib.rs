@@ -1,12 +1,19 @@
-//! Writes a [`Design`](ocube_netlist::Design) as Verilog-2005, and builds it with Verilator.
+//! Writes a [`Design`](ocube_netlist::Design) as Verilog-2005, and builds it with Verilator. It also
+//! reads a user's Verilog with Yosys.
 
+mod cache;
+mod edited;
 mod error;
 #[doc(hidden)]
 pub mod fpga;
 #[doc(hidden)]
 pub mod verilator;
 mod verilog;
+#[doc(hidden)]
+pub mod yosys;
 
+#[doc(hidden)]
+pub use edited::{Changes, read_changes};
 pub use error::Error;
 pub use verilog::{DEFAULT_PREFIX, File, Verilog};
 #[doc(hidden)]

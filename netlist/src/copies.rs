@@ -22,6 +22,7 @@ impl Kind {
             (one, other) => one == other,
         };
         self.count == other.count
+            && self.preloads.is_empty()
             && (Arc::ptr_eq(&self.flat, &other.flat) || emptied(&self.flat) == emptied(&other.flat))
             && self.drivers.iter().zip(&other.drivers).all(is_wired_alike)
     }

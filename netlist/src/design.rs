@@ -5,7 +5,7 @@ use crate::ir::{Module, NodeId, Op, mask};
 use crate::lower::lower;
 use crate::model::{Model, Top};
 use crate::scope::Scope;
-use crate::{Error, Inputs};
+use crate::{Edits, Error, Inputs, Preload};
 use rust_hdl::prelude::Block;
 use std::sync::Arc;
 
@@ -99,6 +99,9 @@ pub struct Kind {
     pub drivers: Vec<Driver>,
     /// For each output, whether it drives instances. The others are ports of the machine.
     pub internal_outputs: Vec<bool>,
+    /// Some of `flat` was read from Verilog, so it needs a reset and has no [`Self::model`].
+    pub is_foreign: bool,
+    pub preloads: Vec<Preload>,
     construct: Arc<dyn Fn() -> Box<dyn Top> + Send + Sync>,
 }
 
@@ -116,6 +119,7 @@ impl Kind {
 #[derive(Clone, Default)]
 pub struct Design {
     pub(crate) kinds: Vec<Kind>,
+    pub(crate) edits: Edits,
 }
 
 impl Design {
@@ -135,7 +139,9 @@ impl Design {
         }
         let block = construct();
         let module = lower(&Scope::of(name, &block), name)?;
-        let flat = flatten(&module, name)?;
+        let edited = self.edits.flat.get(name).cloned();
+        let is_foreign = edited.is_some() || !module.wrappings().is_empty();
+        let flat = edited.map_or_else(|| flatten(&module, name).map(Arc::new), Ok)?;
         if let Some(output) = flat
             .outputs
             .iter()
@@ -145,14 +151,18 @@ impl Design {
                 signal: format!("{name}.{}", output.name),
             });
         }
-        Model::new(Box::new(block), &flat)?;
+        if !is_foreign {
+            Model::new(Box::new(block), &flat)?;
+        }
         self.kinds.push(Kind {
             name: name.into(),
             count,
             drivers: vec![Driver::External; flat.inputs.len()],
             internal_outputs: vec![false; flat.outputs.len()],
             module: Arc::new(module),
-            flat: Arc::new(flat),
+            flat,
+            is_foreign,
+            preloads: Vec::new(),
             construct: Arc::new(move || Box::new(construct())),
         });
         Ok(KindId(self.kinds.len() - 1))
@@ -268,10 +278,11 @@ impl Design {
         let inputs = (0..flat.inputs.len())
             .filter(|&index| flat.inputs[index].width > 0)
             .map(Place::Input);
+        let read_registers = (0..flat.rams.len()).filter(|&it| !flat.rams[it].shape.reads_at_once);
         inputs
             .chain((0..flat.outputs.len()).map(Place::Output))
             .chain((0..flat.registers.len()).map(Place::Register))
-            .chain((0..flat.rams.len()).map(Place::RamData))
+            .chain(read_registers.map(Place::RamData))
             .map(move |place| SignalId { kind, place })
     }
 
@@ -295,6 +306,12 @@ impl Design {
             Place::Register(index) => flat.registers[index].width,
             Place::RamData(index) => flat.rams[index].width,
         }
+    }
+
+    /// Whether any of it was read from Verilog.
+    #[doc(hidden)]
+    pub fn has_foreign(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.is_foreign)
     }
 
     #[doc(hidden)]
@@ -333,7 +350,7 @@ impl Design {
         .ok_or_else(|| self.wiring(kind, name, "there is no such input"))
     }
 
-    fn wiring(&self, kind: KindId, port: &str, reason: impl Into<String>) -> Error {
+    pub(crate) fn wiring(&self, kind: KindId, port: &str, reason: impl Into<String>) -> Error {
         Error::Wiring {
             signal: format!("{}.{port}", self.kind(kind).name),
             reason: reason.into(),
@@ -344,7 +361,8 @@ impl Design {
 /// Whether a value is only bits of registers and constants, rearranged.
 fn is_registered(module: &Module, id: NodeId) -> bool {
     match &module[id].op {
-        Op::Const(_) | Op::Register(_) | Op::RamData(_) => true,
+        Op::Const(_) | Op::Register(_) => true,
+        &Op::RamData(ram) => !module.rams[ram].shape.reads_at_once,
         op @ (Op::Slice { .. } | Op::Concat(_)) => op
             .operands()
             .into_iter()

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::draft::Draft;
-use crate::ir::{Module, NodeId, Op, Output, Ram, Register};
+use crate::ir::{Module, NodeId, Op, Output, Ram, RamShape, Register};
 use crate::optimise::{Keep, optimise};
 
 /// The result keeps the ports, registers and RAMs of the hierarchy, at the same widths, so that
@@ -27,7 +27,7 @@ pub(crate) fn flatten(top: &Module, name: &str) -> Result<Module, Error> {
 }
 
 /// Copies `module` into `draft` and returns the values of its outputs.
-fn inline(
+pub(crate) fn inline(
     draft: &mut Draft,
     module: &Module,
     top: &str,
@@ -85,6 +85,10 @@ fn inline(
         write: copy(ram.write),
         write_address: copy(ram.write_address),
         write_data: copy(ram.write_data),
+        shape: RamShape {
+            write_mask: ram.shape.write_mask.map(copy),
+            ..ram.shape
+        },
         ..ram.clone()
     }));
     for (child, wires) in module.children.iter().zip(child_outputs) {

@@ -1,9 +1,10 @@
 //! The word-level netlist.
 //!
 //! Every value is unsigned and 1 to 32 bits wide. Widths are exact: nothing is extended or cut
-//! except by [`Op::Concat`] and [`Op::Slice`]. There is one clock and one synchronous reset, and
-//! neither appears as a signal.
+//! except by [`Op::Concat`] and [`Op::Slice`]. There is one clock and one synchronous reset. Only
+//! a user's Verilog reads the reset as a value.
 
+use crate::Wrapping;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -40,8 +41,10 @@ pub enum Op {
     Const(u32),
     Input(usize),
     Register(usize),
-    /// The read register of a RAM.
+    /// What a RAM has read.
     RamData(usize),
+    /// High at an edge at which the reset is held.
+    Reset,
     ChildOutput {
         child: usize,
         output: usize,
@@ -105,6 +108,7 @@ impl Op {
             | Self::Input(_)
             | Self::Register(_)
             | Self::RamData(_)
+            | Self::Reset
             | Self::ChildOutput { .. } => Vec::new(),
             Self::Not(a) | Self::Parity(a) | Self::Slice { of: a, .. } => vec![a],
             Self::Binary(_, a, b) => vec![a, b],
@@ -140,6 +144,8 @@ pub struct Register {
     pub width: u32,
     /// The value at power-on and after a reset.
     pub reset: u32,
+    /// If not, `reset` is only its value at power-on.
+    pub obeys_reset: bool,
     pub next: NodeId,
     /// The name of each value, if the register holds an enum.
     pub states: Vec<String>,
@@ -160,6 +166,19 @@ pub struct Ram {
     pub write: NodeId,
     pub write_address: NodeId,
     pub write_data: NodeId,
+    pub shape: RamShape,
+}
+
+/// How a RAM of a user's Verilog may differ from the others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RamShape {
+    /// Its data follows the address within the cycle. While `read` is low, nothing uses the data.
+    pub reads_at_once: bool,
+    /// The bits that a write changes, if not all.
+    pub write_mask: Option<NodeId>,
+    /// Unless this is zero, it is only two more ports on the words of the RAM that stands so many
+    /// places before it. No two ports write the same bit at one edge.
+    pub words_before: usize,
 }
 
 impl Ram {
@@ -167,14 +186,23 @@ impl Ram {
         1 << self.address_bits
     }
 
-    pub fn ports(&self) -> [NodeId; 5] {
-        [
+    /// Zero if the words are another's.
+    pub fn own_words(&self) -> usize {
+        match self.shape.words_before {
+            0 => self.words(),
+            _ => 0,
+        }
+    }
+
+    pub fn ports(&self) -> impl Iterator<Item = NodeId> + use<> {
+        let ports = [
             self.read,
             self.read_address,
             self.write,
             self.write_address,
             self.write_data,
-        ]
+        ];
+        ports.into_iter().chain(self.shape.write_mask)
     }
 }
 
@@ -244,6 +272,8 @@ pub struct Module {
     pub names: Vec<(NodeId, String)>,
     /// At most one of each sort for a node, in the order of the nodes.
     pub notes: Vec<(NodeId, Note)>,
+    /// The user's Verilog that all of the logic was read from, and that stands for it in other tools.
+    pub foreign: Option<Arc<Wrapping>>,
 }
 
 impl Index<NodeId> for Module {
@@ -282,6 +312,8 @@ impl Module {
                 &mut ram.write_address,
                 &mut ram.write_data,
             ]
+            .into_iter()
+            .chain(&mut ram.shape.write_mask)
         });
         let children = self
             .children
@@ -316,6 +348,39 @@ impl Module {
     /// The node that has this operation, if anything reads it.
     pub fn find(&self, op: &Op) -> Option<NodeId> {
         self.node_ids().find(|&id| self[id].op == *op)
+    }
+
+    /// The user's modules in it, however deep.
+    pub fn wrappings(&self) -> Vec<&Wrapping> {
+        let within = self.children.iter().flat_map(|it| it.module.wrappings());
+        self.foreign.as_deref().into_iter().chain(within).collect()
+    }
+
+    /// For each RAM that [reads at once](RamShape::reads_at_once), how many such reads must follow
+    /// one another before its own can begin. The error is a RAM whose read waits for a loop.
+    pub fn read_levels(&self) -> Result<Vec<Option<usize>>, usize> {
+        let at_first = |ram: &Ram| ram.shape.reads_at_once.then_some(0);
+        let mut levels = Vec::from_iter(self.rams.iter().map(at_first));
+        let mut has_grown = levels.iter().any(Option::is_some);
+        while std::mem::take(&mut has_grown) {
+            let mut depths = Vec::new();
+            for node in &self.nodes {
+                let depth = match node.op {
+                    Op::RamData(ram) => levels[ram].map(|level| level + 1),
+                    ref op => op.operands().iter().map(|it| depths[it.index()]).max(),
+                };
+                depths.push(depth.unwrap_or(0));
+            }
+            for (index, (ram, level)) in self.rams.iter().zip(&mut levels).enumerate() {
+                let Some(level) = level else { continue };
+                let depth = depths[ram.read.index()].max(depths[ram.read_address.index()]);
+                if depth >= self.rams.len() {
+                    return Err(index);
+                }
+                has_grown |= std::mem::replace(level, depth) != depth;
+            }
+        }
+        Ok(levels)
     }
 
     pub fn output_width(&self, output: usize) -> u32 {

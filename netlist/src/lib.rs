@@ -9,16 +9,22 @@ mod copies;
 mod design;
 mod documented;
 mod draft;
+mod edits;
 mod error;
 mod flatten;
+mod foreign;
+mod imported;
 #[doc(hidden)]
 pub mod ir;
 mod lower;
 mod model;
 mod optimise;
 mod pins;
+mod preload;
 mod primitives;
 mod scope;
+#[doc(hidden)]
+pub mod yosys;
 
 #[doc(hidden)]
 pub use design::{Bundle, Driver, Kind, Place};
@@ -29,6 +35,13 @@ pub use model::Model;
 pub use pins::Inputs;
 #[doc(hidden)]
 pub use pins::Pin;
+#[doc(hidden)]
+pub use {
+    edits::Edits,
+    foreign::{Join, Wrapping},
+    imported::{Imported, ImportedMemory, ImportedPort, Remark, Sources},
+    preload::{Image, Preload},
+};
 
 /// rust-hdl's prelude, with the primitives that can be lowered.
 pub mod prelude {
@@ -37,6 +50,9 @@ pub mod prelude {
     pub use crate::primitives::{ClockReset, Origin, Ram, Register};
     pub use ocube_netlist_macros::{Documented, keep_radix};
     pub use rust_hdl::prelude::*;
+
+    #[doc(hidden)]
+    pub use crate::foreign::Foreign;
 
     // What the derive expands to.
     #[doc(hidden)]

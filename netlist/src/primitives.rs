@@ -3,10 +3,12 @@
 //! rust-hdl's own `DFF` and `RAM` are opaque Verilog text and have no reset.
 
 use crate::documented::{Documented, FieldDoc};
+use crate::foreign::Wrapping;
 use crate::ir::mask;
 use rust_hdl::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The words of a RAM, shared so that an engine can load and read them.
 pub(crate) type Storage = Rc<RefCell<Vec<u32>>>;
@@ -15,6 +17,7 @@ pub(crate) enum Primitive {
     Register { width: u32, reset: VerilogLiteral },
     Ram(Storage),
     Origin(Origin),
+    Foreign(Arc<Wrapping>),
 }
 
 thread_local! {
@@ -30,7 +33,7 @@ impl Primitive {
         (block.hdl(), DESCRIBED.take())
     }
 
-    fn describe(self) -> Verilog {
+    pub fn describe(self) -> Verilog {
         DESCRIBED.set(Some(self));
         Verilog::Empty
     }

@@ -1,9 +1,11 @@
 //! A plain tree of a block's signals, children and syntax, read through rust-hdl's visitor.
 
 use crate::documented::FieldDoc;
+use crate::foreign::Wrapping;
 use crate::ir::Radix;
 use crate::primitives::{ClockReset, Origin, Primitive};
 use rust_hdl::prelude::*;
+use std::sync::Arc;
 
 pub(crate) struct Field {
     /// As rust-hdl spells it: `link$0$data` for `link[0].data`.
@@ -41,6 +43,7 @@ pub(crate) struct Scope {
     pub body: Verilog,
     pub primitive: Option<Primitive>,
     pub origin: Option<Origin>,
+    pub foreign: Option<Arc<Wrapping>>,
     pub docs: Vec<FieldDoc>,
     pub fields: Vec<Field>,
     pub children: Vec<Scope>,
@@ -123,6 +126,7 @@ impl Probe for Reader {
             body,
             primitive,
             origin: None,
+            foreign: None,
             docs: Vec::new(),
             fields: Vec::new(),
             children: Vec::new(),
@@ -161,6 +165,7 @@ impl Probe for Reader {
             (Some((parent, _)), Some(Primitive::Origin(origin))) => {
                 parent.origin = Some(origin.clone())
             }
+            (Some((parent, _)), Some(Primitive::Foreign(it))) => parent.foreign = Some(it.clone()),
             (Some((parent, _)), _) => parent.children.push(scope),
             (None, _) => self.top = Some(scope),
         }

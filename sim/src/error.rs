@@ -41,9 +41,9 @@ impl From<Error> for Diagnostic {
 
 #[doc(hidden)]
 pub fn engine_status(error: &ocube_engine::Error) -> Status {
-    use ocube_engine::Error::{InstructionSet, Mismatch, Model, Verilog};
+    use ocube_engine::Error::{InstructionSet, Mismatch, Model, NoRust, Verilog};
     match error {
-        InstructionSet { .. } => Status::BadInput,
+        InstructionSet { .. } | NoRust => Status::BadInput,
         Verilog(error) if error.is_bad_input() => Status::BadInput,
         Mismatch { .. } | Model { .. } => Status::Misbehaved,
         _ => Status::Outside,

@@ -17,7 +17,7 @@ const ECP5_BLOCK_BITS: u64 = 16_384;
 /// Each kind comes with the number of its instances.
 pub fn fifo_rams<'a>(board: &Board, kinds: impl Iterator<Item = (&'a Kind, u32)>) -> FifoRams {
     let blocks = kinds.flat_map(|(kind, count)| {
-        let bits = (kind.flat.rams.iter()).map(|it| it.words() as u64 * u64::from(it.width));
+        let bits = (kind.flat.rams.iter()).map(|it| it.own_words() as u64 * u64::from(it.width));
         bits.map(move |bits| u64::from(count) * bits.div_ceil(ECP5_BLOCK_BITS))
     });
     match board.device.family() {
@@ -32,7 +32,7 @@ pub fn foresee(board: &Board, config: &Config, design: &Design) -> Result<()> {
     for (_, kind) in design.kinds() {
         let (count, flat) = (u64::from(kind.count), &kind.flat);
         let registers = flat.registers.iter().map(|it| u64::from(it.width));
-        let rams = (flat.rams.iter()).map(|it| it.words() as u64 * u64::from(it.width));
+        let rams = (flat.rams.iter()).map(|it| it.own_words() as u64 * u64::from(it.width));
         flip_flops += count * registers.sum::<u64>();
         ram_bits += count * rams.sum::<u64>();
     }

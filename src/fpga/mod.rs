@@ -93,18 +93,20 @@ fn top_template(held_high: &[&str]) -> String {
 
 /// The design's modules among `files`.
 pub fn names(files: &[File], prefix: &str) -> Modules {
-    let name = |file: &File| file.path.with_extension("").display().to_string();
-    let all: Vec<_> = modules(files).map(name).collect();
-    let is_fifo = |name: &&String| FIFOS.iter().any(|it| name[prefix.len()..].contains(it));
-    let fifos = all.iter().filter(is_fifo).cloned().collect();
+    let all = Vec::from_iter(modules(files).map(|file| file.path.display().to_string()));
+    let is_fifo = |name: &&str| {
+        (name.strip_prefix(prefix)).is_some_and(|name| FIFOS.iter().any(|it| name.contains(it)))
+    };
+    let names = all.iter().filter_map(|file| file.strip_suffix(".v"));
+    let fifos = names.filter(is_fifo).map(String::from).collect();
     Modules { all, fifos }
 }
 
 /// A bench is in a folder of its own.
 fn modules(files: &[File]) -> impl Iterator<Item = &File> {
-    files.iter().filter(|file| {
-        file.path.extension() == Some("v".as_ref()) && file.path.components().count() == 1
-    })
+    files
+        .iter()
+        .filter(|file| file.is_compiled() && file.path.components().count() == 1)
 }
 
 fn io_modules(board: &Board, prefix: &str) -> Result<Vec<File>> {

@@ -81,10 +81,22 @@ impl Block {
         if looks {
             state.save(program, &mut scratch.snapshot);
         }
-        kind.run_gates::<WIDTH>(0, state);
-        scratch.pending.look_up::<WIDTH, _>(set, program, state);
-        kind.run_gates::<WIDTH>(1, state);
-        let has_written = scratch.pending.carry_out::<WIDTH>(set, program, state);
+        let mut has_written = false;
+        for (stage, reads) in program.reads.iter().enumerate() {
+            kind.run_gates::<WIDTH>(stage, state);
+            scratch
+                .pending
+                .look_up_reads::<WIDTH, _>(set, program, reads, state);
+            if stage + 1 == program.reads.len() {
+                scratch
+                    .pending
+                    .look_up_writes::<WIDTH, _>(set, program, state);
+                kind.run_gates::<WIDTH>(stage + 1, state);
+            }
+            has_written = scratch
+                .pending
+                .carry_out::<WIDTH>(set, program, reads, state);
+        }
         self.outputs
             .copy::<WIDTH>(program, &state.rows, &shown[own]);
         self.has_new_outputs = true;

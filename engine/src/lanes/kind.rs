@@ -5,7 +5,7 @@ use super::native::{Code, Target};
 use super::planes::GROUP;
 use super::program::Program;
 use super::state::{MOST_GROUPS, State};
-use ocube_netlist::ir::{Module, mask};
+use ocube_netlist::ir::{Input, Module, Op, mask};
 use ocube_netlist::{Driver, Place};
 use std::ops::Range;
 
@@ -25,7 +25,10 @@ pub(super) struct Kind {
     lane_bits: u32,
     drivers: Vec<Driver>,
     pub input_widths: Vec<u32>,
-    pub resets: Vec<u32>,
+    /// Each register's value at power-on, and whether a reset brings that back.
+    pub resets: Vec<(u32, bool)>,
+    /// The input that stands for the reset, if the logic reads that.
+    pub reset_input: Option<usize>,
 }
 
 impl Kind {
@@ -42,7 +45,19 @@ impl Kind {
         }
         let groups = (part.count as usize).div_ceil(GROUP);
         let width = (groups.next_power_of_two()).min(target.map_or(MOST_GROUPS, Target::widest));
-        let program = compile(part, &exported, width);
+        let with_reset = with_reset_input(part);
+        let program = match &with_reset {
+            Some((module, drivers)) => compile(
+                &Part {
+                    module,
+                    drivers,
+                    ..*part
+                },
+                &exported,
+                width,
+            ),
+            None => compile(part, &exported, width),
+        };
         Self {
             count: part.count,
             code: target.and_then(|target| Code::new(&program.tape, target)),
@@ -51,7 +66,13 @@ impl Kind {
             lane_bits: (width * GROUP).ilog2(),
             drivers: part.drivers.to_vec(),
             input_widths: part.module.inputs.iter().map(|it| it.width).collect(),
-            resets: part.module.registers.iter().map(|it| it.reset).collect(),
+            resets: part
+                .module
+                .registers
+                .iter()
+                .map(|it| (it.reset, it.obeys_reset))
+                .collect(),
+            reset_input: with_reset.map(|_| part.drivers.len()),
         }
     }
 
@@ -100,4 +121,16 @@ impl Kind {
     pub fn work(&self) -> usize {
         self.program.tape.steps() * self.program.tape.width * self.blocks.len()
     }
+}
+
+/// The part with one more input in place of the reset, if its logic reads that.
+fn with_reset_input(part: &Part) -> Option<(Module, Vec<Driver>)> {
+    let (reset, mut module) = (part.module.find(&Op::Reset)?, part.module.clone());
+    module.nodes[reset.index()].op = Op::Input(module.inputs.len());
+    module.inputs.push(Input {
+        name: "reset".into(),
+        width: 1,
+        declared_width: 1,
+    });
+    Some((module, [part.drivers, &[Driver::External]].concat()))
 }

@@ -24,6 +24,7 @@ mod worker_pool;
 
 pub use instructions::InstructionSet;
 
+use crate::power_up::power_up;
 use crate::{Engine, Error};
 use block::{Block, Edge, Scratch};
 use kind::{Kind, Part};
@@ -61,6 +62,7 @@ impl Lanes {
         let most_blocks = lanes.kinds.iter().map(|kind| kind.blocks.len()).max();
         let useful = (work / WORK_FOR_A_THREAD).min(most_blocks.unwrap_or(0));
         lanes.workers = WorkerPool::new(threads.min(useful), lanes.blocks.len());
+        power_up(&mut lanes, design).expect("no edge of the lanes fails");
         lanes
     }
 
@@ -88,7 +90,7 @@ impl Lanes {
             workers: WorkerPool::new(1, blocks.len()),
             blocks,
         };
-        lanes.reset_registers();
+        lanes.reset_registers(true);
         lanes.show_outputs();
         lanes
     }
@@ -115,12 +117,27 @@ impl Lanes {
         self.workers.share(&mut self.blocks, clock, meanwhile);
     }
 
-    fn reset_registers(&mut self) {
+    fn set_reset_inputs(&mut self, value: u32) {
+        for block in &mut self.blocks {
+            let Kind {
+                program,
+                reset_input,
+                ..
+            } = &self.kinds[block.kind];
+            if let &Some(input) = reset_input {
+                (block.state).fill(program, program.home(Place::Input(input)), value);
+                block.is_disturbed = true;
+            }
+        }
+    }
+
+    fn reset_registers(&mut self, is_power_on: bool) {
         for (block, shown) in self.blocks.iter_mut().zip(&self.shown) {
             let Kind {
                 program, resets, ..
             } = &self.kinds[block.kind];
-            for (index, &value) in resets.iter().enumerate() {
+            let registers = resets.iter().enumerate();
+            for (index, &(value, _)) in registers.filter(|(_, (_, obeys))| *obeys || is_power_on) {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
             block.state.mirror_what_was_set(Portable, program);
@@ -171,9 +188,11 @@ impl Engine for Lanes {
     }
 
     fn reset(&mut self) -> Result<(), Error> {
-        // RAMs ignore reset, so they still see this edge.
+        // RAMs and a user's registers see this edge like any other.
+        self.set_reset_inputs(1);
         self.edge(&mut || ());
-        self.reset_registers();
+        self.set_reset_inputs(0);
+        self.reset_registers(false);
         self.show_outputs();
         Ok(())
     }

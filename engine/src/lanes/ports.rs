@@ -19,25 +19,30 @@ pub(super) struct Pending {
     loads: Vec<(u32, u32)>,
     /// The index in RAM, and what it stores.
     writes: Vec<(usize, u32)>,
+    /// The same, and the bits that change.
+    masked_writes: Vec<(usize, u32, u32)>,
     /// A word, a group, and the lanes in which the word's mirror is out of date.
     stale: Vec<(u32, u32, u64)>,
     /// Room for what is gathered from slices, and for each lane's index in RAM.
     addresses: Word,
     values: Word,
+    masks: Word,
     places: [usize; GROUP],
 }
 
 impl Default for Pending {
     fn default() -> Self {
-        let (reads, read_places, loads, writes, stale) = Default::default();
+        let (reads, read_places, loads, writes, masked_writes, stale) = Default::default();
         Self {
             reads,
             read_places,
             loads,
             writes,
+            masked_writes,
             stale,
             addresses: Word::zeroed(),
             values: Word::zeroed(),
+            masks: Word::zeroed(),
             places: [0; GROUP],
         }
     }
@@ -55,7 +60,34 @@ fn counted(mut lanes: u64) -> impl Iterator<Item = usize> {
 
 impl Pending {
     #[inline(always)]
-    pub fn look_up<const WIDTH: usize, T: Transpose>(
+    pub fn look_up_reads<const WIDTH: usize, T: Transpose>(
+        &mut self,
+        set: T,
+        program: &Program,
+        reads: &Ports<Read>,
+        state: &State,
+    ) {
+        let block = BlockView::<WIDTH, T> {
+            set,
+            program,
+            state,
+        };
+        block.each_enabled(
+            reads,
+            #[inline(always)]
+            |port, Read { ram, address, .. }, view| {
+                view.gather(address, view.lanes, &mut self.addresses);
+                let locate = view.locator(&program.rams[*ram], address, &self.addresses);
+                self.read_places.extend(counted(view.lanes).map(locate));
+                self.reads
+                    .push((port as u32, view.group as u32, view.lanes));
+            },
+        );
+    }
+
+    /// Of RAMs, and of registers that are words.
+    #[inline(always)]
+    pub fn look_up_writes<const WIDTH: usize, T: Transpose>(
         &mut self,
         set: T,
         program: &Program,
@@ -67,36 +99,42 @@ impl Pending {
             state,
         };
         block.each_enabled(
-            &program.reads,
-            #[inline(always)]
-            |port, Read { ram, address, .. }, view| {
-                view.gather(address, view.lanes, &mut self.addresses);
-                let locate = view.locator(&program.rams[*ram], address, &self.addresses);
-                self.read_places.extend(counted(view.lanes).map(locate));
-                self.reads
-                    .push((port as u32, view.group as u32, view.lanes));
-            },
-        );
-        block.each_enabled(
             &program.writes,
             #[inline(always)]
-            |_, Write { ram, address, data }, view| {
+            |_,
+             Write {
+                 ram,
+                 address,
+                 mask,
+                 data,
+             },
+             view| {
                 let ram = &program.rams[*ram];
                 view.gather(address, view.lanes, &mut self.addresses);
                 let locate = view.locator(ram, address, &self.addresses);
                 Ones(view.lanes).for_each(|lane| self.places[lane % GROUP] = locate(lane));
                 let (places, first_lane) = (&self.places, view.group * GROUP);
+                let stored = |lane: usize, value: u32| {
+                    value ^ ram.initial_at(places[lane], (first_lane + lane) * program.ram_words)
+                };
+                if let Some(mask) = mask {
+                    view.gather(mask, view.lanes, &mut self.masks);
+                    let changed = |lane| self.masks.get(lane) & mask.mask;
+                    let entry = |lane, value| (places[lane], stored(lane, value), changed(lane));
+                    return view.add_values(
+                        &data[0],
+                        &mut self.values,
+                        &mut self.masked_writes,
+                        entry,
+                    );
+                }
                 for (member, data) in data.iter().enumerate() {
                     view.add_values(
                         data,
                         &mut self.values,
                         &mut self.writes,
                         #[inline(always)]
-                        |lane, value| {
-                            let initial = ram
-                                .initial_at(places[lane], (first_lane + lane) * program.ram_words);
-                            (places[lane] + member, value ^ initial)
-                        },
+                        |lane, value| (places[lane] + member, stored(lane, value)),
                     );
                 }
             },
@@ -125,13 +163,14 @@ impl Pending {
         &mut self,
         set: impl Transpose,
         program: &Program,
+        reads: &Ports<Read>,
         state: &mut State,
     ) -> bool {
         let (rows, words, rams) = (&mut *state.rows, &mut *state.words, &mut *state.rams);
         let mut places = &self.read_places[..];
         for (port, group, lanes) in self.reads.drain(..) {
             let (read, own) = (
-                &program.reads.list[port as usize],
+                &reads.list[port as usize],
                 places.split_off(..lanes.count_ones() as usize),
             );
             let (ram, first_lane) = (&program.rams[read.ram], group as usize * GROUP);
@@ -151,6 +190,11 @@ impl Pending {
         let mut changes = 0;
         for (index, value) in self.writes.drain(..) {
             changes |= std::mem::replace(&mut rams[index], value) ^ value;
+        }
+        for (index, value, mask) in self.masked_writes.drain(..) {
+            let change = (rams[index] ^ value) & mask;
+            rams[index] ^= change;
+            changes |= change;
         }
         for (word, group, lanes) in self.stale.drain(..) {
             let (word, group) = (word as usize, group as usize % WIDTH);

@@ -9,7 +9,8 @@ use std::array::from_fn;
 
 pub(super) struct Program {
     pub tape: Tape,
-    pub reads: Ports<Read>,
+    /// Those after each stage of the tape but the last. The final ones are done at the edge.
+    pub reads: Vec<Ports<Read>>,
     pub writes: Ports<Write>,
     pub loads: Ports<Load>,
     /// Indexed by the variant of [`Place`], so that a lookup has no branch.
@@ -101,6 +102,8 @@ pub(super) struct Read {
 pub(super) struct Write {
     pub ram: usize,
     pub address: Sliced,
+    /// The bits that it changes, if not all.
+    pub mask: Option<Box<Sliced>>,
     pub data: Vec<Data>,
 }
 
@@ -117,6 +120,7 @@ pub(super) struct Data {
 
 /// An instance stores how its words differ from those at power-on. So memory that it has never
 /// written is zero pages, which the system need not provide.
+#[derive(Clone)]
 pub(super) struct Ram {
     pub words: usize,
     /// Where its words lie among those of one instance. RAMs that are always read together and

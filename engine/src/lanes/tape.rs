@@ -41,10 +41,10 @@ pub(super) struct Section {
 
 #[derive(Clone)]
 pub(super) struct Tape {
-    /// What the ports need, which leaves the state as it is; and then the rest.
-    pub stages: [Vec<Section>; 2],
-    /// What the ports read between the stages.
-    pub read_between: Vec<Row>,
+    /// Each but the last computes what some ports need, and leaves the state as it is.
+    pub stages: Vec<Vec<Section>>,
+    /// What the ports read after each stage.
+    pub read_after: Vec<Vec<Row>>,
     /// Rows from here on hold nothing from one cycle to the next.
     pub state_end: Row,
     pub end: Row,

@@ -2,6 +2,7 @@
 
 mod models;
 
+use crate::power_up::power_up;
 use crate::{Engine, Error};
 use models::{Models, Variable};
 use ocube_gen::verilator::{build, wired_inputs};
@@ -69,9 +70,9 @@ impl Verilator {
         let layout = Layout::new(design);
         let mut outputs = vec![0; layout.length];
         let mut all = Vec::new();
-        for ((id, kind), library) in design.kinds().zip(build(design, folder)?) {
+        for ((id, kind), model) in design.kinds().zip(build(design, folder)?) {
             let own = &mut outputs[layout.element(id.0, 0, 0)..];
-            let mut models = Models::start(&library, kind, layout.sources(kind), own)?;
+            let mut models = Models::start(&model, kind, layout.sources(kind), own)?;
             for (input, driver) in kind.drivers.iter().enumerate() {
                 if let Driver::Constants(values) = driver {
                     for (instance, &value) in (0..).zip(values) {
@@ -81,13 +82,15 @@ impl Verilator {
             }
             all.push(models);
         }
-        Ok(Self {
+        let mut engine = Self {
             design: design.clone(),
             models: all,
             layout,
             next_outputs: outputs.clone(),
             outputs,
-        })
+        };
+        power_up(&mut engine, design)?;
+        Ok(engine)
     }
 
     fn edge(&mut self, reset: bool) -> Result<(), Error> {
@@ -107,6 +110,11 @@ impl Engine for Verilator {
 
     fn reset(&mut self) -> Result<(), Error> {
         self.edge(true)
+    }
+
+    /// A user's registers are hidden, so there is no telling.
+    fn is_quiescent(&self) -> Option<bool> {
+        self.design.has_foreign().then_some(false)
     }
 
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {

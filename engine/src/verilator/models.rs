@@ -3,10 +3,10 @@
 
 use crate::Error;
 use libloading::Library;
-use ocube_gen::verilator::wired_inputs;
+use ocube_gen::verilator::{Model, wired_inputs};
 use ocube_netlist::Kind;
 use ocube_netlist::ir::{Module, mask};
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ type Failure = *const c_char;
 struct Harness {
     new: unsafe extern "C" fn() -> Handle,
     delete: unsafe extern "C" fn(Handle),
-    start: unsafe extern "C" fn(Handle, u32, *mut u32) -> Failure,
+    start: unsafe extern "C" fn(Handle, u32, *const c_char, *mut u32) -> Failure,
     edge: unsafe extern "C" fn(Handle, bool, *const u32, *const u32, *mut u32) -> Failure,
     get: unsafe extern "C" fn(Handle, u32, u32, u32) -> u32,
     set: unsafe extern "C" fn(Handle, u32, u32, u32, u32),
@@ -62,10 +62,10 @@ pub(super) struct Models {
 }
 
 impl Models {
-    /// `library` must have been built for `kind`. For each instance, `sources` says where each
+    /// `model` must have been built for `kind`. For each instance, `sources` says where each
     /// wired input is among the design's outputs. The kind's own go to the start of `outputs`.
     pub fn start(
-        library: &Path,
+        Model { library, data }: &Model,
         kind: &Kind,
         sources: Vec<u32>,
         outputs: &mut [u32],
@@ -87,8 +87,16 @@ impl Models {
             sources,
         };
         let outputs = models.room_in(outputs);
+        let data = CString::new(data.as_os_str().as_encoded_bytes()).expect("no path has a zero");
         // SAFETY: the handle is new, a kind has at least one instance, and `outputs` has room.
-        unsafe { outcome((models.harness.start)(models.handle, models.count, outputs)) }?;
+        unsafe {
+            outcome((models.harness.start)(
+                models.handle,
+                models.count,
+                data.as_ptr(),
+                outputs,
+            ))
+        }?;
         Ok(models)
     }
 

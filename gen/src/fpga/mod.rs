@@ -7,6 +7,7 @@ mod step;
 pub use placement::{Placement, Resource};
 pub use size::Size;
 pub use step::Step;
+pub(crate) use step::program;
 
 use step::Tool;
 
@@ -24,11 +25,12 @@ pub enum Device {
     Ecp5(&'static str),
 }
 
-/// The names of a design's modules, each of which is in a file of that name.
+/// A design's modules.
 #[derive(Default)]
 pub struct Modules {
+    /// The files to compile, in order.
     pub all: Vec<String>,
-    /// Those that never read a word of RAM as they write it, nor heed `read_data` before a read.
+    /// The modules that never read a word of RAM as they write it, nor heed `read_data` before a read.
     pub fifos: Vec<String>,
 }
 
@@ -40,7 +42,7 @@ pub enum FifoRams {
     LeftToYosys,
 }
 
-const YOSYS: Tool = Tool {
+pub(crate) const YOSYS: Tool = Tool {
     name: "yosys",
     variable: "YOSYS",
     remedy: "install Yosys (on Debian or Ubuntu, `apt install yosys`)",
@@ -81,8 +83,7 @@ impl Family {
             (FifoRams::Blocks, fifos @ [_, ..]) => self.fifos_in_blocks(top, fifos),
             _ => String::new(),
         };
-        let sources = (modules.all.iter()).map(|it| format!("{it}.v")).collect();
-        self.yosys(top, &preparation, sources)
+        self.yosys(top, &preparation, modules.all.clone())
     }
 
     fn fifos_in_blocks(self, top: &str, fifos: &[String]) -> String {

@@ -12,11 +12,28 @@ const LINES_SHOWN: usize = 10;
 /// What a tool's WebAssembly build, from PyPI, has before its name.
 const PORTABLE: &str = "yowasp-";
 
-pub(super) struct Tool {
+pub(crate) struct Tool {
     pub name: &'static str,
     /// What a Makefile calls it.
     pub variable: &'static str,
     pub remedy: &'static str,
+}
+
+impl Tool {
+    pub fn missing(&self, cause: io::Error) -> Error {
+        Error::MissingTool {
+            tool: self.name.into(),
+            cause,
+            remedy: self.remedy,
+        }
+    }
+}
+
+/// The tool on the `PATH`, or else its portable build.
+pub(crate) fn program(tool: &Tool) -> Result<PathBuf, Error> {
+    (which::which(tool.name).or_else(|_| which::which(format!("{PORTABLE}{}", tool.name))))
+        .and_then(|path| std::path::absolute(path).or(Err(which::Error::CannotCanonicalize)))
+        .map_err(|_| tool.missing(io::Error::new(ErrorKind::NotFound, "it is not on the PATH")))
 }
 
 pub struct Step {
@@ -28,16 +45,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// The tool on the `PATH`, or else its portable build.
     pub fn program(&self) -> Result<PathBuf, Error> {
-        let Tool { name, remedy, .. } = *self.tool;
-        (which::which(name).or_else(|_| which::which(format!("{PORTABLE}{name}"))))
-            .and_then(|path| std::path::absolute(path).or(Err(which::Error::CannotCanonicalize)))
-            .map_err(|_| Error::MissingTool {
-                tool: name.into(),
-                cause: io::Error::new(ErrorKind::NotFound, "it is not on the PATH"),
-                remedy,
-            })
+        program(self.tool)
     }
 
     pub fn run(&self, folder: &Path) -> Result<(), Error> {
@@ -46,7 +55,7 @@ impl Step {
 
     /// Like [`Self::run`], on at most `threads` threads as far as the tool can be told.
     pub fn run_on(&self, folder: &Path, threads: NonZeroUsize) -> Result<(), Error> {
-        let Tool { name, remedy, .. } = *self.tool;
+        let name = self.tool.name;
         let mut command = Command::new(self.program()?);
         (command.args(&self.arguments).current_dir(folder)).stdin(Stdio::null());
         // Yosys cannot run ABC in a temporary folder whose path has spaces.
@@ -59,11 +68,7 @@ impl Step {
             }
             command.envs(["YOSYS_MAX_THREADS", "OMP_NUM_THREADS"].map(|name| (name, &threads)));
         }
-        let output = command.output().map_err(|cause| Error::MissingTool {
-            tool: name.into(),
-            cause,
-            remedy,
-        })?;
+        let output = command.output().map_err(|cause| self.tool.missing(cause))?;
         if output.status.success() {
             return Ok(());
         }

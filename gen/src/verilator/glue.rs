@@ -2,14 +2,18 @@
 
 use super::wired_inputs;
 use crate::File;
-use crate::verilog::{Library, Text, range};
-use ocube_netlist::Kind;
+use crate::verilog::{INSTANCE, Library, Text, range};
 use ocube_netlist::ir::{Module, mask};
+use ocube_netlist::{Kind, Preload};
 use std::collections::{BTreeSet, HashMap};
+
+/// No module of a user's is likely to have this name.
+const TOP: &str = "ocube_verilated";
 
 pub(super) fn files(library: &Library, kind: &Kind) -> Vec<File> {
     let mut state = State::default();
-    state.gather(library, &kind.module, "", "kind.block");
+    state.gather(library, &kind.module, "", &format!("{TOP}.block"));
+    kind.preloads.iter().for_each(|it| state.add_loaded(it));
     let harness = File {
         path: "harness.cpp".into(),
         text: include_str!("harness.cpp").into(),
@@ -42,11 +46,11 @@ fn wrapper(library: &Library, kind: &Kind) -> File {
         pins.push(format!(".{name}(out{index})"));
     }
     let mut text = Text::default();
-    text.line(format!("module kind ({});", ports.join(", ")));
+    text.line(format!("module {TOP} ({});", ports.join(", ")));
     body.iter().for_each(|line| text.line(line));
     text.line(format!("{} block ({});", block.name, pins.join(", ")));
     text.line("endmodule");
-    text.into_file("kind.v".into())
+    text.into_file(format!("{TOP}.v"))
 }
 
 /// Where the registers and RAMs are in the Verilog.
@@ -56,20 +60,21 @@ struct State<'a> {
     places: HashMap<String, (String, &'a str)>,
     /// The module and the name of each.
     declarations: BTreeSet<(&'a str, &'a str)>,
+    /// The scope of each block that holds a user's module, by its path.
+    wrappers: HashMap<String, String>,
+    /// Those of a user's RAMs that are loaded, by their indices.
+    loaded: HashMap<usize, String>,
 }
 
 impl<'a> State<'a> {
     fn gather(&mut self, library: &'a Library, module: &Module, path: &str, scope: &str) {
         let block = library.block(module);
-        let registers = module.registers.iter().map(|it| it.name.clone());
-        let rams = module.rams.iter().map(|ram| ram.name.clone());
-        let ram_data = rams.clone().map(|name| name + ".read_data");
-        let variables = (registers.zip(&block.registers))
-            .chain(ram_data.zip(&block.ram_data))
-            .chain(rams.zip(&block.rams));
-        for (name, variable) in variables {
+        for (name, variable) in block.state() {
             (self.places).insert(format!("{path}{name}"), (scope.into(), variable));
             self.declarations.insert((&block.name, variable));
+        }
+        if module.foreign.is_some() {
+            self.wrappers.insert(path.into(), scope.into());
         }
         for (child, instance) in module.children.iter().zip(&block.children) {
             let path = format!("{path}{}.", child.name);
@@ -78,8 +83,32 @@ impl<'a> State<'a> {
         }
     }
 
+    fn add_loaded(&mut self, preload: &'a Preload) {
+        let (memory, wrapper) = (
+            &preload.memory,
+            &self.wrappers[&format!("{}.", preload.block)],
+        );
+        let name = memory.name.rsplit('.').next().unwrap_or_default();
+        let whole = format!("{wrapper}.{INSTANCE}.{}", memory.name);
+        let scope = &whole[..whole.len() - name.len() - 1];
+        for (column, &ram) in preload.rams.iter().enumerate() {
+            self.loaded.insert(
+                ram,
+                place([scope, name], memory.width, memory.words as usize, column),
+            );
+        }
+        self.declarations.insert(("*", name));
+    }
+
+    fn place(&self, path: &str, width: u32, words: usize) -> String {
+        let found = self.places.get(path);
+        found.map_or("{},".into(), |(scope, name)| {
+            place([scope, name], width, words, 0)
+        })
+    }
+
     /// Only state is public, which leaves Verilator free with everything else. RAMs can be written
-    /// all the same, since no combinational logic reads them.
+    /// all the same, since no combinational logic reads ours, and a user's are loaded before a reset.
     fn public(&self) -> File {
         let mut text = Text::default();
         text.line("`verilator_config");
@@ -90,6 +119,14 @@ impl<'a> State<'a> {
         }
         text.into_file("kind.vlt".into())
     }
+}
+
+fn place([scope, name]: [&str; 2], width: u32, entries: usize, column: usize) -> String {
+    let bytes = match width {
+        ..=64 => width.div_ceil(8).next_power_of_two(),
+        _ => 4 * width.div_ceil(32),
+    };
+    format!("{{{scope:?}, {name:?}, {bytes}, {entries}, {column}}},")
 }
 
 fn header(kind: &Kind, state: &State) -> File {
@@ -122,13 +159,18 @@ fn header(kind: &Kind, state: &State) -> File {
     text.line("}");
 
     text.line("const std::initializer_list<Place> STATE = {");
-    let registers = (flat.registers.iter()).map(|it| (it.name.clone(), it.width, 1));
-    let ram_data = (flat.rams.iter()).map(|ram| (format!("{}.read_data", ram.name), ram.width, 1));
-    let rams = (flat.rams.iter()).map(|ram| (ram.name.clone(), ram.width, ram.words()));
-    for (path, width, words) in registers.chain(ram_data).chain(rams) {
-        let (scope, name) = &state.places[&path];
-        let bytes = width.div_ceil(8).next_power_of_two();
-        text.line(format!(r#"{{"{scope}", "{name}", {bytes}, {words}}},"#));
+    for register in &flat.registers {
+        text.line(state.place(&register.name, register.width, 1));
+    }
+    for ram in &flat.rams {
+        text.line(match ram.shape.reads_at_once {
+            true => "{},".into(),
+            false => state.place(&format!("{}.read_data", ram.name), ram.width, 1),
+        });
+    }
+    for (index, ram) in flat.rams.iter().enumerate() {
+        let loaded = state.loaded.get(&index).cloned();
+        text.line(loaded.unwrap_or_else(|| state.place(&ram.name, ram.width, ram.words())));
     }
     text.line("};");
     text.into_file("kind.h".into())

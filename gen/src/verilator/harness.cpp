@@ -10,6 +10,7 @@
 #include "verilated_syms.h"
 
 #include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -23,15 +24,20 @@ void vl_finish(const char* file, int line, const char* scope) {
     vl_fatal(file, line, scope, "Verilog $finish");
 }
 
+extern std::string ocube_data_folder;
+
 namespace {
 
 using Root = Vkind___024root;
 
+// A null scope stands for a user's state, which is not public.
 struct Place {
     const char* scope;
     const char* name;
-    size_t word_bytes;
-    size_t words;
+    size_t entry_bytes;
+    size_t entries;
+    // Which 32 bits of a wide entry.
+    size_t column;
 };
 
 #include "kind.h"
@@ -39,7 +45,7 @@ struct Place {
 struct Variable {
     // From the root of a model, and the same in every instance.
     ptrdiff_t offset;
-    size_t word_bytes;
+    size_t entry_bytes;
 };
 
 struct Instances {
@@ -48,33 +54,39 @@ struct Instances {
     std::vector<Variable> variables;
     std::string failure;
 
-    void add_variable(const void* first, size_t word_bytes) {
+    void add_variable(const void* first, size_t entry_bytes) {
         const char* root = reinterpret_cast<const char*>(models[0]->rootp);
-        variables.push_back({static_cast<const char*>(first) - root, word_bytes});
+        variables.push_back({static_cast<const char*>(first) - root, entry_bytes});
     }
 
     void locate_variables() {
         each_input(*models[0]->rootp, [&](auto& input) { add_variable(&input, sizeof input); });
         for (const Place& place : STATE) {
+            if (!place.scope) {
+                variables.push_back({});
+                continue;
+            }
             const std::string path = std::string("i0.") + place.scope;
             const VerilatedScope* scope = context.scopeFind(path.c_str());
             const VerilatedVar* found = scope ? scope->varFind(place.name) : nullptr;
-            if (!found || found->entSize() != place.word_bytes
-                || found->totalSize() != place.word_bytes * place.words) {
+            if (!found || found->entSize() != place.entry_bytes
+                || found->totalSize() != place.entry_bytes * place.entries) {
                 throw std::runtime_error(std::string("`") + place.scope + "." + place.name
                                          + "` is missing or has another size");
             }
-            add_variable(found->datap(), place.word_bytes);
+            add_variable(static_cast<IData*>(found->datap()) + place.column, place.entry_bytes);
         }
     }
 
     template <typename Use>
     void with_word(uint32_t instance, uint32_t variable, uint32_t address, Use use) {
-        char* first = reinterpret_cast<char*>(models[instance]->rootp) + variables[variable].offset;
-        switch (variables[variable].word_bytes) {
-        case 1: return use(reinterpret_cast<CData*>(first)[address]);
-        case 2: return use(reinterpret_cast<SData*>(first)[address]);
-        default: return use(reinterpret_cast<IData*>(first)[address]);
+        const auto [offset, bytes] = variables[variable];
+        char* word = reinterpret_cast<char*>(models[instance]->rootp) + offset + address * bytes;
+        switch (bytes) {
+        case 0: return;
+        case 1: return use(*reinterpret_cast<CData*>(word));
+        case 2: return use(*reinterpret_cast<SData*>(word));
+        default: return use(*reinterpret_cast<IData*>(word));
         }
     }
 
@@ -102,7 +114,10 @@ EXPORT void ocube_delete(Instances* self) {
 }
 
 // Makes `count` instances, at least one, and gives their outputs at power-on.
-EXPORT const char* ocube_start(Instances* self, uint32_t count, uint32_t* outputs) {
+EXPORT const char* ocube_start(Instances* self, uint32_t count, const char* data,
+                               uint32_t* outputs) {
+    static std::once_flag is_set;
+    std::call_once(is_set, [&] { ocube_data_folder = data; });
     return self->attempt([&] {
         self->context.threads(1);
         for (size_t index = 0; index < count; ++index) {

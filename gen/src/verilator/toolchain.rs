@@ -6,8 +6,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-const VERILATOR_FLAGS: &str = "--cc -O3 --x-assign fast --x-initial fast --no-timing -Wno-fatal \
-    -Wno-lint -Wno-style --prefix Vkind --top-module kind --Mdir verilated";
+/// An `x` is zero and `SYNTHESIS` is defined, as when the lanes read a user's Verilog.
+const VERILATOR_FLAGS: &str = "--cc -O3 --x-assign 0 --x-initial 0 -DSYNTHESIS --no-timing \
+    -Wno-fatal -Wno-lint -Wno-style --prefix Vkind --top-module ocube_verilated --Mdir verilated";
+
+/// For a design that uses keywords of SystemVerilog as names.
+const PLAIN_VERILOG: &str = "+1364-2005ext+v";
 
 /// Hidden symbols keep apart the models that one process loads, whose classes share their names.
 const COMPILER_FLAGS: &str = "-std=gnu++17 -march=native -fPIC -fvisibility=hidden -pthread -w \
@@ -19,7 +23,7 @@ const MODEL_OPTIMISATION: &str = "-O3";
 /// Next to nothing of the runtime is used once the models are made.
 const RUNTIME_OPTIMISATION: &str = "-O1";
 
-const RUNTIME: &str = "#include \"verilated.cpp\"\n#include \"verilated_threads.cpp\"\n";
+const RUNTIME: &str = include_str!("runtime.cpp");
 
 /// Reading these takes up to half of a model's build.
 const HEADERS: &str = "#include \"verilated.h\"\n#include \"verilated_syms.h\"\n";
@@ -95,7 +99,12 @@ impl Toolchain {
         let root = verilator.run(verilator.command().args(["--getenv", "VERILATOR_ROOT"]))?;
         let macros = ["-march=native", "-dM", "-E", "-x", "c++", "-"];
         let macros = compiler.run(compiler.command().args(macros))?;
-        let flags = [VERILATOR_FLAGS, COMPILER_FLAGS, RUNTIME_OPTIMISATION];
+        let flags = [
+            VERILATOR_FLAGS,
+            COMPILER_FLAGS,
+            RUNTIME_OPTIMISATION,
+            RUNTIME,
+        ];
         let chosen = (std::env::var("OCUBE_OPT_FAST").ok()).filter(|flags| !flags.is_empty());
         Ok(Self {
             verilator,
@@ -134,13 +143,17 @@ impl Toolchain {
         runtime: &Path,
     ) -> Result<PathBuf, Error> {
         // Verilator's configuration applies only to the files that follow it.
-        let paths = || sources.iter().map(|file| file.path.as_path());
-        let inputs = ["vlt", "v"].map(|wanted| paths().filter(move |path| has_type(path, wanted)));
+        let configuration = sources.iter().filter(|file| has_type(&file.path, "vlt"));
+        let inputs = configuration.chain(sources.iter().filter(|file| file.is_compiled()));
         let mut verilate = self.verilator.command();
         (verilate.current_dir(folder))
             .args(VERILATOR_FLAGS.split(' '))
-            .args(inputs.into_iter().flatten());
-        self.verilator.run(&mut verilate)?;
+            .args(inputs.map(|file| &file.path));
+        if let Err(error) = self.verilator.run(&mut verilate) {
+            self.verilator
+                .run(verilate.arg(PLAIN_VERILOG))
+                .or(Err(error))?;
+        }
 
         write_unit(folder).map_err(Error::cache(folder))?;
         let mut compile = self.compile_model(folder);

@@ -1,7 +1,7 @@
 //! The distinct blocks of a design, with the Verilog names by which they are seen from outside.
 
 use super::names::Namespace;
-use super::{File, TOP, block};
+use super::{File, INSTANCE, TOP, block, wrapper};
 use ocube_netlist::ir::{Module, Port, Side};
 use ocube_netlist::{Design, Kind};
 use std::collections::HashMap;
@@ -26,7 +26,8 @@ pub(super) const CONTROLS: &[&str] = &["clock", "reset"];
 impl<'a> Block<'a> {
     /// Lint objects to a signal that has the name of one of its module's `instances`.
     fn new(module: &'a Module, name: String, instances: &[&str]) -> Self {
-        let mut names = Namespace::reserving(&[CONTROLS, instances].concat());
+        let own = module.foreign.as_ref().map(|_| INSTANCE);
+        let mut names = Namespace::reserving(&[CONTROLS, instances, own.as_slice()].concat());
         Self {
             module,
             name,
@@ -43,8 +44,19 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// The design's name and the Verilog's for each register, read register and RAM of its own.
+    pub fn state(&self) -> impl Iterator<Item = (String, &String)> {
+        let registers = self.module.registers.iter().map(|it| it.name.clone());
+        let rams = self.module.rams.iter().map(|ram| ram.name.clone());
+        let ram_data = rams.clone().map(|name| name + ".read_data");
+        let all = (registers.zip(&self.registers))
+            .chain(ram_data.zip(&self.ram_data))
+            .chain(rams.zip(&self.rams));
+        all.filter(|_| self.module.foreign.is_none())
+    }
+
     /// The name and the width of each port that has any bits, in the order of the source.
-    pub(super) fn ports(&self) -> impl Iterator<Item = (&str, u32, &'a Port)> {
+    pub fn ports(&self) -> impl Iterator<Item = (&str, u32, &'a Port)> {
         let ports = self.module.ports.iter().map(|port| match port.side {
             Side::Input(index) => (&*self.inputs[index], self.module.inputs[index].width, port),
             Side::Output(index) => (&*self.outputs[index], self.module.output_width(index), port),
@@ -63,7 +75,7 @@ pub(super) fn instance_name(kind: &Kind) -> &str {
 
 /// A RAM needs the clock, and a register the reset as well.
 fn controls_needed(module: &Module) -> usize {
-    let own = match module.registers.is_empty() {
+    let own = match module.registers.is_empty() && module.foreign.is_none() {
         true => usize::from(!module.rams.is_empty()),
         false => CONTROLS.len(),
     };
@@ -116,17 +128,30 @@ impl<'a> Library<'a> {
     }
 
     pub fn files(&self) -> Vec<File> {
-        (self.blocks.iter())
-            .map(|block| block::file(self, block))
-            .collect()
+        self.files_where(|_| true)
     }
 
     /// Those of `whole` and the blocks within it.
     pub fn files_of(&self, whole: &Module) -> Vec<File> {
-        (self.blocks.iter())
-            .filter(|block| contains(whole, block.module))
-            .map(|block| block::file(self, block))
-            .collect()
+        self.files_where(|module| contains(whole, module))
+    }
+
+    /// A user's sources come first, so that no directive of ours is in force in them.
+    fn files_where(&self, is_wanted: impl Fn(&Module) -> bool) -> Vec<File> {
+        let (mut sources, mut own) = (Vec::new(), Vec::new());
+        for block in self.blocks.iter().filter(|block| is_wanted(block.module)) {
+            let Some(wrapping) = &block.module.foreign else {
+                own.push(block::file(self, block));
+                continue;
+            };
+            own.push(wrapper::file(block, wrapping));
+            for file in File::of_sources(&wrapping.imported.sources) {
+                if !sources.contains(&file) {
+                    sources.push(file);
+                }
+            }
+        }
+        [sources, own].concat()
     }
 }
 

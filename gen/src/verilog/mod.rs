@@ -7,13 +7,17 @@ mod names;
 mod ports;
 mod text;
 mod top;
+mod wrapper;
 
 pub use alone::LoneBlock;
 pub(crate) use library::Library;
+pub(crate) use names::is_identifier;
 pub(crate) use text::{Text, range};
+pub(crate) use wrapper::INSTANCE;
 
 use crate::Error;
-use ocube_netlist::Design;
+use ocube_netlist::{Design, Sources};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// What every module's name starts with, unless the user chooses otherwise.
@@ -50,11 +54,25 @@ pub struct File {
 }
 
 impl File {
+    /// The copies of a user's files.
+    pub(crate) fn of_sources(sources: &Sources) -> impl Iterator<Item = Self> {
+        sources.files.iter().map(|(name, text)| Self {
+            path: name.into(),
+            text: text.clone(),
+        })
+    }
+
+    /// Whether it is Verilog that is not included by other files.
+    #[doc(hidden)]
+    pub fn is_compiled(&self) -> bool {
+        Sources::is_compiled(&self.path.to_string_lossy())
+    }
+
     /// The file list of the module `top`.
     #[doc(hidden)]
     pub fn listing(modules: &[Self], top: &str) -> Self {
         let mut list = Text::generated();
-        for file in modules {
+        for file in modules.iter().filter(|file| file.is_compiled()) {
             list.line(file.path.display());
         }
         list.into_file(format!("{top}.f"))
@@ -76,6 +94,14 @@ impl Verilog {
         let mut files = library.files();
         let top = top::Top::new(design, &library, name.clone());
         files.push(top.file(&files));
+        let mut paths = HashSet::new();
+        if let Some(File { path, .. }) = files.iter().find(|file| !paths.insert(&file.path)) {
+            let (path, reason) = (
+                path.clone(),
+                "a source has the name of a generated file; rename it".into(),
+            );
+            return Err(Error::Directory { path, reason });
+        }
 
         let position = files.len() - 1;
         files.push(File::listing(&files, &name));

@@ -28,7 +28,15 @@ const KEYWORDS: &str = "\
     unsigned until until_with untyped use uwire var vectored virtual void wait wait_order wand \
     weak weak0 weak1 while wildcard wire with within wone wor wreal xnor xor";
 
-pub(super) fn is_identifier(name: &str) -> bool {
+/// A user's name as Verilog must spell it.
+pub(super) fn escaped(name: &str) -> String {
+    match is_identifier(name) {
+        true => name.into(),
+        false => format!("\\{name} "),
+    }
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
     legal(name) == name
 }
 

@@ -12,11 +12,13 @@ mod statement;
 
 use crate::Error;
 use crate::draft::Draft;
+use crate::foreign::{Terminal, Wrapping};
 use crate::ir::{Input, MAX_WIDTH, Module, NodeId, Op, Output, Radix, mask};
 use crate::optimise::{Keep, optimise};
 use crate::scope::{Field, Scope, identifier, literal_value};
 use rust_hdl::prelude::{AtomKind, Verilog};
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 /// How the block being lowered may use a signal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +65,9 @@ struct Lowering<'a> {
 type Refusal = String;
 
 pub(crate) fn lower(scope: &Scope, path: &str) -> Result<Module, Error> {
+    if let Some(wrapping) = &scope.foreign {
+        return wrap(scope, wrapping);
+    }
     let mut lowering = Lowering {
         path,
         draft: Draft::default(),
@@ -94,6 +99,24 @@ pub(crate) fn lower(scope: &Scope, path: &str) -> Result<Module, Error> {
     lowering.drive_wires()?;
     lowering.name_what_was_read();
     Ok(optimise(lowering.draft.finish()?, Keep::Behaviour))
+}
+
+fn wrap(scope: &Scope, wrapping: &Arc<Wrapping>) -> Result<Module, Error> {
+    let [inputs, outputs] = [AtomKind::InputParameter, AtomKind::OutputParameter].map(|role| {
+        Vec::from_iter(scope.ports(role).map(|field| Terminal {
+            name: field.name(),
+            width: field.width,
+            default: literal_value(&field.value).unwrap_or(0) as u32,
+        }))
+    });
+    let (name, about) = names::describe(scope);
+    Ok(Module {
+        name,
+        about,
+        ports: ports::in_source_order(scope),
+        foreign: Some(wrapping.clone()),
+        ..wrapping.module(&inputs, &outputs)?
+    })
 }
 
 impl<'a> Lowering<'a> {

@@ -2,7 +2,7 @@
 
 use super::{Access, Lowering, lower};
 use crate::Error;
-use crate::ir::{Child, NodeId, Op, Ram, Register, mask};
+use crate::ir::{Child, NodeId, Op, Ram, RamShape, Register, mask};
 use crate::primitives::Primitive;
 use crate::scope::{Scope, literal_value};
 use rust_hdl::prelude::AtomKind;
@@ -51,6 +51,7 @@ impl<'a> Lowering<'a> {
             name: part.name(),
             width,
             reset,
+            obeys_reset: true,
             next: builder.fit(d, width),
             states,
         });
@@ -77,6 +78,7 @@ impl<'a> Lowering<'a> {
             write,
             write_address: builder.fit(write_address, address_bits),
             write_data,
+            shape: RamShape::default(),
         });
         builder.intern(width, Op::RamData(rams.len() - 1))
     }
@@ -84,9 +86,13 @@ impl<'a> Lowering<'a> {
     fn add_child(&mut self, part: &Scope, inputs: &[NodeId]) -> Result<Vec<NodeId>, Error> {
         let module = Arc::new(lower(part, &self.path_of(&part.key))?);
         let (builder, children) = (&mut self.draft.builder, &mut self.draft.module.children);
+        // Verilator must get such an output from the user's source, however it was read here.
+        let is_users = |port| (module.foreign.iter()).any(|it| it.joined(port, false).is_some());
         let outputs = (module.outputs.iter().enumerate())
             .map(|(output, port)| match &module[port.value] {
-                node if matches!(node.op, Op::Const(_)) => builder.copy(node, &[]),
+                node if matches!(node.op, Op::Const(_)) && !is_users(&port.name) => {
+                    builder.copy(node, &[])
+                }
                 node => builder.intern(
                     node.width,
                     Op::ChildOutput {

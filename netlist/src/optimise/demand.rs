@@ -49,12 +49,11 @@ impl Demand<'_> {
         }
         let and_below = mask(width_of(bits));
         match module[id].op {
-            Op::Const(_) | Op::Input(_) => {}
+            Op::Const(_) | Op::Input(_) | Op::Reset => {}
             // Every bit that a register keeps must be right, because it can be observed.
             Op::Register(index) => self.add(module.registers[index].next, and_below),
             Op::RamData(index) => module.rams[index]
                 .ports()
-                .into_iter()
                 .for_each(|port| self.all_of(port)),
             Op::ChildOutput { child, .. } => {
                 module.children[child]

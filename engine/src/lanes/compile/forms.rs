@@ -22,6 +22,7 @@ pub(super) struct Goal {
     pub bits: Vec<Bit>,
     /// The state that `bits` replace. It is empty for a port.
     pub targets: Vec<Bit>,
+    pub stage: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -31,8 +32,8 @@ pub(super) enum Access {
     Load { word: usize },
 }
 
-/// Something that is done lane by lane. The bits of its goal are its address, then the condition
-/// for each field, and then the value that it takes where none of those holds, if there is one.
+/// Something that is done lane by lane. The bits of its goal are its address, then any mask,
+/// the condition for each field, and then the value that it takes where none of those holds, if there is one.
 pub(super) struct Port {
     pub access: Access,
     pub fields: Vec<Field>,
@@ -44,6 +45,9 @@ pub(super) struct Forms {
     pub ports: Vec<Port>,
     /// One for each port, then one for each register that is kept as slices.
     pub goals: Vec<Goal>,
+    /// The stage of the ports that work at the edge. Those before it are for reads within the
+    /// cycle, and the one after it for registers.
+    pub edge_stage: usize,
 }
 
 /// When a register changes, and what it may then become.
@@ -104,7 +108,10 @@ impl Forms {
 
     fn with(slicer: &mut Slicer, updates: &[Update], words: Vec<Place>) -> Self {
         let module = slicer.module;
+        let levels = module.read_levels().expect("loops have been refused");
+        let edge_stage = levels.iter().flatten().max().map_or(0, |last| last + 1);
         let mut forms = Self {
+            edge_stage,
             words,
             ports: Vec::new(),
             goals: Vec::new(),
@@ -120,10 +127,13 @@ impl Forms {
                 },
                 Access::Write { ram: index },
             );
-            forms.add_port(ram_read, read[0], read_address, Vec::new());
+            let stage = levels[index].unwrap_or(edge_stage);
+            forms.add_port((ram_read, stage), read[0], read_address, Vec::new());
+            let mask = (ram.shape.write_mask).map_or(Vec::new(), |mask| slicer.bits(mask).to_vec());
             let choices = slicer.choices(ram.write_data);
             let (fields, bits) = forms.data(slicer, ram.write_data, &choices);
-            forms.add_port(ram_write, write[0], [write_address, bits].concat(), fields);
+            let bits = [write_address, mask, bits].concat();
+            forms.add_port((ram_write, edge_stage), write[0], bits, fields);
         }
         let mut registers = Vec::new();
         for (index, (register, update)) in module.registers.iter().zip(updates).enumerate() {
@@ -131,7 +141,12 @@ impl Forms {
             match forms.words.iter().position(|&word| word == place) {
                 Some(word) => {
                     let (fields, bits) = forms.data(slicer, register.next, &update.choices);
-                    forms.add_port(Access::Load { word }, update.enable, bits, fields);
+                    forms.add_port(
+                        (Access::Load { word }, edge_stage),
+                        update.enable,
+                        bits,
+                        fields,
+                    );
                 }
                 None => {
                     let nexts = slicer.bits(register.next);
@@ -141,6 +156,7 @@ impl Forms {
                         enable: update.enable,
                         bits,
                         targets,
+                        stage: edge_stage + 1,
                     });
                 }
             }
@@ -149,12 +165,19 @@ impl Forms {
         forms
     }
 
-    fn add_port(&mut self, access: Access, enable: Bit, bits: Vec<Bit>, fields: Vec<Field>) {
+    fn add_port(
+        &mut self,
+        (access, stage): (Access, usize),
+        enable: Bit,
+        bits: Vec<Bit>,
+        fields: Vec<Field>,
+    ) {
         self.ports.push(Port { access, fields });
         self.goals.push(Goal {
             enable,
             bits,
             targets: Vec::new(),
+            stage,
         });
     }
 

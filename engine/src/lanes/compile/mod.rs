@@ -7,18 +7,20 @@ mod forms;
 mod graph;
 mod minimise;
 mod order;
+mod ports;
 mod rows;
 mod slicer;
 
 use super::Part;
 use super::planes::Octet;
-use super::program::{Data, Field, Home, Load, Mirror, Ports, Program, Ram, Read, Sliced, Write};
+use super::program::{Field, Home, Mirror, Program};
 use super::tape::Row;
 use super::wires::Exports;
-use forms::{Access, Forms, field};
+use forms::{Forms, field};
 use graph::Bit;
 use ocube_netlist::Place;
-use ocube_netlist::ir::{self, Module, mask};
+use ocube_netlist::ir::mask;
+use ports::{ports, rams};
 use rows::Rows;
 use slicer::Slicer;
 
@@ -52,10 +54,16 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         .flat_map(|goal| goal.bits.iter_mut().chain([&mut goal.enable]))
         .collect();
     let graph = minimise::minimise(slicer.graph, &mut roots);
-    let order = order::order(graph, &mut forms.goals, forms.ports.len());
-    let for_ports: Vec<Bit> = (forms.goals[..forms.ports.len()].iter())
-        .flat_map(|goal| goal.bits.iter().chain([&goal.enable]).copied())
-        .collect();
+    let order = order::order(
+        graph,
+        &mut forms.goals,
+        forms.ports.len(),
+        forms.edge_stage + 2,
+    );
+    let mut for_ports = vec![Vec::new(); forms.edge_stage + 1];
+    for goal in &forms.goals[..forms.ports.len()] {
+        for_ports[goal.stage].extend(goal.bits.iter().chain([&goal.enable]));
+    }
     let (rows, tape) = Rows::assign(&order, &kept, &for_ports, width);
 
     let rows_of = |bits: &[Bit]| -> Vec<Row> { bits.iter().map(|&bit| rows.of(bit)).collect() };
@@ -93,81 +101,6 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         ram_words,
         tape,
     }
-}
-
-/// The RAMs of an instance lie bank after bank. It gives their total length too.
-fn rams(module: &Module) -> (Vec<Ram>, usize) {
-    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
-    let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
-        controls(a) == controls(b) && a.contents.is_empty() && b.contents.is_empty()
-    };
-    let (mut rams, mut end) = (Vec::new(), 0);
-    for bank in module.rams.chunk_by(are_one_bank) {
-        let members = bank.iter().zip(end..);
-        rams.extend(
-            members.map(|(ram, first)| Ram::new(ram.words(), [first, bank.len()], &ram.contents)),
-        );
-        end += bank.len() * bank[0].words();
-    }
-    (rams, end)
-}
-
-fn ports(
-    forms: &Forms,
-    module: &Module,
-    rows: &Rows,
-    rams: &[Ram],
-) -> (Ports<Read>, Ports<Write>, Ports<Load>) {
-    let (mut reads, mut writes, mut loads) = (
-        Vec::<(_, Read)>::new(),
-        Vec::<(_, Write)>::new(),
-        Vec::new(),
-    );
-    for (port, goal) in forms.ports.iter().zip(&forms.goals) {
-        let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
-        let address_bits = match port.access {
-            Access::Read { ram, .. } | Access::Write { ram } => module.rams[ram].address_bits,
-            Access::Load { .. } => 0,
-        };
-        let (address, rest) = bits.split_at(address_bits as usize);
-        let (conditions, value) = rest.split_at(port.fields.len());
-        let data = Data {
-            fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
-            otherwise: Sliced::new(value),
-        };
-        let (enable, address) = (rows.of(goal.enable), Sliced::new(address));
-        match port.access {
-            Access::Read { ram, word } => match reads.last_mut() {
-                Some((_, bank)) if ram < bank.ram + rams[bank.ram].stride => bank.words.push(word),
-                _ => reads.push((
-                    enable,
-                    Read {
-                        ram,
-                        address,
-                        words: vec![word],
-                    },
-                )),
-            },
-            Access::Write { ram } => match writes.last_mut() {
-                Some((_, bank)) if ram < bank.ram + rams[bank.ram].stride => bank.data.push(data),
-                _ => writes.push((
-                    enable,
-                    Write {
-                        ram,
-                        address,
-                        data: vec![data],
-                    },
-                )),
-            },
-            Access::Load { word } => loads.push((enable, Load { word, data })),
-        }
-    }
-    let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
-    (
-        Ports::new(reads, |read| (read.words.len(), read.address.mask)),
-        Ports::new(writes, |write| (write.data.len(), shape(&write.data[0]))),
-        Ports::new(loads, |load| shape(&load.data)),
-    )
 }
 
 fn mirror(bits: &[Bit], rows: &Rows) -> Mirror {

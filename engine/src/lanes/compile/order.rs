@@ -24,8 +24,8 @@ pub(super) struct Section {
 pub(super) struct Order {
     pub gates: Vec<Gate>,
     pub first_gate: usize,
-    /// What the ports need, which leaves the state as it is; and then the rest.
-    pub stages: [Vec<Section>; 2],
+    /// As a tape's.
+    pub stages: Vec<Vec<Section>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,17 +37,17 @@ enum Owner {
 }
 
 /// The first `ports` goals are those of ports. Afterwards no goal has an inverted gate or state.
-pub(super) fn order(graph: Graph, goals: &mut [Goal], ports: usize) -> Order {
+pub(super) fn order(graph: Graph, goals: &mut [Goal], ports: usize, stages: usize) -> Order {
     let mut order = Order {
         gates: graph.gates,
         first_gate: graph.first_gate,
-        stages: Default::default(),
+        stages: Vec::new(),
     };
     // A goal's guard is known by the first goal of its stage with that enable.
     let mut firsts = FxHashMap::default();
     let mut guards: Vec<Option<usize>> = (goals.iter().enumerate())
         .map(|(index, goal)| {
-            let first = *firsts.entry((index < ports, goal.enable)).or_insert(index);
+            let first = *firsts.entry((goal.stage, goal.enable)).or_insert(index);
             (goal.enable != Bit::TRUE).then_some(first)
         })
         .collect();
@@ -67,10 +67,14 @@ pub(super) fn order(graph: Graph, goals: &mut [Goal], ports: usize) -> Order {
     let owners = order.owners(goals, &guards, ports);
     let mut is_done = vec![false; order.gates.len()];
     is_done[..order.first_gate].fill(true);
-    for (stage, range) in [0..ports, ports..goals.len()].into_iter().enumerate() {
+    for stage in 0..stages {
         let mut sections = vec![Section::default()];
         let mut guarded = FxHashMap::default();
-        for (goal, guard) in goals[range.clone()].iter().zip(&guards[range]) {
+        for (goal, guard) in goals
+            .iter()
+            .zip(&guards)
+            .filter(|(goal, _)| goal.stage == stage)
+        {
             let own = guard.map_or(0, |guard| {
                 *guarded.entry(guard).or_insert_with(|| {
                     sections.push(Section {
@@ -95,7 +99,7 @@ pub(super) fn order(graph: Graph, goals: &mut [Goal], ports: usize) -> Order {
                 }
             }
         }
-        order.stages[stage] = order.with_safe_stores(sections);
+        order.stages.push(order.with_safe_stores(sections));
     }
     order
 }

@@ -13,8 +13,13 @@ pub(super) struct Rows {
 
 impl Rows {
     /// State gets rows in the order of its first use, which the processor can prefetch. `kept` is
-    /// state that needs a row even if no gate touches it, and `for_ports` what the ports read.
-    pub fn assign(order: &Order, kept: &[Bit], for_ports: &[Bit], width: usize) -> (Self, Tape) {
+    /// state that needs a row even if no gate touches it, and `for_ports` what the ports read after each stage.
+    pub fn assign(
+        order: &Order,
+        kept: &[Bit],
+        for_ports: &[Vec<Bit>],
+        width: usize,
+    ) -> (Self, Tape) {
         let mut rows = Self {
             width: width as u32,
             of_node: vec![None; order.gates.len()],
@@ -27,7 +32,10 @@ impl Rows {
             Action::Store { node, target } => [node, target, 0],
         };
         let actions = sections().flat_map(|section| &section.actions);
-        let others = kept.iter().chain(for_ports).map(|bit| bit.node());
+        let others = kept
+            .iter()
+            .chain(for_ports.iter().flatten())
+            .map(|bit| bit.node());
         let mut uses = vec![0u32; order.gates.len()];
         for node in
             (actions.flat_map(reads).chain(others)).chain(sections().flat_map(|it| it.guard))
@@ -46,12 +54,16 @@ impl Rows {
             free: Vec::new(),
             count,
         };
-        let ports = writer.stage(0);
-        for_ports.iter().for_each(|bit| writer.used(bit.node()));
-        let registers = writer.stage(1);
+        let (mut stages, mut read_after) = (Vec::new(), Vec::new());
+        for stage in 0..order.stages.len() {
+            stages.push(writer.stage(stage));
+            let read = for_ports.get(stage).map_or(&[][..], Vec::as_slice);
+            read.iter().for_each(|bit| writer.used(bit.node()));
+            read_after.push(read.iter().map(|&bit| writer.rows.of(bit)).collect());
+        }
         let tape = Tape {
-            stages: [ports, registers],
-            read_between: for_ports.iter().map(|&bit| writer.rows.of(bit)).collect(),
+            stages,
+            read_after,
             state_end: writer.state_end,
             end: Row(writer.count * writer.rows.width),
             width,

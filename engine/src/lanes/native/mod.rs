@@ -32,7 +32,7 @@ impl Target {
 pub(super) struct Code {
     memory: Mmap,
     /// Where the function of each stage starts.
-    entries: [usize; 2],
+    entries: Vec<usize>,
     /// The 64-bit words of a block that it may touch.
     pub length: usize,
 }

@@ -10,8 +10,8 @@ const NEVER: usize = usize::MAX;
 /// A row that is next needed more steps ahead than this would lose its register before then.
 const SOON: usize = 96;
 
-/// Encodes the two stages, and gives where each starts.
-pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> [usize; 2] {
+/// Encodes the stages, and gives where each starts.
+pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> Vec<usize> {
     let (next_uses, mut now) = (next_uses(tape), 0);
     let mut allocator = Allocator {
         held: vec![None; encoder.registers()],
@@ -19,7 +19,7 @@ pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> [usize; 2] {
         state_end: tape.state_end,
         section_end: 0,
     };
-    tape.stages.each_ref().map(|sections| {
+    let entries = tape.stages.iter().map(|sections| {
         let entry = allocator.encoder.begin();
         for section in sections {
             // No register is held across the edge of a section, so it can be skipped.
@@ -33,17 +33,16 @@ pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> [usize; 2] {
         }
         allocator.encoder.end();
         entry
-    })
+    });
+    entries.collect()
 }
 
 /// For each step, when the values of its three inputs and of its result are next read.
 fn next_uses(tape: &Tape) -> Vec<[usize; 4]> {
     let mut now = tape.steps();
     let (mut uses, mut next) = (vec![[NEVER; 4]; now], vec![NEVER; tape.end.index()]);
-    for (stage, sections) in tape.stages.iter().enumerate().rev() {
-        if stage == 0 {
-            (tape.read_between.iter()).for_each(|row| next[row.index()] = now);
-        }
+    for (sections, read) in tape.stages.iter().zip(&tape.read_after).rev() {
+        read.iter().for_each(|row| next[row.index()] = now);
         for section in sections.iter().rev() {
             for step in section.steps.iter().rev() {
                 now -= 1;

@@ -130,6 +130,7 @@ impl<'a> Maker<'a> {
                     _ => self.choice(width, node, 3),
                 };
                 let register = Register {
+                    obeys_reset: true,
                     name,
                     width,
                     reset: self.random.u32(..) & mask(width),
@@ -142,6 +143,7 @@ impl<'a> Maker<'a> {
                 let address_bits = [1, 3, 9][self.random.usize(..3)];
                 let filled = self.random.usize(..=1 << address_bits);
                 let ram = Ram {
+                    shape: Default::default(),
                     name,
                     width,
                     address_bits,

@@ -9,22 +9,23 @@ use std::io;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
-pub(super) struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
 }
 
 impl Cache {
-    pub fn open() -> Result<Self, Error> {
+    /// Each tool has a folder of its own.
+    pub fn open(tool: &str) -> Result<Self, Error> {
         let root = (std::env::var_os("OCUBE_CACHE").filter(|path| !path.is_empty()))
             .map(PathBuf::from)
             .or_else(|| Some(dirs::cache_dir()?.join("ocube")))
             .ok_or(Error::NoCache)?;
-        Self::within(&root)
+        Self::within(&root.join(tool))
     }
 
     fn within(root: &Path) -> Result<Self, Error> {
         // The tools run in scratch folders, from where a relative path would lead elsewhere.
-        let folder = std::path::absolute(root.join("verilator")).map_err(Error::cache(root))?;
+        let folder = std::path::absolute(root).map_err(Error::cache(root))?;
         fs::create_dir_all(&folder).map_err(Error::cache(&folder))?;
         Ok(Self { folder })
     }

@@ -1,0 +1,112 @@
+//! Lays out the RAMs, and describes the work that is done lane by lane.
+
+use super::forms::{Access, Forms};
+use super::rows::Rows;
+use crate::lanes::program::{Data, Load, Ports, Ram, Read, Sliced, Write};
+use crate::lanes::tape::Row;
+use ocube_netlist::ir::{self, Module};
+
+/// Whether two RAMs are always read together and written together.
+fn work_together(a: &ir::Ram, b: &ir::Ram) -> bool {
+    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
+    controls(a) == controls(b) && a.shape == b.shape && a.shape.write_mask.is_none()
+}
+
+/// The RAMs of an instance lie bank after bank. It gives their total length too.
+pub(super) fn rams(module: &Module) -> (Vec<Ram>, usize) {
+    let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
+        work_together(a, b) && a.own_words() > 0 && a.contents.is_empty() && b.contents.is_empty()
+    };
+    let (mut rams, mut end) = (Vec::<Ram>::new(), 0);
+    for bank in module.rams.chunk_by(are_one_bank) {
+        for (ram, first) in bank.iter().zip(end..) {
+            rams.push(match ram.shape.words_before {
+                0 => Ram::new(ram.words(), [first, bank.len()], &ram.contents),
+                distance => rams[rams.len() - distance].clone(),
+            });
+        }
+        end += bank.len() * bank[0].own_words();
+    }
+    (rams, end)
+}
+
+/// The reads of each stage but the registers', the writes and the loads.
+pub(super) fn ports(
+    forms: &Forms,
+    module: &Module,
+    rows: &Rows,
+    rams: &[Ram],
+) -> (Vec<Ports<Read>>, Ports<Write>, Ports<Load>) {
+    let mut reads = Vec::from_iter((0..=forms.edge_stage).map(|_| Vec::<(Row, Read)>::new()));
+    let (mut writes, mut loads) = (Vec::<(Row, Write)>::new(), Vec::new());
+    let continues = |first: usize, members: usize, ram: usize| {
+        members < rams[first].stride
+            && rams[ram].first == rams[first].first + members
+            && rams[ram].stride == rams[first].stride
+            && work_together(&module.rams[first], &module.rams[ram])
+    };
+    for (port, goal) in forms.ports.iter().zip(&forms.goals) {
+        let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
+        let (address_bits, mask_bits) = match port.access {
+            Access::Read { ram, .. } => (module.rams[ram].address_bits, 0),
+            Access::Write { ram } => {
+                let ram = &module.rams[ram];
+                (
+                    ram.address_bits,
+                    ram.shape.write_mask.map_or(0, |_| ram.width),
+                )
+            }
+            Access::Load { .. } => (0, 0),
+        };
+        let (address, rest) = bits.split_at(address_bits as usize);
+        let (mask, rest) = rest.split_at(mask_bits as usize);
+        let (conditions, value) = rest.split_at(port.fields.len());
+        let data = Data {
+            fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
+            otherwise: Sliced::new(value),
+        };
+        let (enable, address) = (rows.of(goal.enable), Sliced::new(address));
+        match port.access {
+            Access::Read { ram, word } => match reads[goal.stage].last_mut() {
+                Some((_, bank)) if continues(bank.ram, bank.words.len(), ram) => {
+                    bank.words.push(word)
+                }
+                _ => reads[goal.stage].push((
+                    enable,
+                    Read {
+                        ram,
+                        address,
+                        words: vec![word],
+                    },
+                )),
+            },
+            Access::Write { ram } => match writes.last_mut() {
+                Some((_, bank)) if continues(bank.ram, bank.data.len(), ram) => {
+                    bank.data.push(data)
+                }
+                _ => {
+                    let mask = (mask_bits > 0).then(|| Box::new(Sliced::new(mask)));
+                    writes.push((
+                        enable,
+                        Write {
+                            ram,
+                            address,
+                            mask,
+                            data: vec![data],
+                        },
+                    ));
+                }
+            },
+            Access::Load { word } => loads.push((enable, Load { word, data })),
+        }
+    }
+    let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
+    let reads = reads
+        .into_iter()
+        .map(|it| Ports::new(it, |read| (read.words.len(), read.address.mask)));
+    (
+        reads.collect(),
+        Ports::new(writes, |write| (write.data.len(), shape(&write.data[0]))),
+        Ports::new(loads, |load| shape(&load.data)),
+    )
+}
