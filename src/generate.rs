@@ -1,6 +1,7 @@
 //! A machine as Verilog.
 
 use crate::boards::Board;
+use crate::by_hand::Kit;
 use crate::config::Config;
 use crate::failure::explain_verilog;
 use crate::files::directory::Claim;
@@ -59,6 +60,14 @@ impl Sources {
             let help = "`cosim` checks their Verilog against the model";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
+        Ok(sources)
+    }
+
+    /// Every kind of block in the network, and the tables of how they are joined.
+    pub(crate) fn of_network(config: &Config, machine: &Machine, prefix: &str) -> Result<Self> {
+        let kit = Kit::new(machine, prefix)?;
+        let mut sources = Self::new(config, kit.top, kit.files);
+        sources.warnings.extend(kit.warning);
         Ok(sources)
     }
 

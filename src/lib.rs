@@ -15,6 +15,7 @@
 //! [`Parts::with`], and gets the whole `ocube` command for them from [`command::main`].
 
 mod boards;
+mod by_hand;
 pub mod command;
 mod config;
 mod failure;

@@ -17,6 +17,7 @@ struct Built {
     plan: Plan,
     /// The routers are its first kinds.
     design: Design,
+    network_kinds: usize,
     probes: Probes,
     /// These three are by class.
     stream_ports: Vec<StreamPort>,
@@ -43,6 +44,7 @@ impl Plan {
             let (owner, lacks) = ("router".into(), "probes of its links".into());
             return Err(Error::Part { owner, lacks });
         }
+        let network_kinds = design.kinds().count();
         // Links that lead nowhere are not for the host to drive.
         design.keep_only_ports(|port| port.starts_with("s_") || port.starts_with("m_"));
         let stream_ports = (0..network.classes)
@@ -62,6 +64,7 @@ impl Plan {
             node_ports: socket.into_ports(),
             plan: self.clone(),
             design,
+            network_kinds,
             probes,
             stream_ports,
             wide_ports,
@@ -90,6 +93,12 @@ impl Machine {
 
     pub fn graph(&self) -> &dyn Graph {
         &**self.plan().graph()
+    }
+
+    /// How many of the design's kinds, from the first, are routers, interfaces and links.
+    #[doc(hidden)]
+    pub fn network_kinds(&self) -> usize {
+        self.0.network_kinds
     }
 
     /// What the router shows of itself.

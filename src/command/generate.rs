@@ -3,8 +3,8 @@
 use super::arguments::Gen;
 use super::clocking::BUILDING;
 use super::terminal::{Reporter, spinning};
-use crate::Parts;
 use crate::generate::deadlock_warning;
+use crate::{Parts, Sources};
 use ocube_config::Result;
 use serde_json::json;
 
@@ -12,7 +12,10 @@ pub fn generate(parts: &Parts, arguments: &Gen) -> Result<()> {
     let config = arguments.design.load(parts, &arguments.common)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let machine = spinning(BUILDING, || config.build())?;
-    let sources = arguments.design.sources(&config, &machine)?;
+    let sources = match arguments.design.node_only {
+        true => Sources::of_network(&config, &machine, &arguments.design.prefix)?,
+        false => arguments.design.sources(&config, &machine)?,
+    };
     reporter.warn(sources.warnings.clone());
     sources.write(&arguments.output)?;
     reporter.warn(deadlock_warning(&config, arguments.threads.most())?);

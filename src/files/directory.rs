@@ -22,9 +22,9 @@ impl<'a> Claim<'a> {
             .iter()
             .map(|file| directory.join(&file.path))
             .collect();
-        if let Some(path) = paths
-            .iter()
-            .find(|path| path.exists() && generated_text(path).is_none())
+        let is_ours = |path, file| generated_text(path).is_some() || is_earlier_table(path, file);
+        if let Some((path, _)) =
+            (paths.iter().zip(files)).find(|&(path, file)| path.exists() && !is_ours(path, file))
         {
             return Err(in_the_way(path));
         }
@@ -94,6 +94,13 @@ fn stale_modules(directory: &Path, wanted: &[PathBuf]) -> Vec<PathBuf> {
         .map(|entry| entry.path())
         .filter(|path| !wanted.contains(path) && generated_text(path).is_some())
         .collect()
+}
+
+/// CSV has no comments, so a table is known by its header.
+fn is_earlier_table(path: &Path, table: &File) -> bool {
+    let is_table = path.extension() == Some("csv".as_ref()) && path.is_file();
+    is_table
+        && fs::read_to_string(path).is_ok_and(|it| it.lines().next() == table.text.lines().next())
 }
 
 /// The text of a file whose first line, after any `#!`, says that ocube wrote it.

@@ -11,6 +11,9 @@ use ocube_netlist::{Design, Driver, Kind, KindId};
 #[derive(Clone, Debug)]
 pub struct LoneBlock {
     pub top: String,
+    /// What the Verilog calls each input and each output of the kind.
+    pub inputs: Vec<String>,
+    pub outputs: Vec<String>,
     pub modules: Vec<File>,
     /// The file list and the instantiation template.
     pub aids: [File; 2],
@@ -22,12 +25,15 @@ impl LoneBlock {
     pub fn new(design: &Design, kind: KindId, prefix: &str) -> Result<Self, Error> {
         top_module(prefix)?;
         let (library, kind) = (Library::new(design, prefix), design.kind(kind));
-        let top = library.block(&kind.module).name.clone();
+        let block = library.block(&kind.module);
+        let top = block.name.clone();
         let modules = library.files_of(&kind.module);
         let aids = [File::listing(&modules, &top), template(&library, kind)];
         let harness = harness(&library, kind);
         Ok(Self {
             top,
+            inputs: block.inputs.clone(),
+            outputs: block.outputs.clone(),
             modules,
             aids,
             harness,

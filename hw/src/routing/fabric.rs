@@ -196,6 +196,12 @@ impl Fabric {
         })
     }
 
+    /// The cycles of a link.
+    #[doc(hidden)]
+    pub fn latency(&self, router: u32, link: u32) -> u32 {
+        self.timing(router, link).latency
+    }
+
     /// How many times as long as others a link takes over the same data, because it is narrow.
     #[doc(hidden)]
     pub fn slowness(&self, router: u32, link: u32) -> u32 {

@@ -50,7 +50,7 @@ pub struct Design {
     /// Your own pins for the board's chip, as a .pcf or .lpf file
     #[arg(long, value_name = "FILE", requires = "board")]
     pub pins: Option<PathBuf>,
-    /// One node's router in place of the machine; `synth --board` gives its size and Fmax
+    /// No top module: `gen` writes each kind of router and tables of links; `synth` sizes one router
     #[arg(long, conflicts_with = "pins")]
     pub node_only: bool,
     /// Make the nodes processors, with this .sim or ELF file in their memories
