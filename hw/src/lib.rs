@@ -11,6 +11,8 @@
 //! A machine is four choices, and each can be your own: a [`Graph`], a [`RoutingRelation`], a
 //! [`Router`] and a [`Node`].
 
+#[doc(hidden)]
+pub mod adapter;
 mod board;
 pub mod cells;
 mod check;
@@ -27,6 +29,8 @@ mod routers;
 mod routing;
 mod shared;
 mod signal_tree;
+#[doc(hidden)]
+pub mod soc;
 mod topology;
 
 #[doc(hidden)]

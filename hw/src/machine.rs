@@ -2,6 +2,7 @@
 
 use crate::packet::NUMBER_BITS;
 use crate::signal_tree::SignalTree;
+use crate::soc::SocPort;
 use crate::{
     CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, WidePort,
     Wiring,
@@ -23,6 +24,7 @@ struct Built {
     stream_ports: Vec<StreamPort>,
     wide_ports: Vec<Option<WidePort>>,
     node_ports: Vec<Option<NodePort>>,
+    soc_ports: Vec<SocPort>,
     signal_tree: Option<SignalTree>,
 }
 
@@ -61,6 +63,7 @@ impl Plan {
         let mut socket = Socket::new(&mut design, self.site(), probes.keeps_order, agent);
         self.node().build(&mut socket)?;
         Ok(Machine(Arc::new(Built {
+            soc_ports: std::mem::take(&mut socket.exposed),
             node_ports: socket.into_ports(),
             plan: self.clone(),
             design,
@@ -140,6 +143,12 @@ impl Machine {
     #[doc(hidden)]
     pub fn node_port(&self, class: u32) -> Option<NodePort> {
         self.0.node_ports[class as usize]
+    }
+
+    /// Empty unless the machine is to have a top module for an SoC.
+    #[doc(hidden)]
+    pub fn soc_ports(&self) -> &[SocPort] {
+        &self.0.soc_ports
     }
 
     /// `None` without a collector.

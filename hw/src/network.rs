@@ -115,8 +115,8 @@ impl Network {
     /// How its router carries messages.
     pub fn contract(&self) -> Contract {
         let mut contract = self.chosen_router().contract(self.link_width);
-        if !self.has_bare_ports() {
-            contract.beat_words = 1;
+        if contract.beat_words > 1 {
+            contract.beat_words = self.chosen_node().beat_words(contract.beat_words);
         }
         contract
     }

@@ -8,5 +8,6 @@ mod socket;
 
 pub(crate) use node::Bare;
 pub use node::Node;
+pub(crate) use ports::CLASS_NAMES;
 pub use ports::{NodePort, StreamPort, WidePort};
 pub use socket::{Site, Socket, Streams};

@@ -19,6 +19,12 @@ pub trait Node: Debug + Send + Sync {
     fn memory_bytes(&self) -> u64 {
         0
     }
+
+    /// The words that it gives or takes at once, where a flit has room for `flit_words`.
+    #[doc(hidden)]
+    fn beat_words(&self, _flit_words: u32) -> u32 {
+        1
+    }
 }
 
 /// No hardware: the routers' stream ports are the machine's.
@@ -26,6 +32,10 @@ pub trait Node: Debug + Send + Sync {
 pub(crate) struct Bare;
 
 impl Node for Bare {
+    fn beat_words(&self, flit_words: u32) -> u32 {
+        flit_words
+    }
+
     fn build(&self, _socket: &mut Socket) -> Result<(), Error> {
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::ports::{CLASS_NAMES, NodePort};
 use crate::error::probe;
+use crate::soc::SocPort;
 use crate::{Collector, Contract, Error, Fabric};
 use ocube_netlist::prelude::Block;
 use ocube_netlist::{Design, Inputs, KindId};
@@ -49,6 +50,7 @@ pub struct Socket<'a> {
     agent: Option<KindId>,
     /// By class.
     ports: Vec<Option<NodePort>>,
+    pub(crate) exposed: Vec<SocPort>,
 }
 
 /// A kind, and what the names of some of its wires begin with.
@@ -68,6 +70,7 @@ impl<'a> Socket<'a> {
             design,
             agent,
             ports,
+            exposed: Vec::new(),
         }
     }
 
@@ -84,6 +87,12 @@ impl<'a> Socket<'a> {
     /// the machine's.
     pub fn design(&mut self) -> &mut Design {
         self.design
+    }
+
+    /// Gives a kind's unjoined ports a place in the top module for an SoC.
+    #[doc(hidden)]
+    pub fn expose(&mut self, port: SocPort) {
+        self.exposed.push(port);
     }
 
     /// Adds a block to every node. An input `address`, if it has one, is tied to the node's number.
