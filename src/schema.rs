@@ -30,15 +30,15 @@ struct Schema(Keys);
 
 impl Schema {
     fn machine(&self) -> Value {
-        self.document("An ocube machine", self.keys_in("", reference))
+        self.document("An ocube machine", self.closed_section("", reference))
     }
 
     fn study(&self, figures: &[Figure]) -> Value {
         let presets: Vec<_> = PRESETS.iter().map(|(name, _)| name).collect();
         let named = json!({"anyOf": [{"enum": presets}, {"type": "string"}]});
         let (keys, vary) = (
-            closed(self.keys_in("", reference)),
-            closed(self.keys_in("", varied)),
+            self.closed_section("", reference),
+            self.closed_section("", varied),
         );
         let mut series = keys.clone();
         series["properties"]["base"] = named.clone();
@@ -50,7 +50,9 @@ impl Schema {
             .map(|figure| figure.key)
             .collect();
         let x = [&figures[..], &self.all_paths(), &["series"]].concat();
-        let x = json!({"enum": BTreeSet::from_iter(x)});
+        let entry = format!("^({})\\.", Vec::from_iter(self.maps()).join("|"));
+        let entry = json!({"type": "string", "pattern": entry});
+        let x = json!({"anyOf": [{"enum": BTreeSet::from_iter(x)}, entry]});
         let mut plot =
             closed(json!({"x": x, "y": one_or_more(json!({"enum": figures})), "title": text}));
         plot["required"] = json!(["y"]);
@@ -66,28 +68,47 @@ impl Schema {
             "outside": by_name(&text, text.clone()),
             "plots": one_or_more(plot),
         });
-        let mut study = self.document("An ocube study", properties);
+        let mut study = self.document("An ocube study", closed(properties));
         for path in self.all_paths() {
             study["definitions"][format!("vary.{path}")] = self.values(path);
+        }
+        for path in self.maps() {
+            let forms = list_or_range(reference(&format!("{path}.*")));
+            study["definitions"][format!("vary.{path}.*")] = json!({"anyOf": forms});
         }
         study
     }
 
     /// What `vary` takes for a key or a section.
     fn values(&self, path: &str) -> Value {
-        let one = reference(path);
-        let times = json!({"type": "number", "exclusiveMinimum": 1});
-        let mut range = closed(json!({"from": one, "to": one, "step": one, "times": times}));
-        range["required"] = json!(["from", "to"]);
-        range["oneOf"] = json!([{"required": ["step"]}, {"required": ["times"]}]);
-        let mut forms = vec![one_or_more(one), range];
-        if self.0.key(path).is_none() {
-            forms.push(closed(self.keys_in(&format!("{path}."), varied)));
+        let mut forms = list_or_range(reference(path));
+        match self.0.key(path) {
+            None => forms.push(self.closed_section(&format!("{path}."), varied)),
+            Some(key) if key.kind.is_map() => forms.push(
+                json!({"type": "object", "additionalProperties": varied(&format!("{path}.*"))}),
+            ),
+            Some(_) => {}
         }
         json!({"anyOf": forms})
     }
 
-    fn document(&self, title: &str, properties: impl Into<Value>) -> Value {
+    fn maps(&self) -> impl Iterator<Item = &'static str> {
+        (self.0.all().filter(|key| key.kind.is_map())).map(|key| key.path)
+    }
+
+    /// The keys of [`Self::keys_in`], and the entries of maps under their dotted names.
+    fn closed_section(&self, prefix: &str, schema: fn(&str) -> Value) -> Value {
+        let mut section = closed(self.keys_in(prefix, schema));
+        for path in self.maps() {
+            if let Some(name) = path.strip_prefix(prefix) {
+                let pattern = format!("^{}\\.", name.replace('.', "\\."));
+                section["patternProperties"][pattern] = schema(&format!("{path}.*"));
+            }
+        }
+        section
+    }
+
+    fn document(&self, title: &str, keys: Value) -> Value {
         let define = |path: &str| {
             (
                 path.into(),
@@ -96,14 +117,14 @@ impl Schema {
                     .map_or_else(|| self.section(path), |key| self.key(key)),
             )
         };
-        json!({
-            "$schema": DIALECT,
-            "title": title,
-            "type": "object",
-            "properties": properties.into(),
-            "additionalProperties": false,
-            "definitions": self.all_paths().into_iter().map(define).collect::<Map<_, _>>(),
-        })
+        let entries = self.maps().map(|path| (format!("{path}.*"), entry()));
+        let definitions = self.all_paths().into_iter().map(define).chain(entries);
+        let mut document = json!({"$schema": DIALECT, "title": title});
+        for (name, value) in keys.as_object().into_iter().flatten() {
+            document[name] = value.clone();
+        }
+        document["definitions"] = definitions.collect::<Map<_, _>>().into();
+        document
     }
 
     /// Of every key, and of every section that holds one. A section comes more than once.
@@ -124,7 +145,7 @@ impl Schema {
     }
 
     fn section(&self, path: &str) -> Value {
-        let mut keys = closed(self.keys_in(&format!("{path}."), reference));
+        let mut keys = self.closed_section(&format!("{path}."), reference);
         let part = |name| self.0.key(&format!("{path}.{name}"));
         if part("sd").is_none() {
             // All of its keys may be commented out.
@@ -175,6 +196,19 @@ fn by_name(file: &Value, value: Value) -> Value {
     one_or_more(json!({"anyOf": [file, {"type": "object", "additionalProperties": value}]}))
 }
 
+fn list_or_range(one: Value) -> Vec<Value> {
+    let times = json!({"type": "number", "exclusiveMinimum": 1});
+    let mut range = closed(json!({"from": one, "to": one, "step": one, "times": times}));
+    range["required"] = json!(["from", "to"]);
+    range["oneOf"] = json!([{"required": ["step"]}, {"required": ["times"]}]);
+    vec![one_or_more(one), range]
+}
+
+/// The value of one entry of a map.
+fn entry() -> Value {
+    json!({"type": ["string", "number", "boolean", "null"]})
+}
+
 fn one_or_more(one: Value) -> Value {
     json!({"anyOf": [one, {"type": "array", "items": one}]})
 }
@@ -216,6 +250,10 @@ fn kind(kind: &Kind) -> Value {
         Kind::Nodes => json!({"anyOf": [whole, {"type": "array", "items": whole, "minItems": 1}]}),
         Kind::Edges => {
             json!({"type": "array", "items": {"type": "array", "items": whole, "minItems": 2, "maxItems": 4}})
+        }
+        Kind::Files => one_or_more(json!({"type": "string"})),
+        Kind::NamedTexts | Kind::NamedPaths => {
+            json!({"type": ["object", "null"], "additionalProperties": entry()})
         }
         _ => json!({"type": "string"}),
     }

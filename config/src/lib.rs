@@ -15,6 +15,7 @@ mod diagnostic;
 mod edge;
 mod key;
 mod keys;
+mod named;
 #[doc(hidden)]
 pub mod names;
 mod paths;
@@ -42,6 +43,7 @@ pub use value::Kind;
 pub use {
     edge::Edge,
     keys::{Keys, Need},
+    named::Named,
     text::{one_of, quoted},
     value::{Value, refusal},
 };

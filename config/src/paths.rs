@@ -7,6 +7,12 @@ impl Keys {
         self.all().find(|key| key.path == path)
     }
 
+    /// The map that holds the entry at `path`, and the entry's name.
+    pub fn entry<'a>(&self, path: &'a str) -> Option<(&'static Key, &'a str)> {
+        let mut maps = self.all().filter(|key| key.kind.is_map());
+        maps.find_map(|key| Some((key, path.strip_prefix(key.path)?.strip_prefix('.')?)))
+    }
+
     /// The key that a section sets when it is written as one value.
     pub fn main_key_in(&self, section: &str) -> Option<&'static Key> {
         (["mean", "fraction"].into_iter()).find_map(|name| self.key(&join(section, name)))
@@ -30,6 +36,10 @@ impl Keys {
         typed
             .split('.')
             .try_fold(section.into(), |section: String, part| {
+                let own = join(&section, part);
+                if self.entry(&own).is_some() {
+                    return Ok(own);
+                }
                 let mut names = self.names_in(&section).into_iter();
                 match names.find(|name| spelling::same(part, name)) {
                     Some(name) => Ok(join(&section, name)),

@@ -3,12 +3,14 @@
 use crate::names::NodeNames;
 use crate::value::{self, Kind, Value};
 use crate::yaml::{self, Content, Node};
-use crate::{Diagnostic, Edge, Key, Keys, Need, Place, Result, one_of, quoted};
+use crate::{Diagnostic, Edge, Key, Keys, Named, Need, Place, Result, one_of, quoted};
 use serde_json::json;
+use std::any::Any;
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::panic::AssertUnwindSafe;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +45,10 @@ pub struct Settings {
     /// Those of a topology that is a list of edges.
     edges: Vec<Edge>,
     node_names: NodeNames,
+    /// The files that parts have read, beyond those of [`Self::files`].
+    further_files: Vec<PathBuf>,
+    /// What parts have made of files, for their later steps. None of it changes.
+    kept: Vec<Arc<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>>,
 }
 
 impl Settings {
@@ -55,6 +61,8 @@ impl Settings {
             warnings: Vec::new(),
             edges: Vec::new(),
             node_names: NodeNames::new(),
+            further_files: Vec::new(),
+            kept: Vec::new(),
         };
         for key in keys.all() {
             if let Some(default) = key.default {
@@ -137,8 +145,12 @@ impl Settings {
     /// Sets the key at `path`, or the keys that `node` names in the section at `path`.
     fn apply(&mut self, path: &str, node: &Node, author: Author) -> Result<()> {
         let place = &node.place;
+        if let Some((key, name)) = self.keys.entry(path) {
+            return self.store_entry(key, name, node, author);
+        }
         if let Some(key) = self.keys.key(path) {
             let title = match node.content {
+                _ if key.kind.is_map() => return self.store_entries(key, node, author),
                 Content::Text(_) => return self.store(key, path, node, author),
                 Content::List(_) | Content::Map(_) if key.kind.takes_list() => {
                     return self.store(key, path, node, author);
@@ -176,9 +188,7 @@ impl Settings {
         if let Some(earlier) = self.by_path.get(key.path)
             && earlier.layer == self.layer
         {
-            return Err(Diagnostic::bad_input(format!("`{name}` is set twice"))
-                .at(&earlier.place, "first here")
-                .at(place, "and again here"));
+            return Err(set_twice(name, &earlier.place, place));
         }
         for other in alternatives(&self.keys, key) {
             if let Some(earlier) = self.by_path.remove(other.path)
@@ -191,17 +201,59 @@ impl Settings {
                     .help("they are alternatives, so remove one"));
             }
         }
+        self.record(key, name, (node, value), author);
+        Ok(())
+    }
+
+    /// Adds to a map, whose other entries stay.
+    fn store_entries(&mut self, key: &'static Key, node: &Node, author: Author) -> Result<()> {
+        match &node.content {
+            Content::Map(entries) => (entries.iter())
+                .try_for_each(|entry| self.store_entry(key, &entry.key, &entry.value, author)),
+            Content::Empty => Ok(()),
+            _ => {
+                let expected = "names with their values, such as `{NAME: value}`";
+                Err(value::refusal(
+                    key.path,
+                    &node.text(),
+                    &node.place,
+                    expected,
+                ))
+            }
+        }
+    }
+
+    fn store_entry(
+        &mut self,
+        key: &'static Key,
+        name: &str,
+        node: &Node,
+        author: Author,
+    ) -> Result<()> {
+        let entry = Named::read((&key.kind, key.path), name, node, self.layer)?;
+        let mut entries = self.named(key).to_vec();
+        match entries.iter_mut().find(|it| it.name == name) {
+            Some(earlier) if earlier.layer == self.layer => {
+                return Err(set_twice(name, &earlier.place, &node.place));
+            }
+            Some(earlier) => *earlier = entry,
+            None => entries.push(entry),
+        }
+        self.record(key, key.path, (node, Value::Named(entries)), author);
+        Ok(())
+    }
+
+    fn record(&mut self, key: &Key, name: &str, (node, value): (&Node, Value), author: Author) {
         let setting = Setting {
             value,
             name: name.into(),
             text: node.text(),
-            place: place.clone(),
+            place: node.place.clone(),
             author,
             layer: self.layer,
             is_announced: false,
         };
         self.by_path.insert(key.path, setting);
-        Ok(())
     }
 
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
@@ -347,6 +399,57 @@ impl Settings {
         })
     }
 
+    /// Empty if it is not set.
+    #[doc(hidden)]
+    pub fn file_list(&self, key: &Key) -> Vec<&Path> {
+        match self.get(key) {
+            Some(Value::Files(paths)) => paths.iter().map(Path::new).collect(),
+            None => Vec::new(),
+            _ => self.misread(key, "list of files"),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn text(&self, key: &Key) -> Option<&str> {
+        match self.get(key)? {
+            Value::Text(text) => Some(text),
+            _ => self.misread(key, "text"),
+        }
+    }
+
+    /// Empty if it is not set.
+    #[doc(hidden)]
+    pub fn named(&self, key: &Key) -> &[Named] {
+        match self.get(key) {
+            Some(Value::Named(entries)) => entries,
+            None => &[],
+            _ => self.misread(key, "map"),
+        }
+    }
+
+    /// Notes files that decide the machine, and that no key of [`Kind::File`] names.
+    #[doc(hidden)]
+    pub fn note_files(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.further_files.extend(files);
+    }
+
+    #[doc(hidden)]
+    pub fn further_files(&self) -> &[PathBuf] {
+        &self.further_files
+    }
+
+    /// Keeps what a part has made of its files, so that its later steps need not read them again.
+    #[doc(hidden)]
+    pub fn keep(&mut self, made: impl Any + Send + Sync) {
+        self.kept.push(Arc::new(AssertUnwindSafe(Box::new(made))));
+    }
+
+    /// The latest of its type that was given to [`Self::keep`].
+    #[doc(hidden)]
+    pub fn kept<T: Any>(&self) -> Option<&T> {
+        self.kept.iter().rev().find_map(|it| it.0.downcast_ref())
+    }
+
     pub fn number(&self, key: &Key) -> f64 {
         match self.get(key) {
             Some(&Value::Number(number) | &Value::Rate(number, _)) => number,
@@ -408,6 +511,12 @@ impl Settings {
     pub fn node_names(&self) -> &NodeNames {
         &self.node_names
     }
+}
+
+fn set_twice(name: &str, first: &Place, second: &Place) -> Diagnostic {
+    Diagnostic::bad_input(format!("`{name}` is set twice"))
+        .at(first, "first here")
+        .at(second, "and again here")
 }
 
 fn alternatives(keys: &Keys, key: &Key) -> impl Iterator<Item = &'static Key> {

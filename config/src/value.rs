@@ -2,10 +2,12 @@
 
 use crate::quantity::{self, Time, Units};
 use crate::yaml::{Content, Node};
-use crate::{Diagnostic, Edge, Place, Result, one_of, quoted, spelling};
+use crate::{Diagnostic, Edge, Named, Place, Result, one_of, quoted, spelling};
 use bytesize::{ByteSize, KIB};
 use serde_json::json;
 use std::io::ErrorKind;
+
+pub(crate) const UNICODE_PATH: &str = "a file whose whole path is valid Unicode";
 
 /// What a key takes. Each names the method of [`Settings`](crate::Settings) that reads it.
 #[non_exhaustive]
@@ -41,6 +43,18 @@ pub enum Kind {
     Nodes,
     #[doc(hidden)]
     Edges,
+    /// Any text: `text`.
+    #[doc(hidden)]
+    Text,
+    /// A list of files, or just one: `file_list`.
+    #[doc(hidden)]
+    Files,
+    /// A map from the user's own names to texts: `named`.
+    #[doc(hidden)]
+    NamedTexts,
+    /// Likewise to paths, each relative to the file that names it.
+    #[doc(hidden)]
+    NamedPaths,
 }
 
 #[derive(Clone)]
@@ -56,11 +70,21 @@ pub enum Value {
     File(String),
     Wholes(Vec<u64>),
     Edges(Vec<Edge>),
+    Text(String),
+    /// Absolute too.
+    Files(Vec<String>),
+    Named(Vec<Named>),
 }
 
 impl Kind {
     pub(crate) fn takes_list(&self) -> bool {
-        matches!(self, Self::Shape | Self::Nodes | Self::Edges)
+        matches!(self, Self::Shape | Self::Nodes | Self::Edges | Self::Files)
+    }
+
+    /// The user names its entries, and can set each as if it were a key.
+    #[doc(hidden)]
+    pub fn is_map(&self) -> bool {
+        matches!(self, Self::NamedTexts | Self::NamedPaths)
     }
 
     /// Reads `node`, which the user gave for the key `name`.
@@ -70,7 +94,10 @@ impl Kind {
         let value = match *self {
             Self::Word(words) => return word(name, text, place, words),
             Self::Part => unreachable!("only `Keys::read` knows the names of parts"),
-            Self::File => return file(name, text, place),
+            Self::File => return file(name, text, place).map(Value::File),
+            Self::Files => return files(name, node),
+            // A map is read entry by entry, and each is a text.
+            Self::Text | Self::NamedTexts | Self::NamedPaths => Ok(Value::Text(text.clone())),
             Self::Edges => return edges(name, node),
             Self::Flag => match text.to_lowercase().as_str() {
                 "true" | "yes" | "y" | "on" => Ok(Value::Flag(true)),
@@ -123,7 +150,9 @@ impl Value {
             Self::Number(number) => json!(number),
             Self::Time(time) => json!(time.to_string()),
             Self::Rate(rate, units) => json!(units.format(*rate)),
-            Self::File(path) => json!(path),
+            Self::File(text) | Self::Text(text) => json!(text),
+            Self::Files(paths) => json!(paths),
+            Self::Named(entries) => entries.iter().map(Named::to_json).collect(),
             Self::Wholes(wholes) => json!(wholes),
             Self::Edges(edges) => {
                 let numbers = |edge: &Edge| {
@@ -225,7 +254,19 @@ fn edges(name: &str, node: &Node) -> Result<Value> {
         .map(Value::Edges)
 }
 
-fn file(name: &str, text: &str, place: &Place) -> Result<Value> {
+fn files(name: &str, node: &Node) -> Result<Value> {
+    let items = match &node.content {
+        Content::List(items) => items.as_slice(),
+        _ => std::slice::from_ref(node),
+    };
+    if items.is_empty() {
+        return Err(refusal(name, "[]", &node.place, "one or more files"));
+    }
+    let paths = items.iter().map(|it| file(name, &it.text(), &it.place));
+    paths.collect::<Result<_>>().map(Value::Files)
+}
+
+fn file(name: &str, text: &str, place: &Place) -> Result<String> {
     let path = place.directory().join(text);
     let refuse = |expected| refusal(name, text, place, expected);
     let absolute = match path.metadata() {
@@ -236,8 +277,8 @@ fn file(name: &str, text: &str, place: &Place) -> Result<Value> {
         Err(error) => Err(error),
     };
     match absolute.map(|path| path.into_os_string().into_string()) {
-        Ok(Ok(path)) => Ok(Value::File(path)),
-        Ok(Err(_)) => Err(refuse("a file whose whole path is valid Unicode")),
+        Ok(Ok(path)) => Ok(path),
+        Ok(Err(_)) => Err(refuse(UNICODE_PATH)),
         Err(error) if error.kind() == ErrorKind::PermissionDenied => {
             Err(Diagnostic::file_system("read", &path, error).at(place, "named here"))
         }

@@ -115,6 +115,7 @@ impl Draft {
             plan = install(&settings, &plan, &experiment)?;
         }
         inputs.extend(settings.files().map(|(_, path)| path.into()));
+        inputs.extend_from_slice(settings.further_files());
         let mut warnings = settings.warnings(parts.traffic.borrows_file);
         warnings.extend(network::warnings(&settings, &parts, &plan));
         warnings.extend((parts.traffic.warning)(&settings));

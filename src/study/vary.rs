@@ -47,7 +47,7 @@ fn collect(keys: &Keys, section: &str, node: &Node, axes: &mut Vec<Axis>) -> Res
         let path = keys.find(section, &entry.key, &entry.place)?;
         let nodes = match &entry.value.content {
             Content::Map(inner)
-                if keys.key(&path).is_some()
+                if keys.key(&path).is_some_and(|key| !key.kind.is_map())
                     || inner.iter().any(|it| spelling::same(&it.key, "to")) =>
             {
                 range(keys, &path, &entry.value)?
@@ -79,9 +79,10 @@ fn levels(keys: &Keys, path: &str, place: &Place, nodes: Vec<Node>) -> Result<Ve
     let (mut levels, mut seen) = (Vec::new(), HashMap::new());
     for node in nodes {
         let value = match (&node.content, key_of(keys, path)) {
-            (Content::Text(_), Some(key)) if !matches!(key.kind, Kind::File) => {
+            (Content::Text(_), Some(key)) if !matches!(key.kind, Kind::File | Kind::Files) => {
                 Some(keys.read(key, path, &node)?)
             }
+            (Content::Text(_), None) => number_in_map(keys, path, &node),
             _ => None,
         };
         let label = value.as_ref().map_or_else(|| label(&node), Value::text);
@@ -102,6 +103,12 @@ fn levels(keys: &Keys, path: &str, place: &Place, nodes: Vec<Node>) -> Result<Ve
 /// Also the main key of a section which may be written as one value.
 fn key_of(keys: &Keys, path: &str) -> Option<&'static Key> {
     keys.key(path).or_else(|| keys.main_key_in(path))
+}
+
+/// An entry of a map may hold any text, but whole numbers make ranges and go on an axis.
+fn number_in_map(keys: &Keys, path: &str, node: &Node) -> Option<Value> {
+    keys.entry(path)?;
+    node.text().parse().ok().map(Value::Whole)
 }
 
 fn label(node: &Node) -> String {
@@ -126,6 +133,7 @@ fn range(keys: &Keys, path: &str, node: &Node) -> Result<Vec<Node>> {
             .transpose()?;
         let number = |value: Value| Some((value.magnitude()?, value));
         value
+            .or_else(|| number_in_map(keys, path, node))
             .and_then(number)
             .ok_or_else(|| refuse("it needs numbers"))
     };

@@ -67,17 +67,28 @@ impl Store {
     pub fn identity(&mut self, config: &Config) -> Result<Value> {
         let mut identity = config.complete.clone();
         for (key, path) in config.files() {
-            if !self.file_hashes.contains_key(path) {
-                self.file_hashes.insert(path.into(), hash_of(path)?);
-            }
+            let hash = self.hash(path)?;
             let mut names = key.split('.');
             if let Some(value) =
                 names.try_fold(&mut identity, |section, name| section.get_mut(name))
             {
-                *value = json!(self.file_hashes[path]);
+                *value = json!(hash);
             }
         }
+        let further = config.settings.further_files().iter();
+        let further = further.map(|path| self.hash(path));
+        let further = further.collect::<Result<Vec<_>>>()?;
+        if !further.is_empty() {
+            identity["files"] = json!(further);
+        }
         Ok(identity)
+    }
+
+    fn hash(&mut self, path: &Path) -> Result<String> {
+        if !self.file_hashes.contains_key(path) {
+            self.file_hashes.insert(path.into(), hash_of(path)?);
+        }
+        Ok(self.file_hashes[path].clone())
     }
 
     pub fn key(&self, question: &Value) -> Key {
