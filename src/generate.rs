@@ -52,6 +52,16 @@ impl Sources {
         let bench = ocube_sim::bench_files(machine, prefix).map_err(explain_verilog)?;
         let top = ocube_gen::top_module(prefix).map_err(explain_verilog)?;
         let mut sources = Self::new(config, top, [verilog.files(), &bench].concat());
+        if machine
+            .design()
+            .kinds()
+            .any(|(_, kind)| !kind.preloads.is_empty())
+        {
+            let title = "only the bench loads `node.memories`; a netlist or a bitstream lacks them";
+            let help =
+                "for hardware, fill the memory with `$readmemh` in the module, or by messages";
+            (sources.warnings).push(Diagnostic::bad_input(title).help(help));
+        }
         if bench.is_empty() {
             let kind = config.parts.node.name;
             let title = format!(

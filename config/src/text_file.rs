@@ -4,7 +4,34 @@ use crate::text;
 use crate::{Diagnostic, Place, Result};
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+const LARGEST_SHOWN: u64 = 16 << 20;
+
+/// Points at a line that another tool has named, counting from 1, and at `word` if that is there.
+pub fn at_line(diagnostic: Diagnostic, place: &Option<(PathBuf, u32)>, word: &str) -> Diagnostic {
+    let Some((path, number)) = place else {
+        return diagnostic;
+    };
+    let found = read(path, "source", LARGEST_SHOWN).ok().and_then(|file| {
+        let mut lines = file.text().split_inclusive('\n');
+        let start: usize = (lines.by_ref().take((*number as usize).checked_sub(1)?))
+            .map(str::len)
+            .sum();
+        let line = lines.next()?.trim_end();
+        let word = if !word.is_empty() && line.contains(word) {
+            word
+        } else {
+            line.trim_start()
+        };
+        let start = start + line.rfind(word)?;
+        Some(file.part(start..start + word.len()))
+    });
+    match found {
+        Some(place) => diagnostic.at(&place, "here"),
+        None => diagnostic.note(format!("at {}:{number}", path.display())),
+    }
+}
 
 /// The whole text, with every line ending in `\n`. `format` is a name such as "YAML".
 pub fn read(path: &Path, format: &str, max_bytes: u64) -> Result<Place> {

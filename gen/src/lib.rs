@@ -17,4 +17,4 @@ pub use edited::{Changes, read_changes};
 pub use error::Error;
 pub use verilog::{DEFAULT_PREFIX, File, Verilog};
 #[doc(hidden)]
-pub use verilog::{GENERATED, LoneBlock, top_module};
+pub use verilog::{GENERATED, INSTANCE, LoneBlock, instance_paths, top_module};

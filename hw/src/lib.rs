@@ -42,9 +42,11 @@ pub use machine::Machine;
 pub use network::{Network, NodeKind};
 pub use nodes::generator::Generator;
 pub use nodes::processor::Processor;
+#[doc(hidden)]
+pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
 pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
-pub use nodes::{NodePort, StreamPort, WidePort};
+pub use nodes::{NodeList, NodePort, StreamPort, TappedPort, WidePort};
 pub use plan::Plan;
 pub use router_part::RouterPart;
 pub use routers::circuit::Priority;

@@ -4,8 +4,8 @@ use crate::packet::NUMBER_BITS;
 use crate::signal_tree::SignalTree;
 use crate::soc::SocPort;
 use crate::{
-    CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, WidePort,
-    Wiring,
+    CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, TappedPort,
+    WidePort, Wiring,
 };
 use ocube_netlist::{Design, KindId, SignalId};
 use std::sync::Arc;
@@ -25,6 +25,7 @@ struct Built {
     wide_ports: Vec<Option<WidePort>>,
     node_ports: Vec<Option<NodePort>>,
     soc_ports: Vec<SocPort>,
+    tapped_ports: Vec<TappedPort>,
     signal_tree: Option<SignalTree>,
 }
 
@@ -62,9 +63,12 @@ impl Plan {
         let agent = signal_tree.map(|tree| tree.agent);
         let mut socket = Socket::new(&mut design, self.site(), probes.keeps_order, agent);
         self.node().build(&mut socket)?;
+        let soc_ports = std::mem::take(&mut socket.exposed);
+        let (node_ports, tapped_ports) = socket.into_ports();
         Ok(Machine(Arc::new(Built {
-            soc_ports: std::mem::take(&mut socket.exposed),
-            node_ports: socket.into_ports(),
+            soc_ports,
+            node_ports,
+            tapped_ports,
             plan: self.clone(),
             design,
             network_kinds,
@@ -149,6 +153,12 @@ impl Machine {
     #[doc(hidden)]
     pub fn soc_ports(&self) -> &[SocPort] {
         &self.0.soc_ports
+    }
+
+    /// One for each kind of node, if the kinds were given lists of nodes.
+    #[doc(hidden)]
+    pub fn tapped_ports(&self, class: u32) -> impl Iterator<Item = &TappedPort> {
+        (self.0.tapped_ports.iter()).filter(move |port| port.class == class)
     }
 
     /// `None` without a collector.

@@ -6,7 +6,7 @@ use crate::routers::circuit::Circuit;
 use crate::routers::output_queued::OutputQueued;
 use crate::{
     Collector, Contract, Generator, Node, OwnLink, Priority, Processor, Router, Routing, Shared,
-    Switching, Terminals, Topology,
+    Switching, Terminals, Topology, VerilogNodes,
 };
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ pub enum NodeKind {
     Port,
     Generator(Generator),
     Processor(Processor),
+    #[doc(hidden)]
+    Verilog(Shared<VerilogNodes>),
     /// A node of your own.
     Custom(Shared<dyn Node>),
 }
@@ -153,6 +155,7 @@ impl Network {
             NodeKind::Port => Arc::new(Bare),
             NodeKind::Generator(generator) => Arc::new(*generator),
             NodeKind::Processor(processor) => Arc::new(processor.clone()),
+            NodeKind::Verilog(nodes) => nodes.0.clone(),
             NodeKind::Custom(node) => node.0.clone(),
         }
     }

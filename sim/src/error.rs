@@ -1,6 +1,8 @@
 //! Why a run could not be finished. A machine that misbehaves is an outcome, not an error.
 
+use ocube_config::text_file::at_line;
 use ocube_config::{Diagnostic, Status};
+use ocube_netlist::Remark;
 use std::io;
 use std::path::PathBuf;
 
@@ -35,8 +37,20 @@ impl Error {
 
 impl From<Error> for Diagnostic {
     fn from(error: Error) -> Self {
-        Self::new(error.status(), error)
+        match error {
+            Error::Engine(ocube_engine::Error::Verilog(ocube_gen::Error::Source(remark))) => {
+                explain_remark(&remark)
+            }
+            error => Self::new(error.status(), error),
+        }
     }
+}
+
+/// Shows the line of Verilog that a remark is about.
+#[doc(hidden)]
+pub fn explain_remark(remark: &Remark) -> Diagnostic {
+    let diagnostic = at_line(Diagnostic::bad_input(&remark.message), &remark.place, "");
+    remark.help.iter().fold(diagnostic, Diagnostic::help)
 }
 
 #[doc(hidden)]

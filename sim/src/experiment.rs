@@ -3,7 +3,7 @@
 use crate::nodes::generator::SelfTested;
 use crate::nodes::program::{Firmware, Program};
 use crate::traffic::netrace::Trace;
-use crate::{Listing, Objects, Profile, Setup, Stall, Synthetic, Tasks, Workload};
+use crate::{Limits, Listing, Objects, Profile, Setup, Stall, Synthetic, Tasks, Workload};
 use ocube_hw::{Machine, NodeKind, Shared};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -70,6 +70,9 @@ pub enum Traffic {
     Program {
         limit: u64,
     },
+    /// The nodes are Verilog modules, which run until they are done.
+    #[doc(hidden)]
+    Verilog(Limits),
     /// Traffic of your own, or the driver of your own node.
     Custom(Shared<dyn Workload>),
 }
@@ -101,6 +104,7 @@ impl Traffic {
             (Self::Objects(it), NodeKind::Processor(_)) => Arc::new(Firmware(it.clone())),
             (Self::Objects(objects), _) => Arc::new(objects.clone()),
             (&Self::Program { limit }, _) => Arc::new(Program { limit }),
+            (&Self::Verilog(limits), _) => Arc::new(limits),
             (Self::Custom(workload), _) => workload.0.clone(),
         }
     }

@@ -37,8 +37,8 @@ pub use observer::Observer;
 pub use parts::{Figure, NodePart, TrafficPart};
 pub use report::{
     Backlog, Bin, CollectorFigures, Count, Deadlock, Delay, DistanceDelay, Ending, GossipRound,
-    Hop, Journey, LocationFigures, Messages, ObjectFigures, Outcome, Report, SourceThroughput,
-    StuckQueue, Summary, TaskFigures, TaskPlace,
+    Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, Report,
+    SourceThroughput, StuckQueue, Summary, TaskFigures, TaskPlace,
 };
 pub use run::{Stepper, run, run_side_by_side};
 pub use stall::{MAX_STALL, Stall};
@@ -49,9 +49,10 @@ pub use workload::{Controls, Driver, Profile, Running, Setup, Source, Workload};
 pub use {
     debug::link_monitor::{Crossing, LinkMonitor},
     debug::probes::probes,
-    error::engine_status,
+    error::{engine_status, explain_remark},
     measure::activity::{Activity, LinkLoad, Phase, Sample},
     nodes::objects::{Checker, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
+    nodes::verilog::Limits,
     observer::Note,
     parts::{Finished, built_in},
     report::{

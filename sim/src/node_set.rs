@@ -33,6 +33,11 @@ impl NodeSet {
         members(self.words.iter().zip(&other.words).map(|(a, b)| a & b))
     }
 
+    /// The nodes that are in this one only.
+    pub fn without(&self, other: &Self) -> impl Iterator<Item = u32> {
+        members(self.words.iter().zip(&other.words).map(|(a, b)| a & !b))
+    }
+
     pub fn remove_all(&mut self, other: &Self) {
         self.words
             .iter_mut()

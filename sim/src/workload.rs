@@ -159,6 +159,8 @@ pub struct Controls<'a> {
     pub engine: &'a mut dyn Engine,
     pub observer: &'a mut dyn Observer,
     pub(crate) ports: &'a mut [Ports],
+    /// What the watchdog has found in this cycle.
+    pub(crate) ending: Option<&'a mut Ending>,
 }
 
 impl Controls<'_> {

@@ -46,6 +46,7 @@ impl Parts {
             sim::SIMULA,
             sim::PROGRAM,
             sim::SELF_TEST,
+            sim::FROM_VERILOG,
         ];
         Self {
             topologies: vec![
@@ -69,7 +70,13 @@ impl Parts {
             ]
             .concat(),
             routers: vec![hw::OUTPUT_QUEUED, hw::CIRCUIT, hw::INPUT_QUEUED],
-            nodes: vec![sim::PORT, sim::GENERATOR, sim::HOSTED, sim::PROCESSOR],
+            nodes: vec![
+                sim::PORT,
+                sim::GENERATOR,
+                sim::HOSTED,
+                sim::PROCESSOR,
+                sim::VERILOG,
+            ],
             traffic: [&sim::DRAWN[..], &others].concat(),
         }
     }

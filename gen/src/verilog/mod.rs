@@ -13,10 +13,10 @@ pub use alone::LoneBlock;
 pub(crate) use library::Library;
 pub(crate) use names::is_identifier;
 pub(crate) use text::{Text, range};
-pub(crate) use wrapper::INSTANCE;
+pub use wrapper::INSTANCE;
 
 use crate::Error;
-use ocube_netlist::{Design, Sources};
+use ocube_netlist::{Design, KindId, Sources};
 use std::collections::HashSet;
 use std::path::PathBuf;
 
@@ -43,6 +43,12 @@ pub fn top_module(prefix: &str) -> Result<String, Error> {
             prefix: prefix.into(),
         }),
     }
+}
+
+/// The hierarchical name, within the top module, of each instance of a kind.
+pub fn instance_paths(design: &Design, prefix: &str, kind: KindId) -> Vec<String> {
+    let library = Library::new(design, prefix);
+    top::Top::new(design, &library, format!("{prefix}{TOP}")).instance_paths(kind)
 }
 
 /// A generated file.

@@ -10,7 +10,7 @@ use ocube_netlist::ir::{Op, Side};
 use ocube_netlist::{ImportedPort, Wrapping};
 
 /// What the wrapper calls the user's module.
-pub(crate) const INSTANCE: &str = "source";
+pub const INSTANCE: &str = "source";
 
 pub(super) fn file(block: &Block, wrapping: &Wrapping) -> File {
     let controls = block.controls.iter().map(|name| Port::control(name));

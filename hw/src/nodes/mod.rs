@@ -2,12 +2,15 @@
 
 pub(crate) mod generator;
 mod node;
+mod node_list;
 mod ports;
 pub(crate) mod processor;
 mod socket;
+pub(crate) mod verilog;
 
 pub(crate) use node::Bare;
 pub use node::Node;
+pub use node_list::NodeList;
 pub(crate) use ports::CLASS_NAMES;
-pub use ports::{NodePort, StreamPort, WidePort};
+pub use ports::{NodePort, StreamPort, TappedPort, WidePort};
 pub use socket::{Site, Socket, Streams};

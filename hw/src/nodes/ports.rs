@@ -1,5 +1,6 @@
 //! The signals through which a host meets a router's stream ports, and a node's.
 
+use super::node_list::NodeList;
 use crate::Error;
 use crate::error::probe;
 use ocube_netlist::{Design, KindId, SignalId};
@@ -95,4 +96,14 @@ pub struct NodePort {
     pub words_left: Option<SignalId>,
     /// Of its receiver.
     pub ready: SignalId,
+}
+
+/// One class's port of a kind that only some nodes need have, and that frames its messages by `tlast`.
+#[derive(Clone)]
+pub struct TappedPort {
+    pub class: u32,
+    pub nodes: NodeList,
+    pub port: NodePort,
+    /// The words of a beat after its first, and how many of them are in use.
+    pub wide: Option<(Vec<SignalId>, SignalId)>,
 }

@@ -1,6 +1,7 @@
 //! What a node's hardware plugs into: its router's stream ports and its agent of the signal tree.
 
-use super::ports::{CLASS_NAMES, NodePort};
+use super::node_list::NodeList;
+use super::ports::{CLASS_NAMES, NodePort, TappedPort};
 use crate::error::probe;
 use crate::soc::SocPort;
 use crate::{Collector, Contract, Error, Fabric};
@@ -51,6 +52,9 @@ pub struct Socket<'a> {
     /// By class.
     ports: Vec<Option<NodePort>>,
     pub(crate) exposed: Vec<SocPort>,
+    /// The kinds that were given a list of nodes, and their ports.
+    listed: Vec<(KindId, NodeList)>,
+    tapped: Vec<TappedPort>,
 }
 
 /// A kind, and what the names of some of its wires begin with.
@@ -71,6 +75,8 @@ impl<'a> Socket<'a> {
             agent,
             ports,
             exposed: Vec::new(),
+            listed: Vec::new(),
+            tapped: Vec::new(),
         }
     }
 
@@ -101,11 +107,32 @@ impl<'a> Socket<'a> {
         name: &str,
         construct: impl Fn() -> B + Send + Sync + 'static,
     ) -> Result<KindId, Error> {
-        let kind = (self.design).add_kind(name, self.site.fabric.nodes(), construct)?;
+        self.add_on(None, name, construct)
+    }
+
+    /// As [`Self::add_nodes`], on only the nodes of a list, if there is one.
+    /// A simulator frames the messages of a listed kind by `tlast`, so it needs no `words_left`.
+    #[doc(hidden)]
+    pub fn add_on<B: Block + Inputs + 'static>(
+        &mut self,
+        nodes: Option<&NodeList>,
+        name: &str,
+        construct: impl Fn() -> B + Send + Sync + 'static,
+    ) -> Result<KindId, Error> {
+        let count = nodes.map_or(self.site.fabric.nodes(), NodeList::count);
+        let kind = self.design.add_kind(name, count, construct)?;
         if self.design.signal(kind, "address").is_some() {
-            self.design.tie(kind, "address", |node| node)?;
+            (self.design).tie(kind, "address", |instance| {
+                nodes.map_or(instance, |it| it.node(instance))
+            })?;
         }
+        self.listed.extend(nodes.map(|nodes| (kind, nodes.clone())));
         Ok(kind)
+    }
+
+    fn nodes_of(&self, kind: KindId) -> Option<NodeList> {
+        let (_, nodes) = self.listed.iter().find(|it| it.0 == kind)?;
+        Some(nodes.clone())
     }
 
     /// Joins each node's streams to its router. Class 0 is requests, and class 1 replies.
@@ -142,7 +169,7 @@ impl<'a> Socket<'a> {
         )?;
 
         let find = |prefix: &str, wire: &str| probe(self.design, kind, &format!("{prefix}{wire}"));
-        self.ports[class as usize] = Some(NodePort {
+        let port = NodePort {
             data: find(sender, "tdata")?,
             valid: find(sender, "tvalid")?,
             last: find(sender, "tlast")?,
@@ -150,7 +177,59 @@ impl<'a> Socket<'a> {
             user: find(sender, "tuser")?,
             words_left: words_left.map(|path| find("", path)).transpose()?,
             ready: find(receiver, "tready")?,
-        });
+        };
+        self.ports[class as usize] = Some(port);
+        let tapped = |nodes| TappedPort {
+            class,
+            nodes,
+            port,
+            wide: None,
+        };
+        self.tapped.extend(self.nodes_of(kind).map(tapped));
+        if self
+            .design
+            .signal(kind, &format!("{sender}upper_words"))
+            .is_none()
+        {
+            return Ok(());
+        }
+        self.join_upper_words(kind, class, |word| {
+            let wire = word.map_or("words".into(), |it| it.to_string());
+            [sender, receiver].map(|prefix| format!("{prefix}upper_{wire}"))
+        })
+    }
+
+    /// Joins the further words of a wide port, after [`Self::join_streams`]. `names` gives the
+    /// kind's output and input for each upper word, and for `None` those that count them.
+    pub(crate) fn join_upper_words(
+        &mut self,
+        kind: KindId,
+        class: u32,
+        names: impl Fn(Option<u32>) -> [String; 2],
+    ) -> Result<(), Error> {
+        let (stream, upper) = (
+            CLASS_NAMES[class as usize],
+            self.site.contract.beat_words - 1,
+        );
+        if upper == 0 {
+            return Ok(());
+        }
+        let mut sent = Vec::new();
+        for word in (0..upper).map(Some).chain([None]) {
+            let [output, input] = names(word);
+            let wire = word.map_or("words".into(), |it| it.to_string());
+            let [into, out_of] = ["s", "m"].map(|side| format!("{side}_{stream}_upper_{wire}"));
+            self.join([(kind, &output), (KindId(0), &into)], &[""], &[])?;
+            self.join([(KindId(0), &out_of), (kind, &input)], &[""], &[])?;
+            sent.push(probe(self.design, kind, &output)?);
+        }
+        if let Some(port) = self
+            .tapped
+            .last_mut()
+            .filter(|it| it.port.valid.kind == kind)
+        {
+            port.wide = sent.pop().map(|in_use| (sent, in_use));
+        }
         Ok(())
     }
 
@@ -167,7 +246,7 @@ impl<'a> Socket<'a> {
         )
     }
 
-    /// Joins the instances of one number. `out` runs from the first end to the second.
+    /// Joins the instances of one node. `out` runs from the first end to the second.
     pub(crate) fn join(
         &mut self,
         ends: [Wires; 2],
@@ -175,16 +254,21 @@ impl<'a> Socket<'a> {
         back: &[&str],
     ) -> Result<(), Error> {
         for (wires, from, to) in [(out, 0, 1), (back, 1, 0)] {
+            let [senders, receivers] = [from, to].map(|end: usize| self.nodes_of(ends[end].0));
+            let source = |instance| {
+                let node = receivers.as_ref().map_or(instance, |it| it.node(instance));
+                senders.as_ref().map_or(Some(node), |it| it.instance(node))
+            };
             for wire in wires {
                 let names = ends.map(|(_, prefix)| format!("{prefix}{wire}"));
                 let [from, to] = [from, to].map(|end| (ends[end].0, &*names[end]));
-                self.design.connect(from, to, Some)?;
+                self.design.connect(from, to, source)?;
             }
         }
         Ok(())
     }
 
-    pub(crate) fn into_ports(self) -> Vec<Option<NodePort>> {
-        self.ports
+    pub(crate) fn into_ports(self) -> (Vec<Option<NodePort>>, Vec<TappedPort>) {
+        (self.ports, self.tapped)
     }
 }

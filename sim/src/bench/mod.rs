@@ -1,6 +1,6 @@
 //! A self-checking Verilog bench that runs without ocube.
 
-use crate::nodes::{Console, ends_by_last_line};
+use crate::nodes::{Console, ends_by_last_line, verilog};
 use ocube_gen::{Error, File, GENERATED, top_module};
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
 use ocube_hw::{Collector, Machine, Plan, Verdict};
@@ -15,6 +15,9 @@ const LONGEST_PAUSE: u32 = 256;
 /// The bench and its Makefile, under `tb/`, for the [`ocube_gen::Verilog`] with the same `prefix`.
 /// There is none for a machine that has neither stream ports nor a console.
 pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> {
+    if let Some(files) = verilog::bench::files(machine, prefix)? {
+        return Ok(files);
+    }
     let (top, network) = (top_module(prefix)?, machine.network());
     let bench = match machine.node_port(0) {
         None => include_str!("bench.v.in"),

@@ -2,7 +2,6 @@
 
 use crate::Message;
 use crate::debug::link_monitor::{Crossing, LinkMonitor};
-use crate::measure::scoreboard::Scoreboard;
 use crate::{Delivery, Error, Hop, Journey};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
@@ -36,10 +35,11 @@ impl Follower {
         })
     }
 
+    /// A message whose length is unknown comes first with no words, and again once it has ended.
     pub fn created(&mut self, message: &Message) {
-        self.message = self
-            .message
-            .or(Some(*message).filter(|message| message.id == self.id));
+        if message.id == self.id && self.message.is_none_or(|it| it.words == 0) {
+            self.message = Some(*message);
+        }
     }
 
     pub fn delivered(&mut self, delivery: &Delivery) {
@@ -48,13 +48,17 @@ impl Follower {
         }
     }
 
-    pub fn observe(&mut self, engine: &dyn Engine, requests: &Scoreboard, cycle: u64) {
+    /// `find` gives the tag of a source's request, and the cycle in which it was offered.
+    pub fn observe(
+        &mut self,
+        engine: &dyn Engine,
+        find: impl Fn(u32, u64) -> Option<(u32, u64)>,
+        cycle: u64,
+    ) {
         if self.arrived.is_some() {
             return;
         }
-        self.offer = self
-            .offer
-            .or_else(|| requests.find(self.message?.source, self.id));
+        self.offer = self.offer.or_else(|| find(self.message?.source, self.id));
         let wanted = self.message.zip(self.offer);
         self.monitor.observe(engine, cycle, |crossing| {
             if wanted.is_some_and(|wanted| is_of(wanted, &crossing, &self.crossings)) {

@@ -5,6 +5,7 @@ pub(crate) mod backlog;
 mod delays;
 pub(crate) mod estimate;
 pub(crate) mod links;
+pub(crate) mod matcher;
 pub(crate) mod scoreboard;
 pub(crate) mod statistics;
 pub(crate) mod theory;

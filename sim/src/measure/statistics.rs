@@ -287,6 +287,7 @@ impl Statistics {
             program: None,
             tasks: None,
             figures: Default::default(),
+            node_outputs: Default::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod console;
 pub(crate) mod generator;
 pub(crate) mod objects;
 pub(crate) mod program;
+pub(crate) mod verilog;
 
 pub(crate) use console::Console;
 

@@ -2,7 +2,7 @@
 
 use super::{NodePart, TrafficPart};
 use crate::nodes::objects::{self, config::defaults, config::keys as object_keys};
-use crate::nodes::program;
+use crate::nodes::{program, verilog};
 use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{listed, netrace, tasks};
 use crate::{Traffic, clock, keys};
@@ -43,6 +43,14 @@ pub static PROCESSOR: NodePart = NodePart {
     }),
     fits_boards: true,
     ..NodePart::new("processor", &[&keys::MEMORY], PORT.make)
+};
+
+/// Its memories and processors depend on the number of nodes, so it too is planned as a port at first.
+pub static VERILOG: NodePart = NodePart {
+    settle: verilog::keys::settle,
+    install: Some(|settings, plan, _| verilog::keys::install(settings, plan)),
+    fits_boards: true,
+    ..NodePart::new("verilog", verilog::keys::OF_NODE, PORT.make)
 };
 
 pub static DRAWN: [TrafficPart; 11] = [
@@ -122,6 +130,20 @@ pub static PROGRAM: TrafficPart = TrafficPart {
         &[&keys::FILE, &keys::LIMIT],
         |settings, _, clock_hz| {
             clock::limit(settings, clock_hz).map(|limit| Traffic::Program { limit })
+        },
+    )
+};
+
+pub static FROM_VERILOG: TrafficPart = TrafficPart {
+    nodes: &[VERILOG.name],
+    heading: verilog::keys::heading,
+    sections: |_, report| vec![verilog::section::outputs(report)],
+    cure: verilog::section::cure,
+    ..TrafficPart::new(
+        "verilog",
+        verilog::keys::OF_TRAFFIC,
+        |settings, plan, clock_hz| {
+            verilog::keys::read(settings, plan, clock_hz).map(Traffic::Verilog)
         },
     )
 };

@@ -68,22 +68,21 @@ impl Receivers {
         });
         Self {
             slow,
-            wide,
-            ..Self::open(port, nodes)
+            ..Self::open((port, wide), nodes)
         }
     }
 
     pub fn watching(port: StreamPort, nodes: u32, ready: SignalId) -> Self {
         Self {
             own_ready: Some(ready),
-            ..Self::open(port, nodes)
+            ..Self::open((port, None), nodes)
         }
     }
 
-    fn open(port: StreamPort, nodes: u32) -> Self {
+    pub fn open((port, wide): (StreamPort, Option<WidePort>), nodes: u32) -> Self {
         Self {
             port,
-            wide: None,
+            wide,
             offering: NodeSet::empty(nodes),
             slow: None,
             closed: NodeSet::empty(nodes),
@@ -103,12 +102,13 @@ impl Receivers {
     }
 
     /// `tready` matters only beside `tvalid`, so it is drawn only then.
-    pub fn take(&mut self, engine: &mut dyn Engine, cycle: u64) {
+    pub fn take(&mut self, engine: &mut dyn Engine, cycle: u64, is_ready: impl Fn(u32) -> bool) {
         self.taking.clear();
         self.is_lingering = false;
         let port = &self.port;
         for node in self.offering.sample(engine, port.m_valid).iter() {
             if self.closed.contains(node)
+                || !is_ready(node)
                 || self
                     .own_ready
                     .is_some_and(|ready| engine.read(ready, node) == 0)

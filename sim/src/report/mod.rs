@@ -1,10 +1,12 @@
 //! The result of a run. Field names are those of the JSON report.
 
 mod ending;
+mod node_output;
 mod objects;
 mod program;
 
 pub use ending::Ending;
+pub use node_output::NodeOutput;
 pub use objects::{
     CollectorFigures, Count, GossipRound, LocationFigures, ObjectFigures, Shortage, Summary,
 };
@@ -112,6 +114,9 @@ pub struct Report {
     /// What a user's traffic or node has measured, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub figures: BTreeMap<String, f64>,
+    /// For each further output of a user's Verilog module, its final value on every node.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub node_outputs: BTreeMap<String, Vec<NodeOutput>>,
 }
 
 /// Payload delivered from each source, as a fraction of one link's rate.

@@ -7,7 +7,7 @@ use crate::debug::watchdog::{Situation, Watchdog};
 use crate::measure::backlog::Backlogs;
 use crate::measure::links::Links;
 use crate::measure::statistics::Statistics;
-use crate::ports::Ports;
+use crate::ports::{Ports, Sending};
 use crate::{
     Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
     Running, Traffic, Workload,
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
         if self.ending.is_some() || self.workload.driver().is_some_and(|it| it.is_over()) {
             return Ok(false);
         }
-        if self.records.statistics.undelivered() == 0 {
+        if self.undelivered() == 0 {
             let Some(due) = self.next_due() else {
                 let undone = self.workload.source().unfinished();
                 let problem = undone.map(|it| format!("nothing more is due, but {it}"));
@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
             self.watchdog.fruitless_since = self.cycle;
         } else {
             let situation = || Situation {
-                undelivered: self.records.statistics.undelivered(),
+                undelivered: self.undelivered(),
                 next_due: self.workload.source().next_due(),
                 stopped_receiver: self.classes[0].receivers.stopped,
             };
@@ -166,6 +166,7 @@ impl<'a> Run<'a> {
                 engine,
                 observer,
                 ports,
+                ending: self.ending.as_mut(),
             })?;
             self.ending = self.ending.take().or(ending);
         }
@@ -173,7 +174,7 @@ impl<'a> Run<'a> {
         self.intake
             .send(now, &mut self.classes, &mut self.records, engine, observer)?;
         for ports in &mut self.classes {
-            ports.receivers.take(engine, cycle);
+            ports.take(engine, cycle);
             if ports.receivers.has_seen_word() || ports.has_pausing_sender() {
                 (self.watchdog.fruitless_since, self.watchdog.quiet_since) = (cycle + 1, cycle + 1);
             }
@@ -184,7 +185,7 @@ impl<'a> Run<'a> {
             self.receive(0, observer);
         }
         if let Some(follower) = &mut self.records.follower {
-            follower.observe(engine, &self.classes[0].scoreboard, cycle);
+            follower.observe(engine, |source, id| self.classes[0].find(source, id), cycle);
         }
         observer.observe(cycle, engine).map_err(Error::Observer)?;
         Ok(true)
@@ -215,7 +216,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn report(mut self) -> Report {
-        let digests = self.classes.iter().map(|class| class.scoreboard.digest());
+        let digests = self.classes.iter().map(Ports::digest);
         let digest = digests.fold(0, |all, one| all ^ one);
         let abandoned = self.workload.source().abandoned_words();
         self.records.statistics.count_abandoned(abandoned);
@@ -248,6 +249,12 @@ impl<'a> Run<'a> {
         report
     }
 
+    /// The statistics hear of a tapped message only once it has ended.
+    fn undelivered(&self) -> u64 {
+        let tapped = self.classes.iter().map(|it| Some(it.matcher()?.in_flight));
+        (tapped.sum::<Option<u64>>()).unwrap_or_else(|| self.records.statistics.undelivered())
+    }
+
     /// An open loop lasts to the end of its window, or its rates would be over too few cycles.
     fn next_due(&self) -> Option<u64> {
         let source = self.workload.source();
@@ -278,12 +285,16 @@ impl<'a> Run<'a> {
             Ports {
                 receivers,
                 scoreboard,
-                ..
+                sending,
             },
         ) = (self.cycle, &mut self.classes[class]);
         scoreboard.fetch(receivers.beats());
         for beat in receivers.beats() {
-            let arrival = match scoreboard.receive(beat, cycle) {
+            let checked = match sending {
+                Sending::Tapped(tap) => tap.matcher.receive(beat, cycle),
+                _ => scoreboard.receive(beat, cycle),
+            };
+            let arrival = match checked {
                 Ok(arrival) => arrival,
                 Err(stray) => {
                     self.ending = Some(Ending::new(Outcome::Fault, stray));

@@ -3,7 +3,7 @@
 use crate::debug::follow::Follower;
 use crate::measure::backlog::Backlogs;
 use crate::measure::statistics::Statistics;
-use crate::ports::{Ports, Sending};
+use crate::ports::{Ports, Sending, Sent};
 use crate::{Error, Message, Observer, Running};
 use ocube_engine::Engine;
 
@@ -22,6 +22,10 @@ impl Records {
     pub fn count_sent(&mut self, message: &Message, is_reply: bool, observer: &mut dyn Observer) {
         self.statistics.count_sent(message);
         observer.created(message, is_reply);
+        self.follow(message, is_reply);
+    }
+
+    fn follow(&mut self, message: &Message, is_reply: bool) {
         if let Some(follower) = self.follower.as_mut().filter(|_| !is_reply) {
             follower.created(message);
         }
@@ -84,6 +88,19 @@ impl Intake {
                         records.count_sent(message, is_reply, observer);
                     };
                     monitor.watch(engine, scoreboard, (&mut self.watched, cycle), begun)?;
+                    continue;
+                }
+                Sending::Tapped(tap) => {
+                    tap.watch(engine, (&mut self.watched, cycle), |sent| match sent {
+                        Sent::Begun(message) => {
+                            workload
+                                .driver()
+                                .into_iter()
+                                .for_each(|it| it.sent(&message, 0));
+                            records.follow(&message, is_reply);
+                        }
+                        Sent::Ended(message) => records.count_sent(&message, is_reply, observer),
+                    });
                     continue;
                 }
             };

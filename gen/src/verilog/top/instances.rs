@@ -194,6 +194,20 @@ impl<'a> Instances<'a> {
         name
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        let path = |i| {
+            let bank =
+                (self.banks.as_ref()).map(|(bank, _)| format!("{bank}[{}].", i / LONGEST_LOOP));
+            format!(
+                "{}{}[{i}].{}",
+                bank.unwrap_or_default(),
+                self.label,
+                self.instance
+            )
+        };
+        (0..self.kind.count).map(path).collect()
+    }
+
     pub fn declare_tables(&self, text: &mut Text) {
         self.tables.iter().for_each(|table| table.declare(text));
     }

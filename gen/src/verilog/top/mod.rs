@@ -119,6 +119,13 @@ impl<'a> Top<'a> {
         Text::module(&self.name, &about, &self.ports, body)
     }
 
+    pub fn instance_paths(&self, kind: KindId) -> Vec<String> {
+        let mut namespace = self.namespace.clone();
+        // The earlier kinds claim their names first.
+        let loops = (0..=kind.0).map(|id| Instances::new(self, KindId(id), &mut namespace));
+        Vec::from_iter(loops)[kind.0].paths()
+    }
+
     pub fn template(&self) -> File {
         let mut text = Text::generated();
         text.line("// Copy what follows into the module that is to hold the machine.");

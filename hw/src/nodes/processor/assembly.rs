@@ -5,9 +5,10 @@ use super::disk::DiskPort;
 use super::dma::Reach;
 use super::parameters::Processor;
 use super::terminal::Terminal;
-use crate::{Error, Node, Site, Socket, Streams};
+use crate::{Error, Node, NodeList, Site, Socket, Streams};
+use ocube_netlist::{Design, KindId};
 
-const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
+pub const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
 const DISK_PORTS: [&str; 6] = [
     "out_data",
     "out_valid",
@@ -27,50 +28,10 @@ impl Node for Processor {
     }
 
     fn build(&self, socket: &mut Socket) -> Result<(), Error> {
-        let (
-            Site {
-                fabric, contract, ..
-            },
-            own,
-        ) = (socket.site(), self.clone());
-        let (nodes, classes, packet_words) =
-            (fabric.nodes(), fabric.classes(), contract.packet_words);
-        let reach = Reach {
-            nodes,
-            classes,
-            packet_words,
-        };
-        let cpu = socket.add_nodes("cpu", move || Cpu::new(reach, &own))?;
-        let console = socket.design().add_kind("console", 1, Terminal::default)?;
-        for class in 0..classes {
-            let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
-            let unread = format!("dma_{class}.unread");
-            socket.join_streams(
-                cpu,
-                class,
-                Streams {
-                    sender,
-                    receiver,
-                    words_left: Some(&unread),
-                },
-            )?;
-        }
-        socket.join_signal_tree(cpu, "")?;
-
+        let (cpu, nodes) = (self.add_on(socket, None)?, socket.site().fabric.nodes());
         let design = socket.design();
-
-        for wire in ["data", "valid", "running", "failed"] {
-            let (down, up) = (&*format!("down_{wire}"), &*format!("up_{wire}"));
-            design.connect((cpu, down), (cpu, up), |node| {
-                Some(node + 1).filter(|&up| up < nodes)
-            })?;
-            design.connect((cpu, down), (console, up), Some)?;
-        }
-        let ready = (cpu, "down_ready");
-        design.connect((cpu, "up_ready"), ready, |node| node.checked_sub(1))?;
-        design.connect((console, "up_ready"), ready, |node| {
-            (node == 0).then_some(0)
-        })?;
+        let console = add_console(design)?;
+        chain(design, cpu, console)?;
         if let Some(every) = self.disk_every {
             let disk = design.add_kind("disk", nodes.div_ceil(every), DiskPort::default)?;
             let disk_of = |node: u32| node.is_multiple_of(every).then_some(node / every);
@@ -86,4 +47,59 @@ impl Node for Processor {
         design.keep_only_ports(|port| CONSOLE_PORTS.contains(&port) || DISK_PORTS.contains(&port));
         Ok(())
     }
+}
+
+impl Processor {
+    /// Puts it on the listed nodes, or on all, and joins it to their routers and the signal tree.
+    pub(crate) fn add_on(
+        &self,
+        socket: &mut Socket,
+        nodes: Option<&NodeList>,
+    ) -> Result<KindId, Error> {
+        let (
+            Site {
+                fabric, contract, ..
+            },
+            own,
+        ) = (socket.site(), self.clone());
+        let reach = Reach {
+            nodes: fabric.nodes(),
+            classes: fabric.classes(),
+            packet_words: contract.packet_words,
+        };
+        let cpu = socket.add_on(nodes, "cpu", move || Cpu::new(reach, &own))?;
+        for class in 0..reach.classes {
+            let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
+            let unread = format!("dma_{class}.unread");
+            let streams = Streams {
+                sender,
+                receiver,
+                words_left: Some(&unread),
+            };
+            socket.join_streams(cpu, class, streams)?;
+        }
+        socket.join_signal_tree(cpu, "")?;
+        Ok(cpu)
+    }
+}
+
+pub fn add_console(design: &mut Design) -> Result<KindId, Error> {
+    Ok(design.add_kind("console", 1, Terminal::default)?)
+}
+
+/// Joins each processor's printer to the next one's, and the first to the console.
+pub fn chain(design: &mut Design, cpu: KindId, console: KindId) -> Result<(), Error> {
+    let count = design.kind(cpu).count;
+    for wire in ["data", "valid", "running", "failed"] {
+        let (down, up) = (&*format!("down_{wire}"), &*format!("up_{wire}"));
+        design.connect((cpu, down), (cpu, up), |node| {
+            Some(node + 1).filter(|&up| up < count)
+        })?;
+        design.connect((cpu, down), (console, up), Some)?;
+    }
+    let ready = (cpu, "down_ready");
+    design.connect((cpu, "up_ready"), ready, |node| node.checked_sub(1))?;
+    Ok(design.connect((console, "up_ready"), ready, |node| {
+        (node == 0).then_some(0)
+    })?)
 }

@@ -11,7 +11,9 @@ mod cpu;
 mod disk;
 mod dma;
 mod parameters;
-mod printer;
+pub(super) mod printer;
 mod terminal;
 
+pub(super) use assembly::{CONSOLE_PORTS, add_console, chain};
+pub(super) use dma::Streams as StreamWires;
 pub use parameters::Processor;

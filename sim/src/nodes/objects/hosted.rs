@@ -247,6 +247,7 @@ impl Driver for Hosted<'_> {
             engine,
             observer,
             ports,
+            ..
         } = controls;
         while let Some(node) = self.filled.pop() {
             self.set_readiness(node, engine, ports);

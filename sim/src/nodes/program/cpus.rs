@@ -20,14 +20,20 @@ impl<'a> Cpus<'a> {
         let NodeKind::Processor(_) = machine.network().node else {
             return None;
         };
-        let (design, kind) = (machine.design(), machine.node_port(0)?.valid.kind);
+        Self::among(machine)
+    }
+
+    /// Where other kinds of node are there too, its methods take instances in place of nodes.
+    pub fn among(machine: &'a Machine) -> Option<Self> {
+        let design = machine.design();
+        let (kind, cpus) = design.kinds().find(|(_, kind)| kind.name == "cpu")?;
         let memory = design.ram(kind, "memory")?;
         Some(Self {
             design,
             kind,
             memory,
             bytes: 4 * design.kind(kind).flat.rams[memory.index].words() as u32,
-            nodes: machine.network().nodes,
+            nodes: cpus.count,
             classes: machine.network().classes,
         })
     }

@@ -144,14 +144,8 @@ impl<'a> Processors<'a> {
                 .filter(|&node| is_meant(&self.stops[node as usize]))
                 .collect()
         };
-        let describe = |node: u32| match &self.stops[node as usize] {
-            Some(Stop::Trapped(what)) => what.clone(),
-            Some(Stop::Halted(status)) => format!("halted with status {}", *status as i32),
-            None => format!(
-                "is at pc {:#010x}",
-                engine.read(self.cpus.signal("core.pc"), node)
-            ),
-        };
+        let describe =
+            |node: u32| Stop::describe(self.stops[node as usize].as_ref(), self.cpus, engine, node);
         let trapped = nodes(|stop| matches!(stop, Some(Stop::Trapped(_))));
         let failed = nodes(|stop| matches!(stop, Some(Stop::Halted(1..))));
         let running = nodes(Option::is_none);

@@ -29,24 +29,31 @@ pub fn install(
     objects: Option<&Objects>,
     seed: u64,
 ) -> Result<Plan> {
-    let memory = settings.count(&keys::MEMORY);
-    let with = |processor| {
-        let mut network = plan.network().clone();
-        network.node = NodeKind::Processor(processor);
-        network.plan().map_err(|error| match error {
-            ocube_hw::Error::Parameter { expected, .. } => {
-                settings.refuse(&keys::MEMORY, &expected)
-            }
-            other => Diagnostic::bad_input(other),
-        })
+    let processor = match objects {
+        Some(objects) => firmware(plan, objects, seed, memory(settings, plan)?)
+            .map_err(|error| refuse_memory(settings, error))?,
+        None => loaded(settings, plan)?,
     };
-    // A size that no node can have is a better reason than a program that does not fit in it.
-    with(Processor::new(memory))?;
-    with(match objects {
-        Some(objects) => {
-            firmware(plan, objects, seed, memory).map_err(|error| refuse_memory(settings, error))?
-        }
-        None => program(settings, memory)?,
+    with(settings, plan, processor)
+}
+
+/// A processor that holds the user's program.
+pub fn loaded(settings: &Settings, plan: &Plan) -> Result<Processor> {
+    program(settings, memory(settings, plan)?)
+}
+
+/// A size that no node can have is a better reason than a program that does not fit in it.
+fn memory(settings: &Settings, plan: &Plan) -> Result<u32> {
+    let memory = settings.count(&keys::MEMORY);
+    with(settings, plan, Processor::new(memory)).map(|_| memory)
+}
+
+fn with(settings: &Settings, plan: &Plan, processor: Processor) -> Result<Plan> {
+    let mut network = plan.network().clone();
+    network.node = NodeKind::Processor(processor);
+    network.plan().map_err(|error| match error {
+        ocube_hw::Error::Parameter { expected, .. } => settings.refuse(&keys::MEMORY, &expected),
+        other => Diagnostic::bad_input(other),
     })
 }
 

@@ -36,6 +36,18 @@ impl Stop {
         };
         Self::Trapped(format!("{what}, at pc {pc:#010x}"))
     }
+
+    /// As a predicate. A processor with no stop is running.
+    pub fn describe(stop: Option<&Self>, cpus: Cpus, engine: &dyn Engine, node: u32) -> String {
+        match stop {
+            Some(Self::Trapped(what)) => what.clone(),
+            Some(Self::Halted(status)) => format!("halted with status {}", *status as i32),
+            None => format!(
+                "is at pc {:#010x}",
+                engine.read(cpus.signal("core.pc"), node)
+            ),
+        }
+    }
 }
 
 fn refused_store(address: u32, classes: u32) -> String {
@@ -53,7 +65,7 @@ fn refused_store(address: u32, classes: u32) -> String {
 }
 
 /// Names the first few of `nodes`, each with what `describe` says of it.
-pub(super) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
+pub(crate) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
     const NAMED: usize = 4;
     let named = nodes
         .iter()
