@@ -6,7 +6,9 @@ use crate::config::Config;
 use crate::failure::explain_verilog;
 use crate::files::directory::Claim;
 use crate::fpga::Project;
+use crate::fusesoc::Core;
 use crate::report::cure;
+use crate::soc::{self, Soc};
 use ocube_config::{Diagnostic, Result};
 use ocube_gen::fpga::Step;
 use ocube_gen::{File, LoneBlock, Verilog};
@@ -34,7 +36,7 @@ pub struct Sources {
 impl Config {
     /// The machine's Verilog and its bench. Every module's name starts with `prefix`.
     pub fn generate(&self, prefix: &str) -> Result<Sources> {
-        let mut sources = Sources::of_machine(self, &self.build()?, prefix)?;
+        let mut sources = Sources::of_machine(self, &self.build_for_export()?, prefix)?;
         (sources.warnings).extend(deadlock_warning(self, NonZeroUsize::MAX)?);
         Ok(sources)
     }
@@ -51,7 +53,7 @@ impl Sources {
         let verilog = Verilog::new(machine.design(), prefix).map_err(explain_verilog)?;
         let bench = ocube_sim::bench_files(machine, prefix).map_err(explain_verilog)?;
         let top = ocube_gen::top_module(prefix).map_err(explain_verilog)?;
-        let mut sources = Self::new(config, top, [verilog.files(), &bench].concat());
+        let mut sources = Self::new(config, top.clone(), [verilog.files(), &bench].concat());
         if machine
             .design()
             .kinds()
@@ -62,7 +64,9 @@ impl Sources {
                 "for hardware, fill the memory with `$readmemh` in the module, or by messages";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
-        if bench.is_empty() {
+        if !machine.soc_ports().is_empty() {
+            sources.wrap_for_soc(machine, prefix, bench.is_empty());
+        } else if bench.is_empty() {
             let kind = config.parts.node.name;
             let title = format!(
                 "no bench is written, since `{kind}` nodes have neither stream ports nor a console"
@@ -70,6 +74,7 @@ impl Sources {
             let help = "`cosim` checks their Verilog against the model";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
+        sources.add_core(&top, prefix);
         Ok(sources)
     }
 
@@ -78,6 +83,7 @@ impl Sources {
         let kit = Kit::new(machine, prefix)?;
         let mut sources = Self::new(config, kit.top, kit.files);
         sources.warnings.extend(kit.warning);
+        sources.add_core(&format!("{prefix}_network"), prefix);
         Ok(sources)
     }
 
@@ -104,6 +110,41 @@ impl Sources {
         self.files.extend(project.files);
         (self.top, self.steps) = (project.top, Some(project.steps));
         Ok(())
+    }
+
+    fn wrap_for_soc(&mut self, machine: &Machine, prefix: &str, needs_bench: bool) {
+        let Some(soc) = Soc::new(machine, prefix, &self.top) else {
+            let title = format!(
+                "no top module for an SoC is written, since more than {} nodes have ports",
+                soc::MOST_NODES
+            );
+            let help = format!("`{}` has those ports, packed, and no crossings", self.top);
+            return self.warnings.push(Diagnostic::bad_input(title).help(help));
+        };
+        let listing = PathBuf::from(format!("{}.f", self.top));
+        for list in self.files.iter_mut().filter(|file| file.path == listing) {
+            let lines = soc
+                .modules
+                .iter()
+                .map(|it| format!("{}\n", it.path.display()));
+            list.text.extend(lines);
+        }
+        self.files.extend(soc.modules);
+        if needs_bench {
+            self.files.extend(soc.bench);
+        }
+        self.top = soc.top;
+    }
+
+    /// `name` is that of the file list.
+    fn add_core(&mut self, name: &str, prefix: &str) {
+        let core = Core {
+            name,
+            top: &self.top,
+            prefix,
+            files: &self.files,
+        };
+        self.files.push(core.file());
     }
 
     fn new(config: &Config, top: String, files: Vec<File>) -> Self {

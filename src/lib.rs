@@ -22,6 +22,7 @@ mod failure;
 mod figures;
 mod files;
 mod fpga;
+mod fusesoc;
 mod generate;
 mod import;
 mod parts;
@@ -29,6 +30,7 @@ mod record;
 mod report;
 mod run;
 mod schema;
+mod soc;
 mod study;
 
 pub use config::{Config, Draft};

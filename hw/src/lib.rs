@@ -46,7 +46,7 @@ pub use nodes::processor::Processor;
 pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
 pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
-pub use nodes::{NodeList, NodePort, StreamPort, TappedPort, WidePort};
+pub use nodes::{Extent, NodeList, NodePort, StreamPort, TappedPort, WidePort};
 pub use plan::Plan;
 pub use router_part::RouterPart;
 pub use routers::circuit::Priority;

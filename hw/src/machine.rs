@@ -1,5 +1,7 @@
 //! Routers, nodes and the signal tree in one design, and the signals through which a host meets them.
 
+use crate::adapter::Layout;
+use crate::nodes::CLASS_NAMES;
 use crate::packet::NUMBER_BITS;
 use crate::signal_tree::SignalTree;
 use crate::soc::SocPort;
@@ -50,8 +52,8 @@ impl Plan {
         let network_kinds = design.kinds().count();
         // Links that lead nowhere are not for the host to drive.
         design.keep_only_ports(|port| port.starts_with("s_") || port.starts_with("m_"));
-        let stream_ports = (0..network.classes)
-            .map(|class| StreamPort::find(&design, class))
+        let stream_ports = (CLASS_NAMES[..network.classes as usize].iter())
+            .map(|name| StreamPort::find(&design, KindId(0), name))
             .collect::<Result<_, _>>()?;
 
         let wide_ports = (0..network.classes)
@@ -65,7 +67,7 @@ impl Plan {
         self.node().build(&mut socket)?;
         let soc_ports = std::mem::take(&mut socket.exposed);
         let (node_ports, tapped_ports) = socket.into_ports();
-        Ok(Machine(Arc::new(Built {
+        let mut built = Built {
             soc_ports,
             node_ports,
             tapped_ports,
@@ -76,7 +78,26 @@ impl Plan {
             stream_ports,
             wide_ports,
             signal_tree,
-        })))
+        };
+        built.move_host_to_adapters()?;
+        Ok(Machine(Arc::new(built)))
+    }
+}
+
+impl Built {
+    /// Where bare nodes have adapters, the host meets those in place of the routers.
+    fn move_host_to_adapters(&mut self) -> Result<(), Error> {
+        let Some(shape) = self.plan.network().adapted_shape() else {
+            return Ok(());
+        };
+        for (class, &SocPort { kind, .. }) in self.soc_ports.iter().enumerate() {
+            self.node_ports[class] = None;
+            self.stream_ports[class] = StreamPort::find(&self.design, kind, CLASS_NAMES[0])?;
+            self.wide_ports[class] = (shape.keep)
+                .then(|| WidePort::of_adapter(&self.design, kind, shape.words()))
+                .transpose()?;
+        }
+        Ok(())
     }
 }
 
@@ -95,7 +116,22 @@ impl Machine {
 
     /// Whether what one node sends to another, in one class, always arrives in order.
     pub fn keeps_order(&self) -> bool {
-        self.probes().keeps_order
+        self.probes().keeps_order || self.longest_whole_message().is_some()
+    }
+
+    /// In bytes, if adapters give the host whole messages.
+    #[doc(hidden)]
+    pub fn longest_whole_message(&self) -> Option<u32> {
+        let shape = self.network().adapted_shape()?;
+        (shape.is_whole(self.plan().contract())).then(|| shape.longest_bytes())
+    }
+
+    /// Whether those adapters send a request and a grant for each message.
+    #[doc(hidden)]
+    pub fn has_handshakes(&self) -> bool {
+        let (site, keeps_order) = (self.plan().site(), self.probes().keeps_order);
+        (self.network().adapted_shape())
+            .is_some_and(|shape| Layout::new(shape, &site, keeps_order).has_handshakes())
     }
 
     pub fn graph(&self) -> &dyn Graph {

@@ -1,9 +1,11 @@
 //! The choices that make a machine, and the list of the parts that they name.
 
+use crate::adapter::Shape;
 use crate::nodes::Bare;
 use crate::packet::WORD_BITS;
 use crate::routers::circuit::Circuit;
 use crate::routers::output_queued::OutputQueued;
+use crate::soc::StreamPorts;
 use crate::{
     Collector, Contract, Generator, Node, OwnLink, Priority, Processor, Router, Routing, Shared,
     Switching, Terminals, Topology, VerilogNodes,
@@ -71,6 +73,9 @@ pub struct Network {
     /// `None` builds no signal tree.
     pub collector: Option<Collector>,
     pub node: NodeKind,
+    /// Adapters at the stream ports, if the nodes are bare.
+    #[doc(hidden)]
+    pub ports: Option<StreamPorts>,
 }
 
 impl Default for Network {
@@ -96,6 +101,7 @@ impl Default for Network {
             classes: 1,
             collector: None,
             node: NodeKind::Port,
+            ports: None,
         }
     }
 }
@@ -127,6 +133,10 @@ impl Network {
         self.node == NodeKind::Port
     }
 
+    pub(crate) fn adapted_shape(&self) -> Option<Shape> {
+        Some(self.ports.filter(|_| self.has_bare_ports())?.shape)
+    }
+
     pub(crate) fn chosen_router(&self) -> Arc<dyn Router> {
         match (&self.router, self.switching) {
             (Some(router), _) => router.clone(),
@@ -152,7 +162,10 @@ impl Network {
 
     pub(crate) fn chosen_node(&self) -> Arc<dyn Node> {
         match &self.node {
-            NodeKind::Port => Arc::new(Bare),
+            NodeKind::Port => match self.ports {
+                Some(ports) => Arc::new(ports),
+                None => Arc::new(Bare),
+            },
             NodeKind::Generator(generator) => Arc::new(*generator),
             NodeKind::Processor(processor) => Arc::new(processor.clone()),
             NodeKind::Verilog(nodes) => nodes.0.clone(),

@@ -25,6 +25,8 @@ mod traffic;
 mod workload;
 
 pub use bench::bench_files;
+#[doc(hidden)]
+pub use bench::bench_makefile;
 pub use draw::Normal;
 pub use error::Error;
 pub use experiment::{Experiment, Traffic};

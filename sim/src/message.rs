@@ -22,6 +22,21 @@ pub struct Message {
 }
 
 impl Message {
+    /// Refuses one of more than the `longest` number of bytes that the ports take.
+    pub(crate) fn require_at_most(&self, longest: Option<u32>) -> Result<(), Error> {
+        let bytes = u64::from(self.words) * size_of::<u32>() as u64;
+        match longest.filter(|&longest| bytes > u64::from(longest)) {
+            None => Ok(()),
+            Some(longest) => Err(Error::Misfit {
+                needs: format!(
+                    "a `ports.longest_message` above {longest} bytes: its message {} from node {} \
+                     has {bytes}",
+                    self.id, self.source
+                ),
+            }),
+        }
+    }
+
     /// Refuses one that a user's source or node has made wrongly.
     pub(crate) fn require_within(&self, nodes: u32, cycle: u64) -> Result<(), Error> {
         let needs = if self.source.max(self.destination) >= nodes {

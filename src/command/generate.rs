@@ -11,7 +11,7 @@ use serde_json::json;
 pub fn generate(parts: &Parts, arguments: &Gen) -> Result<()> {
     let config = arguments.design.load(parts, &arguments.common)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
-    let machine = spinning(BUILDING, || config.build())?;
+    let machine = spinning(BUILDING, || config.build_for_export())?;
     let sources = match arguments.design.node_only {
         true => Sources::of_network(&config, &machine, &arguments.design.prefix)?,
         false => arguments.design.sources(&config, &machine)?,

@@ -18,7 +18,7 @@ pub fn synth(parts: &Parts, arguments: &Synth) -> Result<()> {
     let config = design.load(parts, &arguments.common)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let threads = arguments.threads.most();
-    let machine = spinning(BUILDING, || config.build())?;
+    let machine = spinning(BUILDING, || config.build_for_export())?;
     if let Some(board) = design.board().filter(|_| design.node_only) {
         return router(arguments, &config, &machine, board, &mut reporter);
     }

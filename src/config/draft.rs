@@ -1,6 +1,6 @@
 //! A machine whose keys are still being set: a preset or a file, and then whatever overrides it.
 
-use super::{Config, board, experiment, network};
+use super::{Config, board, experiment, network, ports};
 use crate::boards::Board;
 use crate::parts::{PRESETS, Parts};
 use ocube_config::yaml::{self, Content, Node};
@@ -118,6 +118,7 @@ impl Draft {
         inputs.extend_from_slice(settings.further_files());
         let mut warnings = settings.warnings(parts.traffic.borrows_file);
         warnings.extend(network::warnings(&settings, &parts, &plan));
+        warnings.extend(ports::warnings(&settings, &plan));
         warnings.extend((parts.traffic.warning)(&settings));
         Ok(Config {
             plan,

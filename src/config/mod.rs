@@ -5,6 +5,7 @@ mod draft;
 mod experiment;
 pub mod memory;
 mod network;
+mod ports;
 pub mod program;
 mod written;
 
@@ -49,6 +50,18 @@ impl Config {
     /// Elaborates the hardware, for a caller that starts its own engine.
     pub fn build(&self) -> Result<Machine> {
         self.plan.build().map_err(|error| self.blame(error))
+    }
+
+    /// Likewise for Verilog, which has even the ports that a simulation leaves out.
+    pub(crate) fn build_for_export(&self) -> Result<Machine> {
+        let mut network = self.plan.network().clone();
+        match ocube_hw::soc::keys::read(&self.settings) {
+            ports if ports == network.ports => self.build(),
+            ports => {
+                network.ports = ports;
+                network.build().map_err(|error| self.blame(error))
+            }
+        }
     }
 
     /// The path of each key that names a file, with that file.

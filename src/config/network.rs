@@ -5,7 +5,7 @@ use ocube_config::quantity::{BIT_RATE, FREQUENCY};
 use ocube_config::{Diagnostic, Edge, Result, Settings};
 use ocube_hw::built_in::{key_of_edges, own_links, terminals};
 use ocube_hw::packet::WORD_BITS;
-use ocube_hw::{Collector, Error, Network, Plan, Routing, keys};
+use ocube_hw::{Collector, Error, Network, Plan, Routing, keys, soc};
 use ocube_sim::clock;
 use std::ops::RangeInclusive;
 
@@ -36,6 +36,11 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
             .plan()
             .map_err(|error| blame(error, settings, settings.edges()))
     };
+    network.ports = soc::keys::read(settings);
+    if network.ports.is_some_and(|it| !it.takes_any_words()) {
+        plan(&network)?;
+        network.ports = None;
+    }
     let without_collector = plan(&network)?;
     if !settings.flag(&keys::COLLECTOR) {
         return Ok(without_collector);
@@ -98,12 +103,21 @@ pub fn warnings(settings: &Settings, parts: &Chosen, plan: &Plan) -> Vec<Diagnos
         );
         warnings.push(Diagnostic::bad_input(title).at(&edge.place, "used only by `input-queued`"));
     }
-    let (contract, width) = (plan.contract(), plan.network().link_width);
+    let (mut network, width) = (plan.network().clone(), plan.network().link_width);
+    network.ports = soc::keys::read(settings);
+    let contract = network.contract();
     if contract.carries_flits && contract.beat_words * WORD_BITS < width {
-        let title = format!(
-            "`{}` nodes have 32-bit ports, so each flit of {width} bits carries one word",
-            parts.node.name
-        );
+        let title = match (contract.beat_words, network.ports) {
+            (1, None) => format!(
+                "`{}` nodes have 32-bit ports, so each flit of {width} bits carries one word",
+                parts.node.name
+            ),
+            (words, _) => format!(
+                "a flit carries one beat of a port, or an equal part of one, so only {} of its \
+                 {width} bits are used",
+                words * WORD_BITS
+            ),
+        };
         warnings.push(Diagnostic::bad_input(title).at(
             settings.place(&keys::LINK_WIDTH),
             "the rest of each flit is zero",

@@ -12,5 +12,5 @@ pub(crate) use node::Bare;
 pub use node::Node;
 pub use node_list::NodeList;
 pub(crate) use ports::CLASS_NAMES;
-pub use ports::{NodePort, StreamPort, TappedPort, WidePort};
+pub use ports::{Extent, NodePort, StreamPort, TappedPort, WidePort};
 pub use socket::{Site, Socket, Streams};

@@ -27,10 +27,9 @@ pub struct StreamPort {
 }
 
 impl StreamPort {
-    pub(crate) fn find(design: &Design, class: u32) -> Result<Self, Error> {
-        let name = CLASS_NAMES[class as usize];
-        let into = |wire| probe(design, KindId(0), &format!("s_{name}_{wire}"));
-        let out_of = |wire| probe(design, KindId(0), &format!("m_{name}_{wire}"));
+    pub(crate) fn find(design: &Design, kind: KindId, name: &str) -> Result<Self, Error> {
+        let into = |wire| probe(design, kind, &format!("s_{name}_{wire}"));
+        let out_of = |wire| probe(design, kind, &format!("m_{name}_{wire}"));
         Ok(Self {
             s_data: into("tdata")?,
             s_valid: into("tvalid")?,
@@ -49,13 +48,22 @@ impl StreamPort {
     }
 }
 
+/// What tells how many words of a beat are in use.
+#[derive(Clone)]
+pub enum Extent {
+    /// The number after the first.
+    UpperWords(SignalId),
+    /// Each word's `tkeep`.
+    Keep(Vec<SignalId>),
+}
+
 /// The words of a beat after its first, and how many of them are in use.
 #[derive(Clone)]
 pub struct WidePort {
     pub s_upper: Vec<SignalId>,
-    pub s_upper_words: SignalId,
+    pub s_extent: Extent,
     pub m_upper: Vec<SignalId>,
-    pub m_upper_words: SignalId,
+    pub m_extent: Extent,
 }
 
 impl WidePort {
@@ -77,10 +85,25 @@ impl WidePort {
         };
         Ok(Some(Self {
             s_upper: words("s")?,
-            s_upper_words: find("s", "words")?,
+            s_extent: Extent::UpperWords(find("s", "words")?),
             m_upper: words("m")?,
-            m_upper_words: find("m", "words")?,
+            m_extent: Extent::UpperWords(find("m", "words")?),
         }))
+    }
+
+    /// The user's side of an adapter that has `tkeep`.
+    pub(crate) fn of_adapter(design: &Design, kind: KindId, words: u32) -> Result<Self, Error> {
+        let find = |wire: &str, count| {
+            (0..count)
+                .map(|it| probe(design, kind, &format!("{wire}_{it}")))
+                .collect::<Result<_, _>>()
+        };
+        Ok(Self {
+            s_upper: find("s_axis_upper", words - 1)?,
+            s_extent: Extent::Keep(find("s_axis_keep", words)?),
+            m_upper: find("m_axis_upper", words - 1)?,
+            m_extent: Extent::Keep(find("m_axis_keep", words)?),
+        })
     }
 }
 

@@ -67,6 +67,12 @@ impl Node for StreamPorts {
 }
 
 impl StreamPorts {
+    /// Whether a host can send a message of any number of words, with at least one in a beat.
+    pub fn takes_any_words(&self) -> bool {
+        let bits = self.shape.data_bits;
+        bits == WORD_BITS || (bits > WORD_BITS && self.shape.keep)
+    }
+
     fn channel(&self, direction: Direction, class_name: &str, layout: &Layout) -> Channel {
         let (side, node, user_bits) = match direction {
             Direction::In => ("s", "tdest", TAG_BITS),

@@ -20,6 +20,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
     }
     let (top, network) = (top_module(prefix)?, machine.network());
     let bench = match machine.node_port(0) {
+        None if !machine.soc_ports().is_empty() => return Ok(Vec::new()),
         None => include_str!("bench.v.in"),
         Some(_) if Console::of(machine.design()).is_some() => include_str!("console.v.in"),
         Some(_) => return Ok(Vec::new()),
@@ -61,8 +62,16 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
 
     Ok(vec![
         fill(format!("tb/{top}_tb.v"), bench),
-        fill("tb/Makefile".into(), include_str!("Makefile.in")),
+        bench_makefile(),
     ])
+}
+
+/// Runs every bench in its folder.
+pub fn bench_makefile() -> File {
+    File {
+        path: "tb/Makefile".into(),
+        text: include_str!("Makefile.in").replace("@GENERATED@", GENERATED),
+    }
 }
 
 /// What drives and checks the signal tree's ports, and raises `collected` once it has seen enough.

@@ -125,14 +125,15 @@ pub(crate) struct Scoreboard {
 impl Scoreboard {
     pub fn new(machine: &Machine, class: u32) -> Self {
         let (network, contract) = (machine.network(), machine.plan().contract());
+        let is_whole = machine.longest_whole_message().is_some();
         Self {
             is_reply: class == 1,
-            packet_words: contract.packet_words.unwrap_or(u32::MAX),
+            packet_words: (contract.packet_words.filter(|_| !is_whole)).unwrap_or(u32::MAX),
             number_mask: (1 << machine.number_bits()) - 1,
             sources: (0..network.nodes).map(|_| Source::default()).collect(),
             incoming: vec![None; network.nodes as usize],
             interleaved: FxHashMap::default(),
-            interleaves: contract.interleaves,
+            interleaves: contract.interleaves && !is_whole,
             mixed_tags: if contract.mixes_messages { u32::MAX } else { 0 },
             contents: FxHashMap::default(),
             boundaries: Vec::new(),

@@ -7,15 +7,15 @@ use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{listed, netrace, tasks};
 use crate::{Traffic, clock, keys};
 use ocube_config::Key;
-use ocube_hw::NodeKind;
 use ocube_hw::built_in::generator;
+use ocube_hw::{NodeKind, soc};
 use std::sync::Arc;
 
 pub use defaults::require_collector;
 pub use object_keys::DISK_EVERY;
 pub use synthetic::{MAX_LOAD, open_loop};
 
-pub static PORT: NodePart = NodePart::new("port", &[], |_| Ok(NodeKind::Port));
+pub static PORT: NodePart = NodePart::new("port", soc::keys::KEYS, |_| Ok(NodeKind::Port));
 
 pub static GENERATOR: NodePart = NodePart {
     fits_boards: true,

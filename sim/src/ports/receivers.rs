@@ -4,7 +4,7 @@ use crate::Beat;
 use crate::node_set::NodeSet;
 use crate::{MAX_STALL, Stall};
 use ocube_engine::Engine;
-use ocube_hw::{StreamPort, WidePort};
+use ocube_hw::{Extent, StreamPort, WidePort};
 use ocube_netlist::SignalId;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -147,7 +147,14 @@ impl Receivers {
         let [sources, users, data, lasts] = &mut self.taken;
         for first in 0..self.taking.len() {
             let (node, mut previous) = (self.taking[first], first);
-            for &word in &wide.m_upper[..engine.read(wide.m_upper_words, node) as usize] {
+            let upper_words = match &wide.m_extent {
+                Extent::UpperWords(output) => engine.read(*output, node) as usize,
+                Extent::Keep(outputs) => {
+                    let is_kept = |output: &&SignalId| engine.read(**output, node) != 0;
+                    outputs[1..].iter().take_while(is_kept).count()
+                }
+            };
+            for &word in &wide.m_upper[..upper_words] {
                 self.taking.push(node);
                 sources.push(sources[first]);
                 users.push(users[first]);

@@ -4,7 +4,7 @@ use crate::Message;
 use crate::measure::scoreboard::Scoreboard;
 use crate::node_set::NodeSet;
 use ocube_engine::Engine;
-use ocube_hw::{StreamPort, WidePort};
+use ocube_hw::{Extent, StreamPort, WidePort};
 use std::collections::VecDeque;
 
 /// The message that a node has on offer, in few bytes since it is looked at for each word.
@@ -209,7 +209,14 @@ impl Senders {
             accepted,
         } = self.offers[node as usize];
         let indices = accepted + 1..words.min(accepted + self.beat_words);
-        engine.drive(wide.s_upper_words, node, indices.len() as u32);
+        match &wide.s_extent {
+            Extent::UpperWords(input) => engine.drive(*input, node, indices.len() as u32),
+            Extent::Keep(inputs) => {
+                for (word, &input) in inputs.iter().enumerate() {
+                    engine.drive(input, node, if word <= indices.len() { 0xf } else { 0 });
+                }
+            }
+        }
         for (&input, index) in wide.s_upper.iter().zip(indices) {
             engine.drive(input, node, scoreboard.payload(id, index));
         }

@@ -105,7 +105,7 @@ impl<'a> Run<'a> {
             profile,
             workload,
             classes: (0..count).map(ports).collect(),
-            intake: Intake::new(nodes, is_users),
+            intake: Intake::new(machine, is_users),
             links: Links::new(machine),
             reply_words: (experiment.reply_bits).map(|bits| bits.div_ceil(WORD_BITS).max(1)),
             records,

@@ -6,6 +6,7 @@ use crate::measure::statistics::Statistics;
 use crate::ports::{Ports, Sending, Sent};
 use crate::{Error, Message, Observer, Running};
 use ocube_engine::Engine;
+use ocube_hw::Machine;
 
 /// A source of the user's that creates more than this in one cycle is taken never to stop.
 const MOST_IN_A_CYCLE: usize = 1 << 22;
@@ -35,6 +36,8 @@ impl Records {
 pub(super) struct Intake {
     nodes: u32,
     most_in_a_cycle: usize,
+    /// The ports would discard a message of more bytes.
+    longest: Option<u32>,
     /// The set answers to what arrived in the last cycle.
     pub replies: Vec<Message>,
     /// The messages that the nodes' hardware has begun.
@@ -42,9 +45,10 @@ pub(super) struct Intake {
 }
 
 impl Intake {
-    pub fn new(nodes: u32, is_users: bool) -> Self {
+    pub fn new(machine: &Machine, is_users: bool) -> Self {
         Self {
-            nodes,
+            nodes: machine.network().nodes,
+            longest: machine.longest_whole_message(),
             most_in_a_cycle: if is_users {
                 MOST_IN_A_CYCLE
             } else {
@@ -65,6 +69,7 @@ impl Intake {
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         let (mut created, nodes, most) = (0, self.nodes, self.most_in_a_cycle);
+        let longest = self.longest;
         let mut admit = |message: &Message| {
             created += 1;
             if created > most {
@@ -74,6 +79,7 @@ impl Intake {
                 );
                 return Err(Error::Misfit { needs });
             }
+            message.require_at_most(longest)?;
             message.require_within(nodes, cycle)
         };
         for (class, ports) in classes.iter_mut().enumerate() {
@@ -128,6 +134,7 @@ impl Intake {
                     self.replies.push(reply);
                 }
                 for reply in self.replies.drain(..) {
+                    reply.require_at_most(longest)?;
                     if senders.push(reply, engine, scoreboard, cycle) {
                         handed_over(workload, reply.source);
                     }

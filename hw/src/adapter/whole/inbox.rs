@@ -52,8 +52,8 @@ pub struct Inbox {
     packet_words: Constant<Bits<16>>,
     slots: Constant<Bits<16>>,
     slot_mask: Constant<Bits<16>>,
-    request_tag: Constant<Bits<24>>,
-    grant_tag: Constant<Bits<24>>,
+    request_bit: Constant<Bits<24>>,
+    grant_bit: Constant<Bits<24>>,
     beat_bits: Constant<Bits<5>>,
     #[radix(16)]
     beat_mask: Constant<Bits<16>>,
@@ -92,8 +92,8 @@ impl Inbox {
             packet_words: constant(packet_words),
             slots: constant(SLOTS),
             slot_mask: constant(SLOTS - 1),
-            request_tag: constant(REQUEST),
-            grant_tag: constant(GRANT),
+            request_bit: constant(REQUEST),
+            grant_bit: constant(GRANT),
             beat_bits: constant(fields.beat_bits),
             beat_mask: constant(mask(fields.beat_bits)),
             byte_bits: constant(fields.byte_bits),
@@ -119,11 +119,11 @@ impl Logic for Inbox {
         self.slot.next = self.from.user.val().get_bits::<16>(0) & self.slot_mask.val();
         self.granted_slot.next = self.slot.val();
         self.is_granted.next =
-            self.from.valid.val() && (self.from.user.val() & self.grant_tag.val()).any();
+            self.from.valid.val() && (self.from.user.val() & self.grant_bit.val()).any();
         self.requests.from.valid.next =
-            self.from.valid.val() && (self.from.user.val() & self.request_tag.val()).any();
+            self.from.valid.val() && (self.from.user.val() & self.request_bit.val()).any();
         self.is_data.next = self.from.valid.val()
-            && !(self.from.user.val() & (self.request_tag.val() | self.grant_tag.val())).any();
+            && !(self.from.user.val() & (self.request_bit.val() | self.grant_bit.val())).any();
         self.requests.from.node.next = self.from.node.val();
         self.requests.from.tag.next = bit_cast::<16, 8>(self.from_lane[0].val().get_bits::<8>(0))
             | (bit_cast::<16, 8>(self.from_lane[1].val().get_bits::<8>(0)) << 8);
@@ -136,7 +136,7 @@ impl Logic for Inbox {
         self.grant.valid.next = self.requests.to.valid.val() && self.has_free_slot.val();
         self.grant.node.next = self.requests.to.node.val();
         self.grant.tag.next =
-            self.grant_tag.val().get_bits::<16>(0) | (self.granted.q.val() & self.slot_mask.val());
+            self.grant_bit.val().get_bits::<16>(0) | (self.granted.q.val() & self.slot_mask.val());
         self.grant.length.next = 0.into();
         self.grants.next =
             self.requests.to.valid.val() && self.has_free_slot.val() && self.grant.ready.val();
