@@ -32,6 +32,7 @@ mod seeds;
 mod sim;
 mod simula;
 mod simula_examples;
+mod soc;
 mod study;
 mod sweep;
 mod tasks;

@@ -24,7 +24,9 @@ impl Follower {
         if machine.has_handshakes() {
             let needs = "ports that need no requests and grants, to follow a message, since those \
                          change its tag; see `ports.whole_messages`";
-            return Err(Error::Misfit { needs: needs.into() });
+            return Err(Error::Misfit {
+                needs: needs.into(),
+            });
         }
         let monitor = LinkMonitor::new(machine).ok_or_else(|| Error::Misfit {
             needs: "a router that says what its links carry, to follow a message".into(),
