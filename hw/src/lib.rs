@@ -44,9 +44,9 @@ pub use nodes::generator::Generator;
 pub use nodes::processor::Processor;
 #[doc(hidden)]
 pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
-pub use nodes::{Node, Site, Socket, Streams};
 #[doc(hidden)]
 pub use nodes::{Extent, NodeList, NodePort, StreamPort, TappedPort, WidePort};
+pub use nodes::{Node, Site, Socket, Streams};
 pub use plan::Plan;
 pub use router_part::RouterPart;
 pub use routers::circuit::Priority;

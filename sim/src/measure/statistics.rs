@@ -32,6 +32,8 @@ pub(crate) struct Statistics {
     /// Of the unit in which links' use is counted: a packet or a flit.
     packet_words: u32,
     packet_cycles: u32,
+    /// The ports' adapters send packets that belong to no message.
+    has_other_packets: bool,
     pub messages: Messages,
     /// Over the whole run, unlike `messages.out_of_order`.
     pub overtaken: u64,
@@ -78,6 +80,8 @@ impl Statistics {
             link_words_per_cycle: 1.0 / contract.payload_word_cycles(),
             packet_words: contract.unit_payload_words(),
             packet_cycles: contract.unit_cycles(),
+            has_other_packets: machine.has_handshakes()
+                || machine.network().ports.is_some_and(|it| it.shape.keep),
             messages: Messages::default(),
             overtaken: 0,
             misnumbered: 0,
@@ -186,7 +190,8 @@ impl Statistics {
         let crossings = self.all_busy_link_cycles as f64 / f64::from(self.packet_cycles);
         let detours = (crossings - self.shortest_crossings as f64).max(0.0);
         let shortest = self.measured_crossings as f64 / self.measured_packets as f64;
-        (self.undelivered() == 0).then(|| shortest + detours / self.packets as f64)
+        (self.undelivered() == 0 && !self.has_other_packets)
+            .then(|| shortest + detours / self.packets as f64)
     }
 
     /// `link_words` is the payload that one link could carry in the window.

@@ -17,6 +17,15 @@ pub fn network(config: &Config) -> String {
     if network.classes > 1 {
         parts.push(format!("{} classes", network.classes));
     }
+    if let Some(shape) = network.ports.map(|it| it.shape) {
+        parts.push(format!("{}-bit ports", shape.data_bits));
+        if shape.is_whole(plan.contract()) {
+            parts.push(format!(
+                "whole messages of up to {} bytes",
+                shape.longest_bytes()
+            ));
+        }
+    }
     parts.join(", ")
 }
 
