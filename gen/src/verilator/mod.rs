@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use toolchain::Toolchain;
 
 /// One kind, built.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Model {
     pub library: PathBuf,
     /// The folder of the files that its `$readmemh` calls load.

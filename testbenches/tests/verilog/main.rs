@@ -9,6 +9,7 @@ mod generators;
 mod input_queued;
 mod networks;
 mod oddments;
+mod reader;
 mod review;
 mod signal_tree;
 mod support;
