@@ -41,7 +41,7 @@ impl Network {
 impl Plan {
     /// Elaborates the routers and wires them together.
     pub fn build(&self) -> Result<Machine, Error> {
-        let (mut design, network) = (Design::default(), self.network());
+        let (mut design, network) = (Design::with_edits(self.edits.clone()), self.network());
         let mut wiring = Wiring::new(&mut design, self.fabric(), self.contract().beat_words);
         let probes = self.router().build(&mut wiring)?;
         wiring.require_routers()?;

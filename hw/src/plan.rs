@@ -4,6 +4,7 @@ use crate::error::{require, within};
 use crate::packet::{ADDRESS_BITS, WORD_BITS};
 use crate::routing::{Carriage, Links};
 use crate::{Analysis, Channel, Contract, Error, Fabric, Graph, Network, Node, Router, Site};
+use ocube_netlist::Edits;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub struct Plan {
     contract: Contract,
     router: Arc<dyn Router>,
     node: Arc<dyn Node>,
+    pub(crate) edits: Edits,
 }
 
 impl Network {
@@ -74,6 +76,7 @@ impl Network {
             contract,
             router,
             node: self.chosen_node(),
+            edits: Edits::default(),
         };
         plan.node.validate(&plan.site())?;
         Ok(plan)
@@ -95,6 +98,15 @@ impl Plan {
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Analysis, Error> {
         crate::check::analyse(&self.fabric, threads, progress)
+    }
+
+    /// The same network, whose machine has these blocks in place of its own.
+    #[doc(hidden)]
+    pub fn with_edits(&self, edits: Edits) -> Self {
+        Self {
+            edits,
+            ..self.clone()
+        }
     }
 
     pub fn network(&self) -> &Network {

@@ -1,6 +1,6 @@
 //! What the commands that clock a machine share: the wait for it to be built, started and run.
 
-use super::terminal::{Progress, spinning, stdout};
+use super::terminal::{Progress, Reporter, spinning, stdout};
 use crate::config::{Config, memory};
 use crate::failure::explain;
 use crate::record::{self, Audience, Ending, Recording, Records};
@@ -9,11 +9,21 @@ use ocube_engine::{Engine, EngineKind};
 use ocube_hw::Machine;
 use ocube_sim::{Report, SelfTest};
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 pub const BUILDING: &str = "building the machine";
 
 /// Verilator may have to build first.
 pub const STARTING: &str = "starting the engine";
+
+/// Takes the blocks in `folder`, if there is one, and starts a report that names the edited files.
+pub fn start_report(config: &mut Config, folder: Option<&Path>, is_json: bool) -> Result<Reporter> {
+    let read = |folder| spinning("reading the Verilog", || config.take_edits(folder));
+    let edited = folder.map(read).transpose()?;
+    let mut reporter = Reporter::start(is_json, &config.warnings);
+    reporter.edited = edited;
+    Ok(reporter)
+}
 
 pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
     spinning(BUILDING, || memory::build_for(engines, config))

@@ -2,7 +2,7 @@
 
 use super::arguments::Saturation;
 use super::clocking;
-use super::terminal::{Progress, Reporter};
+use super::terminal::Progress;
 use crate::Parts;
 use crate::report::conclusion::conclude;
 use crate::report::readable;
@@ -16,7 +16,8 @@ pub fn saturation(parts: &Parts, arguments: &Saturation) -> Result<()> {
     draft.open_loop()?;
     let mut config = draft.finish()?;
     saturation::require_drawn_traffic(&config)?;
-    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let folder = arguments.verilog.as_deref();
+    let mut reporter = clocking::start_report(&mut config, folder, arguments.common.json)?;
     let machine = clocking::build_for(&[EngineKind::Lanes], &config)?;
     let bar = Progress::bar();
     let threads = arguments.threads.most();

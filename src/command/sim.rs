@@ -17,7 +17,16 @@ use std::num::NonZeroUsize;
 
 pub fn sim(parts: &Parts, arguments: &Sim) -> Result<()> {
     let mut config = arguments.common.load(parts)?;
-    let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
+    let folder = arguments.verilog.as_deref();
+    if folder
+        .and(arguments.seeds)
+        .and(config.parts.node.install)
+        .is_some()
+    {
+        let title = "`--verilog` does not go with `--seeds` on nodes whose memories hold the seed";
+        return Err(Diagnostic::bad_input(title).help("generate and run each seed by itself"));
+    }
+    let mut reporter = clocking::start_report(&mut config, folder, arguments.common.json)?;
     config.experiment.follow = arguments.follow;
     let log = GcLog::prepare(arguments.gc_log.as_deref(), &config)?;
     let export = Export::prepare(arguments.export.as_deref(), &config)?;
@@ -28,6 +37,10 @@ pub fn sim(parts: &Parts, arguments: &Sim) -> Result<()> {
     }
     let machine = clocking::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves.wanted(), &config, &machine)?;
+    if waves.is_some() && kind == EngineKind::Verilator && machine.design().has_foreign() {
+        let title = "Verilator does not show the registers in Verilog of your own";
+        return Err(Diagnostic::bad_input(title).help("record waves with `--engine lanes`"));
+    }
     let page = RunPage::prepare(
         arguments.html.as_deref(),
         arguments.links.as_deref(),

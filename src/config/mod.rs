@@ -2,6 +2,7 @@
 
 mod board;
 mod draft;
+mod edited;
 mod experiment;
 pub mod memory;
 mod network;

@@ -8,6 +8,7 @@ mod configuration;
 mod cosim;
 mod describe;
 mod edges;
+mod edited;
 mod examples;
 mod exhaustion;
 mod export;

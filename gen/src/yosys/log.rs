@@ -1,7 +1,6 @@
 //! Yosys's errors and warnings, as remarks on the source.
 
-use ocube_netlist::Remark;
-use ocube_netlist::yosys::STUB;
+use ocube_netlist::{Remark, Sources};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -38,11 +37,15 @@ fn remarks<'a>(log: &'a str, severity: &'a str) -> impl Iterator<Item = Remark> 
     })
 }
 
-pub(super) fn error(log: &str, top: &str) -> Option<Remark> {
+pub(super) fn error(
+    log: &str,
+    Sources {
+        top, parameters, ..
+    }: &Sources,
+) -> Option<Remark> {
     let remark = remarks(log, "ERROR").next()?;
-    let is_of_stub = (remark.place.iter()).any(|(file, _)| file.file_stem() == Some(STUB.as_ref()));
-    let named = remark.message.split('`').nth(1);
-    if let (true, Some(name)) = (remark.message.contains("defparam") && is_of_stub, named) {
+    let is_blamed = |name: &&String| remark.message.ends_with(&format!("defparam `{name}`"));
+    if let Some(name) = parameters.iter().map(|it| &it.0).find(is_blamed) {
         return Some(Remark::new(format!("`{top}` has no parameter `{name}`")));
     }
     let help = match &remark.message {

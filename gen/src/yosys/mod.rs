@@ -139,7 +139,7 @@ fn run(yosys: &Path, folder: &Path, staged: &Staged) -> Result<String, Error> {
         .stdin(Stdio::null());
     let output = command.output().map_err(|cause| YOSYS.missing(cause))?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
-    match log::error(&log, &staged.sources.top) {
+    match log::error(&log, &staged.sources) {
         _ if output.status.success() => Ok(log),
         Some(remark) => Err(staged.in_originals(remark).into()),
         None => Err(Error::Tool {

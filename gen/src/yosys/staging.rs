@@ -139,16 +139,10 @@ impl Staged {
         let bytes = fs::read(&path).map_err(|it| refuse(it.to_string()))?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let name = self.free_name(&path, is_compiled);
-        let mark = format!("/* {GENERATED}: a copy of the original. */ ");
-        let text = match text.lines().next() {
-            Some(first) if first.contains(GENERATED) => text.into(),
-            _ => mark + &text,
-        };
+
         // Yosys does not end a directive, or a string that is continued, at a carriage return.
-        self.sources.files.push((
-            name.clone(),
-            text.replace("\r\n", "\n").replace('\r', "\n") + "\n",
-        ));
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        self.sources.files.push((name.clone(), marked(&text)));
         self.originals.push(Some(path));
         Ok(name)
     }
@@ -218,5 +212,18 @@ impl Staged {
                 "name the top module, which may be one of {modules}"
             )),
         }
+    }
+}
+
+/// With the mark by which a generated file may be replaced.
+fn marked(text: &str) -> String {
+    let mark = format!("/* {GENERATED}: a copy of the original. */");
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let rest = rest.trim_end();
+    match first.trim_start() {
+        _ if first.contains(GENERATED) => format!("{first}\n{rest}\n"),
+        // Icarus wants this directive first on its line.
+        it if it.starts_with("`include") => format!("{first} // {GENERATED}.\n{rest}\n"),
+        _ => format!("{mark} {first}\n{rest}\n"),
     }
 }

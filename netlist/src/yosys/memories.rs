@@ -1,7 +1,8 @@
 //! Memories. Each becomes a RAM for every 32 bits of its width, with further ports as it needs them.
 
 use super::arithmetic::Value;
-use super::json::{self, Bit, Cell, number};
+use super::contents::initial_contents;
+use super::json::{self, Cell};
 use super::names::remark;
 use super::reader::Reader;
 use super::writes::{self, Write};
@@ -77,7 +78,9 @@ impl Reader<'_> {
         });
         let columns: Vec<_> = columns.collect();
         let initialisers = own("$meminit", "PRIORITY").into_iter().map(|it| cells[it]);
-        let mut contents = contents(shape, initialisers);
+        let (mut contents, warning) =
+            initial_contents((name, shape), initialisers.collect(), self.sources);
+        self.warnings.extend(warning);
         let address_bits = width_of(shape.size.saturating_sub(1)).max(1);
         let (builder, rams) = (&mut self.draft.builder, &mut self.draft.module.rams);
         let (first_ram, mut data) = (rams.len(), Vec::new());
@@ -174,27 +177,4 @@ impl Reader<'_> {
         );
         builder.binary(BinaryOp::Sub, address, first)
     }
-}
-
-/// The first words of each column.
-fn contents<'a>(
-    shape: &json::Memory,
-    initialisers: impl Iterator<Item = &'a Cell>,
-) -> Vec<Vec<u32>> {
-    let limbs = |bits: &[Bit]| Vec::from_iter(bits.chunks(MAX_WIDTH as usize).map(number));
-    let mut columns = vec![Vec::new(); shape.width.div_ceil(MAX_WIDTH) as usize];
-    for cell in initialisers {
-        let first = number(cell.port("ADDR")).wrapping_sub(shape.start_offset as u32);
-        let masks = limbs(cell.port("EN"));
-        for (word, offset) in cell.port("DATA").chunks(shape.width as usize).zip(0..) {
-            let index = first.wrapping_add(offset) as usize;
-            for ((column, limb), mask) in columns.iter_mut().zip(limbs(word)).zip(&masks) {
-                if index < shape.size as usize && (limb != 0 || index < column.len()) {
-                    column.resize(column.len().max(index + 1), 0);
-                    column[index] = column[index] & !mask | limb & mask;
-                }
-            }
-        }
-    }
-    columns
 }

@@ -4,6 +4,7 @@
 //! suits them, where every engine must see zero.
 
 mod arithmetic;
+mod contents;
 mod json;
 mod logic;
 mod memories;

@@ -76,17 +76,23 @@ impl<'a> Names<'a> {
     }
 }
 
-/// A remark on the line that `attributes` name, as in `tile.v:8.3-8.68|tile.v:7.1-9.4`.
-pub(super) fn remark(attributes: &Attributes, message: impl Into<String>) -> Remark {
+/// The file, line and column in attributes such as `tile.v:8.3-8.68|tile.v:7.1-9.4`.
+pub(super) fn position(attributes: &Attributes) -> Option<(&str, u32, u32)> {
     let mut places = attributes.ocube_source.iter().flat_map(|it| it.split('|'));
-    let place = places.find_map(|place| {
+    places.find_map(|place| {
         let (file, span) = place.rsplit_once(':')?;
-        let line = span.split(['.', '-']).next()?.parse().ok()?;
-        (line > 0).then(|| (file.into(), line))
-    });
+        let mut numbers = span.split(['.', '-']).flat_map(str::parse);
+        Some((
+            file,
+            numbers.next().filter(|&line| line > 0)?,
+            numbers.next().unwrap_or(0),
+        ))
+    })
+}
+
+pub(super) fn remark(attributes: &Attributes, message: impl Into<String>) -> Remark {
     Remark {
-        place,
-        message: message.into(),
-        help: None,
+        place: position(attributes).map(|(file, line, _)| (file.into(), line)),
+        ..Remark::new(message)
     }
 }

@@ -11,12 +11,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Reader<'a> {
     pub source: &'a json::Module,
+    pub sources: &'a Sources,
     pub names: Names<'a>,
     pub draft: Draft,
     /// The node that holds each net, and the net's place in it.
     nets: FxHashMap<u32, (NodeId, u32)>,
     undriven: FxHashSet<&'a str>,
-    warnings: Vec<Remark>,
+    pub warnings: Vec<Remark>,
 }
 
 pub(super) fn read(source: &json::Module, sources: Sources) -> Result<Imported, Remark> {
@@ -32,6 +33,7 @@ pub(super) fn read(source: &json::Module, sources: Sources) -> Result<Imported, 
 
     let mut reader = Reader {
         source,
+        sources: &sources,
         names,
         draft: Draft::default(),
         nets: FxHashMap::default(),

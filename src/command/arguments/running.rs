@@ -12,6 +12,9 @@ pub struct Sim {
     /// What clocks the design; all give the same report
     #[arg(long, value_enum, default_value = "lanes", ignore_case = true)]
     pub engine: EngineName,
+    /// Measure the blocks that `ocube gen` wrote to DIR for this machine, with your edits; needs Yosys
+    #[arg(long, value_name = "DIR")]
+    pub verilog: Option<PathBuf>,
     #[command(flatten)]
     pub threads: Threads,
     /// Report one message's hops and waits; ids count from 0 in order of creation, or are a trace's
@@ -41,6 +44,9 @@ pub struct Sim {
 pub struct Saturation {
     #[command(flatten)]
     pub common: Common,
+    /// Measure the blocks that `ocube gen` wrote to DIR for this machine, with your edits; needs Yosys
+    #[arg(long, value_name = "DIR")]
+    pub verilog: Option<PathBuf>,
     #[command(flatten)]
     pub threads: Threads,
 }

@@ -5,18 +5,25 @@ use crate::config::Config;
 use crate::report::json;
 use crate::report::warnings::Warnings;
 use ocube_config::{Diagnostic, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
+use std::path::PathBuf;
 
 pub struct Reporter {
     is_json: bool,
     pub warnings: Warnings,
+    /// With `--verilog`, the files that differ from the generated ones.
+    pub edited: Option<Vec<PathBuf>>,
 }
 
 impl Reporter {
     pub fn start(is_json: bool, first: &[Diagnostic]) -> Self {
         let mut warnings = Warnings::new(stderr::warn);
         warnings.give(first.iter().cloned());
-        Self { is_json, warnings }
+        Self {
+            is_json,
+            warnings,
+            edited: None,
+        }
     }
 
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
@@ -35,8 +42,15 @@ impl Reporter {
         body: Value,
         readable: impl FnOnce() -> String,
     ) -> Result<()> {
-        let report = self.envelope(config, body);
-        self.print(&report, readable)
+        let (mut report, mut note) = (self.envelope(config, body), String::new());
+        if let Some(files) = &self.edited {
+            let names = Vec::from_iter(files.iter().map(|file| file.to_string_lossy()));
+            note.extend(
+                (!names.is_empty()).then(|| format!("\nWith the edits in {}\n", names.join(", "))),
+            );
+            report["edited_files"] = json!(names);
+        }
+        self.print(&report, || readable() + &note)
     }
 
     /// `json` has its warnings already.

@@ -191,10 +191,20 @@ impl RandomDesign {
             self.declare(template, width);
         }
         self.declare("reg %R #; always @* begin # = @V; #[@5 +: 9] = @9; end", 40);
-        // Loops of words that are none of bits.
-        self.declare("wire %R #; assign # = @V | @V & {#[38:0], @B};", 40);
-        self.declare("wire %R #; assign # = @V + {#[30:0], @2};", 33);
-        self.declare("wire %R #; assign # = @B ? {@B, #[7:1]} : @V;", 8);
+        // Loops of words that are none of bits. Icarus leaves bits of those unknown, so it iterates.
+        for step in [
+            "#_p | #_q & {#[38:0], #_p[7]}",
+            "#_p + {#[37:0], #_q[1:0]}",
+            "#_q[0] ? {#_q[1], #[39:1]} : #_p",
+        ] {
+            let template = format!(
+                "wire %R #_p = @V, #_q = @V;\n`ifdef SYNTHESIS\nwire %R #; assign # = {step};\n`else\n\
+                 function %R #_settled(input %R #_p, input %R #_q); reg %R #; \
+                 begin # = 0; repeat (40) # = {step}; #_settled = #; end endfunction\n\
+                 wire %R # = #_settled(#_p, #_q);\n`endif"
+            );
+            self.declare(&template, 40);
+        }
     }
 
     fn registers(&mut self) {

@@ -66,7 +66,7 @@ fn first_difference(design: &RandomDesign, ours: &str, theirs: &str) -> String {
         )
     };
     let (ours, theirs, mut low) = (bits(ours), bits(theirs), 0);
-    let (name, _) = (design.values.iter())
+    let (name, width) = (design.values.iter())
         .find(|(_, width)| {
             low += *width as usize;
             ours[..low] != theirs[..low]
@@ -76,7 +76,14 @@ fn first_difference(design: &RandomDesign, ours: &str, theirs: &str) -> String {
         .text
         .lines()
         .filter(|line| line.contains(&format!(" {name} ")));
-    Vec::from_iter(mentions).join("\n")
+    let [ours, theirs] = [ours, theirs].map(|bits| {
+        let own = bits[low - *width as usize..low].iter().rev();
+        String::from_iter(own.map(|bit| bit.map_or("x".into(), |it| it.to_string())))
+    });
+    format!(
+        "{ours} is {theirs} in Icarus: {}",
+        Vec::from_iter(mentions).join("\n")
+    )
 }
 
 proptest! {

@@ -122,3 +122,19 @@ fn what_is_left_out_or_guessed_is_warned_of() {
         "{warnings:?}"
     );
 }
+
+#[test]
+fn an_image_overrides_the_assignments_before_it_and_not_those_after() {
+    let text = "module top(input [1:0] a, output [7:0] y);\nreg [7:0] m [0:3]; integer i;\n\
+        initial begin for (i = 0; i < 4; i = i + 1) m[i] = 5;\n$readmemh(\"m.hex\", m); m[2] = 9; end\n\
+        assign y = m[a];\nendmodule";
+    let folder = folder_of(&[("top.v", text), ("m.hex", "1 2 3")]);
+    let imported = yosys::read(&request(&folder, &["top.v"])).unwrap();
+    assert!(
+        imported.warnings[0]
+            .to_string()
+            .contains("top.v:3: `m` is simulated as written")
+    );
+    let Harness { design, kind, .. } = Harness::new(imported, 1);
+    assert_eq!(design.kind(kind).flat.rams[0].contents, [1, 2, 9, 5]);
+}
