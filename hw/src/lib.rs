@@ -40,6 +40,8 @@ pub use error::{Error, require};
 pub use flow_control::{Blocking, Switching};
 pub use machine::Machine;
 pub use network::{Network, NodeKind};
+#[doc(hidden)]
+pub use nodes::axi;
 pub use nodes::generator::Generator;
 pub use nodes::processor::Processor;
 #[doc(hidden)]

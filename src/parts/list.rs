@@ -47,6 +47,7 @@ impl Parts {
             sim::PROGRAM,
             sim::SELF_TEST,
             sim::FROM_VERILOG,
+            sim::TRANSACTIONS,
         ];
         Self {
             topologies: vec![
@@ -76,6 +77,7 @@ impl Parts {
                 sim::HOSTED,
                 sim::PROCESSOR,
                 sim::VERILOG,
+                sim::AXI,
             ],
             traffic: [&sim::DRAWN[..], &others].concat(),
         }

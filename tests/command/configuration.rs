@@ -57,7 +57,15 @@ fn what_show_prints_is_the_same_machine() {
 #[test]
 fn the_manual_lists_every_key() {
     let manual = include_str!("../../docs/configuration.md");
-    for section in ["network", "node", "traffic", "objects", "collector", "run"] {
+    for section in [
+        "network",
+        "node",
+        "traffic",
+        "objects",
+        "collector",
+        "run",
+        "axi",
+    ] {
         // The message for an unknown key lists all the others.
         let run = Sandbox::new().run(&format!("show ecube --set {section}.xyzzy=1"));
         let (_, keys) = run.stderr.split_once("expected").unwrap();

@@ -46,6 +46,11 @@ fn the_ring_deadlocks_until_it_has_a_second_channel() {
 }
 
 #[test]
+fn the_axi_managers_finish_all_their_transactions() {
+    assert_eq!(healthy("axi.yaml")["figures"]["axi_transactions"], 800.0);
+}
+
+#[test]
 fn the_s_cube_starves_a_sender_until_age_decides() {
     let sandbox = Sandbox::with_examples();
     let starved = &sandbox.json("sim examples/starvation.yaml")["starved"];

@@ -1,6 +1,7 @@
 //! Drives the built command as a user would. All in one binary, since linking is slow.
 
 mod answers;
+mod axi;
 mod bad_input;
 mod by_hand;
 mod check;

@@ -1,5 +1,6 @@
 //! What a node must give, and the nodes that are built in: one folder each.
 
+pub mod axi;
 pub(crate) mod generator;
 mod node;
 mod node_list;

@@ -1,5 +1,6 @@
 //! The host's side of the nodes that are built in: one folder each.
 
+pub(crate) mod axi;
 mod console;
 pub(crate) mod generator;
 pub(crate) mod objects;

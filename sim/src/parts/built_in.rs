@@ -1,12 +1,14 @@
 //! The nodes and traffic that `ocube` lists, each made of what its own folder gives.
 
 use super::{NodePart, TrafficPart};
+use crate::nodes::axi;
 use crate::nodes::objects::{self, config::defaults, config::keys as object_keys};
 use crate::nodes::{program, verilog};
 use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{listed, netrace, tasks};
 use crate::{Traffic, clock, keys};
 use ocube_config::Key;
+use ocube_hw::axi::keys as bridge;
 use ocube_hw::built_in::generator;
 use ocube_hw::{NodeKind, soc};
 use std::sync::Arc;
@@ -52,6 +54,11 @@ pub static VERILOG: NodePart = NodePart {
     fits_boards: true,
     ..NodePart::new("verilog", verilog::keys::OF_NODE, PORT.make)
 };
+
+pub static AXI: NodePart = NodePart::new("axi", bridge::KEYS, |settings| {
+    bridge::read(settings).map(NodeKind::custom)
+})
+.with_defaults(bridge::settle);
 
 pub static DRAWN: [TrafficPart; 11] = [
     drawn("locality", synthetic::LOCALITY_KEYS),
@@ -147,6 +154,13 @@ pub static FROM_VERILOG: TrafficPart = TrafficPart {
         },
     )
 };
+
+pub static TRANSACTIONS: TrafficPart =
+    TrafficPart::new("transactions", axi::keys::KEYS, |settings, _, _| {
+        axi::keys::read(settings).map(Traffic::custom)
+    })
+    .on(&[AXI.name])
+    .with_figures(axi::FIGURES);
 
 pub static SELF_TEST: TrafficPart = TrafficPart {
     nodes: &[GENERATOR.name],
