@@ -64,6 +64,7 @@ pub const OF_REPORTS: &[(Figure, Reading)] = &[
     (Figure::new("source_throughput_max", "Fastest source", LOAD_UNIT), |it| Some(it.source_throughput?.max)),
     (Figure::new("ideal_load", "Ideal load", LOAD_UNIT), |it| it.ideal_load),
     (Figure::new("headroom", "Headroom", "times the bandwidths"), |it| it.tasks.as_ref()?.headroom),
+    (Figure::new("completion_cycles", "Time until all are done", "cycles"), |it| Some(it.completion_cycles? as f64)),
 ];
 
 /// What a study adds with `saturation`.

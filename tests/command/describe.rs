@@ -52,6 +52,9 @@ fn the_schema_and_the_command_agree_on_short_forms_and_mistakes() {
         ("network: {link_rate: 20 MB/s}", false),
         ("run: {measure: 1000}", false),
         ("traffic: {stall: 50}", false),
+        ("node: {parameters: {WORDS: 8}, defines.FAST: }", true),
+        ("node.parameters.WORDS: 32'hff", true),
+        ("node: {parameters: {WORDS: [8]}}", false),
     ] {
         sandbox.write("machine.yaml", yaml);
         let status = sandbox.run("show machine.yaml").status;
@@ -78,6 +81,10 @@ fn a_study_s_schema_knows_the_keys_of_a_machine() {
     validate("series: {a: null, b: {vary: {network: {nodes: {from: 4, to: 64, times: 2}}}}}")
         .unwrap();
     validate(include_str!("../../examples/booksim/study.yaml")).unwrap();
+    validate(
+        "vary: {node.parameters.A: [1, 2], node: {parameters: {B: {from: 1, to: 4, step: 1}}}}",
+    )
+    .unwrap();
     for mistake in [
         "plots: {y: speed}",
         "vary: {network: {nodes: {from: 4, to: 64}}}",

@@ -187,3 +187,19 @@ fn the_dragonfly_is_free_of_deadlock_and_mostly_goes_directly() {
     let [hops, distance] = ["mean_hops", "mean_distance"].map(|it| report[it].as_f64().unwrap());
     assert!((distance..1.2 * distance).contains(&hops), "{hops}");
 }
+
+#[test]
+fn the_accelerators_find_the_known_records_of_collatz_steps() {
+    let sandbox = Sandbox::with_examples();
+    // OEIS A006877 and A006878.
+    for (nodes, number, steps) in [(4, 54, 112), (64, 871, 178)] {
+        let report = sandbox.json(&format!(
+            "sim examples/collatz.yaml --set network.nodes={nodes}"
+        ));
+        let last = |name| &report["node_outputs"][name][nodes - 1];
+        assert_eq!([last("number"), last("steps")], [number, steps]);
+        assert_eq!(report["messages"]["delivered"], nodes - 1);
+    }
+    let run = sandbox.run("sim examples/collatz.yaml").succeeds();
+    run.prints(&["from `collatz`", "27 on node 2, 54 on node 3"]);
+}

@@ -41,6 +41,7 @@ mod tasks;
 mod trace;
 mod trace_csv;
 mod traffic;
+mod verilog_nodes;
 mod warnings;
 mod wave_files;
 mod waves;

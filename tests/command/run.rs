@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// A sandbox with `NAME.elf` for each name and its C source.
-fn built(programs: &[(&str, &str)]) -> Sandbox {
+pub fn built(programs: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, source) in programs {
         sandbox.write(

@@ -292,6 +292,7 @@ impl Statistics {
             program: None,
             tasks: None,
             figures: Default::default(),
+            completion_cycles: None,
             node_outputs: Default::default(),
         }
     }

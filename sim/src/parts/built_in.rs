@@ -144,7 +144,7 @@ pub static PROGRAM: TrafficPart = TrafficPart {
 pub static FROM_VERILOG: TrafficPart = TrafficPart {
     nodes: &[VERILOG.name],
     heading: verilog::keys::heading,
-    sections: |_, report| vec![verilog::section::outputs(report)],
+    sections: |_, report| verilog::section::sections(report),
     cure: verilog::section::cure,
     ..TrafficPart::new(
         "verilog",

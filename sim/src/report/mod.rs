@@ -114,6 +114,9 @@ pub struct Report {
     /// What a user's traffic or node has measured, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub figures: BTreeMap<String, f64>,
+    /// The cycle from which Verilog nodes were all done, and the network empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub completion_cycles: Option<u64>,
     /// For each further output of a user's Verilog module, its final value on every node.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub node_outputs: BTreeMap<String, Vec<NodeOutput>>,

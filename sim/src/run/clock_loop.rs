@@ -246,6 +246,11 @@ impl<'a> Run<'a> {
         self.workload.source().add_to(&mut report);
         assessment.add_to(&mut report);
         report.follow = self.records.follower.and_then(Follower::journey);
+        if report.follow.is_some() && self.classes[0].matcher().is_some() {
+            let doubt = "links show only a packet's ends and tag, so if the sender repeats its tags, \
+                         the hops may include those of its other messages";
+            report.warnings.push(doubt.into());
+        }
         report
     }
 

@@ -69,6 +69,7 @@ impl<'a> Results<'a> {
                 &["run_time_us", "speedup", "mean_hops"]
             }
             _ if self.figure("cycle_us").is_some() => &["cycle_us", "repetitions"],
+            _ if self.figure("completion_cycles").is_some() => &["completion_cycles", delay],
             _ if is_set("interval") => &[delay, "processor_active_pct"],
             _ if is_set("load") => &[delay, "throughput"],
             _ if is_set("scale") => &[delay, "weighted_hops"],

@@ -58,6 +58,7 @@ impl Workload for Limits {
             printed_at: 0,
             failure: None,
             deaf: [None; 2],
+            completion: None,
             warnings: Vec::new(),
             outputs: BTreeMap::new(),
             is_over: false,
@@ -84,6 +85,7 @@ struct Host<'a> {
     failure: Option<(Ending, u64)>,
     /// By class: the first tile that was sent a word.
     deaf: [Option<u32>; 2],
+    completion: Option<u64>,
     warnings: Vec<String>,
     outputs: BTreeMap<String, Vec<NodeOutput>>,
     is_over: bool,
@@ -118,6 +120,8 @@ impl Host<'_> {
         let has_printed_all = self.console.as_ref().is_none_or(|console| {
             cycle - self.busy_at > self.tiles.nodes.console_delay() && console.is_finished(engine)
         });
+        // The tiles' registers show it a cycle later.
+        self.completion = has_printed_all.then_some(self.busy_at);
         has_printed_all.then_some(None)
     }
 
@@ -243,6 +247,7 @@ impl Source for Host<'_> {
 
     fn add_to(&self, report: &mut Report) {
         report.warnings.extend_from_slice(&self.warnings);
+        report.completion_cycles = self.completion;
         report.node_outputs = self.outputs.clone();
     }
 }

@@ -1,13 +1,21 @@
 //! What the readable report says of Verilog nodes.
 
 use crate::{Finished, NodeOutput, Outcome, Report, Traffic};
-use ocube_config::text::table;
+use ocube_config::text::{Grouped, table};
 
 /// The nodes whose values are shown.
 const SHOWN: usize = 4;
 
+pub fn sections(report: &Report) -> Vec<Vec<String>> {
+    let done = |cycles| format!("All nodes were done after {} cycles", Grouped(cycles));
+    vec![
+        Vec::from_iter(report.completion_cycles.map(done)),
+        outputs(report),
+    ]
+}
+
 /// The further outputs, as far as the first few nodes.
-pub fn outputs(report: &Report) -> Vec<String> {
+fn outputs(report: &Report) -> Vec<String> {
     let rows = report.node_outputs.iter().map(|(name, values)| {
         let present = values
             .iter()
