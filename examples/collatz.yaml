@@ -5,7 +5,7 @@ network:
   nodes: 4
   link_width: 8
   packet_bits: 32
-  clock: 100 MHz
+  clock: 12 MHz
 node:
   kind: verilog
   sources: collatz.v

@@ -15,11 +15,10 @@ use ocube_sim::{Objects, Traffic};
 
 pub fn run(parts: &Parts, arguments: &Run) -> Result<()> {
     let is_simula = program::is_simula(&arguments.program);
-    let own = program::assignments(&arguments.program, !is_simula)?;
     let preset = if is_simula { "objects" } else { "computer" };
     let machine = arguments.machine.as_deref().unwrap_or(preset.as_ref());
     let draft = parts.machine(machine)?.set_all(&arguments.set)?;
-    let mut config = draft.set_all(&own)?.finish()?;
+    let mut config = program::install(draft, &arguments.program, !is_simula)?.finish()?;
     let mut reporter = Reporter::start(false, &config.warnings);
     match &mut config.experiment.traffic {
         Traffic::Objects(Objects {

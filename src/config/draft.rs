@@ -95,6 +95,10 @@ impl Draft {
         self.settings.apply_file(path, node)
     }
 
+    pub(super) fn is_mixed(&self) -> bool {
+        ocube_sim::built_in::is_mixed(&self.settings)
+    }
+
     /// Makes the traffic an open loop, for a caller that will choose the load.
     pub(crate) fn open_loop(&mut self) -> Result<()> {
         ocube_sim::built_in::open_loop(&mut self.settings)

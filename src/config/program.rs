@@ -1,5 +1,6 @@
 //! The keys that put a program on a machine.
 
+use super::Draft;
 use ocube_config::{Diagnostic, Result};
 use serde_json::json;
 use std::path::Path;
@@ -8,8 +9,8 @@ pub fn is_simula(program: &Path) -> bool {
     (program.extension()).is_some_and(|it| it.eq_ignore_ascii_case("sim"))
 }
 
-/// The assignments that put a program on a machine's nodes.
-pub fn assignments(program: &Path, needs_processors: bool) -> Result<Vec<String>> {
+/// Puts a program on a machine's nodes. Those that are a user's Verilog beside processors stay so.
+pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<Draft> {
     let file = (program.to_str().filter(|_| program.exists())).ok_or_else(|| {
         Diagnostic::bad_input(format!("there is no program `{}`", program.display()))
             .help("name a `.sim` file or an ELF file for RV32, in Unicode")
@@ -19,10 +20,13 @@ pub fn assignments(program: &Path, needs_processors: bool) -> Result<Vec<String>
     } else {
         "program"
     };
-    let own = [
-        format!("traffic.pattern={pattern}"),
-        format!("traffic.file={}", json!(file)),
-    ];
+    let draft = draft.set(&format!("traffic.file={}", json!(file)))?;
+    if !is_simula(program) && draft.is_mixed() {
+        return Ok(draft);
+    }
     let nodes = needs_processors.then(|| "node.kind=processor".into());
-    Ok(nodes.into_iter().chain(own).collect())
+    let own = nodes
+        .into_iter()
+        .chain([format!("traffic.pattern={pattern}")]);
+    draft.set_all(&Vec::from_iter(own))
 }

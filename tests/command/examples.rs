@@ -200,6 +200,8 @@ fn the_accelerators_find_the_known_records_of_collatz_steps() {
         assert_eq!([last("number"), last("steps")], [number, steps]);
         assert_eq!(report["messages"]["delivered"], nodes - 1);
     }
+    let many = sandbox.run("sim examples/collatz.yaml --set network.nodes=64");
+    many.prints(&["27 on node 1, ..., 871 on node 63"]);
     let run = sandbox.run("sim examples/collatz.yaml").succeeds();
     run.prints(&["from `collatz`", "27 on node 2, 54 on node 3"]);
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub use defaults::require_collector;
 pub use object_keys::DISK_EVERY;
 pub use synthetic::{MAX_LOAD, open_loop};
+pub use verilog::keys::is_mixed;
 
 pub static PORT: NodePart = NodePart::new("port", soc::keys::KEYS, |_| Ok(NodeKind::Port));
 

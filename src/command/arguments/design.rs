@@ -69,12 +69,11 @@ impl Design {
     pub fn load(&self, parts: &Parts, common: &Common) -> Result<Config> {
         // A lone router only borrows the board's chip.
         let board = self.board().filter(|_| !self.node_only);
-        let own = self
-            .program
-            .as_deref()
-            .map(|it| program::assignments(it, true));
-        let own = own.transpose()?.unwrap_or_default();
-        let mut config = common.draft(parts)?.set_all(&own)?.finish_for(board)?;
+        let mut draft = common.draft(parts)?;
+        if let Some(path) = &self.program {
+            draft = program::install(draft, path, true)?;
+        }
+        let mut config = draft.finish_for(board)?;
         config.inputs.extend(self.pins.clone());
         Ok(config)
     }

@@ -164,6 +164,11 @@ fn processors_ask_accelerators_and_get_their_replies() {
         sandbox.json("sim mixed.yaml")["node_outputs"]["served"],
         json!([2, null, 2, null])
     );
+    let console = sandbox
+        .run("run ask.elf --machine mixed.yaml")
+        .succeeds()
+        .stdout;
+    assert_eq!(console, "2242\n2338\n");
     (sandbox.run("sim mixed.yaml --set network.nodes=5")).ends(3, &["node 3 halted with status 2"]);
     (sandbox.run("sim mixed.yaml --set network.classes=1"))
         .fails(2, &["has the port `m_reply_tdata`"]);
@@ -184,4 +189,27 @@ fn each_command_of_the_signal_tree_is_seen_until_it_is_answered() {
         report["node_outputs"],
         json!({"polls": [3, 3, 3, 3], "sweeps": [1, 1, 1, 1]})
     );
+}
+
+#[test]
+fn tkeep_gives_lengths_in_bytes_and_one_that_cannot_be_carried_is_a_fault() {
+    let sandbox = with_module("bytes", include_str!("bytes.v"));
+    let sim = "sim node.yaml --set network.router=input-queued --set network.virtual_channels=1";
+    for bytes in [4, 48] {
+        let report = sandbox.json(&format!("{sim} --set node.parameters.BYTES={bytes}"));
+        assert_eq!(
+            numbers(&report["node_outputs"]["sum"]),
+            [3, 0, 1, 2].map(|lack| 5 * bytes - lack)
+        );
+    }
+    let run = sandbox.run(&format!("{sim} --set node.parameters.HOLE=1"));
+    run.ends(
+        3,
+        &[
+            "node 0 had sent a `m_axis_tkeep` with a gap",
+            "(likewise node 1, node 2, node 3)",
+        ],
+    );
+    let run = sandbox.run(&format!("{sim} --set ports.longest_message=16"));
+    run.ends(3, &["more than `ports.longest_message`"]);
 }

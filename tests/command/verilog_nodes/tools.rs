@@ -85,7 +85,7 @@ fn verilator_agrees_in_every_cycle() {
 fn the_tutorials_four_nodes_fit_an_ice40() {
     let sandbox = Sandbox::with_examples();
     let run = sandbox.run("synth examples/collatz.yaml --board hx8k -o board --json");
-    let size = run.warns_only(&["no effect on a board"]).json();
+    let size = run.succeeds().json();
     // A node's `value`, `start`, `number` and `steps` alone have 86.
     assert!(size["flip_flops"].as_u64() > Some(4 * 86), "{size}");
     assert!(sandbox.path("board/ocube_board.bin").exists());

@@ -15,4 +15,3 @@ pub(crate) use driver::{Firmware, Program};
 pub use elf::{ElfError, load_elf};
 pub use image::firmware;
 pub(crate) use image::runs_simula;
-pub(crate) use stops::list;

@@ -65,7 +65,7 @@ fn refused_store(address: u32, classes: u32) -> String {
 }
 
 /// Names the first few of `nodes`, each with what `describe` says of it.
-pub(crate) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
+pub(super) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
     const NAMED: usize = 4;
     let named = nodes
         .iter()

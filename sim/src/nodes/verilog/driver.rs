@@ -1,10 +1,10 @@
 //! Reads the console, and decides when the nodes are done, have failed or are stuck.
 
-use super::tiles::Tiles;
+use super::tiles::{Tiles, roll_call};
 use super::warnings;
 use crate::measure::matcher::Disorder;
 use crate::nodes::Console;
-use crate::nodes::program::{Cores, list};
+use crate::nodes::program::Cores;
 use crate::ports::Ports;
 use crate::{
     Beat, Controls, Driver, Ending, Error, Message, NodeOutput, Outcome, Report, Running, Setup,
@@ -133,7 +133,7 @@ impl Host<'_> {
             _ => format!(
                 "in cycle {}, {}",
                 cycle - 1,
-                list(&failed, |node| self.tiles.failure(engine, node))
+                roll_call(&failed, |node| self.tiles.failure(engine, node))
             ),
         };
         Some(Ending::new(Outcome::Fault, problem))
@@ -197,7 +197,10 @@ impl Host<'_> {
     /// A clause that names the nodes which have not finished, first those that hold others up.
     fn stragglers(&self, engine: &dyn Engine) -> String {
         let mut nodes = self.waiting(engine);
-        let mut others = self.tiles.with(engine, "is_finished", false);
+        let mut others = match self.tiles.nodes.can_finish() {
+            true => self.tiles.with(engine, "is_finished", false),
+            false => self.tiles.with(engine, "is_in_message", true),
+        };
         others.extend(self.cores.iter().flat_map(Cores::running));
         nodes.sort_unstable();
         others.retain(|node| nodes.binary_search(node).is_err());
@@ -208,7 +211,7 @@ impl Host<'_> {
         };
         match nodes.is_empty() {
             true => String::new(),
-            false => format!(": {}", list(&nodes, describe)),
+            false => format!(": {}", roll_call(&nodes, describe)),
         }
     }
 

@@ -149,3 +149,8 @@ pub fn heading(settings: &Settings) -> String {
         format!(" from `{}`", it.imported.sources.top)
     })
 }
+
+/// Whether some nodes are processors and the others Verilog modules.
+pub fn is_mixed(settings: &Settings) -> bool {
+    settings.is_set(&CORES) && settings.has_effect(&CORES)
+}

@@ -3,9 +3,6 @@
 use crate::{Finished, NodeOutput, Outcome, Report, Traffic};
 use ocube_config::text::{Grouped, table};
 
-/// The nodes whose values are shown.
-const SHOWN: usize = 4;
-
 pub fn sections(report: &Report) -> Vec<Vec<String>> {
     let done = |cycles| format!("All nodes were done after {} cycles", Grouped(cycles));
     vec![
@@ -14,29 +11,23 @@ pub fn sections(report: &Report) -> Vec<Vec<String>> {
     ]
 }
 
-/// The further outputs, as far as the first few nodes.
 fn outputs(report: &Report) -> Vec<String> {
-    let rows = report.node_outputs.iter().map(|(name, values)| {
-        let present = values
-            .iter()
-            .enumerate()
-            .filter(|it| *it.1 != NodeOutput::Absent);
-        let present = Vec::from_iter(present);
-        let shown = present.iter().take(SHOWN);
-        let mut parts =
-            Vec::from_iter(shown.map(|(node, value)| format!("{value} on node {node}")));
-        match &present[..] {
-            [(_, first), others @ ..]
-                if !others.is_empty() && others.iter().all(|it| it.1 == *first) =>
-            {
-                parts = vec![format!("{first} on all {} nodes", present.len())];
-            }
-            all if all.len() > SHOWN => parts.push("and more, which --json lists".into()),
-            _ => {}
+    let row = |(name, values): (&String, &Vec<_>)| format!("  {name:<18} {}", in_brief(values));
+    table("Node outputs".into(), report.node_outputs.iter().map(row))
+}
+
+fn in_brief(values: &[NodeOutput]) -> String {
+    let present = Vec::from_iter((0..).zip(values).filter(|it| *it.1 != NodeOutput::Absent));
+    let show = |(node, value): &(u32, _)| format!("{value} on node {node}");
+    match &present[..] {
+        [(_, first), _, ..] if present.iter().all(|it| it.1 == *first) => {
+            format!("{first} on all {} nodes", present.len())
         }
-        format!("  {name:<18} {}", parts.join(", "))
-    });
-    table("Node outputs".into(), rows)
+        [first, second, _, _, .., last] => {
+            format!("{}, {}, ..., {}", show(first), show(second), show(last))
+        }
+        few => Vec::from_iter(few.iter().map(show)).join(", "),
+    }
 }
 
 /// A run that was stuck before its limit would gain nothing from a higher one.

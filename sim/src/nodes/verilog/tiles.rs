@@ -2,6 +2,7 @@
 
 use crate::node_set::NodeSet;
 use crate::{Error, NodeOutput};
+use ocube_config::text::Grouped;
 use ocube_engine::Engine;
 use ocube_hw::{Machine, NodeKind, Pinout, Rule, VerilogNodes};
 use ocube_netlist::SignalId;
@@ -149,4 +150,24 @@ pub fn usual_signals(machine: &Machine) -> Vec<SignalId> {
         .signals(done.kind)
         .filter(is_usual)
         .collect()
+}
+
+/// Names the first few of `nodes`, and says only once what `describe` says of several.
+pub(super) fn roll_call(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
+    const NAMED: usize = 4;
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for &node in nodes.iter().take(NAMED) {
+        let (predicate, name) = (describe(node), format!("node {node}"));
+        match groups.iter_mut().find(|it| it.0 == predicate) {
+            Some((_, names)) => names.push(name),
+            None => groups.push((predicate, vec![name])),
+        }
+    }
+    let clauses = groups.iter().map(|(predicate, names)| match &names[1..] {
+        [] => format!("{} {predicate}", names[0]),
+        others => format!("{} {predicate} (likewise {})", names[0], others.join(", ")),
+    });
+    let more = (nodes.len() > NAMED)
+        .then(|| format!("and {} more", Grouped((nodes.len() - NAMED) as u64)));
+    Vec::from_iter(clauses.chain(more)).join("; ")
 }
