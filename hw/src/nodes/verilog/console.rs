@@ -11,7 +11,8 @@ const LONGEST_CHAIN: u32 = 16;
 
 /// For each tile, those on its near and far links. Tile 0 is the root.
 pub fn tree(tiles: u32) -> Vec<[Option<u32>; 2]> {
-    let (mut links, mut pending) = (vec![[None; 2]; tiles as usize], vec![0..tiles]);
+    let mut links = vec![[None; 2]; tiles as usize];
+    let mut pending = Vec::from_iter(Some(0..tiles));
     while let Some(subtree) = pending.pop() {
         let near = subtree.start + 1;
         let far = match subtree.end - subtree.start {
