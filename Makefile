@@ -25,7 +25,7 @@ test: tools
 LATEST := $(CURDIR)/target/latest
 TEST_LATEST := PATH="$(LATEST)/bin:$$PATH" cargo test --workspace --locked --no-fail-fast
 USE_THE_TOOLS := agreement:: cosim:: fpga:: generators:: verilator verilog every_engine
-USE_THE_TOOLS += the_engines_agree the_seed_alone a_router_is_synthesised
+USE_THE_TOOLS += edited:: the_engines_agree the_seed_alone a_router_is_synthesised
 
 test-latest: | micromamba tools
 	micromamba create --yes --quiet --prefix "$(LATEST)" --override-channels --channel conda-forge verilator yosys
@@ -52,6 +52,7 @@ soak: tools
 	PROPTEST_CASES=2000 cargo test --locked -p ocube-testbenches --test network -- input_queued::properties
 	PROPTEST_CASES=200 cargo test --locked -p ocube-testbenches --test network -- input_queued::nodes::random --ignored
 	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
+	PROPTEST_CASES=500 cargo test --locked -p ocube-testbenches --test verilog -- reader::random
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-engine --lib -- random
 	PROPTEST_CASES=500 cargo test --locked -p ocube-testbenches --test network -- objects::random
 	PROPTEST_CASES=1000 cargo test --locked -p ocube --example odd_even -- random

@@ -81,6 +81,11 @@ impl Engine for Cosim {
         self.cycle += cycles;
     }
 
+    /// A user's memory can change while no register does, which only the lanes notice.
+    fn is_quiescent(&self) -> Option<bool> {
+        (self.lanes.is_quiescent()).filter(|_| self.design.has_foreign())
+    }
+
     fn drive(&mut self, input: SignalId, instance: u32, value: u32) {
         self.lanes.drive(input, instance, value);
         self.verilator.drive(input, instance, value);

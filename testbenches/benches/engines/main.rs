@@ -1,7 +1,8 @@
 //! Times engines on the same machine and traffic, over a window in which the load is steady.
 //!
-//! Arguments choose rows by name, as in `ecube-1024` or `ecube`. `--only=avx512,verilator` chooses
-//! engines, and `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the
+//! Arguments choose rows by name, as in `ecube-1024` or `ecube`, or add one by the whole path of a
+//! machine's `.yaml` file. `--only=avx512,verilator` chooses engines,
+//! and `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the
 //! window is. If `BOOKSIM` names that program, it is timed on the meshes too.
 
 mod mesh;
@@ -182,6 +183,9 @@ fn main() {
     let rows = ROWS.iter().filter(|row| {
         names.is_empty() || (names.iter()).any(|&name| name == row.preset || *name == row.name())
     });
+    let files = names.iter().filter(|name| name.ends_with(".yaml"));
+    let files = Vec::from_iter(files.map(|&path| Row::of_file(path.clone())));
+    let rows = rows.chain(&files);
     if option("--activity").is_some() {
         return rows.for_each(show_activity);
     }

@@ -24,6 +24,8 @@ const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) 
     }
 }
 
+const TILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engines/tile.yaml");
+
 /// From this size on, two threads are timed too. At this size, that is all.
 pub const THREADED: u32 = 4096;
 
@@ -39,9 +41,16 @@ pub const ROWS: &[Row] = &[
     row("mesh", 1024, 500..2000, 2),
     row("worms", 64, 2000..8000, 5),
     row("worms", 1024, 500..2000, 2),
+    row("tile", 64, 2000..20_000, 3),
+    row("tile", 1024, 2000..6000, 3),
 ];
 
 impl Row {
+    /// A machine's file, at 1,024 nodes. It must keep busy for the window.
+    pub fn of_file(path: String) -> Self {
+        row(path.leak(), 1024, 2000..6000, 3)
+    }
+
     pub fn name(&self) -> String {
         format!("{}-{}", self.preset, self.nodes)
     }
@@ -65,6 +74,8 @@ impl Row {
         }
         let size = |network: &mut Network| network.nodes = self.nodes;
         let network = match self.preset {
+            "tile" => return from_file(TILE, self.nodes),
+            path if path.ends_with(".yaml") => return from_file(path, self.nodes),
             "computer" => return computer(network(size)),
             "scube" => scube(size),
             _ => network(size),
@@ -72,6 +83,15 @@ impl Row {
         let experiment = thesis_traffic(&network, Pattern::Locality { alpha: 8.0 }, 1);
         (network.build().unwrap(), experiment)
     }
+}
+
+fn from_file(path: &str, nodes: u32) -> (Machine, Experiment) {
+    let load = || {
+        let draft = ocube::Parts::built_in().file(path)?;
+        let config = draft.set(&format!("network.nodes={nodes}"))?.finish()?;
+        Ok((config.build()?, config.experiment().clone()))
+    };
+    load().unwrap_or_else(|error: ocube::Diagnostic| panic!("{error}"))
 }
 
 /// The preset, but with few objects on a node, since making them is most of a boot.
