@@ -30,9 +30,14 @@ fn every_kind_of_burst_crosses_each_kind_of_network() {
         "network.nodes=3 traffic.transactions.beats=256",
         "network.routing=escape network.packet_bits=64 axi.in_flight=16",
         "network.topology=tree network.switching=wormhole network.packet_bits=96 axi.data_bits=64",
-        "network.switching=cut-through axi.data_bits=512 axi.address_bits=64 axi.longest_burst=5",
+        "network.switching=cut-through axi.data_bits=512 axi.address_bits=64 axi.longest_burst=5 \
+         traffic.transactions.beats=7",
         &format!("{FLITS} network.nodes=1 axi.address_bits=12 axi.id_bits=1 axi.in_flight=1"),
-        &format!("{FLITS} network.virtual_channels=2 axi.address_bits=33 axi.id_bits=15"),
+        // It takes so many for a request to overtake another with its ID, if the bridge lets it.
+        &format!(
+            "{FLITS} network.virtual_channels=2 axi.address_bits=33 axi.id_bits=15 \
+             traffic.transactions.count=400"
+        ),
         &format!("{FLITS} network.link_width=96 axi.data_bits=256 traffic.transactions.beats=200"),
     ];
     for network in machines {
