@@ -9,6 +9,7 @@ mod debug;
 mod draw;
 mod error;
 mod experiment;
+mod figure;
 pub mod keys;
 mod measure;
 mod message;
@@ -30,13 +31,14 @@ pub use bench::bench_makefile;
 pub use draw::Normal;
 pub use error::Error;
 pub use experiment::{Experiment, Traffic};
+pub use figure::Figure;
 pub use measure::estimate::Estimate;
 pub use message::{Beat, Delivery, MAX_CYCLES, MAX_MESSAGE_BITS, Message};
 pub use nodes::generator::{SelfTest, self_test};
 pub use nodes::objects::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
 pub use nodes::program::{ElfError, firmware, load_elf};
 pub use observer::Observer;
-pub use parts::{Figure, NodePart, TrafficPart};
+pub use parts::{NodePart, TrafficPart};
 pub use report::{
     Backlog, Bin, CollectorFigures, Count, Deadlock, Delay, DistanceDelay, Ending, GossipRound,
     Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, Report,

@@ -1,7 +1,7 @@
 //! A kind of node as a machine's file names it.
 
-use super::Figure;
 use crate::Experiment;
+use crate::Figure;
 use ocube_config::{Key, Result, Settings};
 use ocube_hw::{NodeKind, Plan};
 

@@ -1,6 +1,6 @@
 //! Traffic as a machine's file names it.
 
-use super::Figure;
+use crate::Figure;
 use crate::{Report, Traffic};
 use ocube_config::{Diagnostic, Key, Result, Settings};
 use ocube_hw::Plan;
