@@ -3,6 +3,7 @@
 use super::{OutputFile, Staged};
 use ocube_config::{Diagnostic, Result};
 use ocube_gen::{File, GENERATED};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,12 +30,18 @@ impl<'a> Claim<'a> {
             return Err(in_the_way(path));
         }
         let stale = stale_modules(directory, &paths);
+        // Both the files and the inputs may be one for each node.
+        let inputs: HashSet<_> = inputs
+            .iter()
+            .filter_map(|it| it.canonicalize().ok())
+            .collect();
         let mut outputs = Vec::new();
         for path in &paths {
             let parent = path.parent().unwrap_or(directory);
             fs::create_dir_all(parent)
                 .map_err(|error| Diagnostic::file_system("create", parent, error))?;
-            outputs.push(OutputFile::claim(path, inputs)?);
+            let input = path.canonicalize().ok().filter(|it| inputs.contains(it));
+            outputs.push(OutputFile::claim(path, input.as_slice())?);
         }
         Ok(Self {
             files,

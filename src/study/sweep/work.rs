@@ -68,11 +68,9 @@ impl<'a> Work<'a> {
                     work.warnings.push(warning.clone());
                 }
             }
-            for input in &config.inputs {
-                if !work.inputs.contains(input) {
-                    work.inputs.push(input.clone());
-                }
-            }
+            work.inputs.extend_from_slice(&config.inputs);
+            work.inputs.sort_unstable();
+            work.inputs.dedup();
             let mut identity = store.identity(&config).map_err(blame)?;
             if let Traffic::Trace(path) = &config.experiment.traffic {
                 let checked = check_trace(path, config.plan.network().nodes);
