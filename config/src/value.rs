@@ -7,7 +7,7 @@ use bytesize::{ByteSize, KIB};
 use serde_json::json;
 use std::io::ErrorKind;
 
-pub(crate) const UNICODE_PATH: &str = "a file whose whole path is valid Unicode";
+const UNICODE_PATH: &str = "a file whose whole path is valid Unicode";
 
 /// What a key takes. Each names the method of [`Settings`](crate::Settings) that reads it.
 #[non_exhaustive]
@@ -85,6 +85,22 @@ impl Kind {
     #[doc(hidden)]
     pub fn is_map(&self) -> bool {
         matches!(self, Self::NamedTexts | Self::NamedPaths)
+    }
+
+    /// Reads `node`, which the user gave for the entry of a map at `path`.
+    pub(crate) fn read_entry(&self, path: &str, node: &Node) -> Result<String> {
+        match (&node.content, self) {
+            // The file need not exist, since its name may be a pattern.
+            (Content::Text(text), Self::NamedPaths) => {
+                let absolute = std::path::absolute(node.place.directory().join(text)).ok();
+                let absolute = absolute.and_then(|it| it.into_os_string().into_string().ok());
+                absolute.ok_or_else(|| refusal(path, text, &node.place, UNICODE_PATH))
+            }
+            (Content::Text(text), _) => Ok(text.clone()),
+            (Content::Empty, Self::NamedTexts) => Ok(String::new()),
+            _ => Err(Diagnostic::bad_input(format!("`{path}` takes one value"))
+                .at(&node.place, "write one here")),
+        }
     }
 
     /// Reads `node`, which the user gave for the key `name`.

@@ -166,7 +166,8 @@ impl Plan {
         self.fabric.is_safe_by_design()
     }
 
-    pub(crate) fn site(&self) -> Site<'_> {
+    #[doc(hidden)]
+    pub fn site(&self) -> Site<'_> {
         Site {
             fabric: &self.fabric,
             contract: self.contract,

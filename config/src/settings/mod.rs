@@ -231,7 +231,12 @@ impl Settings {
         node: &Node,
         author: Author,
     ) -> Result<()> {
-        let entry = Named::read((&key.kind, key.path), name, node, self.layer)?;
+        let entry = Named {
+            name: name.into(),
+            text: key.kind.read_entry(&format!("{}.{name}", key.path), node)?,
+            place: node.place.clone(),
+            layer: self.layer,
+        };
         let mut entries = self.named(key).to_vec();
         match entries.iter_mut().find(|it| it.name == name) {
             Some(earlier) if earlier.layer == self.layer => {

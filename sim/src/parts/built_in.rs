@@ -146,7 +146,10 @@ pub static FROM_VERILOG: TrafficPart = TrafficPart {
     nodes: &[VERILOG.name],
     heading: verilog::keys::heading,
     sections: |_, report| verilog::section::sections(report),
-    cure: verilog::section::cure,
+    cure: |run| match run.traffic {
+        Traffic::Verilog(limits) => verilog::section::cure(limits, run.report),
+        _ => None,
+    },
     ..TrafficPart::new(
         "verilog",
         verilog::keys::OF_TRAFFIC,

@@ -9,7 +9,7 @@ use super::user::User;
 use crate::adapter::{Delivery, Layout, Shape};
 use crate::error::require;
 use crate::nodes::processor::{CONSOLE_PORTS, add_console, chain};
-use crate::{Contract, Error, Node, NodeList, Plan, Processor, Site, Socket, Streams};
+use crate::{Contract, Error, Node, NodeList, Processor, Site, Socket, Streams};
 use ocube_netlist::{Design, Image, Imported, KindId};
 use std::fmt;
 use std::sync::Arc;
@@ -95,8 +95,8 @@ impl VerilogNodes {
     }
 
     /// Whether each message in some class is three on the network: a request, a grant and the data.
-    pub fn has_handshakes(&self, plan: &Plan, keeps_order: bool) -> bool {
-        (self.layouts(&plan.site(), keeps_order).iter()).any(Layout::has_handshakes)
+    pub fn has_handshakes(&self, site: &Site, keeps_order: bool) -> bool {
+        (self.layouts(site, keeps_order).iter()).any(Layout::has_handshakes)
     }
 
     fn layouts(&self, site: &Site, keeps_order: bool) -> Vec<Layout> {

@@ -217,7 +217,7 @@ impl Host<'_> {
 
     fn conclude(&mut self, engine: &dyn Engine, ports: &[Ports]) {
         let (nodes, plan) = (self.tiles.nodes, self.machine.plan());
-        if nodes.has_handshakes(plan, self.machine.keeps_order()) {
+        if nodes.has_handshakes(&plan.site(), self.machine.keeps_order()) {
             self.warnings.push(warnings::HANDSHAKES.into());
         }
         for (class, ports) in (0..).zip(ports) {

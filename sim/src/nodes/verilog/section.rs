@@ -1,6 +1,7 @@
 //! What the readable report says of Verilog nodes.
 
-use crate::{Finished, NodeOutput, Outcome, Report, Traffic};
+use super::Limits;
+use crate::{NodeOutput, Outcome, Report};
 use ocube_config::text::{Grouped, table};
 
 pub fn sections(report: &Report) -> Vec<Vec<String>> {
@@ -31,11 +32,8 @@ fn in_brief(values: &[NodeOutput]) -> String {
 }
 
 /// A run that was stuck before its limit would gain nothing from a higher one.
-pub fn cure(run: Finished) -> Option<String> {
-    let Traffic::Verilog(limits) = run.traffic else {
-        return None;
-    };
-    let is_stuck = run.report.outcome == Outcome::Unfinished && run.report.cycles < limits.run;
+pub fn cure(limits: &Limits, report: &Report) -> Option<String> {
+    let is_stuck = report.outcome == Outcome::Unfinished && report.cycles < limits.run;
     is_stuck
         .then(|| "`--vcd FILE` records the module's registers, and shows what it waits for".into())
 }
