@@ -10,7 +10,8 @@ pub fn warnings(settings: &Settings, plan: &Plan) -> Vec<Diagnostic> {
         let mut network = plan.network().clone();
         network.ports = Some(ports);
         if let Some(note) = ports.shape.note(&network.contract()) {
-            let help = "set `ports.longest_message` to choose the length";
+            let help = "set `ports.longest_message` to choose the length, or `ports.keep` to \
+                        `false` if lengths need not be exact to the byte";
             warnings.push(Diagnostic::bad_input(note).help(help));
         }
         if !ports.takes_any_words() {

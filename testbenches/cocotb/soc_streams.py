@@ -25,6 +25,7 @@ from stream_port import stalls
 LONGEST = int(os.environ.get("LONGEST", "100"))
 FRAMES_PER_NODE = 8
 SETTLING_CYCLES = 100
+RATE_BYTES = 16 * 1024
 MACHINE_PERIOD_PS = 10_000
 NODE_PERIODS_PS = [3_702, 23_098, 10_002, 7_310]
 # These look like the mark that tells a message's length in the network.
@@ -197,7 +198,8 @@ async def reset_of_one_node_loses_no_message(top: HierarchyObject) -> None:
 async def rate_between_two_nodes(top: HierarchyObject) -> None:
     """Beats in a cycle of the receiver, from the end of the first frame to that of the last."""
     soc = await Soc(top).start(periods=[MACHINE_PERIOD_PS + 2], stalling=False)
-    frames, length = 16, int(os.environ.get("FRAME_BYTES", "1024"))
+    length = int(os.environ.get("FRAME_BYTES", "1024"))
+    frames = max(4, RATE_BYTES // length)
     for _ in range(frames + 1):
         soc.nodes[0].source.send_nowait(AxiStreamFrame(random.randbytes(length), tdest=1))
     receiver, cycles = soc.nodes[1], 0

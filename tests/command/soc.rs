@@ -8,8 +8,9 @@ const COCOTB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/testbenches/cocotb");
 const ORDERED: &str = "network.link_width=32";
 const ADAPTIVE: &str = "network.link_width=16 network.routing=escape";
 const CIRCUITS: &str = "network.link_width=8 network.switching=circuit";
-const FLITS: &str = "network.router=input-queued network.virtual_channels=2";
-const FLITS_IN_ORDER: &str = "network.router=input-queued network.virtual_channels=1";
+const FLITS: &str = "network.link_width=32 network.router=input-queued network.virtual_channels=2";
+const FLITS_IN_ORDER: &str =
+    "network.link_width=32 network.router=input-queued network.virtual_channels=1";
 
 /// The first few of `all`, or all of them under `make soak`.
 fn cases<T>(few: usize, all: &[T]) -> &[T] {
@@ -173,21 +174,39 @@ fn fusesoc_lints_and_simulates_the_core() {
 #[test]
 fn sim_clocks_the_adapters_and_every_message_is_whole_and_in_order() {
     let sandbox = Sandbox::new();
-    let adaptive = format!("{FLITS} network.routing=escape network.link_width=64");
-    for network in [ADAPTIVE, CIRCUITS, &adaptive] {
-        let busy = "network.nodes=8 traffic.interval.mean=10cycles traffic.interval.sd=3cycles";
-        let machine = format!("small.yaml{}", sets(&format!("{network} {busy}")));
-        let ports = sets("ports.data_bits=64 ports.whole_messages=true");
-        let [bare, whole] = ["", &ports].map(|ports| {
-            let run = sandbox.run(&format!("sim {machine}{ports} --json"));
-            run.ends(0, &[]).json()["messages"].clone()
-        });
+    let busy = "network.nodes=8 traffic.interval.mean=4cycles traffic.interval.sd=1cycles \
+                traffic.message_bits.mean=384 traffic.message_bits.sd=200";
+    let sim = |keys: String| {
+        let run = sandbox.run(&format!(
+            "sim small.yaml --json{}",
+            sets(&format!("{busy} {keys}"))
+        ));
+        run.ends(0, &[]).json()["messages"].clone()
+    };
+    assert_ne!(sim(ADAPTIVE.into())["out_of_order"], 0);
+    let flits = format!("{FLITS} network.routing=escape network.link_width=64");
+    for network in [ADAPTIVE, CIRCUITS, &flits] {
+        let whole = sim(format!(
+            "{network} ports.data_bits=64 ports.whole_messages=true"
+        ));
         assert!(whole["delivered"].as_u64() > Some(50), "{whole}");
         assert_eq!(whole["delivered"], whole["sent"]);
         assert_eq!(whole["out_of_order"], 0);
-        if network == adaptive {
-            assert_ne!(bare["out_of_order"], 0);
-        }
+    }
+}
+
+#[test]
+#[ignore = "builds with Verilator; `make soak` runs it"]
+fn the_adapters_verilog_agrees_with_the_model() {
+    let all = [
+        (ADAPTIVE, "ports.data_bits=64"),
+        (FLITS, "ports.data_bits=128 network.link_width=64"),
+    ];
+    for (network, ports) in all {
+        let keys = sets(&format!("{network} {ports}"));
+        Sandbox::new()
+            .run(&format!("cosim small.yaml{keys}"))
+            .ends(0, &[]);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The stages from the router's port to the user's, each of which exists only where it is needed.
 
 use super::layout::Layout;
-use super::stages::{Decoder, Gatherer, Slice, Splitter};
+use super::stages::{Decoder, Gatherer, LanesToWords, Slice, Splitter, WordsToLanes};
 use super::whole::{EnvelopeOut, Inbox};
 use crate::cells::{StreamOut, StreamReceiver, constant, repeated, signals};
 use ocube_netlist::prelude::*;
@@ -29,12 +29,14 @@ pub struct AdapterReceiver {
     pub granted_slot_: Vec<Signal<Out, Bits<16>>>,
     /// It is offered or holds a beat.
     pub busy: Signal<Out, Bit>,
+    lanes: WordsToLanes,
     /// It has one of these two.
     entry_: Vec<Slice>,
     inbox_: Vec<Inbox>,
     decoder_: Vec<Decoder>,
     splitter_: Vec<Splitter>,
     gatherer_: Vec<Gatherer>,
+    words: LanesToWords,
     /// The stream between two stages. Each stage that exists takes it and gives it anew.
     valid: Signal<Local, Bit>,
     ready: Signal<Local, Bit>,
@@ -42,12 +44,7 @@ pub struct AdapterReceiver {
     node: Signal<Local, Bits<16>>,
     user: Signal<Local, Bits<24>>,
     lane: Vec<Signal<Local, Bits<9>>>,
-    word: Vec<Signal<Local, Bits<32>>>,
-    /// A word on its way into or out of lanes, and one of those lanes.
-    shifted: Signal<Local, Bits<32>>,
-    byte: Signal<Local, Bits<9>>,
     holds: Signal<Local, Bit>,
-    kept: Signal<Local, Bits<4>>,
     number: Vec<Constant<Bits<4>>>,
     _layout: Layout,
     /// The lanes of a beat before it is gathered.
@@ -72,6 +69,7 @@ impl AdapterReceiver {
             is_granted_: signals(handshakes),
             granted_slot_: signals(handshakes),
             busy: Signal::default(),
+            lanes: WordsToLanes::new(network),
             entry_: repeated(1 - handshakes, || {
                 Slice::new(network, layout.node_bits(), layout.received_user_bits)
             }),
@@ -85,17 +83,14 @@ impl AdapterReceiver {
             gatherer_: repeated((keep || user > network).into(), || {
                 Gatherer::new(part, user, keep)
             }),
+            words: LanesToWords::new(user),
             valid: Signal::default(),
             ready: Signal::default(),
             last: Signal::default(),
             node: Signal::default(),
             user: Signal::default(),
             lane: signals(4 * words),
-            word: signals(words),
-            shifted: Signal::default(),
-            byte: Signal::default(),
             holds: Signal::default(),
-            kept: Signal::default(),
             number: (0..layout.network_words() as u32).map(constant).collect(),
             _layout: *layout,
             _part_lanes: part,
@@ -105,32 +100,28 @@ impl AdapterReceiver {
 }
 
 impl Logic for AdapterReceiver {
-    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         self.valid.next = self.rx.tvalid.val();
         self.last.next = self.rx.tlast.val();
         self.node.next = self.rx.tid.val();
         self.user.next = self.rx.tuser.val();
-        for w in 0..self.word.len() {
-            self.word[w].next = 0.into();
-        }
-        self.word[0].next = self.rx.tdata.val();
+        self.lanes.last.next = true;
+        self.lanes.word[0].next = self.rx.tdata.val();
         for w in 0..self.rx_upper.len() {
-            self.word[w + 1].next = self.rx_upper[w].val();
-        }
-        for w in 0..self.word.len() {
-            self.shifted.next = self.word[w].val();
-            for b in 0..4 {
-                self.lane[4 * w + b].next = bit_cast::<9, 32>(self.shifted.val() & 0xff);
-                self.shifted.next = self.shifted.val() >> 8;
-            }
+            self.lanes.word[w + 1].next = self.rx_upper[w].val();
         }
         for w in 0..self.number.len() {
-            for b in 0..4 {
-                self.lane[4 * w + b].next = (self.lane[4 * w + b].val())
-                    .replace_bit(8, self.rx_upper_words.val() >= self.number[w].val());
+            self.lanes.keep[w].next = 0.into();
+            if self.rx_upper_words.val() >= self.number[w].val() {
+                self.lanes.keep[w].next = 15.into();
             }
+        }
+        for l in 0..self._layout.network_lanes {
+            self.lane[l].next = self.lanes.lane[l].val();
+        }
+        for l in self._layout.network_lanes..self.lane.len() {
+            self.lane[l].next = 0.into();
         }
 
         self.holds.next = self.rx.tvalid.val();
@@ -227,28 +218,15 @@ impl Logic for AdapterReceiver {
             self.holds.next = self.holds.val() || self.gatherer_[k].busy.val();
         }
 
-        for l in self._layout.user_lanes..self.lane.len() {
-            self.lane[l].next = 0.into();
+        for l in 0..self._layout.user_lanes {
+            self.words.lane[l].next = self.lane[l].val();
         }
-        for w in 0..self._layout.user_words() {
-            for b in 0..4 {
-                self.byte.next = self.lane[4 * w + b].val();
-                self.shifted.next =
-                    (self.shifted.val() >> 8) | (bit_cast::<32, 9>(self.byte.val()) << 24);
-            }
-            self.word[w].next = self.shifted.val();
-        }
-        self.m_axis.tdata.next = self.word[0].val();
+        self.m_axis.tdata.next = self.words.word[0].val();
         for w in 0..self.upper.len() {
-            self.upper[w].next = self.word[w + 1].val();
+            self.upper[w].next = self.words.word[w + 1].val();
         }
-        self.kept.next = 0.into();
         for w in 0..self.keep.len() {
-            for b in 0..4 {
-                self.kept.next =
-                    (self.kept.val()).replace_bit(b, self.lane[4 * w + b].val().get_bit(8));
-            }
-            self.keep[w].next = self.kept.val();
+            self.keep[w].next = self.words.keep[w].val();
         }
         self.m_axis.tvalid.next = self.valid.val();
         self.m_axis.tlast.next = self.last.val();

@@ -1,7 +1,7 @@
 //! The stages from the user's port to the router's, each of which exists only where it is needed.
 
 use super::layout::Layout;
-use super::stages::{Encoder, Gatherer, Slice, Splitter};
+use super::stages::{Encoder, Gatherer, LanesToWords, Slice, Splitter, WordsToLanes};
 use super::whole::{EnvelopeIn, EnvelopeOut, Outbox, Requester};
 use crate::cells::{StreamIn, StreamSender, constant, repeated, signals};
 use crate::packet::{ADDRESS_BITS, TAG_BITS};
@@ -39,6 +39,7 @@ pub struct AdapterSender {
     pub bad_keep: Signal<Out, Bit>,
     /// It takes or holds a beat.
     pub busy: Signal<Out, Bit>,
+    lanes: WordsToLanes,
     entry_: Vec<Slice>,
     splitter_: Vec<Splitter>,
     gatherer_: Vec<Gatherer>,
@@ -46,6 +47,7 @@ pub struct AdapterSender {
     requester_: Vec<Requester>,
     encoder_: Vec<Encoder>,
     exit_: Vec<Slice>,
+    words: LanesToWords,
     dropped: Register<Bit>,
     /// The stream between two stages. Each stage that exists takes it and gives it anew.
     valid: Signal<Local, Bit>,
@@ -54,14 +56,7 @@ pub struct AdapterSender {
     node: Signal<Local, Bits<16>>,
     user: Signal<Local, Bits<24>>,
     lane: Vec<Signal<Local, Bits<9>>>,
-    word: Vec<Signal<Local, Bits<32>>>,
-    /// A word on its way into or out of lanes, and one of those lanes.
-    shifted: Signal<Local, Bits<32>>,
-    byte: Signal<Local, Bits<9>>,
     holds: Signal<Local, Bit>,
-    /// The byte at hand is in the message, since a later one is.
-    is_inside: Signal<Local, Bit>,
-    has_keep: Constant<Bit>,
     marks_lengths: Constant<Bit>,
     all_upper_words: Constant<Bits<4>>,
     _layout: Layout,
@@ -90,6 +85,7 @@ impl AdapterSender {
             too_long: Signal::default(),
             bad_keep: Signal::default(),
             busy: Signal::default(),
+            lanes: WordsToLanes::new(user),
             entry_: vec![Slice::new(user, ADDRESS_BITS, TAG_BITS)],
             splitter_: repeated((user > network).into(), || {
                 Splitter::new(user, network, keep)
@@ -105,6 +101,7 @@ impl AdapterSender {
             exit_: repeated((!is_plain).into(), || {
                 Slice::new(network, ADDRESS_BITS, TAG_BITS + width_of(upper_words))
             }),
+            words: LanesToWords::new(network),
             dropped: Register::default(),
             valid: Signal::default(),
             ready: Signal::default(),
@@ -112,12 +109,7 @@ impl AdapterSender {
             node: Signal::default(),
             user: Signal::default(),
             lane: signals(4 * words),
-            word: signals(words),
-            shifted: Signal::default(),
-            byte: Signal::default(),
             holds: Signal::default(),
-            is_inside: Signal::default(),
-            has_keep: Constant::new(keep),
             marks_lengths: Constant::new(layout.marks_lengths()),
             all_upper_words: constant(upper_words),
             _layout: *layout,
@@ -127,7 +119,6 @@ impl AdapterSender {
 }
 
 impl Logic for AdapterSender {
-    #[keep_radix]
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, dropped);
@@ -135,39 +126,25 @@ impl Logic for AdapterSender {
         self.last.next = self.s_axis.tlast.val();
         self.node.next = self.s_axis.tdest.val();
         self.user.next = bit_cast::<24, 16>(self.s_axis.tuser.val());
-        for w in 0..self.word.len() {
-            self.word[w].next = 0.into();
-        }
-        self.word[0].next = self.s_axis.tdata.val();
+        self.lanes.last.next = self.s_axis.tlast.val();
+        self.lanes.word[0].next = self.s_axis.tdata.val();
         for w in 0..self.upper.len() {
-            self.word[w + 1].next = self.upper[w].val();
-        }
-        for w in 0..self.word.len() {
-            self.shifted.next = self.word[w].val();
-            for b in 0..4 {
-                self.lane[4 * w + b].next = bit_cast::<9, 32>(self.shifted.val() & 0xff);
-                self.shifted.next = self.shifted.val() >> 8;
-            }
+            self.lanes.word[w + 1].next = self.upper[w].val();
         }
         for w in 0..self.keep.len() {
-            for b in 0..4 {
-                self.lane[4 * w + b].next =
-                    (self.lane[4 * w + b].val()).replace_bit(8, self.keep[w].val().get_bit(b));
-            }
+            self.lanes.keep[w].next = self.keep[w].val();
+        }
+        for w in self.keep.len()..self.lanes.keep.len() {
+            self.lanes.keep[w].next = 15.into();
+        }
+        for l in 0..self._layout.user_lanes {
+            self.lane[l].next = self.lanes.lane[l].val();
+        }
+        for l in self._layout.user_lanes..self.lane.len() {
+            self.lane[l].next = 0.into();
         }
         self.holds.next = self.s_axis.tvalid.val() && self.entry_[0].from.ready.val();
-        self.bad_keep.next = false;
-        self.is_inside.next = !self.s_axis.tlast.val();
-        for top in (self._layout.user_lanes - 1)..self._layout.user_lanes {
-            for l in 0..self._layout.user_lanes {
-                if self.lane[top - l].val().get_bit(8) {
-                    self.is_inside.next = true;
-                } else if self.has_keep.val() && self.is_inside.val() {
-                    self.lane[top - l].next = self.lane[top - l].val().replace_bit(8, true);
-                    self.bad_keep.next = self.holds.val();
-                }
-            }
-        }
+        self.bad_keep.next = self.holds.val() && self.lanes.has_hole.val();
 
         self.dropped.d.next = self.tx_dropped.val();
         self.bad_dest.next = self.tx_dropped.val();
@@ -314,18 +291,13 @@ impl Logic for AdapterSender {
             self.holds.next = self.holds.val() || self.valid.val();
         }
 
-        for w in 0..self._layout.network_words() {
-            for b in 0..4 {
-                self.byte.next = self.lane[4 * w + b].val();
-                self.shifted.next =
-                    (self.shifted.val() >> 8) | (bit_cast::<32, 9>(self.byte.val()) << 24);
-            }
-            self.word[w].next = self.shifted.val();
+        for l in 0..self._layout.network_lanes {
+            self.words.lane[l].next = self.lane[l].val();
         }
-        self.tx.tdata.next = self.word[0].val();
+        self.tx.tdata.next = self.words.word[0].val();
         self.tx_upper_words.next = self.all_upper_words.val();
         for w in 0..self.tx_upper.len() {
-            self.tx_upper[w].next = self.word[w + 1].val();
+            self.tx_upper[w].next = self.words.word[w + 1].val();
         }
         if self.marks_lengths.val() {
             self.tx_upper_words.next = self.user.val().get_bits::<4>(16);

@@ -3,11 +3,13 @@
 mod decoder;
 mod encoder;
 mod gatherer;
+mod lanes;
 mod slice;
 mod splitter;
 
 pub(super) use decoder::Decoder;
 pub(super) use encoder::Encoder;
 pub(super) use gatherer::Gatherer;
+pub(super) use lanes::{LanesToWords, WordsToLanes};
 pub(super) use slice::Slice;
 pub(super) use splitter::Splitter;

@@ -5,6 +5,7 @@
 use super::envelope::EnvelopeIn;
 use crate::adapter::beat::{BeatOut, LanesIn, LanesOut};
 use crate::adapter::layout::{Layout, Store};
+use crate::adapter::stages::LanesToWords;
 use crate::cells::{constant, counter, repeated, signals};
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
@@ -52,6 +53,7 @@ pub struct MessageRam {
     pub to: BeatOut,
     /// A byte of that beat, and above it whether it is kept.
     pub to_lane: LanesOut,
+    written: LanesToWords,
     word: Vec<Ram<32>>,
     address: Register<Bits<32>>,
     /// The beats of this message that have been read.
@@ -64,9 +66,8 @@ pub struct MessageRam {
     tag: Register<Bits<16>>,
     reads: Signal<Local, Bit>,
     ends: Signal<Local, Bit>,
-    /// A word on its way into or out of lanes, and one of those lanes.
-    shifted: Signal<Local, Bits<32>>,
-    byte: Signal<Local, Bits<9>>,
+    /// The bytes of a word that are not yet in lanes.
+    rest: Signal<Local, Bits<32>>,
     #[radix(16)]
     slot_mask: Constant<Bits<32>>,
     #[radix(16)]
@@ -88,6 +89,7 @@ impl MessageRam {
             read_address: Signal::default(),
             to: BeatOut::default(),
             to_lane: signals(lanes),
+            written: LanesToWords::new(lanes),
             word: repeated(layout.network_words(), || Ram::new(address_bits, &[])),
             address: Register::narrow(address_bits + 1, 0),
             beats: counter(beat_mask),
@@ -98,8 +100,7 @@ impl MessageRam {
             tag: Register::default(),
             reads: Signal::default(),
             ends: Signal::default(),
-            shifted: Signal::default(),
-            byte: Signal::default(),
+            rest: Signal::default(),
             slot_mask: constant(match packing {
                 Packing::Ring => 0,
                 Packing::Slots => beat_mask,
@@ -136,27 +137,24 @@ impl Logic for MessageRam {
             }
         }
 
-        self.shifted.next = 0.into();
+        for l in 0..self.write_lane.len() {
+            self.written.lane[l].next = self.write_lane[l].val();
+        }
         for w in 0..self.word.len() {
             self.word[w].clock.next = self.clock.val();
             self.word[w].write.next = self.write.val();
             self.word[w].write_address.next = self.write_address.val();
-            for b in 0..4 {
-                self.byte.next = self.write_lane[4 * w + b].val();
-                self.shifted.next =
-                    (self.shifted.val() >> 8) | (bit_cast::<32, 9>(self.byte.val()) << 24);
-            }
-            self.word[w].write_data.next = self.shifted.val();
+            self.word[w].write_data.next = self.written.word[w].val();
             self.word[w].read.next = self.reads.val();
             self.word[w].read_address.next = self.address.q.val();
-            self.shifted.next = self.word[w].read_data.val();
+            self.rest.next = self.word[w].read_data.val();
             for b in 0..4 {
-                self.to_lane[4 * w + b].next = bit_cast::<9, 32>(self.shifted.val() & 0xff)
+                self.to_lane[4 * w + b].next = bit_cast::<9, 32>(self.rest.val() & 0xff)
                     .replace_bit(
                         8,
                         !self.last.q.val() || self.bytes.q.val() > self.position[4 * w + b].val(),
                     );
-                self.shifted.next = self.shifted.val() >> 8;
+                self.rest.next = self.rest.val() >> 8;
             }
         }
         self.read_address.next = self.address.q.val();
