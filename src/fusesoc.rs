@@ -4,13 +4,15 @@ use ocube_gen::{File, GENERATED};
 use std::path::Path;
 
 const HEADER_EXTENSIONS: [&str; 4] = ["vh", "svh", "h", "inc"];
+/// Of the files that no tool reads with the design.
+const AID_EXTENSIONS: [&str; 3] = ["f", "veo", "csv"];
 
 pub struct Core<'a> {
     /// Also the name of the design's file list.
     pub name: &'a str,
     pub top: &'a str,
-    /// What the names of ocube's own files begin with.
-    pub prefix: &'a str,
+    /// They need not be free of warnings.
+    pub has_users_sources: bool,
     /// All that is in the folder.
     pub files: &'a [File],
 }
@@ -19,18 +21,17 @@ impl Core<'_> {
     pub fn file(&self) -> File {
         let Self { name, top, .. } = self;
         let paths = || self.files.iter().map(|file| &*file.path);
-        let is_users = |path: &&Path| {
-            path.components().count() == 1 && !path.to_string_lossy().starts_with(self.prefix)
-        };
         let listed = self.listed();
-        let others = (paths().filter(is_users)).filter(|path| !listed.contains(path));
-        let entries: String = others
-            .chain(listed.clone())
-            .map(|path| entry(path, listed.contains(&path)))
+        let (of_bench, of_design): (Vec<_>, Vec<_>) = paths().partition(|it| it.starts_with("tb"));
+        let is_read = |path: &&Path| {
+            !listed.contains(path) && !AID_EXTENSIONS.iter().any(|it| has_extension(path, it))
+        };
+        let read = of_design.into_iter().filter(is_read);
+        let entries: String = (read.map(|path| entry(path, false)))
+            .chain(listed.iter().map(|path| entry(path, true)))
             .collect();
-        // A user's own sources need not be free of warnings.
-        let lenient = match paths().any(|path| is_users(&path)) {
-            true => ", -Wno-fatal",
+        let lenient = match self.has_users_sources {
+            true => ", -Wno-fatal, +1364-2005ext+v",
             false => "",
         };
         let standard = match listed.iter().any(|path| has_extension(path, "sv")) {
@@ -38,11 +39,13 @@ impl Core<'_> {
             false => "-g2005",
         };
 
-        let bench = paths().find(|path| path.starts_with("tb") && has_extension(path, "v"));
+        let bench = of_bench.iter().find(|path| has_extension(path, "v"));
+        let images = of_bench.iter().filter(|path| has_extension(path, "hex"));
+        let images: String = images.map(|path| entry(path, false)).collect();
         let [bench_files, sim_target] = bench.map_or(Default::default(), |path| {
             let module = path.file_stem().unwrap_or_default().to_string_lossy();
             [
-                format!("  bench:\n    files:\n{}", entry(path, true)),
+                format!("  bench:\n    files:\n{images}{}", entry(path, true)),
                 format!(
                     "  sim:
     description: Runs the self-checking bench in Icarus Verilog

@@ -74,7 +74,9 @@ impl Sources {
             let help = "`cosim` checks their Verilog against the model";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
-        sources.add_core(&top, prefix);
+        let mut kinds = machine.design().kinds();
+        let has_users_sources = kinds.any(|(_, kind)| !kind.module.wrappings().is_empty());
+        sources.add_core(&top, has_users_sources);
         Ok(sources)
     }
 
@@ -83,7 +85,7 @@ impl Sources {
         let kit = Kit::new(machine, prefix)?;
         let mut sources = Self::new(config, kit.top, kit.files);
         sources.warnings.extend(kit.warning);
-        sources.add_core(&format!("{prefix}_network"), prefix);
+        sources.add_core(&format!("{prefix}_network"), false);
         Ok(sources)
     }
 
@@ -137,11 +139,11 @@ impl Sources {
     }
 
     /// `name` is that of the file list.
-    fn add_core(&mut self, name: &str, prefix: &str) {
+    fn add_core(&mut self, name: &str, has_users_sources: bool) {
         let core = Core {
             name,
             top: &self.top,
-            prefix,
+            has_users_sources,
             files: &self.files,
         };
         self.files.push(core.file());

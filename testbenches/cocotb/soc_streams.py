@@ -49,7 +49,9 @@ class Node:
         return getattr(self.top, self.prefix + name)
 
     def attach(self, end: type, port: str) -> AxiStreamSource | AxiStreamSink | AxiStreamMonitor:
-        attached = end(AxiStreamBus.from_prefix(self.top, self.prefix + port), self.clock, self.reset)
+        attached = end(
+            AxiStreamBus.from_prefix(self.top, self.prefix + port), self.clock, self.reset
+        )
         attached.log.setLevel(logging.ERROR)
         return attached
 

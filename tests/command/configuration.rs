@@ -60,6 +60,7 @@ fn the_manual_lists_every_key() {
     for section in [
         "network",
         "node",
+        "ports",
         "traffic",
         "objects",
         "collector",

@@ -144,14 +144,46 @@ fn the_generated_bench_passes_and_lint_is_silent() {
     }
 }
 
+fn fusesoc(sandbox: &Sandbox, target: &str, core: &str) -> Run {
+    sandbox.shell(&format!(
+        "XDG_CACHE_HOME=\"$PWD/cache\" XDG_DATA_HOME=\"$PWD/data\" PATH=\"{VENV}:$PATH\" \
+         fusesoc --cores-root rtl run --target {target} {core}"
+    ))
+}
+
+#[test]
+fn fusesoc_finds_a_users_includes_and_memories() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.vh", "`define SUM 8'h33\n");
+    sandbox.write("fixed.hex", "11\n11\n");
+    sandbox.write("own.hex", "22\n22\n");
+    sandbox.write(
+        "tile.v",
+        "module tile(input clock, reset, output reg done, failed);
+`include \"sum.vh\"
+  reg [7:0] fixed [0:1], own [0:1];
+  initial $readmemh(\"fixed.hex\", fixed);
+  always @(posedge clock) begin
+    done <= !reset;
+    failed <= !reset && done && fixed[done] + own[done] !== `SUM;
+    if (failed && !reset) own[done] <= 0;
+  end
+endmodule
+",
+    );
+    let node = "kind: verilog, sources: [tile.v], top: tile, memories: {own: own.hex}";
+    sandbox.write(
+        "tile.yaml",
+        format!("network: {{nodes: 2}}\nnode: {{{node}}}\n"),
+    );
+    sandbox.run("gen tile.yaml -o rtl").ends(0, &[]);
+    fusesoc(&sandbox, "lint", "ocube_machine").ends(0, &[]);
+    let bench = fusesoc(&sandbox, "sim", "ocube_machine");
+    bench.ends(0, &[]).prints(&["PASS"]);
+}
+
 #[test]
 fn fusesoc_lints_and_simulates_the_core() {
-    let fusesoc = |sandbox: &Sandbox, target: &str, core: &str| {
-        sandbox.shell(&format!(
-            "XDG_CACHE_HOME=\"$PWD/cache\" XDG_DATA_HOME=\"$PWD/data\" PATH=\"{VENV}:$PATH\" \
-             fusesoc --cores-root rtl run --target {target} {core}"
-        ))
-    };
     let all = [
         "ports.data_bits=64 ports.clock_crossing=true",
         "",
