@@ -4,6 +4,8 @@ network:
   nodes: 4
   router: input-queued
   virtual_channels: 1
+  look_ahead: true
+  speculation: true
   link_width: 128
   clock: 200 MHz
 ports:

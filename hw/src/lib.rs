@@ -11,8 +11,6 @@
 //! A machine is four choices, and each can be your own: a [`Graph`], a [`RoutingRelation`], a
 //! [`Router`] and a [`Node`].
 
-#[doc(hidden)]
-pub mod adapter;
 mod board;
 pub mod cells;
 mod check;
@@ -29,8 +27,6 @@ mod routers;
 mod routing;
 mod shared;
 mod signal_tree;
-#[doc(hidden)]
-pub mod soc;
 mod topology;
 
 #[doc(hidden)]
@@ -49,6 +45,8 @@ pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
 #[doc(hidden)]
 pub use nodes::{Extent, NodeList, NodePort, StreamPort, TappedPort, WidePort};
 pub use nodes::{Node, Site, Socket, Streams};
+#[doc(hidden)]
+pub use nodes::{adapter, soc};
 pub use plan::Plan;
 pub use router_part::RouterPart;
 pub use routers::circuit::Priority;

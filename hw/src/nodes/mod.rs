@@ -1,11 +1,14 @@
 //! What a node must give, and the nodes that are built in: one folder each.
 
+pub mod adapter;
 pub mod axi;
 pub(crate) mod generator;
 mod node;
 mod node_list;
 mod ports;
 pub(crate) mod processor;
+pub mod soc;
+mod soc_port;
 mod socket;
 pub(crate) mod verilog;
 

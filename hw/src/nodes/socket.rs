@@ -2,8 +2,8 @@
 
 use super::node_list::NodeList;
 use super::ports::{CLASS_NAMES, NodePort, TappedPort};
+use super::soc_port::SocPort;
 use crate::error::probe;
-use crate::soc::SocPort;
 use crate::{Collector, Contract, Error, Fabric};
 use ocube_netlist::prelude::Block;
 use ocube_netlist::{Design, Inputs, KindId};

@@ -1,8 +1,7 @@
 //! The ports that a machine shows to the SoC around it, and the stream ports of bare nodes among them.
 
 pub mod keys;
-mod port;
 mod streams;
 
-pub use port::{Channel, Direction, Field, SocPort};
+pub use super::soc_port::{Channel, Direction, Field, SocPort};
 pub use streams::StreamPorts;
