@@ -1,6 +1,6 @@
 //! A whole machine: kinds of block, their instances, and the wires between them.
 
-use crate::flatten::flatten;
+use crate::flatten::{flatten, inlined};
 use crate::ir::{Module, NodeId, Op, mask};
 use crate::lower::lower;
 use crate::model::{Model, Top};
@@ -139,7 +139,7 @@ impl Design {
         }
         let block = construct();
         let module = lower(&Scope::of(name, &block), name)?;
-        let edited = self.edits.flat.get(name).cloned();
+        let edited = self.edits.modules.get(name).map(|[_, flat]| flat.clone());
         let is_foreign = edited.is_some() || !module.wrappings().is_empty();
         let flat = edited.map_or_else(|| flatten(&module, name).map(Arc::new), Ok)?;
         if let Some(output) = flat
@@ -306,6 +306,23 @@ impl Design {
             Place::Register(index) => flat.registers[index].width,
             Place::RamData(index) => flat.rams[index].width,
         }
+    }
+
+    /// The flat module of a kind that was read from Verilog, with its [`Module::wires`].
+    #[doc(hidden)]
+    pub fn with_wires(&self, kind: KindId) -> Option<Module> {
+        let Kind {
+            name,
+            module,
+            is_foreign,
+            ..
+        } = self.kind(kind);
+        let source = self
+            .edits
+            .modules
+            .get(name)
+            .map_or(module, |[source, _]| source);
+        is_foreign.then(|| inlined(source, name).expect("it has been flattened before"))
     }
 
     /// Whether any of it was read from Verilog.

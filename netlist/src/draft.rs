@@ -47,7 +47,8 @@ impl Draft {
         for id in module.roots_mut() {
             *id = resolver.resolve(*id)?;
         }
-        for (id, _) in &mut module.names {
+        let wires = module.wires.iter_mut().flat_map(|wire| &mut wire.words);
+        for id in module.names.iter_mut().map(|(id, _)| id).chain(wires) {
             *id = resolver.resolve(*id)?;
         }
         // A note on a value that nothing uses must not bring it to life.

@@ -12,8 +12,8 @@ use std::sync::Arc;
 pub struct Edits {
     /// Where the Verilog is.
     pub folder: Option<PathBuf>,
-    /// By the name of the kind.
-    pub(crate) flat: HashMap<String, Arc<Module>>,
+    /// By the name of the kind: its logic as it was read, and flat.
+    pub(crate) modules: HashMap<String, [Arc<Module>; 2]>,
 }
 
 impl Edits {
@@ -48,12 +48,8 @@ impl Edits {
                 name.clone_from(path);
             }
         }
-        self.flat.insert(kind.name.clone(), Arc::new(flat));
+        (self.modules).insert(kind.name.clone(), [module, flat].map(Arc::new));
         Ok(())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.flat.is_empty()
     }
 }
 

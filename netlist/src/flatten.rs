@@ -2,12 +2,19 @@
 
 use crate::Error;
 use crate::draft::Draft;
-use crate::ir::{Module, NodeId, Op, Output, Ram, RamShape, Register};
+use crate::ir::{Module, NodeId, Op, Output, Ram, RamShape, Register, Wire};
 use crate::optimise::{Keep, optimise};
 
 /// The result keeps the ports, registers and RAMs of the hierarchy, at the same widths, so that
 /// every engine shows the same signals.
 pub(crate) fn flatten(top: &Module, name: &str) -> Result<Module, Error> {
+    let mut flat = inlined(top, name)?;
+    flat.wires.clear();
+    Ok(optimise(flat, Keep::Everything))
+}
+
+/// Likewise, with every value as its source has it.
+pub(crate) fn inlined(top: &Module, name: &str) -> Result<Module, Error> {
     let mut draft = Draft::default();
     let inputs: Vec<_> = (top.inputs.iter().enumerate())
         .map(|(index, input)| {
@@ -23,7 +30,7 @@ pub(crate) fn flatten(top: &Module, name: &str) -> Result<Module, Error> {
             ..output.clone()
         })
         .collect();
-    Ok(optimise(draft.finish()?, Keep::Everything))
+    draft.finish()
 }
 
 /// Copies `module` into `draft` and returns the values of its outputs.
@@ -91,6 +98,13 @@ pub(crate) fn inline(
         },
         ..ram.clone()
     }));
+    draft
+        .module
+        .wires
+        .extend(module.wires.iter().map(|wire| Wire {
+            path: format!("{prefix}{}", wire.path),
+            words: wire.words.iter().copied().map(copy).collect(),
+        }));
     for (child, wires) in module.children.iter().zip(child_outputs) {
         let inputs: Vec<_> = child.inputs.iter().map(|input| input.map(copy)).collect();
         let values = inline(

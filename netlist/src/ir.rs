@@ -252,6 +252,13 @@ pub enum Note {
     Version(String),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Wire {
+    pub path: String,
+    /// Lowest first. All but the last have 32 bits.
+    pub words: Vec<NodeId>,
+}
+
 /// One block. Two blocks are the same hardware exactly when their modules are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Module {
@@ -274,6 +281,9 @@ pub struct Module {
     pub notes: Vec<(NodeId, Note)>,
     /// The user's Verilog that all of the logic was read from, and that stands for it in other tools.
     pub foreign: Option<Arc<Wrapping>>,
+    /// What a user's Verilog has names for. A flat module has none, since they would hinder its
+    /// optimisation.
+    pub wires: Vec<Wire>,
 }
 
 impl Index<NodeId> for Module {

@@ -1,5 +1,6 @@
 //! What can be recorded.
 
+use super::wires::WireOf;
 use crate::Engine;
 use ocube_netlist::{Design, KindId, Place, SignalId};
 use std::rc::Rc;
@@ -33,15 +34,25 @@ pub struct Probe {
     /// The value is read again only when one of these has changed.
     pub depends_on: Vec<SignalId>,
     pub read: Rc<Reader>,
+    /// A wire of a user's Verilog, which may have any width, in place of those two.
+    pub wire: Option<WireOf>,
 }
 
 impl Probe {
     /// A port or register as it is.
     pub fn of(design: &Design, signal: SignalId) -> Self {
-        let width = design.width(signal);
         Self {
-            kind: signal.kind,
-            path: design.path(signal),
+            depends_on: vec![signal],
+            read: Rc::new(move |engine, instance| Some(engine.read(signal, instance))),
+            ..Self::blank(signal.kind, design.path(signal), design.width(signal))
+        }
+    }
+
+    /// One that never has a value.
+    pub(super) fn blank(kind: KindId, path: String, width: u32) -> Self {
+        Self {
+            kind,
+            path,
             width,
             // Narrow values are counts and addresses; wide ones are data.
             radix: if width <= 16 {
@@ -50,9 +61,10 @@ impl Probe {
                 Radix::Hexadecimal
             },
             by_default: false,
-            section: signal.kind.0,
-            depends_on: vec![signal],
-            read: Rc::new(move |engine, instance| Some(engine.read(signal, instance))),
+            section: kind.0,
+            depends_on: Vec::new(),
+            read: Rc::new(|_, _| None),
+            wire: None,
         }
     }
 
@@ -71,7 +83,8 @@ impl Probe {
     }
 
     /// Puts in `bits` what a file holds for `value`: a character for each bit, highest first.
-    pub(super) fn spell(&self, value: Option<u32>, bits: &mut Vec<u8>) {
+    /// `upper` has the words above it.
+    pub(super) fn spell(&self, value: Option<u32>, upper: &[u32], bits: &mut Vec<u8>) {
         let digits = |word: u32, width| {
             (0..width)
                 .rev()
@@ -87,7 +100,13 @@ impl Probe {
                 let spelt = letters.flat_map(|letter| digits(letter.into(), u8::BITS));
                 bits.extend(spelt.take(self.width as usize));
             }
-            (Some(value), _) => bits.extend(digits(value, self.width)),
+            (Some(value), _) => {
+                let words = upper.iter().rev().chain([&value]);
+                let all = words.flat_map(|&word| digits(word, u32::BITS));
+                bits.extend(
+                    all.skip((self.width.next_multiple_of(u32::BITS) - self.width) as usize),
+                );
+            }
         }
     }
 

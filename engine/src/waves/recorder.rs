@@ -103,7 +103,7 @@ impl Recorder {
             dump.change(0, &[clock])?;
         }
         for change in self.changes.drain(..) {
-            self.selection.probes[change.probe].spell(change.value, &mut self.bits);
+            self.selection.probes[change.probe].spell(change.value, &change.upper, &mut self.bits);
             for dump in &mut self.dumps {
                 dump.change(change.variable + 1, &self.bits)?;
             }

@@ -64,16 +64,21 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// A free path near `name`. An index becomes `_3`, since a probe's glob would misread `[3]`.
+    /// A free path near `name`.
     pub fn claim(&mut self, name: &str) -> String {
-        let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && letter != '.';
-        let stem = name.replace(']', "").replace(is_odd, "_");
+        let stem = path(name);
         let (mut path, mut rivals) = (stem.clone(), self.taken.len());
         while !self.taken.insert(path.clone()) {
             (path, rivals) = (format!("{stem}_{rivals}"), rivals + 1);
         }
         path
     }
+}
+
+/// An index becomes `_3`, since a probe's glob would misread `[3]`.
+pub(super) fn path(name: &str) -> String {
+    let is_odd = |letter: char| !letter.is_ascii_alphanumeric() && letter != '.';
+    name.replace(']', "").replace(is_odd, "_")
 }
 
 /// The file, line and column in attributes such as `tile.v:8.3-8.68|tile.v:7.1-9.4`.

@@ -2,10 +2,10 @@
 
 use super::arithmetic::{Value, Wide};
 use super::json::{self, Bit, Direction, number};
-use super::names::{Names, remark};
+use super::names::{Names, path, remark};
 use super::{read_enables, rules};
 use crate::draft::Draft;
-use crate::ir::{Input, MAX_WIDTH, NodeId, Op, Output};
+use crate::ir::{Input, MAX_WIDTH, NodeId, Op, Output, Wire};
 use crate::{Error, Imported, ImportedPort, Remark, Sources};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,6 +64,8 @@ pub(super) fn read(source: &json::Module, sources: Sources) -> Result<Imported, 
             .map(|(name, port)| reader.add_output(name, port)),
     );
 
+    reader.add_wires();
+
     let mut module = match std::mem::take(&mut reader.draft).finish() {
         Ok(module) => module,
         Err(Error::Loop { signals }) => return Err(reader.explain_loop(&cells, &signals)),
@@ -106,6 +108,10 @@ impl Reader<'_> {
         for &bit in bits {
             self.warn_if_undriven(bit);
         }
+        self.value(bits, limb)
+    }
+
+    fn value(&mut self, bits: &[Bit], limb: u32) -> Value {
         let home = |bit: &Bit| self.nets.get(&bit.net()?).copied();
         let are_neighbours =
             |low: &Bit, high: &Bit| home(low).map(|(node, at)| (node, at + 1)) == home(high);
@@ -125,6 +131,23 @@ impl Reader<'_> {
         {
             let message = format!("`{name}` has bits that nothing drives, which read as 0");
             self.warnings.push(remark(&wire.attributes, message));
+        }
+    }
+
+    /// Those that are whole: Yosys has removed the logic that nothing uses.
+    fn add_wires(&mut self) {
+        for (
+            name,
+            json::Wire {
+                hide_name, bits, ..
+            },
+        ) in &self.source.netnames
+        {
+            let is_known = |bit: &Bit| bit.net().is_none_or(|net| self.nets.contains_key(&net));
+            if *hide_name == 0 && !bits.is_empty() && bits.iter().all(is_known) {
+                let (path, words) = (path(name), self.value(bits, MAX_WIDTH));
+                self.draft.module.wires.push(Wire { path, words });
+            }
         }
     }
 

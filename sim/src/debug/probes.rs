@@ -3,7 +3,7 @@
 use crate::nodes::verilog;
 use crate::state::EngineState;
 use ocube_engine::Engine;
-use ocube_engine::waves::{Probe, Radix};
+use ocube_engine::waves::{Probe, Radix, add_wires};
 use ocube_hw::{Buffer, Buffers, Contents, Machine, Place};
 use ocube_netlist::ir::width_of;
 use std::rc::Rc;
@@ -66,6 +66,7 @@ pub fn probes(machine: &Machine) -> Vec<Probe> {
         let queues = queues.iter().enumerate();
         probes.extend(queues.flat_map(|(index, it)| contents(machine, buffers, index, it)));
     }
+    add_wires(design, &mut probes);
     if let Some((wires, phase)) = machine.collector_wires().zip(machine.collector_phase()) {
         probes.push(Probe {
             by_default: true,
@@ -101,6 +102,7 @@ fn contents(
             radix: Radix::Decimal,
             by_default: true,
             section: buffer.kind.0,
+            wire: None,
             depends_on: buffer.registers.clone(),
             read: Rc::new(move |engine: &dyn Engine, instance| {
                 let place = Place {

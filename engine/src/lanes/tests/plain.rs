@@ -41,7 +41,7 @@ impl Instance {
                     then,
                     otherwise,
                 } => values[[otherwise, then][values[condition.index()] as usize].index()],
-                Op::ChildOutput { .. } => unreachable!("the module is flat"),
+                Op::ChildOutput { .. } | Op::Reset => unreachable!("the module is flat, and ours"),
             };
             values.push(value & mask(node.width));
         }
@@ -59,7 +59,14 @@ impl Instance {
             .zip(&mut self.rams)
             .zip(&mut self.ram_data)
         {
-            let [read, from, write, to, value] = ram.ports().map(|port| values[port.index()]);
+            let ports = [
+                ram.read,
+                ram.read_address,
+                ram.write,
+                ram.write_address,
+                ram.write_data,
+            ];
+            let [read, from, write, to, value] = ports.map(|port| values[port.index()]);
             if read == 1 {
                 *data = words[from as usize];
             }

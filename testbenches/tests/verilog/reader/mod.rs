@@ -5,3 +5,4 @@ mod harness;
 mod random;
 mod refusals;
 mod sources;
+mod waves;
