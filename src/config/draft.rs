@@ -4,7 +4,7 @@ use super::{Config, board, experiment, network, ports};
 use crate::boards::Board;
 use crate::parts::{PRESETS, Parts};
 use ocube_config::yaml::{self, Content, Node};
-use ocube_config::{Diagnostic, Place, Result, Settings, one_of, quoted, spelling};
+use ocube_config::{Diagnostic, Place, Result, Settings, one_of, quoted, spelling, text_file};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -145,7 +145,16 @@ fn preset(machine: &Path) -> Option<&'static [&'static str]> {
 /// BookSim's files go by these names.
 fn suggest_import(error: Diagnostic, path: &Path) -> Diagnostic {
     let name = path.to_string_lossy();
-    match path.is_file() && (name.ends_with(".cfg") || name.ends_with("config")) {
+    let has_statements = || {
+        let text = text_file::read(path, "YAML", 1 << 20);
+        text.is_ok_and(|it| {
+            it.text()
+                .lines()
+                .any(|line| line.contains('=') && line.contains(';'))
+        })
+    };
+    match (name.ends_with(".cfg") || name.ends_with("config")) && path.is_file() && has_statements()
+    {
         true => error.help("if this is a BookSim 2 file, `ocube import` makes a machine of it"),
         false => error,
     }

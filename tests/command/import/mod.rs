@@ -34,4 +34,8 @@ fn a_file_that_was_not_imported_is_told_to_be() {
     let sandbox = Sandbox::new();
     sandbox.write("net.cfg", MESH);
     sandbox.run("sim net.cfg").fails(2, &["`ocube import`"]);
+    sandbox.write("net.cfg", "network: {topology: mush}");
+    sandbox
+        .run("sim net.cfg")
+        .fails(2, &["did you mean `mesh`?"]);
 }

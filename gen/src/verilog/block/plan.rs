@@ -153,7 +153,8 @@ pub(super) fn destinations(module: &Module) -> impl Iterator<Item = (NodeId, Str
             "write_address",
             "write_data",
         ];
-        ram.ports().zip(ports.map(|port| format!("{}_{port}", ram.name)))
+        ram.ports()
+            .zip(ports.map(|port| format!("{}_{port}", ram.name)))
     });
     let children = module.children.iter().flat_map(|child| {
         (child.inputs.iter().zip(&child.module.inputs))
