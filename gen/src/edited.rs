@@ -1,6 +1,6 @@
 //! Reads back a folder of generated Verilog, whose blocks may have been edited.
 
-use crate::verilog::{Library, TOP};
+use crate::verilog::{INSTANCE, Library, TOP};
 use crate::yosys::{self, Request};
 use crate::{Error, File, Verilog};
 use ocube_netlist::ir::{Module, Side};
@@ -181,6 +181,15 @@ fn gather_paths(
     let block = library.block(module);
     for (name, variable) in block.state() {
         paths.insert(format!("{verilog}{variable}"), format!("{design}{name}"));
+    }
+    if module.foreign.is_some() {
+        let rams = module.rams.iter().map(|ram| &ram.name);
+        for name in module.registers.iter().map(|it| &it.name).chain(rams) {
+            paths.insert(
+                format!("{verilog}{INSTANCE}.{name}"),
+                format!("{design}{name}"),
+            );
+        }
     }
     for (child, instance) in module.children.iter().zip(&block.children) {
         let within = [

@@ -4,7 +4,7 @@ use super::terminal::{Progress, Reporter, spinning, stdout};
 use crate::config::{Config, memory};
 use crate::failure::explain;
 use crate::record::{self, Audience, Ending, Recording, Records};
-use ocube_config::Result;
+use ocube_config::{Diagnostic, Result};
 use ocube_engine::{Engine, EngineKind};
 use ocube_hw::Machine;
 use ocube_sim::{Report, SelfTest};
@@ -32,8 +32,13 @@ pub fn build_for(engines: &[EngineKind], config: &Config) -> Result<Machine> {
 pub fn start(
     kind: EngineKind,
     machine: &Machine,
+    waves: Option<&Recording>,
     threads: NonZeroUsize,
 ) -> Result<Box<dyn Engine>> {
+    if waves.is_some() && kind == EngineKind::Verilator && machine.design().has_foreign() {
+        let title = "Verilator does not show the registers in Verilog of your own";
+        return Err(Diagnostic::bad_input(title).help("record waves with `--engine lanes`"));
+    }
     spinning(STARTING, || kind.start_on(machine.design(), threads)).map_err(explain)
 }
 

@@ -41,7 +41,7 @@ pub fn run(parts: &Parts, arguments: &Run) -> Result<()> {
     let kind = EngineKind::from(arguments.engine);
     let machine = clocking::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves.wanted(), &config, &machine)?;
-    let mut engine = clocking::start(kind, &machine, arguments.threads.most())?;
+    let mut engine = clocking::start(kind, &machine, waves.as_ref(), arguments.threads.most())?;
     let ending = clocking::run(&config, &machine, engine.as_mut(), waves.into(), true)?;
     reporter.warn(ending.warnings);
     let report = ending.result.map_err(failure::explain)?;

@@ -37,10 +37,6 @@ pub fn sim(parts: &Parts, arguments: &Sim) -> Result<()> {
     }
     let machine = clocking::build_for(&[kind], &config)?;
     let waves = Recording::prepare(&arguments.waves.wanted(), &config, &machine)?;
-    if waves.is_some() && kind == EngineKind::Verilator && machine.design().has_foreign() {
-        let title = "Verilator does not show the registers in Verilog of your own";
-        return Err(Diagnostic::bad_input(title).help("record waves with `--engine lanes`"));
-    }
     let page = RunPage::prepare(
         arguments.html.as_deref(),
         arguments.links.as_deref(),
@@ -57,7 +53,7 @@ pub fn sim(parts: &Parts, arguments: &Sim) -> Result<()> {
         .waves
         .files(outputs.into_iter().flatten().cloned());
     OutputFile::require_distinct(outputs, &config.inputs)?;
-    let mut engine = clocking::start(kind, &machine, threads)?;
+    let mut engine = clocking::start(kind, &machine, waves.as_ref(), threads)?;
     if config.is_self_test() {
         let ending = clocking::self_test(&machine, engine.as_mut(), waves)?;
         reporter.warn(ending.warnings);

@@ -1,7 +1,7 @@
 //! The keys, file lists and memory files.
 
 use super::{reciters, with_module};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Run, Sandbox};
 use serde_json::json;
 
 /// Its output is `Scale * SCALE + `OFFSET + `EXTRA`, so it shows what reached Yosys.
@@ -125,4 +125,61 @@ fn a_memory_file_is_read_as_readmemh_reads_it_or_is_refused() {
         .fails(2, &["text_1.hex", "node 1 needs it"]);
     let overwrite = "sim node.yaml --export default.hex";
     sandbox.run(overwrite).fails(2, &["default.hex"]);
+}
+
+#[test]
+fn yosys_runs_once_for_a_design_whatever_the_network() {
+    let sandbox = project();
+    let yosys = sandbox.shell("command -v yosys").succeeds().stdout;
+    let log = sandbox.path("runs");
+    let counter = format!(
+        "#!/bin/sh\necho >> '{}'\nexec '{}' \"$@\"\n",
+        log.display(),
+        yosys.trim()
+    );
+    sandbox.write("counted/yosys", counter);
+    sandbox.shell("chmod +x counted/yosys").succeeds();
+    let path = format!(
+        "{}:{}",
+        sandbox.path("counted").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let runs_after = |arguments: &str| {
+        let mut command = sandbox.command(&format!("sim ip/sum.yaml {arguments}"));
+        Run::of(
+            command
+                .env("PATH", &path)
+                .env("OCUBE_CACHE", sandbox.path("cache")),
+        )
+        .succeeds();
+        sandbox.read("runs").lines().count()
+    };
+    assert_eq!(
+        [runs_after(""), runs_after("--set network.nodes=4")],
+        [1, 1]
+    );
+    assert_eq!(runs_after("--set node.parameters.Scale=5"), 2);
+    sandbox.write("ip/rtl/inc/extra.vh", "`define EXTRA 7\n");
+    assert_eq!(runs_after(""), 3);
+}
+
+#[test]
+fn memories_are_loaded_in_a_generated_copy_that_has_been_edited() {
+    let sandbox = reciters();
+    super::write_numbers(&sandbox, 4);
+    let machine = "node.yaml --set node.memories.text=text_{node}.hex";
+    sandbox.run(&format!("gen {machine} -o rtl"));
+    sandbox.write(
+        "rtl/reciter.v",
+        sandbox.read("rtl/reciter.v") + "// Edited.\n",
+    );
+    let run = sandbox
+        .run(&format!("sim {machine} --verilog rtl"))
+        .succeeds();
+    let mut lines = Vec::from_iter(run.stdout.lines().take(4));
+    lines.sort();
+    assert_eq!(lines, ["0", "1", "2", "3"]);
+    run.prints(&["With the edits in reciter.v"]);
+    let waves = format!("sim {machine} --engine verilator --vcd run.vcd");
+    sandbox.run(&waves).fails(2, &["`--engine lanes`"]);
 }
