@@ -60,8 +60,8 @@ impl Sources {
             .any(|(_, kind)| !kind.preloads.is_empty())
         {
             let title = "only the bench loads `node.memories`; a netlist or a bitstream lacks them";
-            let help =
-                "for hardware, fill the memory with `$readmemh` in the module, or by messages";
+            let help = "synthesis also removes what an empty ROM feeds, so sizes may be far too small; for \
+                 hardware, fill the memory with `$readmemh` in the module, or by messages";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
         if !machine.soc_ports().is_empty() {

@@ -42,6 +42,7 @@ pub fn read_changes(design: &Design, folder: &Path) -> Result<Changes, Error> {
             files: compiled.map(|file| folder.join(&file.path)).collect(),
             top: block.name.clone(),
             directory: folder.into(),
+            keeps_registers: true,
             ..Request::default()
         })?;
         let joins = joins(&library, kind, &imported)?;

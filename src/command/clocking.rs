@@ -1,6 +1,6 @@
 //! What the commands that clock a machine share: the wait for it to be built, started and run.
 
-use super::terminal::{Progress, Reporter, spinning, stdout};
+use super::terminal::{Progress, Reporter, spinning, stderr, stdout};
 use crate::config::{Config, memory};
 use crate::failure::explain;
 use crate::record::{self, Audience, Ending, Recording, Records};
@@ -77,6 +77,11 @@ struct User {
 impl Audience for User {
     fn progress(&self, fraction: f64) {
         self.bar.set(fraction);
+    }
+
+    fn remarked(&self, remark: &str) {
+        self.bar
+            .aside(|| stderr::write(&format!("note: {remark}\n")));
     }
 
     fn printed(&self, line: &[u8]) -> Result<()> {

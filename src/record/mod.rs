@@ -43,6 +43,8 @@ impl From<Option<Recording>> for Records<'_> {
 pub trait Audience {
     fn progress(&self, _fraction: f64) {}
 
+    fn remarked(&self, _remark: &str) {}
+
     /// A line of the console, with its line feed.
     fn printed(&self, _line: &[u8]) -> Result<()> {
         Ok(())
@@ -185,6 +187,10 @@ impl Observer for Watcher<'_, '_> {
 
     fn printed(&mut self, line: &[u8]) -> io::Result<()> {
         self.check(self.audience.printed(line))
+    }
+
+    fn remarked(&mut self, remark: &str) {
+        self.audience.remarked(remark);
     }
 
     fn progress(&mut self, fraction: f64) {

@@ -34,11 +34,12 @@ fn without_edited_files(mut report: Value) -> (Value, Value) {
 
 #[test]
 fn a_router_that_yosys_has_read_gives_the_report_of_the_original() {
-    for router in ["output-queued", "input-queued", "circuit"] {
-        let (sandbox, machine) = (
-            Sandbox::new(),
-            format!("m.yaml --set network.router={router}"),
-        );
+    for router in [
+        "switching=wormhole",
+        "router=input-queued",
+        "router=circuit",
+    ] {
+        let (sandbox, machine) = (Sandbox::new(), format!("m.yaml --set network.{router}"));
         sandbox.write("m.yaml", MACHINE.replace("16", "32"));
         sandbox.run(&format!("gen {machine} -o rtl")).succeeds();
         for name in sandbox.files().into_keys() {
@@ -102,16 +103,15 @@ fn a_block_that_no_longer_fits_the_top_module_is_refused() {
             "the port `more` of `ocube_router` is new",
         ),
         ("\n);\n", "\n);\nassign = 1;", "syntax error"),
-        (
-            "(s_axis_dropped)",
-            "()); assign s_axis_dropped = s_axis_tvalid; throttle t(.is_open()",
-            "straight from a register",
-        ),
+        ("(s_axis_dropped)", "(dropped)", "straight from a register"),
     ];
     for (old, new, phrase) in cases {
         let sandbox = generated();
-        sandbox.write("rtl/throttle.v", THROTTLE);
         edit(&sandbox, router, old, new);
+        if new == "(dropped)" {
+            let wire = "\n);\nwire dropped;\nassign s_axis_dropped = dropped && s_axis_tvalid;\n";
+            edit(&sandbox, router, "\n);\n", wire);
+        }
         sandbox.run("sim m.yaml --verilog rtl").fails(2, &[phrase]);
     }
 }

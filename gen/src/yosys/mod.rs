@@ -2,6 +2,7 @@
 
 mod log;
 mod parameter;
+mod search;
 mod staging;
 
 pub use parameter::Parameter;
@@ -11,8 +12,9 @@ use crate::cache::Cache;
 use crate::fpga::{YOSYS, program};
 use crate::verilog::is_identifier;
 use crate::{Error, File};
-use ocube_netlist::yosys::{Refusal, SCRIPT, STUB};
+use ocube_netlist::yosys::{Refusal, STUB, script};
 use ocube_netlist::{Imported, Remark, Sources};
+use search::Search;
 use staging::Staged;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,6 +36,8 @@ pub struct Request {
     pub parameters: Vec<(String, Parameter)>,
     /// Where else included and loaded files are looked for.
     pub directory: PathBuf,
+    /// Even those that feed no output, since probes may read them.
+    pub keeps_registers: bool,
 }
 
 pub fn read(request: &Request) -> Result<Arc<Imported>, Error> {
@@ -45,14 +49,23 @@ pub fn read(request: &Request) -> Result<Arc<Imported>, Error> {
         return Err(Remark::new(message).into());
     }
     let (mut staged, yosys) = (Staged::of(request)?, program(&YOSYS)?);
+    if request
+        .parameters
+        .iter()
+        .any(|it| matches!(it.1, Parameter::Text(_)))
+        && let Some(remark) = Search::of(&staged.sources).text_for_a_number()
+    {
+        return Err(staged.in_originals(remark).into());
+    }
     // Unlike its version, this is known without running it.
     let stamp = fs::metadata(&yosys)
         .ok()
         .map(|it| (it.len(), it.modified().ok()));
-    let tool = format!("{} {stamp:?} {SCRIPT}", yosys.display());
+    let script = script(request.keeps_registers);
+    let tool = format!("{} {stamp:?} {script}", yosys.display());
     let entry =
         Cache::open("yosys")?.entry("design", &tool, &files(&staged.sources), |scratch| {
-            elaborate(&yosys, scratch, staged.clone())
+            elaborate((&yosys, &script), scratch, staged.clone())
         })?;
     if entry.join(AS_SYSTEMVERILOG).exists() {
         staged.call_systemverilog();
@@ -62,11 +75,11 @@ pub fn read(request: &Request) -> Result<Arc<Imported>, Error> {
     let mut imported = match ocube_netlist::yosys::read(&netlist?, staged.sources.clone()) {
         Ok(imported) => imported,
         Err(Refusal::Design(remark)) => return Err(staged.in_originals(remark).into()),
-        Err(Refusal::NoTop) => return Err(staged.lacks_top().into()),
+        Err(Refusal::NoTop) => return Err(Search::of(&staged.sources).lacks_top().into()),
         Err(Refusal::Format(cause)) => return Err(Error::cache(&entry)(cause.into())),
     };
     let warnings = [
-        log::warnings(&String::from_utf8_lossy(&log?)),
+        log::warnings(&String::from_utf8_lossy(&log?), &staged.sources),
         imported.warnings,
     ]
     .concat();
@@ -94,7 +107,7 @@ fn files(sources: &Sources) -> Vec<File> {
 }
 
 /// `scratch` holds the files already. It gives the folder that is to be kept.
-fn elaborate(yosys: &Path, scratch: &Path, mut staged: Staged) -> Result<PathBuf, Error> {
+fn elaborate(yosys: (&Path, &str), scratch: &Path, mut staged: Staged) -> Result<PathBuf, Error> {
     let result = scratch.join("ocube-result");
     let write = |path: PathBuf, text: &str| fs::write(path, text).map_err(Error::cache(scratch));
     fs::create_dir(&result).map_err(Error::cache(scratch))?;
@@ -112,7 +125,7 @@ fn elaborate(yosys: &Path, scratch: &Path, mut staged: Staged) -> Result<PathBuf
 }
 
 /// Gives what Yosys has warned of.
-fn run(yosys: &Path, folder: &Path, staged: &Staged) -> Result<String, Error> {
+fn run((yosys, steps): (&Path, &str), folder: &Path, staged: &Staged) -> Result<String, Error> {
     let reading = files(&staged.sources)
         .into_iter()
         .filter(File::is_compiled)
@@ -128,7 +141,7 @@ fn run(yosys: &Path, folder: &Path, staged: &Staged) -> Result<String, Error> {
             )
         });
     let script = format!(
-        "{}{SCRIPT}\nwrite_json ocube-result/{NETLIST}\n",
+        "{}{steps}\nwrite_json ocube-result/{NETLIST}\n",
         String::from_iter(reading)
     );
     fs::write(folder.join("ocube-script.ys"), script).map_err(Error::cache(folder))?;

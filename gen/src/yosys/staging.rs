@@ -15,13 +15,10 @@ use std::sync::LazyLock;
 const LARGEST_FILE: u64 = 256 << 20;
 
 /// Comments and escaped names are matched too, so that a quote in one starts no string.
-static STRING: LazyLock<Regex> = LazyLock::new(|| {
+pub(super) static STRING: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"//[^\n]*|/\*(?s:.*?)\*/|\\\S+|"((?:[^"\\\n]|\\.)*)""#;
     Regex::new(pattern).expect("it is valid")
 });
-
-static MODULE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)(?:^|\*/)\s*module\s+(\w+)").expect("it is valid"));
 
 #[derive(Clone)]
 pub(super) struct Staged {
@@ -193,37 +190,26 @@ impl Staged {
     pub fn original_place(&self, place: Option<(PathBuf, u32)>) -> Option<(PathBuf, u32)> {
         let (copy, line) = place?;
         let index = (self.sources.files.iter()).position(|(name, _)| copy.ends_with(name))?;
-        Some((self.originals[index].clone()?, line.max(1)))
+        Some((self.originals[index].clone()?, line))
     }
 
     pub fn in_originals(&self, remark: Remark) -> Remark {
         let place = self.original_place(remark.place);
         Remark { place, ..remark }
     }
-
-    pub fn lacks_top(&self) -> Remark {
-        let texts = self.sources.files.iter().map(|(_, text)| text);
-        let modules =
-            texts.flat_map(|text| MODULE.captures_iter(text).map(|it| format!("`{}`", &it[1])));
-        let remark = Remark::new(format!("the sources have no module `{}`", self.sources.top));
-        match Vec::from_iter(modules.take(20)).join(", ") {
-            modules if modules.is_empty() => remark,
-            modules => remark.help(format!(
-                "name the top module, which may be one of {modules}"
-            )),
-        }
-    }
 }
 
-/// With the mark by which a generated file may be replaced.
+/// With the mark by which a generated file may be replaced. Icarus wants some directives first on
+/// their line, so it goes at the end of the first line, unless that is continued.
 fn marked(text: &str) -> String {
-    let mark = format!("/* {GENERATED}: a copy of the original. */");
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let rest = rest.trim_end();
-    match first.trim_start() {
+    let (mark, rest) = (
+        format!("{GENERATED}: a copy of the original."),
+        rest.trim_end(),
+    );
+    match first {
         _ if first.contains(GENERATED) => format!("{first}\n{rest}\n"),
-        // Icarus wants this directive first on its line.
-        it if it.starts_with("`include") => format!("{first} // {GENERATED}.\n{rest}\n"),
-        _ => format!("{mark} {first}\n{rest}\n"),
+        _ if first.ends_with('\\') => format!("/* {mark} */ {first}\n{rest}\n"),
+        _ => format!("{first} // {mark}\n{rest}\n"),
     }
 }

@@ -62,7 +62,7 @@ pub(super) struct Wire {
     pub attributes: Attributes,
 }
 
-/// Those with `ocube` in their names are set by [`SCRIPT`](super::SCRIPT).
+/// Those with `ocube` in their names are set by [`script`](super::script).
 #[derive(Deserialize)]
 pub(super) struct Attributes {
     pub init: Option<String>,

@@ -23,25 +23,30 @@ use json::Netlist;
 /// a simulator would.
 pub const STUB: &str = "ocube_stub";
 
-/// What Yosys must do between reading the sources with [`STUB`], and `write_json`.
-///
-/// Simulators ignore `parallel_case`. `flatten` would mix the lines of instances into `src`.
-pub const SCRIPT: &str = "hierarchy -top ocube_stub; attrmap -remove parallel_case; proc -norom; \
-    attrmap -rename src ocube_source; \
-    setattr -set ocube_register 1 t:$*dff* %x:+[Q] w:* %i; \
-    setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; \
-    setattr -set keep_hierarchy 1 ocube_stub/c:*; flatten; opt_clean";
+/// What Yosys must do between reading the sources with [`STUB`], and `write_json`. It removes what
+/// feeds no output, unless that is a register and it `keeps_registers`.
+pub fn script(keeps_registers: bool) -> String {
+    let keep = if keeps_registers { "-set keep 1 " } else { "" };
+    // Simulators ignore `parallel_case`. `flatten` would mix the lines of instances into `src`.
+    format!(
+        "hierarchy -check -top {STUB}; attrmap -remove parallel_case; proc -norom; \
+         attrmap -rename src ocube_source; \
+         setattr -set ocube_register 1 {keep}t:$*dff* %x:+[Q] w:* %i; \
+         setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; \
+         setattr -set keep_hierarchy 1 {STUB}/c:*; flatten; opt_clean"
+    )
+}
 
 /// Why JSON gives no design.
 #[derive(Debug)]
 pub enum Refusal {
     Format(serde_json::Error),
-    /// No source defines the top module.
+    /// The top module is only a black box.
     NoTop,
     Design(Remark),
 }
 
-/// `json` is what [`SCRIPT`] made of `sources`.
+/// `json` is what [`script`] made of `sources`.
 pub fn read(json: &[u8], sources: Sources) -> Result<Imported, Refusal> {
     let Netlist { modules } = serde_json::from_slice(json).map_err(Refusal::Format)?;
     let instance = modules

@@ -30,7 +30,7 @@ pub(super) fn check(
     names: &Names,
     clock: Option<Bit>,
 ) -> Result<(), Remark> {
-    // A missing module leaves wires undriven, and a gated clock is read as data, so order matters.
+    // A black box leaves wires undriven, and a gated clock is read as data, so order matters.
     cells.iter().try_for_each(|cell| is_defined(cell))?;
     cells
         .iter()
@@ -73,9 +73,8 @@ fn is_defined(cell: &Cell) -> Result<(), Remark> {
     if cell.kind.starts_with('$') && !cell.kind.starts_with("$paramod") {
         return Ok(());
     }
-    let message = format!("the module `{}` is missing", cell.kind);
-    Err(remark(&cell.attributes, message)
-        .help("add its file to the sources; a vendor's primitive needs a synthesisable model"))
+    let message = format!("the module `{}` is a black box", cell.kind);
+    Err(remark(&cell.attributes, message).help("give it a synthesisable model"))
 }
 
 fn is_synchronous(cell: &Cell, names: &Names, clock: Option<Bit>) -> Result<(), Remark> {

@@ -36,6 +36,10 @@ pub trait Observer {
         Ok(())
     }
 
+    /// Something that whoever waits for a long run should know now. It is not part of the report.
+    #[doc(hidden)]
+    fn remarked(&mut self, _remark: &str) {}
+
     /// Called for what happens to objects and collectors, apart from letters.
     #[doc(hidden)]
     fn noted(&mut self, _note: &Note) -> io::Result<()> {

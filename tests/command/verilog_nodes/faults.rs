@@ -157,3 +157,26 @@ fn ports_that_are_probably_slips_get_warnings() {
         ],
     );
 }
+
+#[test]
+fn a_long_silence_is_remarked_on_while_the_run_goes_on() {
+    let source =
+        "module slow(input clock, reset, input [1:0] address, output done, output m_axis_tdest);
+        reg [11:0] count; assign done = count[11] || address != 2, m_axis_tdest = 0;
+        always @(posedge clock) count <= reset ? 0 : count + !done;
+    endmodule";
+    let run = with_module("slow", source)
+        .run("sim node.yaml --set run.stall_limit=500cycles --set node.defines.FAST=1");
+    let phrases = [
+        "note: no message has moved",
+        "node 2 is not done",
+        "`m_axis_tdest` has 1 bits, too few",
+        "no source uses the macro `FAST`",
+    ];
+    assert!(
+        phrases.iter().all(|it| run.stderr.contains(it)),
+        "{}",
+        run.stderr
+    );
+    assert!(run.stdout.contains("All nodes were done after"));
+}

@@ -211,7 +211,7 @@ impl Pinout {
         let warning = |(role, port): (&String, &ImportedPort)| {
             let ImportedPort { name, width, .. } = port;
             let largest = match role.rsplit('_').next()? {
-                "address" | "tid" => nodes - 1,
+                "address" | "tid" | "tdest" => nodes - 1,
                 "nodes" => nodes,
                 "tuser" if role.starts_with("m_") && *width > TAG_BITS => {
                     let title = format!(
@@ -299,6 +299,9 @@ fn stranger(port: &ImportedPort, absent: &[Role]) -> Option<Diagnostic> {
         }
         _ if lower.contains("clk") => "the machine's clock is called `clock`".into(),
         Some(near) => format!("did you mean `{near}`?"),
+        None if lower.ends_with("id") || lower.contains("rank") => {
+            "a node's number is called `address`".into()
+        }
         None => "to give it a value, wrap the module in one of your own".into(),
     };
     let title = format!("the input {name} is not a port that a node has, so it is tied to zero");

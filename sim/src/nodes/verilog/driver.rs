@@ -61,6 +61,7 @@ impl Workload for Limits {
             completion: None,
             warnings: Vec::new(),
             outputs: BTreeMap::new(),
+            has_remarked: false,
             is_over: false,
         })))
     }
@@ -88,6 +89,8 @@ struct Host<'a> {
     completion: Option<u64>,
     warnings: Vec<String>,
     outputs: BTreeMap<String, Vec<NodeOutput>>,
+    /// Of a long silence.
+    has_remarked: bool,
     is_over: bool,
 }
 
@@ -244,8 +247,9 @@ impl Source for Host<'_> {
         Some(0)
     }
 
-    fn progress(&self, _cycle: u64) -> f64 {
-        self.finished as f64 / f64::from(self.machine.network().nodes)
+    fn progress(&self, cycle: u64) -> f64 {
+        let finished = self.finished as f64 / f64::from(self.machine.network().nodes);
+        finished.max(cycle as f64 / self.limits.run.max(1) as f64)
     }
 
     fn add_to(&self, report: &mut Report) {
@@ -286,6 +290,16 @@ impl Driver for Host<'_> {
         };
         if verdict.is_some() {
             self.conclude(engine, ports);
+        } else if cycle - self.event_at == self.limits.stall
+            && !std::mem::replace(&mut self.has_remarked, true)
+        {
+            observer.remarked(&format!(
+                "no message has moved and no node has finished since cycle {}, but registers still \
+                 change, so the run goes on up to `run.limit`, in cycle {}{}",
+                self.event_at,
+                self.limits.run,
+                self.stragglers(engine)
+            ));
         }
         Ok(verdict.flatten())
     }

@@ -47,7 +47,14 @@ pub fn load(
 fn memory<'a>(entry: &Named, module: &'a Imported) -> Result<&'a ImportedMemory> {
     let names = module.memories.iter().map(|it| it.name.as_str());
     (module.memories.iter().find(|it| it.name == entry.name)).ok_or_else(|| {
+        let array = format!("{}[", entry.name.rsplit('.').next().unwrap_or_default());
+        let is_written = |(_, text): &(String, String)| text.replace(" [", "[").contains(&format!(" {array}"));
         let help = match spelling::nearest(&entry.name, names.clone()) {
+            _ if module.sources.files.iter().any(is_written) && !module.memories.is_empty() => format!(
+                "Yosys removes an array that feeds no output, and makes registers of one with a reset \
+                 or blocking assignments; what is left is {}",
+                one_of(names)
+            ),
             Some(near) => format!("did you mean `{near}`?"),
             None if module.memories.is_empty() => "it has none that reaches an output".into(),
             None => format!("choose {}", one_of(names)),

@@ -2,7 +2,7 @@
 
 use super::file_list::Listed;
 use crate::error::explain_remark;
-use ocube_config::{Key, Result, Settings, refusal};
+use ocube_config::{Diagnostic, Key, Result, Settings, quoted, refusal};
 use ocube_gen::yosys::{self, Parameter, Request};
 use ocube_hw::Pinout;
 use ocube_netlist::Imported;
@@ -46,12 +46,30 @@ pub fn read(settings: &mut Settings, keys: Keys) -> Result<Module> {
         defines: listed.defines,
         top,
         parameters: parameters.collect::<Result<_>>()?,
+        keeps_registers: false,
         directory: settings.place(keys.sources).directory().join("."),
     };
     let imported = yosys::read(&request).map_err(|error| crate::Error::Engine(error.into()))?;
     let (pinout, warnings) = Pinout::of(&imported)?;
     settings.note_files(listed.lists.into_iter().chain(imported.inputs.clone()));
-    settings.warn(listed.warnings);
+    let mentions = |name: &str| {
+        imported
+            .sources
+            .files
+            .iter()
+            .filter(|it| it.1.contains(name))
+            .count()
+    };
+    // One mention is the definition.
+    let unused = settings
+        .named(keys.defines)
+        .iter()
+        .filter(|it| mentions(&it.name) < 2);
+    let unused = Vec::from_iter(unused.map(|it| {
+        let title = format!("no source uses the macro {}", quoted(&it.name));
+        Diagnostic::bad_input(title).at(&it.place, "it is defined here")
+    }));
+    settings.warn(listed.warnings.into_iter().chain(unused));
     settings.warn(imported.warnings.iter().map(explain_remark).chain(warnings));
     Ok(Module { imported, pinout })
 }

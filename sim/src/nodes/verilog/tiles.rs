@@ -95,7 +95,9 @@ impl<'a> Tiles<'a> {
                 "has begun a message and not ended it with `tlast`",
             ),
         ];
-        let doing = doings.into_iter().find(|it| is(it.0)).map(|it| it.1);
+        let doing =
+            Vec::from_iter(doings.into_iter().filter(|it| is(it.0)).map(|it| it.1)).join(", and ");
+        let doing = Some(&*doing).filter(|it| !it.is_empty());
         match (is("is_done"), is("was_done"), doing) {
             _ if !self.nodes.pinout.has("done") => doing.unwrap_or("holds a message").into(),
             (true, _, doing) => format!("is done but {}", doing.unwrap_or("holds a message")),

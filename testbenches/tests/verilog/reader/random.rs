@@ -4,7 +4,7 @@ use super::designs::{INPUT_WORDS, RandomDesign};
 use super::harness::{Harness, folder_of, request};
 use ocube_engine::{Engine, InstructionSet, Lanes, RESET_EDGES};
 use ocube_gen::yosys;
-use ocube_netlist::yosys::{SCRIPT, STUB};
+use ocube_netlist::yosys::{STUB, script};
 use ocube_testbenches::Folder;
 use proptest::prelude::*;
 
@@ -132,7 +132,7 @@ fn random_designs_have_every_cell_that_verilog_gives() {
             "yosys",
             "-q",
             "-p",
-            &format!("{SCRIPT}; write_json"),
+            &(script(false) + "; write_json"),
             "top.v",
         ]);
         missing.retain(|cell| !netlist.contains(&format!("\"type\": \"${cell}\"")));

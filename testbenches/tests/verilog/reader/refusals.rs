@@ -63,6 +63,23 @@ fn what_is_not_logic_on_one_clock_is_refused_at_its_line() {
             "always @* r = a +;",
             "Yosys cannot read the design: syntax error",
         ),
+        ("always_comb if (a[0]) r = a;", "`r` is a latch"),
+        (
+            "inner #(.W(2)) inner(.i(a)); endmodule module inner(input i);",
+            "parameter `W`",
+        ),
+        (
+            "inner inner(.j(a)); endmodule module inner(input i);",
+            "`inner` has no port `j`",
+        ),
+        (
+            "always @(posedge clock) if (a) $fatal(1);",
+            "Yosys does not take `$fatal` here",
+        ),
+        (
+            "reg m [0:1]; initial $readmemh(\"gone.hex\", m);",
+            "there is no file `gone.hex`",
+        ),
     ];
     for (body, expected) in cases {
         let Err(Error::Source(remark)) = read(&format!("{HEAD}{body}\nendmodule\n")) else {
@@ -104,7 +121,7 @@ fn a_wrong_top_parameter_or_clock_is_named() {
     let folder = folder_of(&[(
         "top.v",
         "module top #(parameter N = 1) (input clk, output reg y);\n\
-        always @(posedge clk) y <= !y;\nendmodule",
+        always @(posedge clk) y <= !y;\nlocalparam L = 3;\nendmodule",
     )]);
     let refusal = |top: &str, parameter: &str| {
         let mut request = request(&folder, &["top.v"]);
@@ -115,7 +132,16 @@ fn a_wrong_top_parameter_or_clock_is_named() {
         error.to_string()
     };
     assert_eq!(refusal("tip", "N"), "the sources have no module `tip`");
-    assert_eq!(refusal("top", "M"), "`top` has no parameter `M`");
+    for parameter in ["M", "L"] {
+        assert!(
+            refusal("top", parameter)
+                .ends_with(&format!(":1: `top` has no parameter `{parameter}`"))
+        );
+    }
+    let mut text = request(&folder, &["top.v"]);
+    text.parameters = vec![("N".into(), Parameter::of("four"))];
+    let error = yosys::read(&text).unwrap_err().to_string();
+    assert!(error.ends_with(":1: the parameter `N` is a number, but is given \"four\""));
     assert_eq!(
         refusal("top; shell", "N"),
         "`top; shell` is not a plain Verilog name"

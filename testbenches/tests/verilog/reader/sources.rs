@@ -19,8 +19,8 @@ module top #(parameter IMAGE = \"\", parameter BIAS = 0) (input CLOCK, input res
 endmodule\r
 ";
 
-const STORE: &str =
-    "module store #(parameter IMAGE = \"\") (input clock, input [2:0] at, output reg [39:0] word);
+const STORE: &str = "`timescale 1ns / 1ps
+module store #(parameter IMAGE = \"\") (input clock, input [2:0] at, output reg [39:0] word);
   reg [39:0] words [1:6];
   initial $readmemh(IMAGE, words);
   always @(posedge clock) word <= words[at];
