@@ -13,6 +13,7 @@ use ocube_config::{Diagnostic, Result};
 use ocube_gen::fpga::Step;
 use ocube_gen::{File, LoneBlock, Verilog};
 use ocube_hw::Machine;
+use ocube_hw::axi::{self, Axi};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -65,7 +66,9 @@ impl Sources {
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
         if !machine.soc_ports().is_empty() {
-            sources.wrap_for_soc(machine, prefix, bench.is_empty());
+            let has_bridges = config.parts.node.name == "axi";
+            let axi = has_bridges.then(|| axi::keys::read(&config.settings));
+            sources.wrap_for_soc(machine, axi.transpose()?.as_ref(), prefix, bench.is_empty());
         } else if bench.is_empty() {
             let kind = config.parts.node.name;
             let title = format!(
@@ -114,8 +117,14 @@ impl Sources {
         Ok(())
     }
 
-    fn wrap_for_soc(&mut self, machine: &Machine, prefix: &str, needs_bench: bool) {
-        let Some(soc) = Soc::new(machine, prefix, &self.top) else {
+    fn wrap_for_soc(
+        &mut self,
+        machine: &Machine,
+        axi: Option<&Axi>,
+        prefix: &str,
+        needs_bench: bool,
+    ) {
+        let Some(soc) = Soc::new(machine, axi, prefix, &self.top) else {
             let title = format!(
                 "no top module for an SoC is written, since more than {} nodes have ports",
                 soc::MOST_NODES
@@ -132,6 +141,7 @@ impl Sources {
             list.text.extend(lines);
         }
         self.files.extend(soc.modules);
+        self.files.push(soc.template);
         if needs_bench {
             self.files.extend(soc.bench);
         }

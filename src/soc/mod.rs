@@ -8,6 +8,7 @@ mod top;
 
 use ocube_gen::{File, GENERATED};
 use ocube_hw::Machine;
+use ocube_hw::axi::Axi;
 
 /// A top module has up to a hundred ports for each node, and tools take minutes over more.
 pub const MOST_NODES: usize = 1024;
@@ -22,13 +23,15 @@ pub struct Soc {
     pub top: String,
     /// The top module is the last.
     pub modules: Vec<File>,
+    /// Shows how to instantiate it.
+    pub template: File,
     /// With its Makefile.
     pub bench: Vec<File>,
 }
 
 impl Soc {
     /// `inner` is the machine's own top module. `None` if too many nodes have ports.
-    pub fn new(machine: &Machine, prefix: &str, inner: &str) -> Option<Self> {
+    pub fn new(machine: &Machine, axi: Option<&Axi>, prefix: &str, inner: &str) -> Option<Self> {
         let ports = machine.soc_ports();
         if ports.iter().any(|it| it.instances.len() > MOST_NODES) {
             return None;
@@ -42,10 +45,9 @@ impl Soc {
         });
         Some(Self {
             modules: crossings.chain([top.file()]).collect(),
-            bench: vec![
-                bench::file(machine, &top, inner),
-                ocube_sim::bench_makefile(),
-            ],
+            template: top.template(),
+            bench: bench::file(machine, axi, &top, inner)
+                .map_or(Vec::new(), |bench| vec![bench, ocube_sim::bench_makefile()]),
             top: top.name,
         })
     }

@@ -195,7 +195,7 @@ impl Node {
 }
 
 /// A concatenation, with a few parts on each line.
-fn joined(parts: Vec<String>) -> String {
+pub fn joined(parts: Vec<String>) -> String {
     match &parts[..] {
         [only] => only.clone(),
         _ => {

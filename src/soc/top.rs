@@ -5,6 +5,7 @@ use super::node::{Node, Pin, instance};
 use ocube_gen::{File, GENERATED};
 use ocube_hw::Machine;
 use ocube_hw::soc::Direction;
+use ocube_netlist::KindId;
 use std::collections::BTreeMap;
 
 pub struct Top {
@@ -32,17 +33,20 @@ impl Top {
         let on_this_clock = nodes.iter().filter(|node| !node.crosses_clocks);
         let interfaces = Vec::from_iter(on_this_clock.flat_map(|node| node.interfaces.clone()));
         let mut shared = Vec::from(Pin::clock_and_reset("", &interfaces));
-        let is_exposed = |bus: &&Bus| machine.soc_ports().iter().any(|it| it.kind == bus.kind);
-        let (exposed, passed): (Vec<_>, Vec<_>) = buses.0.iter().partition(is_exposed);
+        let stays_inside = |bus: &&Bus| {
+            // Adapters have `bad_dest` for this, and bridges send only to nodes that exist.
+            let is_routers_drop = bus.kind == KindId(0) && bus.name.ends_with("_dropped");
+            is_routers_drop || machine.soc_ports().iter().any(|it| it.kind == bus.kind)
+        };
+        let (inside, passed): (Vec<_>, Vec<_>) = buses.0.iter().partition(stays_inside);
         shared.extend((passed.iter()).map(|bus| Pin::new(&bus.name, bus.direction, bus.bits())));
 
-        let wires =
-            (exposed.iter()).map(|bus| format!("wire [{}:0] {};", bus.bits() - 1, bus.name));
+        let wires = (inside.iter()).map(|bus| format!("wire [{}:0] {};", bus.bits() - 1, bus.name));
         let names = ["clock", "reset"].into_iter();
         let pins = (names.chain(buses.0.iter().map(|bus| &*bus.name))).map(|it| (it, it.into()));
         let mut core = Vec::from_iter(wires);
         core.extend([String::new(), instance(inner, "machine", pins)]);
-        core.extend(loose_ends(&exposed));
+        core.extend(loose_ends(&inside));
         Self {
             name: format!("{prefix}_soc"),
             shared,
@@ -51,8 +55,28 @@ impl Top {
         }
     }
 
-    pub fn pins(&self) -> impl Iterator<Item = &Pin> {
+    fn pins(&self) -> impl Iterator<Item = &Pin> {
         (self.shared.iter()).chain(self.nodes.iter().flat_map(|node| &node.pins))
+    }
+
+    pub fn template(&self) -> File {
+        let is_declared = |pin: &&Pin| !["clock", "reset"].contains(&&*pin.name);
+        let wires = self.pins().filter(is_declared).map(|pin| {
+            let direction = match pin.direction {
+                Direction::In => "to",
+                Direction::Out => "from",
+            };
+            format!("{:40}  // {direction} the machine\n", wire(pin) + ";")
+        });
+        let pins = self.pins().map(|pin| (&pin.name, pin.name.clone()));
+        let text = format!(
+            "// {GENERATED}. Edits are lost when it runs again.\n\
+             // Copy what follows into the module that is to hold the machine.\n\n{}\n{}\n",
+            String::from_iter(wires),
+            instance(&self.name, "soc", pins),
+        );
+        let path = format!("{}.veo", self.name).into();
+        File { path, text }
     }
 
     pub fn file(&self) -> File {
@@ -106,13 +130,16 @@ fn declaration(pin: &Pin) -> String {
         Direction::In => "input ",
         Direction::Out => "output",
     };
+    let text = format!("{}\n{direction} {}", pin.attributes, wire(pin));
+    text.trim_start().into()
+}
+
+fn wire(pin: &Pin) -> String {
     let range = match pin.bits {
         1 => String::new(),
         bits => format!("[{}:0]", bits - 1),
     };
-    let (attributes, name) = (&pin.attributes, &pin.name);
-    let text = format!("{attributes}\n{direction} wire {range:7} {name}");
-    text.trim_start().into()
+    format!("wire {range:7} {}", pin.name)
 }
 
 pub fn indented(text: &str) -> String {

@@ -166,6 +166,29 @@ fn the_netlist_means_what_the_rust_does_and_lints_clean() {
         .succeeds();
 }
 
+#[test]
+fn the_generated_bench_passes_and_notices_planted_faults() {
+    let sandbox = Sandbox::new();
+    let keys = machine(
+        "network.nodes=2 axi.data_bits=64 axi.longest_burst=6 ports.clock_crossing=true \
+         axi.map.low=0,4K,1 axi.map.high=2G,1G,0",
+    );
+    sandbox.run(&format!("gen {keys} -o rtl")).ends(0, &[]);
+    let bench = || sandbox.shell("make -C rtl/tb icarus MESSAGES=2");
+    // Two managers, each with two bursts for both regions and for the gap.
+    bench().ends(0, &[]).prints(&["PASS: 12 bursts"]);
+
+    let sound = sandbox.read("rtl/ocube_soc.v");
+    for (wire, faulty, complaint) in [
+        ("n1_s_axi_wstrb", "8'hff", "rdata is not what was written"),
+        ("n0_s_axi_araddr", "32'h4000_0000", "wrong rresp"),
+    ] {
+        let (head, tail) = sound.rsplit_once(wire).unwrap();
+        sandbox.write("rtl/ocube_soc.v", format!("{head}{faulty}{tail}"));
+        bench().ends(2, &[]).prints(&[complaint]);
+    }
+}
+
 fn generate_for_cocotb(assignments: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(

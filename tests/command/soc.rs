@@ -144,6 +144,23 @@ fn the_generated_bench_passes_and_lint_is_silent() {
     }
 }
 
+#[test]
+fn the_template_instantiates_the_top_module_with_only_its_documented_ports() {
+    let sandbox = generated(ORDERED, "network.nodes=2 ports.longest_message=8");
+    sandbox.write(
+        "rtl/holder.v",
+        "`default_nettype none
+module holder(input wire clock, reset);
+`include \"ocube_soc.veo\"
+endmodule
+",
+    );
+    let lint = "verilator --lint-only --top-module holder holder.v -f ocube_machine.f";
+    sandbox.shell(&format!("cd rtl && {lint}")).succeeds();
+    let template = sandbox.read("rtl/ocube_soc.veo");
+    assert!(template.contains(".n1_axis_bad_dest(") && !template.contains("dropped"));
+}
+
 fn fusesoc(sandbox: &Sandbox, target: &str, core: &str) -> Run {
     sandbox.shell(&format!(
         "XDG_CACHE_HOME=\"$PWD/cache\" XDG_DATA_HOME=\"$PWD/data\" PATH=\"{VENV}:$PATH\" \
