@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub struct Claim<'a> {
     files: &'a [File],
     outputs: Vec<OutputFile>,
-    /// The modules that their file list used to name and now does not.
+    /// The modules that their file list used to name and now does not, with their templates.
     stale: Vec<PathBuf>,
 }
 
@@ -97,9 +97,16 @@ fn stale_modules(directory: &Path, wanted: &[PathBuf]) -> Vec<PathBuf> {
     let lists: String = lists.filter_map(|list| generated_text(list)).collect();
     let entries = fs::read_dir(directory).into_iter().flatten().flatten();
     let listed = entries.filter(|entry| lists.lines().any(|line| entry.file_name() == line));
-    listed
-        .map(|entry| entry.path())
-        .filter(|path| !wanted.contains(path) && generated_text(path).is_some())
+    let is_stale = |path: &PathBuf| !wanted.contains(path) && generated_text(path).is_some();
+    let modules = listed.map(|entry| entry.path()).filter(is_stale);
+    modules
+        .flat_map(|module| {
+            [
+                Some(module.with_extension("veo")).filter(is_stale),
+                Some(module),
+            ]
+        })
+        .flatten()
         .collect()
 }
 
