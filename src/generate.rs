@@ -66,7 +66,7 @@ impl Sources {
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
         if !machine.soc_ports().is_empty() {
-            let has_bridges = config.parts.node.name == "axi";
+            let has_bridges = config.settings.has_effect(&axi::keys::DATA_BITS);
             let axi = has_bridges.then(|| axi::keys::read(&config.settings));
             sources.wrap_for_soc(machine, axi.transpose()?.as_ref(), prefix, bench.is_empty());
         } else if bench.is_empty() {
