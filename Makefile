@@ -9,7 +9,7 @@ MISSING = $(foreach need,$(NEEDS),$(if $(shell command -v $(firstword $(subst :,
 	$(if $(shell python3 -c 'import ensurepip; print(1)' 2>/dev/null),,python3-venv) \
 	$(if $(shell python3 -c 'import os, sysconfig as s; print(1 if os.path.exists(s.get_path("include") + "/Python.h") else "")' 2>/dev/null),,python3-dev)
 
-.PHONY: test test-latest test-cluster soak bench thesis validation synth firmware lint tools packages nextest
+.PHONY: test test-arm check-platforms test-latest test-cluster soak bench thesis validation synth firmware lint tools packages nextest
 
 # Most tests clock a model for less time than it takes to compile, so they optimise it less.
 # The benches' Makefiles take the same from MAKEFLAGS, and share Verilator's runtime through ccache.
@@ -36,6 +36,20 @@ test-latest: | micromamba tools
 .PHONY: micromamba
 micromamba:
 	@command -v micromamba >/dev/null || { echo "make test-latest needs micromamba; install it, and run make again" >&2; exit 1; }
+
+# The engine's own tests on 64-bit Arm, under emulation.
+ARM := aarch64-unknown-linux-gnu
+test-arm: NEEDS = qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER = aarch64-linux-gnu-gcc
+test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER = qemu-aarch64 -L /usr/aarch64-linux-gnu
+test-arm: packages
+	rustup target add $(ARM)
+	PROPTEST_CASES=40 cargo test --locked --target $(ARM) -p ocube-engine --lib
+
+OTHER_PLATFORMS := aarch64-apple-darwin x86_64-pc-windows-msvc
+check-platforms:
+	rustup target add $(OTHER_PLATFORMS)
+	cargo check --locked $(OTHER_PLATFORMS:%=--target %) --bin ocube
 
 # The daemons are in sbin, and run as root. Slurm ends a job by signalling a whole tree of processes,
 # so it gets a session and a namespace in which it can see no others.

@@ -5,16 +5,16 @@
     reason = "a bounds check for each bit would cost as much as moving it"
 )]
 
-use super::program::Program;
+use super::checked::Checked;
 use super::tape::Row;
 use std::borrow::{Borrow, BorrowMut};
 
-/// Its methods take rows of the program that it was made for. Those all lie before the tape's end.
+/// Its methods take rows of the program that it was made for. Those have been checked.
 pub(super) struct Column<T>(T);
 
 impl<'a> Column<&'a [u64]> {
     #[inline(always)]
-    pub fn of(program: &Program, block: &'a [u64], group: usize) -> Self {
+    pub fn of(program: &Checked, block: &'a [u64], group: usize) -> Self {
         assert!(group < program.tape.width);
         Self(&block[group..program.tape.end.index()])
     }
@@ -22,7 +22,7 @@ impl<'a> Column<&'a [u64]> {
 
 impl<'a> Column<&'a mut [u64]> {
     #[inline(always)]
-    pub fn of_mut(program: &Program, block: &'a mut [u64], group: usize) -> Self {
+    pub fn of_mut(program: &Checked, block: &'a mut [u64], group: usize) -> Self {
         assert!(group < program.tape.width);
         Self(&mut block[group..program.tape.end.index()])
     }
@@ -32,7 +32,7 @@ impl<T: Borrow<[u64]>> Column<T> {
     #[inline(always)]
     pub fn get(&self, row: Row) -> u64 {
         debug_assert!(row.index() < self.0.borrow().len());
-        // SAFETY: the slice reaches this group's word of the program's last row.
+        // SAFETY: the slice reaches this group's word of every row that passes the check.
         unsafe { *self.0.borrow().get_unchecked(row.index()) }
     }
 }

@@ -1,9 +1,10 @@
 //! A kind of block, compiled, and how its instances are divided into blocks.
 
+use super::checked::Checked;
 use super::compile::compile;
 use super::native::{Code, Target};
 use super::planes::GROUP;
-use super::program::Program;
+
 use super::state::{MOST_GROUPS, State};
 use ocube_netlist::ir::{Input, Module, Op, mask};
 use ocube_netlist::{Driver, Place};
@@ -18,7 +19,7 @@ pub(super) struct Part<'a> {
 
 pub(super) struct Kind {
     pub count: u32,
-    pub program: Program,
+    pub program: Checked,
     pub code: Option<Code>,
     pub blocks: Range<usize>,
     /// A block has two to this power lanes.
@@ -46,7 +47,7 @@ impl Kind {
         let groups = (part.count as usize).div_ceil(GROUP);
         let width = (groups.next_power_of_two()).min(target.map_or(MOST_GROUPS, Target::widest));
         let with_reset = with_reset_input(part);
-        let program = match &with_reset {
+        let program = Checked::new(match &with_reset {
             Some((module, drivers)) => compile(
                 &Part {
                     module,
@@ -57,7 +58,7 @@ impl Kind {
                 width,
             ),
             None => compile(part, &exported, width),
-        };
+        });
         Self {
             count: part.count,
             code: target.and_then(|target| Code::new(&program.tape, target)),

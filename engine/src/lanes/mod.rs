@@ -5,12 +5,14 @@
 //! passes between them, are words instead, which [`ports`] move in the lanes that are enabled.
 
 mod block;
+mod checked;
 mod column;
 mod compile;
 mod instructions;
 mod kind;
 mod memory;
 mod native;
+mod pacing;
 mod planes;
 mod ports;
 mod program;

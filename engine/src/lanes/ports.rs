@@ -3,9 +3,10 @@
 //! Everything is looked up before the registers change and carried out after, so that no port sees
 //! another's work. In between, the words of RAM have time to reach the cache.
 
+use super::checked::Checked;
 use super::column::Column;
 use super::planes::{GROUP, Transpose, Word};
-use super::program::{Data, Load, Ports, Program, Ram, Read, Sliced, Write};
+use super::program::{Data, Load, Ports, Ram, Read, Sliced, Write};
 use super::state::State;
 use crate::Ones;
 use bytemuck::Zeroable;
@@ -63,7 +64,7 @@ impl Pending {
     pub fn look_up_reads<const WIDTH: usize, T: Transpose>(
         &mut self,
         set: T,
-        program: &Program,
+        program: &Checked,
         reads: &Ports<Read>,
         state: &State,
     ) {
@@ -90,7 +91,7 @@ impl Pending {
     pub fn look_up_writes<const WIDTH: usize, T: Transpose>(
         &mut self,
         set: T,
-        program: &Program,
+        program: &Checked,
         state: &State,
     ) {
         let block = BlockView::<WIDTH, T> {
@@ -162,7 +163,7 @@ impl Pending {
     pub fn carry_out<const WIDTH: usize>(
         &mut self,
         set: impl Transpose,
-        program: &Program,
+        program: &Checked,
         reads: &Ports<Read>,
         state: &mut State,
     ) -> bool {
@@ -211,7 +212,7 @@ impl Pending {
 #[derive(Clone, Copy)]
 struct BlockView<'a, const WIDTH: usize, T> {
     set: T,
-    program: &'a Program,
+    program: &'a Checked,
     state: &'a State,
 }
 

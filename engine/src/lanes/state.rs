@@ -1,9 +1,10 @@
 //! The memory of one block of instances, and the host's access to it.
 
+use super::checked::Checked;
 use super::column::Column;
 use super::memory::Memory;
 use super::planes::{GROUP, Portable, Transpose, Word};
-use super::program::{Home, Program, Sliced};
+use super::program::{Home, Sliced};
 use super::tape::Row;
 use bytemuck::Zeroable;
 
@@ -36,7 +37,7 @@ pub(super) struct Snapshot {
 
 impl State {
     /// The blocks of `count` instances, with every signal zero and `length` 64-bit words for rows.
-    pub fn blocks(program: &Program, length: usize, count: usize) -> Vec<Self> {
+    pub fn blocks(program: &Checked, length: usize, count: usize) -> Vec<Self> {
         let (width, lanes) = (program.tape.width, program.tape.width * GROUP);
         let blocks = count.div_ceil(lanes);
         let ram_words = [lanes, count - (blocks - 1) * lanes].map(|it| it * program.ram_words);
@@ -77,7 +78,7 @@ impl State {
     }
 
     #[inline(always)]
-    pub fn get(&self, program: &Program, home: &Home, lane: usize) -> u32 {
+    pub fn get(&self, program: &Checked, home: &Home, lane: usize) -> u32 {
         match home {
             Home::Slices(rows) => {
                 let group = Column::of(program, &self.rows, lane / GROUP);
@@ -92,7 +93,7 @@ impl State {
     }
 
     /// Like [`Self::get`], for neighbouring lanes of one group.
-    pub fn get_many(&self, program: &Program, home: &Home, first: usize, values: &mut [u32]) {
+    pub fn get_many(&self, program: &Checked, home: &Home, first: usize, values: &mut [u32]) {
         let Home::Slices(rows) = home else {
             let lanes = values.iter_mut().zip(first..);
             return lanes.for_each(|(value, lane)| *value = self.get(program, home, lane));
@@ -111,7 +112,7 @@ impl State {
 
     /// `home` is that of an input or a register. Tells whether it has changed.
     #[inline(always)]
-    pub fn set(&mut self, program: &Program, home: &Home, lane: usize, value: u32) -> bool {
+    pub fn set(&mut self, program: &Checked, home: &Home, lane: usize, value: u32) -> bool {
         let (group, shift) = (lane / GROUP, lane % GROUP);
         match home {
             Home::Slices(rows) => {
@@ -138,7 +139,7 @@ impl State {
 
     /// Brings the slices of words up to date, once for all the lanes that were set.
     #[inline(always)]
-    pub fn mirror_what_was_set(&mut self, set: impl Transpose, program: &Program) {
+    pub fn mirror_what_was_set(&mut self, set: impl Transpose, program: &Checked) {
         let width = program.tape.width;
         while let Some(index) = self.stale.pop() {
             let lanes = std::mem::take(&mut self.unmirrored[index]);
@@ -150,7 +151,7 @@ impl State {
     }
 
     /// Sets a register in every lane.
-    pub fn fill(&mut self, program: &Program, home: &Home, value: u32) {
+    pub fn fill(&mut self, program: &Checked, home: &Home, value: u32) {
         let width = program.tape.width;
         match home {
             Home::Slices(rows) => {
@@ -167,17 +168,17 @@ impl State {
         }
     }
 
-    fn lasting_rows(&self, program: &Program) -> &[u64] {
+    fn lasting_rows(&self, program: &Checked) -> &[u64] {
         &self.rows[Row::RESERVED as usize * program.tape.width..program.tape.state_end.index()]
     }
 
-    pub fn save(&self, program: &Program, snapshot: &mut Snapshot) {
+    pub fn save(&self, program: &Checked, snapshot: &mut Snapshot) {
         self.lasting_rows(program).clone_into(&mut snapshot.rows);
         self.words[..].clone_into(&mut snapshot.words);
     }
 
     /// Lanes that hold no instance do not count.
-    pub fn equals(&self, program: &Program, snapshot: &Snapshot) -> bool {
+    pub fn equals(&self, program: &Checked, snapshot: &Snapshot) -> bool {
         let last_group = program.tape.width - 1;
         let rows = self.lasting_rows(program).iter().zip(&snapshot.rows);
         (rows.enumerate()).all(|(index, (a, b))| (a ^ b) & self.present[index & last_group] == 0)

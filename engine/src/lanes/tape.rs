@@ -96,6 +96,29 @@ impl Tape {
             .sum()
     }
 
+    /// Every row that it names.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let sections = self.stages.iter().flatten();
+        let steps = sections.clone().flat_map(|section| &section.steps);
+        (steps.flat_map(|step| step.inputs.into_iter().chain([step.to])))
+            .chain(sections.filter_map(|section| section.guard))
+            .chain(self.read_after.iter().flatten().copied())
+    }
+
+    /// Panics unless each of `rows` is a whole row of a block. Native code and the ports rely on
+    /// this, and check nothing as they run.
+    pub fn check(&self, rows: impl Iterator<Item = Row>) {
+        for row in rows {
+            let is_whole = row.index().is_multiple_of(self.width)
+                && row.index() + self.width <= self.end.index();
+            assert!(
+                is_whole,
+                "{row:?} is not a row of a block that ends at {:?}",
+                self.end
+            );
+        }
+    }
+
     /// `WIDTH` is the tape's own.
     pub fn interpret<const WIDTH: usize>(&self, stage: usize, block: &mut [u64]) {
         let rows = block.as_chunks_mut::<WIDTH>().0;

@@ -6,10 +6,12 @@
 
 #![allow(unsafe_code, reason = "the threads outlive what each round lends them")]
 
+use super::pacing::Pacing;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 /// A wait spins, and then yields. Between rounds a thread finally parks.
 const SPINS: u32 = 1 << 10;
@@ -39,6 +41,7 @@ pub(super) struct WorkerPool {
     board: Arc<Board>,
     helpers: Vec<JoinHandle<()>>,
     is_backward: bool,
+    pacing: Pacing,
 }
 
 impl WorkerPool {
@@ -57,6 +60,7 @@ impl WorkerPool {
             helpers: (1..threads).filter_map(start).collect(),
             board,
             is_backward: false,
+            pacing: Pacing::default(),
         }
     }
 
@@ -68,17 +72,40 @@ impl WorkerPool {
         meanwhile: &mut dyn FnMut(),
     ) {
         if self.helpers.is_empty() {
-            meanwhile();
-            // The items that were done last are the likeliest to be still in the cache.
-            self.is_backward = !self.is_backward;
-            let (items, work) = (items.iter_mut().enumerate(), |(index, item)| {
-                work(index, item)
-            });
-            return match self.is_backward {
-                true => items.rev().for_each(work),
-                false => items.for_each(work),
-            };
+            return self.alone(items, work, meanwhile);
         }
+        let start = Instant::now();
+        match self.pacing.is_together() {
+            true => self.together(items, work, meanwhile),
+            false => self.alone(items, work, meanwhile),
+        }
+        self.pacing.count_edge(start.elapsed());
+    }
+
+    fn alone<T>(
+        &mut self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut T),
+        meanwhile: &mut dyn FnMut(),
+    ) {
+        meanwhile();
+        // The items that were done last are the likeliest to be still in the cache.
+        self.is_backward = !self.is_backward;
+        let (items, work) = (items.iter_mut().enumerate(), |(index, item)| {
+            work(index, item)
+        });
+        match self.is_backward {
+            true => items.rev().for_each(work),
+            false => items.for_each(work),
+        }
+    }
+
+    fn together<T: Send>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut T) + Sync,
+        meanwhile: &mut dyn FnMut(),
+    ) {
         assert_eq!(items.len(), self.board.taken.len());
         let first = AtomicPtr::new(items.as_mut_ptr());
         // SAFETY: each index is an item's, and in a round only one thread takes it.

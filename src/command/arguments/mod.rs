@@ -46,7 +46,7 @@ Examples:
   ocube sim ecube --fst run.fst --probe 'node_5.queue_*.credits'
 
 Environment:
-  OCUBE_SIMD      Instruction set for `lanes`: avx512, avx2 or portable
+  OCUBE_SIMD      Instruction set for `lanes`: avx512, avx2, neon or portable
   OCUBE_CACHE     Directory for Verilator's builds
   OCUBE_OPT_FAST  Flags for optimising those builds (default: -O3)";
 

@@ -9,6 +9,12 @@ use super::planes::Portable;
 use super::tape::with_width;
 use crate::Error;
 
+/// Every 64-bit Arm has it, but new code can be made safely only on these systems.
+const HAS_NEON: bool = cfg!(all(
+    target_arch = "aarch64",
+    any(target_os = "linux", target_os = "macos")
+));
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstructionSet(Offered);
@@ -19,6 +25,8 @@ enum Offered {
     Avx512(x86::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
+    /// Its gates are native, and the rest is portable.
+    Neon,
     Portable,
 }
 
@@ -30,6 +38,7 @@ impl InstructionSet {
             x86::Avx512::detect().map(Offered::Avx512),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::detect().map(Offered::Avx2),
+            HAS_NEON.then_some(Offered::Neon),
             Some(Offered::Portable),
         ];
         detected.into_iter().flatten().map(Self).collect()
@@ -60,6 +69,7 @@ impl InstructionSet {
             Offered::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Offered::Avx2(_) => "avx2",
+            Offered::Neon => "neon",
             Offered::Portable => "portable",
         }
     }
@@ -71,6 +81,7 @@ impl InstructionSet {
             Offered::Avx512(_) => Some(native::Target::Avx512),
             #[cfg(target_arch = "x86_64")]
             Offered::Avx2(_) => Some(native::Target::Avx2),
+            Offered::Neon => Some(native::Target::Neon),
             Offered::Portable => None,
         }
     }
@@ -85,7 +96,7 @@ impl InstructionSet {
             Offered::Avx512(set) => set.clock::<WIDTH>(block, edge),
             #[cfg(target_arch = "x86_64")]
             Offered::Avx2(set) => set.clock::<WIDTH>(block, edge),
-            Offered::Portable => block.clock::<WIDTH>(Portable, edge),
+            Offered::Neon | Offered::Portable => block.clock::<WIDTH>(Portable, edge),
         }
     }
 }

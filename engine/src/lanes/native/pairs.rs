@@ -1,6 +1,6 @@
 //! Rewrites a tape for a processor whose logic takes two inputs: and, or, exclusive-or and and-not.
 
-use crate::lanes::table::{INPUTS, compose};
+use crate::lanes::table::{INPUTS, compose, depends_on};
 use crate::lanes::tape::{Row, Step, Tape};
 use std::sync::LazyLock;
 
@@ -43,10 +43,18 @@ static FORMULAS: LazyLock<[Option<Formula>; 256]> = LazyLock::new(|| {
     formulas
 });
 
-pub(super) fn in_pairs(tape: &Tape) -> Tape {
+/// It leaves the gates of three inputs that the processor `has`, in some order of those.
+pub(super) fn in_pairs(tape: &Tape, has: impl Fn(u8) -> bool) -> Tape {
     let mut result = tape.clone();
     for section in result.stages.iter_mut().flatten() {
         for step in std::mem::take(&mut section.steps) {
+            let orders = [[0, 1, 2], [0, 2, 1]].map(|order| order.map(|place| INPUTS[place]));
+            if (0..3).all(|place| depends_on(step.table, place))
+                && orders.iter().any(|&it| has(compose(step.table, it)))
+            {
+                section.steps.push(step);
+                continue;
+            }
             let mut expansion = Expansion {
                 step,
                 steps: &mut section.steps,

@@ -1,6 +1,6 @@
 //! Keeps rows in registers. When none is free, the row whose next use is furthest off gives way.
 
-use super::encode::{Encoder, Operand, Register};
+use super::encoder::{Encoder, Operand, Register};
 use crate::lanes::table::{INPUTS, compose, depends_on};
 use crate::lanes::tape::{Row, Step, Tape};
 
@@ -11,7 +11,7 @@ const NEVER: usize = usize::MAX;
 const SOON: usize = 96;
 
 /// Encodes the stages, and gives where each starts.
-pub(super) fn allocate(tape: &Tape, encoder: &mut Encoder) -> Vec<usize> {
+pub(super) fn allocate(tape: &Tape, encoder: &mut dyn Encoder) -> Vec<usize> {
     let (next_uses, mut now) = (next_uses(tape), 0);
     let mut allocator = Allocator {
         held: vec![None; encoder.registers()],
@@ -68,7 +68,7 @@ struct Held {
 }
 
 struct Allocator<'a> {
-    encoder: &'a mut Encoder,
+    encoder: &'a mut dyn Encoder,
     /// For each register.
     held: Vec<Option<Held>>,
     state_end: Row,

@@ -2,6 +2,7 @@
 
 mod netlists;
 mod plain;
+mod rows;
 
 use super::{InstructionSet, Lanes, Part, WorkerPool};
 use crate::Engine;
