@@ -205,3 +205,8 @@ fn the_accelerators_find_the_known_records_of_collatz_steps() {
     let run = sandbox.run("sim examples/collatz.yaml").succeeds();
     run.prints(&["from `collatz`", "27 on node 2, 54 on node 3"]);
 }
+
+#[test]
+fn the_wide_ports_deliver_every_message_in_order() {
+    assert_eq!(healthy("soc.yaml")["messages"]["out_of_order"], 0);
+}
