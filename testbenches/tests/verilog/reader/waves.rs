@@ -32,7 +32,8 @@ fn every_wire_of_a_random_design_is_recorded_whole_and_as_the_lanes_have_it() {
     let (mut waves, mut low) = (wellen::simple::read(&path).unwrap(), 0);
     for (name, width) in &random.values {
         let (hierarchy, scopes) = (waves.hierarchy(), ["ocube_machine", "sampled_1", "body"]);
-        let signal = hierarchy[hierarchy.lookup_var(&scopes, name.as_str()).expect(name)].signal_ref();
+        let signal =
+            hierarchy[hierarchy.lookup_var(&scopes, name.as_str()).expect(name)].signal_ref();
         waves.load_signals(&[signal]);
         let signal = waves.get_signal(signal).unwrap();
         for (cycle, bits) in (0..).zip(&sampled) {
