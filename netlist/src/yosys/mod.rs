@@ -1,6 +1,6 @@
 //! Reads a design that Yosys has written as JSON.
 //!
-//! Yosys only parses, elaborates and flattens. Its optimisations would give each `x` whatever value
+//! Yosys only parses, folds constants and flattens. Its optimisations would give each `x` whatever value
 //! suits them, where every engine must see zero.
 
 mod arithmetic;
@@ -28,8 +28,10 @@ pub const STUB: &str = "ocube_stub";
 pub fn script(keeps_registers: bool) -> String {
     let keep = if keeps_registers { "-set keep 1 " } else { "" };
     // Simulators ignore `parallel_case`. `flatten` would mix the lines of instances into `src`.
+    // Yosys 0.23 would fold a shift by a constant of 2^31 or more as if that were negative.
     format!(
-        "hierarchy -check -top {STUB}; attrmap -remove parallel_case; proc -norom; \
+        "hierarchy -check -top {STUB}; attrmap -remove parallel_case; proc -norom -noopt; \
+         opt_expr -keepdc t:$*sh[lr] %n; \
          attrmap -rename src ocube_source; \
          setattr -set ocube_register 1 {keep}t:$*dff* %x:+[Q] w:* %i; \
          setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; \

@@ -138,3 +138,17 @@ fn an_image_overrides_the_assignments_before_it_and_not_those_after() {
     let Harness { design, kind, .. } = Harness::new(imported, 1);
     assert_eq!(design.kind(kind).flat.rams[0].contents, [1, 2, 9, 5]);
 }
+
+#[test]
+fn a_shift_by_a_huge_constant_leaves_only_the_sign() {
+    let text = "module top(input [3:0] a, output [7:0] y);
+        wire signed [3:0] signs = $signed(a) >>> 32'h8000_0001;
+        wire [3:0] zeros = a << 32'hffff_ffff;
+        assign y = {signs, zeros};
+    endmodule";
+    let harness = Harness::new(read(text).unwrap(), 1);
+    let mut engine = EngineKind::Lanes.start(&harness.design).unwrap();
+    harness.drive(&mut *engine, 0, &[0b1010]);
+    engine.clock().unwrap();
+    assert_eq!(harness.sampled(&*engine, 0), [0xf0]);
+}
