@@ -9,7 +9,7 @@ use std::path::Path;
 /// fails with [`Error::Mismatch`] at the first difference. Reads are answered by the lanes.
 pub struct Cosim {
     design: Design,
-    lanes: Lanes,
+    lanes: Box<dyn Engine>,
     verilator: Verilator,
     outputs: Vec<SignalId>,
     cycle: u64,
@@ -23,7 +23,7 @@ impl Cosim {
         let signals = design.kinds().flat_map(|(kind, _)| design.signals(kind));
         let mut cosim = Self {
             design: design.clone(),
-            lanes: Lanes::new(design, InstructionSet::chosen()?, 1),
+            lanes: Lanes::fastest_for(design).start(design, InstructionSet::chosen()?, 1),
             verilator: Verilator::new(design, verilog)?,
             outputs: (signals.filter(|signal| matches!(signal.place, Place::Output(_)))).collect(),
             cycle: 0,
@@ -59,7 +59,7 @@ impl Cosim {
     }
 
     fn edge(&mut self, edge: fn(&mut dyn Engine) -> Result<(), Error>) -> Result<(), Error> {
-        edge(&mut self.lanes)?;
+        edge(&mut *self.lanes)?;
         edge(&mut self.verilator)?;
         self.cycle += 1;
         self.compare()

@@ -52,6 +52,13 @@ pub trait Engine {
         None
     }
 
+    /// Gives up to `most` edges at once, if it can tell that they change nothing but counters which
+    /// no output shows, and says how many. Call it in each cycle, since it looks only now and then.
+    #[doc(hidden)]
+    fn coast(&mut self, _most: u64) -> u64 {
+        0
+    }
+
     /// Sets an external input of one instance, cut to the signal's width, until it is set again.
     fn drive(&mut self, input: SignalId, instance: u32, value: u32);
 
@@ -118,7 +125,9 @@ impl EngineKind {
     ) -> Result<Box<dyn Engine>, Error> {
         let threads = std::thread::available_parallelism().map_or(1, |all| all.min(threads).get());
         Ok(match self {
-            Self::Lanes => Box::new(Lanes::new(design, InstructionSet::chosen()?, threads)),
+            Self::Lanes => {
+                Lanes::fastest_for(design).start(design, InstructionSet::chosen()?, threads)
+            }
             Self::RustHdl if design.has_foreign() => return Err(Error::NoRust),
             Self::RustHdl => Box::new(reference::Reference::new(design)),
             Self::Verilator => Box::new(verilator::Verilator::new(

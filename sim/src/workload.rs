@@ -143,6 +143,12 @@ pub trait Driver: Source {
         false
     }
 
+    /// The first cycle in which it must act again if no output changes, whatever counters do.
+    #[doc(hidden)]
+    fn idle_until(&self) -> u64 {
+        0
+    }
+
     /// A node's hardware has begun a message.
     fn sent(&mut self, _message: &Message, _first_word: u32) {}
 

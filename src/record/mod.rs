@@ -167,6 +167,10 @@ impl Observer for Watcher<'_, '_> {
         self.check(written)
     }
 
+    fn needs_every_change(&self) -> bool {
+        self.records.waves.is_some()
+    }
+
     fn created(&mut self, message: &Message, is_reply: bool) {
         if let Some(export) = &mut self.records.export {
             export.created(message, is_reply);

@@ -151,17 +151,25 @@ pub fn run(network: &Network, experiment: &Experiment) -> Report {
     run_on(EngineKind::Lanes, &network.build().unwrap(), experiment)
 }
 
-/// The reference first, then Verilator and the lanes on each instruction set of this processor.
-pub fn all_engines(design: &Design) -> Vec<(&'static str, Box<dyn Engine>)> {
+/// The reference first, then Verilator and both sorts of lanes on each instruction set of this processor.
+pub fn all_engines(design: &Design) -> Vec<(String, Box<dyn Engine>)> {
     let mut engines = vec![
-        ("rust-hdl", EngineKind::RustHdl.start(design).unwrap()),
-        ("verilator", EngineKind::Verilator.start(design).unwrap()),
+        (
+            "rust-hdl".into(),
+            EngineKind::RustHdl.start(design).unwrap(),
+        ),
+        (
+            "verilator".into(),
+            EngineKind::Verilator.start(design).unwrap(),
+        ),
     ];
     for instructions in InstructionSet::offered() {
-        engines.push((
-            instructions.name(),
-            Box::new(Lanes::new(design, instructions, 1)),
-        ));
+        for lanes in [Lanes::Few, Lanes::Many] {
+            engines.push((
+                format!("{lanes:?} {}", instructions.name()),
+                lanes.start(design, instructions, 1),
+            ));
+        }
     }
     engines
 }

@@ -24,6 +24,11 @@ unsafe impl<T: Send> Send for Memory<T> {}
 unsafe impl<T: Sync> Sync for Memory<T> {}
 
 impl<T: Pod> Memory<T> {
+    /// It takes no huge pages.
+    pub fn one(length: usize) -> Self {
+        (Self::several(1, [length; 2], false).next()).expect("one was asked for")
+    }
+
     /// `count` slices of `length`, but for the `last`. Memory that `is_dense` will all be written,
     /// and so is better in huge pages, which take less finding.
     pub fn several(

@@ -1,7 +1,10 @@
-//! The gates of a kind as a list of steps, and the portable way to run them.
+//! The logic of a kind as a list of steps, and the portable way to run them.
 
-/// One bit of every instance in a block. It is the index of its first 64-bit word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use super::operation::Operation;
+use bytemuck::{cast_slice, cast_slice_mut};
+
+/// One bit or one word of every instance in a block. It is the index of its first 64-bit word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Row(pub u32);
 
 impl Row {
@@ -10,6 +13,7 @@ impl Row {
     /// The zeros, the ones and the unread row.
     pub const RESERVED: u32 = 3;
 
+    /// It may be zero in lanes that hold no instance.
     pub fn ones(width: usize) -> Self {
         Self(width as u32)
     }
@@ -24,17 +28,17 @@ impl Row {
     }
 }
 
-/// An input that `table` does not depend on is any row. `to` may be an input.
+/// An input that the operation does not read is any row. `to` may be an input.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub to: Row,
     pub inputs: [Row; 3],
-    pub table: u8,
+    pub operation: Operation,
 }
 
 #[derive(Clone)]
 pub(super) struct Section {
-    /// The steps are skipped if this is zero in every lane.
+    /// The steps are skipped if this has no bit in common with [`Row::ones`].
     pub guard: Option<Row>,
     pub steps: Vec<Step>,
 }
@@ -103,6 +107,7 @@ impl Tape {
         (steps.flat_map(|step| step.inputs.into_iter().chain([step.to])))
             .chain(sections.filter_map(|section| section.guard))
             .chain(self.read_after.iter().flatten().copied())
+            .chain([Row::ones(self.width)])
     }
 
     /// Panics unless each of `rows` is a whole row of a block. Native code and the ports rely on
@@ -123,13 +128,25 @@ impl Tape {
     pub fn interpret<const WIDTH: usize>(&self, stage: usize, block: &mut [u64]) {
         let rows = block.as_chunks_mut::<WIDTH>().0;
         for section in &self.stages[stage] {
-            if (section.guard).is_some_and(|guard| rows[guard.index() / WIDTH] == [0; WIDTH]) {
+            let is_low = |guard: Row| {
+                let [guard, ones] = [guard, Row::ones(WIDTH)].map(|row| rows[row.index() / WIDTH]);
+                (0..WIDTH).all(|word| guard[word] & ones[word] == 0)
+            };
+            if section.guard.is_some_and(is_low) {
                 continue;
             }
             for step in &section.steps {
                 let [a, b, c] = step.inputs.map(|row| rows[row.index() / WIDTH]);
-                let has = &PRODUCTS[usize::from(step.table)];
-                rows[step.to.index() / WIDTH] = std::array::from_fn(|word| {
+                let to = &mut rows[step.to.index() / WIDTH];
+                let Operation::Gate(table) = step.operation else {
+                    let [a, b, c]: [&[u32]; 3] = [&a, &b, &c].map(|row| cast_slice(row));
+                    for (lane, to) in cast_slice_mut(to).iter_mut().enumerate() {
+                        *to = step.operation.apply([a[lane], b[lane], c[lane]]);
+                    }
+                    continue;
+                };
+                let has = &PRODUCTS[usize::from(table)];
+                *to = std::array::from_fn(|word| {
                     let with_c = |term: usize| has[term] ^ has[term + 1] & c[word];
                     let with_b = |term: usize| with_c(term) ^ with_c(term + 2) & b[word];
                     with_b(0) ^ with_b(4) & a[word]

@@ -106,12 +106,15 @@ impl<'a> Activity<'a> {
     /// It must see every cycle in which a link is active.
     pub fn observe(&mut self, cycle: u64, engine: &dyn Engine) {
         self.cycles = cycle + 1;
-        if self
-            .samples
-            .last()
-            .is_none_or(|last| cycle >= last.cycle + self.period)
+        // A jump changes nothing that is sampled, so the samples are the same with and without it.
+        while let Some(due) = Some(
+            self.samples
+                .last()
+                .map_or(0, |last| last.cycle + self.period),
+        )
+        .filter(|&due| due <= cycle)
         {
-            self.sample(cycle, engine);
+            self.sample(due, engine);
         }
         self.links.sample(engine);
         self.busy_link_cycles += self.links.serialising();

@@ -10,6 +10,8 @@ pub(crate) struct Console {
     finished: SignalId,
     failed: SignalId,
     line: Vec<u8>,
+    /// It gave a byte in the last cycle.
+    pub is_talking: bool,
 }
 
 impl Console {
@@ -22,13 +24,15 @@ impl Console {
             finished: design.signal(kind, "finished")?,
             failed: design.signal(kind, "failed")?,
             line: Vec::new(),
+            is_talking: false,
         })
     }
 
     /// Call this in every cycle. It gives a line as its line feed comes.
     pub fn read_line(&mut self, engine: &mut dyn Engine) -> Option<Vec<u8>> {
         engine.drive(self.ready, 0, 1);
-        if engine.read(self.valid, 0) == 1 {
+        self.is_talking = engine.read(self.valid, 0) == 1;
+        if self.is_talking {
             self.line.push(engine.read(self.data, 0) as u8);
         }
         (self.line.ends_with(b"\n")).then(|| std::mem::take(&mut self.line))

@@ -22,6 +22,12 @@ pub trait Observer {
         Ok(())
     }
 
+    /// An observer that reads no counter can say no. The run then also jumps over cycles in which
+    /// only counters move, such as the collector's pause, which can make it many times faster.
+    fn needs_every_change(&self) -> bool {
+        true
+    }
+
     /// Called now and then with the share of the traffic that has been created, from 0 to 1.
     fn progress(&mut self, _fraction: f64) {}
 
@@ -47,4 +53,8 @@ pub trait Observer {
     }
 }
 
-impl Observer for () {}
+impl Observer for () {
+    fn needs_every_change(&self) -> bool {
+        false
+    }
+}

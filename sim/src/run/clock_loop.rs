@@ -19,6 +19,9 @@ use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 /// Proving that an empty network is quiescent may cost as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
 
+/// The fewest edges for which the engine is asked whether only counters move.
+const WORTH_COASTING: u64 = 8;
+
 /// The last credits are back within this many quiet cycles, unless packets are long.
 const SETTLED_AFTER: u64 = 12;
 
@@ -35,8 +38,14 @@ pub fn run(
     let workload = experiment.traffic.workload(&machine.network().node);
     let mut run = Run::start(machine, experiment, &*workload, engine)?;
     observer.measures(run.workload.source().window());
+    let may_coast = !observer.needs_every_change();
     while run.begin_cycle(engine, observer)? {
-        engine.clock_during(&mut || run.end_cycle(observer))?;
+        if may_coast && run.is_settled() && run.undelivered() == 0 {
+            run.end_cycle(observer);
+            run.coast_or_clock(engine)?;
+        } else {
+            engine.clock_during(&mut || run.end_cycle(observer))?;
+        }
     }
     Ok(run.report())
 }
@@ -56,8 +65,8 @@ pub(super) struct Run<'a> {
     records: Records,
     watchdog: Watchdog,
     quiescence: Quiescence,
-    /// A power of two.
-    progress_period: u64,
+    /// The cycle in which the observer next hears of the progress.
+    progress_due: u64,
     limit: u64,
     pub cycle: u64,
     pub ending: Option<Ending>,
@@ -111,9 +120,7 @@ impl<'a> Run<'a> {
             records,
             watchdog: Watchdog::new(machine),
             quiescence: Quiescence::default(),
-            progress_period: NODE_CYCLES_PER_PROGRESS
-                .div_ceil(nodes.into())
-                .next_power_of_two(),
+            progress_due: 0,
             limit: experiment.limit.unwrap_or(u64::MAX / 2),
             cycle: 0,
             ending: None,
@@ -156,7 +163,9 @@ impl<'a> Run<'a> {
             ));
             return Ok(false);
         }
-        if cycle & (self.progress_period - 1) == 0 {
+        if cycle >= self.progress_due {
+            self.progress_due =
+                cycle + NODE_CYCLES_PER_PROGRESS.div_ceil(self.machine.network().nodes.into());
             observer.progress(self.progress());
         }
         if let Some(driver) = self.workload.driver() {
@@ -270,10 +279,33 @@ impl<'a> Run<'a> {
         source.next_due().or_else(last_cycle)
     }
 
+    fn is_settled(&self) -> bool {
+        self.cycle >= self.watchdog.quiet_since + SETTLED_AFTER
+    }
+
+    /// Gives the edge that ends a cycle, and with it any more in which only counters move. The host
+    /// has seen the outputs, and they stay as they are. It lands in the cycle before anything is due.
+    fn coast_or_clock(&mut self, engine: &mut dyn Engine) -> Result<(), Error> {
+        let due = match &self.workload {
+            _ if !self.is_settled() || self.ending.is_some() => 0,
+            Running::Driver(driver) if driver.is_over() => 0,
+            Running::Driver(driver) => driver.idle_until(),
+            Running::Source(_) => self.next_due().unwrap_or(0),
+        };
+        let edges = match due.min(self.limit).saturating_sub(self.cycle) {
+            ..WORTH_COASTING => 0,
+            most => engine.coast(most),
+        };
+        match edges {
+            0 => engine.clock()?,
+            _ => self.cycle += edges - 1,
+        }
+        Ok(())
+    }
+
     /// The network is empty, and nothing is to be done before `due`.
     fn jump_toward(&mut self, due: u64, engine: &mut dyn Engine) {
-        if self.cycle - self.watchdog.quiet_since >= SETTLED_AFTER
-            && due > self.cycle + WORTH_A_JUMP
+        if self.is_settled() && due > self.cycle + WORTH_A_JUMP
             // Nodes pause often and briefly, which only an engine that keeps track can use.
             && (self.workload.driver().is_none() || engine.is_quiescent().is_some())
             && (self.quiescence).holds(self.machine.design(), engine, self.cycle)

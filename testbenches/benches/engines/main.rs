@@ -1,7 +1,7 @@
 //! Times engines on the same machine and traffic, over a window in which the load is steady.
 //!
 //! Arguments choose rows by name, as in `ecube-1024` or `ecube`, or add one by the whole path of a
-//! machine's `.yaml` file. `--only=avx512,verilator` chooses engines,
+//! machine's `.yaml` file, at `--nodes=N` or else 1,024. `--only=avx512,verilator` chooses engines,
 //! and `--rounds=N` sets the rounds. `--activity` times nothing, and shows how steady the
 //! window is. If `BOOKSIM` names that program, it is timed on the meshes too.
 
@@ -16,7 +16,7 @@ use rows::{ROWS, Row, THREADED};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 enum Contender {
     Lanes { set: InstructionSet, threads: usize },
@@ -44,7 +44,14 @@ impl Contender {
 
     fn start(&self, design: &Design) -> Box<dyn Engine> {
         match *self {
-            Self::Lanes { set, threads } => Box::new(Lanes::new(design, set, threads)),
+            Self::Lanes { set, threads } => {
+                let lanes = match std::env::var("LANES").as_deref() {
+                    Ok("few") => Lanes::Few,
+                    Ok("many") => Lanes::Many,
+                    _ => Lanes::fastest_for(design),
+                };
+                lanes.start(design, set, threads)
+            }
             Self::Verilator => {
                 (EngineKind::Verilator.start(design)).unwrap_or_else(|error| panic!("{error}"))
             }
@@ -68,21 +75,23 @@ fn run(setup: &(Machine, Experiment), contender: &Contender, observer: &mut dyn 
 struct Stopwatch<'a> {
     design: &'a Design,
     window: Range<u64>,
-    started: Option<Instant>,
-    elapsed: Duration,
+    /// The first cycle that was observed in the window, since a run may jump over its ends.
+    started: Option<(u64, Instant)>,
+    cycles_a_second: f64,
     /// Of every delivery, and of every output as the window ends.
     work: DefaultHasher,
 }
 
 impl Observer for Stopwatch<'_> {
     fn observe(&mut self, cycle: u64, engine: &dyn Engine) -> io::Result<()> {
-        if cycle == self.window.start {
-            self.started = Some(Instant::now());
+        if cycle >= self.window.start && self.started.is_none() {
+            self.started = Some((cycle, Instant::now()));
         }
         if cycle < self.window.end {
             return Ok(());
         }
-        self.elapsed = self.started.expect("no cycle is skipped").elapsed();
+        let (first, started) = self.started.expect("the window has begun");
+        self.cycles_a_second = (cycle - first) as f64 / started.elapsed().as_secs_f64();
         for (id, kind) in self.design.kinds() {
             let is_output = |signal: &SignalId| matches!(signal.place, Place::Output(_));
             for output in self.design.signals(id).filter(is_output) {
@@ -91,6 +100,10 @@ impl Observer for Stopwatch<'_> {
             }
         }
         end_run()
+    }
+
+    fn needs_every_change(&self) -> bool {
+        false
     }
 
     fn delivered(&mut self, delivery: &Delivery) {
@@ -117,13 +130,13 @@ fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<f64>, Option<
                 design: setup.0.design(),
                 window: row.window.clone(),
                 started: None,
-                elapsed: Duration::ZERO,
+                cycles_a_second: 0.0,
                 work: DefaultHasher::new(),
             };
             run(&setup, contender, &mut stopwatch);
             let (work, name) = (stopwatch.work.finish(), contender.name());
             assert_eq!(work, *expected.get_or_insert(work), "{name} did other work");
-            *best = (node_cycles / stopwatch.elapsed.as_secs_f64() / 1e6).max(*best);
+            *best = (stopwatch.cycles_a_second * f64::from(row.nodes) / 1e6).max(*best);
         }
     }
     (best, booksim.map(|it| it.1))
@@ -184,7 +197,8 @@ fn main() {
         names.is_empty() || (names.iter()).any(|&name| name == row.preset || *name == row.name())
     });
     let files = names.iter().filter(|name| name.ends_with(".yaml"));
-    let files = Vec::from_iter(files.map(|&path| Row::of_file(path.clone())));
+    let nodes = option("--nodes=").map_or(1024, |it| it.parse().expect("a number of nodes"));
+    let files = Vec::from_iter(files.map(|&path| Row::of_file(path.clone(), nodes)));
     let rows = rows.chain(&files);
     if option("--activity").is_some() {
         return rows.for_each(show_activity);

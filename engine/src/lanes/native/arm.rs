@@ -1,6 +1,7 @@
 //! The few 64-bit Arm instructions that a tape needs, after Arm's reference manual for the A profile.
 
 use super::encoder::{Encoder, Operand, Register};
+use crate::lanes::operation::{Arithmetic, Shift};
 use crate::lanes::table::INPUTS;
 use crate::lanes::tape::Row;
 
@@ -8,17 +9,21 @@ const A: u8 = INPUTS[0];
 const B: u8 = INPUTS[1];
 const C: u8 = INPUTS[2];
 
+const AND: u32 = 0x4e20_1c00;
 const OR: u32 = 0x4ea0_1c00;
 
-/// With the destination as `A`. The last three are `bsl`, `bit` and `bif`.
+/// `bsl`, `bit` and `bif`: the destination is the condition, the value where that is clear, or the other.
+const SELECTS: [u32; 3] = [0x6e60_1c00, 0x6ea0_1c00, 0x6ee0_1c00];
+
+/// With the destination as `A`.
 const LOGIC: [(u8, u32); 7] = [
-    (B & C, 0x4e20_1c00),
+    (B & C, AND),
     (B & !C, 0x4e60_1c00),
     (B | C, OR),
     (B ^ C, 0x6e20_1c00),
-    (A & B | !A & C, 0x6e60_1c00),
-    (C & B | !C & A, 0x6ea0_1c00),
-    (C & A | !C & B, 0x6ee0_1c00),
+    (A & B | !A & C, SELECTS[0]),
+    (C & B | !C & A, SELECTS[1]),
+    (C & A | !C & B, SELECTS[2]),
 ];
 
 /// A store of `d` or `q` at an offset that is counted in rows, and at one that a register holds.
@@ -32,9 +37,10 @@ const LOAD: u32 = 1 << 22;
 const LAST_BASE: u32 = 8;
 const ROWS_FOR_A_BASE: u32 = 1 << 12;
 
-/// Two general registers and a vector that hold nothing for long.
+/// Two general registers and two vectors that hold nothing for long.
 const SPARE: [u32; 2] = [9, 10];
 const SPARE_VECTOR: u32 = 31;
+const SPARE_DISTANCE: u32 = 30;
 
 /// A function would have to save the vectors 8 to 15.
 fn vector(register: Register) -> u32 {
@@ -58,6 +64,21 @@ impl Arm {
         self.bytes.extend(instruction.to_le_bytes());
     }
 
+    fn compute(&mut self, opcode: u32, [to, first, second]: [u32; 3]) {
+        self.emit(opcode | second << 16 | first << 5 | to);
+    }
+
+    /// The vector that holds it.
+    fn fetch(&mut self, operand: Operand) -> u32 {
+        match operand {
+            Operand::Register(register) => vector(register),
+            Operand::Memory(row) => {
+                self.transfer(LOAD, SPARE_VECTOR, row);
+                SPARE_VECTOR
+            }
+        }
+    }
+
     /// `direction` is [`LOAD`] or zero.
     fn transfer(&mut self, direction: u32, vector: u32, row: Row) {
         let (size, number) = (self.width as usize - 1, row.0 / self.width);
@@ -79,7 +100,7 @@ impl Encoder for Arm {
     }
 
     fn registers(&self) -> usize {
-        23
+        22
     }
 
     fn has(&self, table: u8) -> bool {
@@ -103,9 +124,7 @@ impl Encoder for Arm {
     fn load(&mut self, to: Register, from: Operand) {
         match from {
             Operand::Memory(row) => self.transfer(LOAD, vector(to), row),
-            Operand::Register(from) => {
-                self.emit(OR | vector(from) << 16 | vector(from) << 5 | vector(to))
-            }
+            Operand::Register(from) => self.compute(OR, [to, from, from].map(vector)),
         }
     }
 
@@ -114,22 +133,65 @@ impl Encoder for Arm {
     }
 
     fn gate(&mut self, table: u8, to: Register, second: Register, third: Operand) {
-        let third = match third {
-            Operand::Register(register) => vector(register),
-            Operand::Memory(row) => {
-                self.transfer(LOAD, SPARE_VECTOR, row);
-                SPARE_VECTOR
-            }
-        };
+        let third = self.fetch(third);
         let known = LOGIC.iter().find(|known| known.0 == table);
         let (_, opcode) = known.expect("the tape has only these gates");
-        self.emit(opcode | third << 16 | vector(second) << 5 | vector(to));
+        self.compute(*opcode, [vector(to), vector(second), third]);
+    }
+
+    fn select(&mut self, to: Register, condition: Register, then: Operand, otherwise: Register) {
+        let ([to, condition, otherwise], then) =
+            ([to, condition, otherwise].map(vector), self.fetch(then));
+        if to == otherwise {
+            return self.compute(SELECTS[1], [to, then, condition]);
+        }
+        if to == then {
+            return self.compute(SELECTS[2], [to, otherwise, condition]);
+        }
+        if to != condition {
+            self.compute(OR, [to, condition, condition]);
+        }
+        self.compute(SELECTS[0], [to, then, otherwise]);
+    }
+
+    fn arithmetic(&mut self, operation: Arithmetic, to: Register, a: Register, b: Operand) {
+        let mut b = self.fetch(b);
+        let opcode = match operation {
+            Arithmetic::Add => 0x4ea0_8400,
+            Arithmetic::Subtract => 0x6ea0_8400,
+            Arithmetic::Multiply => 0x4ea0_9c00,
+            Arithmetic::Equal => 0x6ea0_8c00,
+            Arithmetic::SignedGreater => 0x4ea0_3400,
+            Arithmetic::ShiftLeft | Arithmetic::ShiftRight => {
+                // ushl looks only at a distance's low byte, and goes right if that is negative.
+                // So: movi #32; umin; neg
+                self.emit(0x4f01_0400 | SPARE_DISTANCE);
+                self.compute(0x6ea0_6c00, [SPARE_DISTANCE, SPARE_DISTANCE, b]);
+                if operation == Arithmetic::ShiftRight {
+                    self.compute(0x6ea0_b800, [SPARE_DISTANCE, SPARE_DISTANCE, 0]);
+                }
+                b = SPARE_DISTANCE;
+                0x6ea0_4400
+            }
+        };
+        self.compute(opcode, [vector(to), vector(a), b]);
+    }
+
+    fn shift(&mut self, shift: Shift, places: u8, to: Register, from: Register) {
+        let (opcode, distance) = match shift {
+            Shift::Left => (0x4f00_5400, 32 + places),
+            Shift::Right => (0x6f00_0400, 64 - places),
+            Shift::SignedRight => (0x4f00_0400, 64 - places),
+        };
+        self.compute(opcode, [vector(to), vector(from), distance.into()]);
     }
 
     fn jump_if_zero(&mut self, row: Row) -> usize {
         let [low, high] = SPARE;
         // Loading one word clears the other.
         self.transfer(LOAD, SPARE_VECTOR, row);
+        self.transfer(LOAD, SPARE_DISTANCE, Row::ones(self.width as usize));
+        self.compute(AND, [SPARE_VECTOR, SPARE_VECTOR, SPARE_DISTANCE]);
         // umov of each word; orr; cbnz over the jump, which reaches further than cbz would; b
         self.emit(0x4e08_3c00 | SPARE_VECTOR << 5 | low);
         self.emit(0x4e18_3c00 | SPARE_VECTOR << 5 | high);

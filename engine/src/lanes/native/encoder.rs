@@ -1,5 +1,6 @@
 //! What the register allocator needs of an instruction set.
 
+use crate::lanes::operation::{Arithmetic, Shift};
 use crate::lanes::tape::Row;
 
 /// A vector register, counted among those that the allocator may use.
@@ -32,7 +33,14 @@ pub(super) trait Encoder {
     /// `to` becomes `table` of itself, `second` and `third`.
     fn gate(&mut self, table: u8, to: Register, second: Register, third: Operand);
 
-    /// It may overwrite any register. The result is for [`Self::land`].
+    fn select(&mut self, to: Register, condition: Register, then: Operand, otherwise: Register);
+
+    fn arithmetic(&mut self, operation: Arithmetic, to: Register, a: Register, b: Operand);
+
+    fn shift(&mut self, shift: Shift, places: u8, to: Register, from: Register);
+
+    /// Jumps if `row` has no bit in common with [`Row::ones`]. It may overwrite any register. The
+    /// result is for [`Self::land`].
     fn jump_if_zero(&mut self, row: Row) -> usize;
 
     /// Makes a jump go to the next instruction.

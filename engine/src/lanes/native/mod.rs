@@ -7,6 +7,8 @@ mod arm;
 mod encoder;
 mod pairs;
 mod registers;
+#[cfg(test)]
+mod tests;
 mod x86;
 
 use super::tape::Tape;
@@ -29,6 +31,15 @@ impl Target {
             Self::Avx512 => 8,
             Self::Avx2 => 4,
             Self::Neon => 2,
+        }
+    }
+
+    /// AVX-512 compares into masks of its own, and a few words would not fill its vectors.
+    pub fn for_words(self) -> Self {
+        if self == Self::Avx512 {
+            Self::Avx2
+        } else {
+            self
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Rewrites a tape for a processor whose logic takes two inputs: and, or, exclusive-or and and-not.
 
+use crate::lanes::operation::Operation;
 use crate::lanes::table::{INPUTS, compose, depends_on};
 use crate::lanes::tape::{Row, Step, Tape};
 use std::sync::LazyLock;
@@ -48,9 +49,13 @@ pub(super) fn in_pairs(tape: &Tape, has: impl Fn(u8) -> bool) -> Tape {
     let mut result = tape.clone();
     for section in result.stages.iter_mut().flatten() {
         for step in std::mem::take(&mut section.steps) {
+            let Operation::Gate(table) = step.operation else {
+                section.steps.push(step);
+                continue;
+            };
             let orders = [[0, 1, 2], [0, 2, 1]].map(|order| order.map(|place| INPUTS[place]));
-            if (0..3).all(|place| depends_on(step.table, place))
-                && orders.iter().any(|&it| has(compose(step.table, it)))
+            if (0..3).all(|place| depends_on(table, place))
+                && orders.iter().any(|&it| has(compose(table, it)))
             {
                 section.steps.push(step);
                 continue;
@@ -61,13 +66,13 @@ pub(super) fn in_pairs(tape: &Tape, has: impl Fn(u8) -> bool) -> Tape {
                 spare: tape.end,
                 width: tape.width,
             };
-            let row = expansion.value(step.table, Some(step.to));
+            let row = expansion.value(table, Some(step.to));
             result.end = result.end.max(expansion.spare);
-            if FORMULAS[usize::from(step.table)].is_none() {
+            if FORMULAS[usize::from(table)].is_none() {
                 section.steps.push(Step {
                     to: step.to,
                     inputs: [row; 3],
-                    table: A,
+                    operation: Operation::COPY,
                 });
             }
         }
@@ -101,7 +106,7 @@ impl Expansion<'_> {
         self.steps.push(Step {
             to,
             inputs: [left, right, Row::ZEROS],
-            table: formula.operation,
+            operation: Operation::Gate(formula.operation),
         });
         to
     }

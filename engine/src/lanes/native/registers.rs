@@ -1,10 +1,10 @@
 //! Keeps rows in registers. When none is free, the row whose next use is furthest off gives way.
 
 use super::encoder::{Encoder, Operand, Register};
-use crate::lanes::table::{INPUTS, compose, depends_on};
+use crate::lanes::operation::Operation;
+use crate::lanes::table::{INPUTS, compose};
 use crate::lanes::tape::{Row, Step, Tape};
 
-const COPY: u8 = INPUTS[0];
 const NEVER: usize = usize::MAX;
 
 /// A row that is next needed more steps ahead than this would lose its register before then.
@@ -49,7 +49,7 @@ fn next_uses(tape: &Tape) -> Vec<[usize; 4]> {
                 let result = std::mem::replace(&mut next[step.to.index()], NEVER);
                 let [a, b, c] = step.inputs.map(|row| next[row.index()]);
                 uses[now] = [a, b, c, result];
-                for place in (0..3).filter(|&place| depends_on(step.table, place)) {
+                for place in (0..3).filter(|&place| step.operation.reads(place)) {
                     next[step.inputs[place].index()] = now;
                 }
             }
@@ -78,7 +78,7 @@ struct Allocator<'a> {
 impl Allocator<'_> {
     fn step(&mut self, step: &Step, next_uses: [usize; 4], now: usize) {
         let mut inputs: Vec<(Row, usize)> = Vec::new();
-        for place in (0..3).filter(|&place| depends_on(step.table, place)) {
+        for place in (0..3).filter(|&place| step.operation.reads(place)) {
             if inputs.iter().all(|input| input.0 != step.inputs[place]) {
                 inputs.push((step.inputs[place], next_uses[place]));
             }
@@ -89,12 +89,51 @@ impl Allocator<'_> {
                 self.load(row, now);
             }
         }
-        if let (COPY, [(row, _)]) = (step.table, &inputs[..]) {
-            let register = self.load(*row, now);
-            self.encoder.store(step.to, register);
-            return self.move_on(&inputs);
+        let [a, b, c] = step.inputs;
+        let to = match step.operation {
+            Operation::COPY => {
+                let register = self.load(a, now);
+                self.encoder.store(step.to, register);
+                return self.move_on(&inputs);
+            }
+            Operation::Gate(table) => self.gate(table, step.inputs, inputs, now),
+            Operation::Select => {
+                let (condition, otherwise) = (self.load(a, now), self.load(c, now));
+                let (then, to) = (self.operand(b), self.for_result(&inputs));
+                self.encoder.select(to, condition, then, otherwise);
+                to
+            }
+            Operation::Arithmetic(operation) => {
+                let (a, b, to) = (self.load(a, now), self.operand(b), self.for_result(&inputs));
+                self.encoder.arithmetic(operation, to, a, b);
+                to
+            }
+            Operation::Shift(shift, places) => {
+                let (from, to) = (self.load(a, now), self.for_result(&inputs));
+                self.encoder.shift(shift, places, to, from);
+                to
+            }
+        };
+        let is_state = step.to < self.state_end;
+        if is_state {
+            self.encoder.store(step.to, to);
         }
+        self.held[to] = Some(Held {
+            row: step.to,
+            next_use: now,
+            is_unsaved: !is_state,
+        });
+        self.move_on(&[(step.to, next_uses[3])]);
+    }
 
+    /// `inputs` are the distinct ones of `rows`, with their next uses. It gives the result's register.
+    fn gate(
+        &mut self,
+        table: u8,
+        rows: [Row; 3],
+        mut inputs: Vec<(Row, usize)>,
+        now: usize,
+    ) -> Register {
         // The first is overwritten if there are three, and the last may be read from memory.
         inputs.sort_by_key(|&(row, next_use)| match self.find(row) {
             Some(_) if next_use >= self.section_end => 0,
@@ -111,35 +150,34 @@ impl Allocator<'_> {
                 _ if row == pair[0].0 => INPUTS[1],
                 _ => INPUTS[2],
             };
-            compose(step.table, step.inputs.map(place))
+            compose(table, rows.map(place))
         };
         if !self.encoder.has(table(&pair)) {
             pair.reverse();
         }
         let second = self.load(pair[0].0, now);
-        let third = (self.find(pair[1].0)).map_or(Operand::Memory(pair[1].0), Operand::Register);
+        let third = self.operand(pair[1].0);
 
         let to = match first {
             Some(first) => self.copy_of(first),
-            None => {
-                self.move_on(&pair);
-                self.vacate()
-            }
+            None => self.for_result(&pair),
         };
         self.encoder.gate(table(&pair), to, second, third);
         if first.is_some() {
             self.move_on(&pair);
         }
-        let is_state = step.to < self.state_end;
-        if is_state {
-            self.encoder.store(step.to, to);
-        }
-        self.held[to] = Some(Held {
-            row: step.to,
-            next_use: now,
-            is_unsaved: !is_state,
-        });
-        self.move_on(&[(step.to, next_uses[3])]);
+        to
+    }
+
+    fn operand(&self, row: Row) -> Operand {
+        self.find(row)
+            .map_or(Operand::Memory(row), Operand::Register)
+    }
+
+    /// A free register, which may be one that held an input.
+    fn for_result(&mut self, inputs: &[(Row, usize)]) -> Register {
+        self.move_on(inputs);
+        self.vacate()
     }
 
     fn find(&self, row: Row) -> Option<Register> {

@@ -1,9 +1,10 @@
-//! The bytes of the dozen x86-64 instructions that a tape needs, after Intel's manual, volume 2.
+//! The bytes of the few x86-64 instructions that a tape needs, after Intel's manual, volume 2.
 //!
 //! The assembler crates that know AVX-512 take longer to build than all of this crate.
 
 use super::Target;
 use super::encoder::{Encoder, Operand, Register};
+use crate::lanes::operation::{Arithmetic, Shift};
 use crate::lanes::table::INPUTS;
 use crate::lanes::tape::Row;
 
@@ -18,6 +19,8 @@ const STORE_WORD: Opcode = Opcode(1, 1, 0xd6);
 const TERNARY_LOGIC: Opcode = Opcode(1, 3, 0x25);
 const TEST_INTO_MASK: Opcode = Opcode(1, 2, 0x27);
 const TEST: Opcode = Opcode(1, 2, 0x17);
+const BLEND: Opcode = Opcode(1, 3, 0x4c);
+const SHIFT: Opcode = Opcode(1, 1, 0x72);
 
 const B: u8 = INPUTS[1];
 const C: u8 = INPUTS[2];
@@ -71,9 +74,11 @@ impl X86 {
                     length << 5 | u8::from(repeats) << 4 | not(second, 4) << 3,
                 ]);
             }
-            false => self
-                .bytes
-                .extend([0xc4, extensions, operands | length << 2]),
+            // The short form, which implies the first map and a low `last`.
+            false if extensions & 0x7f == 0x61 => {
+                (self.bytes).extend([0xc5, extensions & 0x80 | operands | length << 2])
+            }
+            false => (self.bytes).extend([0xc4, extensions, operands | length << 2]),
         }
         (self.bytes).extend([code, mode << 6 | (first & 7) << 3 | last & 7]);
         let displacement_bytes = [0, 1, 4, 0][usize::from(mode)];
@@ -146,15 +151,48 @@ impl Encoder for X86 {
         self.instruction(known.expect("the tape is in pairs").1, to, second, third);
     }
 
+    fn select(&mut self, to: Register, condition: Register, then: Operand, otherwise: Register) {
+        assert!(!self.is_avx512, "words are computed with AVX2");
+        self.instruction(BLEND, to, otherwise, then);
+        self.bytes.push((condition as u8) << 4);
+    }
+
+    fn arithmetic(&mut self, operation: Arithmetic, to: Register, a: Register, b: Operand) {
+        assert!(!self.is_avx512, "words are computed with AVX2");
+        let opcode = match operation {
+            Arithmetic::Add => Opcode(1, 1, 0xfe),
+            Arithmetic::Subtract => Opcode(1, 1, 0xfa),
+            Arithmetic::Multiply => Opcode(1, 2, 0x40),
+            Arithmetic::Equal => Opcode(1, 1, 0x76),
+            Arithmetic::SignedGreater => Opcode(1, 1, 0x66),
+            Arithmetic::ShiftLeft => Opcode(1, 2, 0x47),
+            Arithmetic::ShiftRight => Opcode(1, 2, 0x45),
+        };
+        self.instruction(opcode, to, a, b);
+    }
+
+    fn shift(&mut self, shift: Shift, places: u8, to: Register, from: Register) {
+        // It stands where the first register would.
+        let direction = match shift {
+            Shift::Left => 6,
+            Shift::Right => 2,
+            Shift::SignedRight => 4,
+        };
+        self.instruction(SHIFT, direction, to, Operand::Register(from));
+        self.bytes.push(places);
+    }
+
     fn jump_if_zero(&mut self, row: Row) -> usize {
         self.load(0, Operand::Memory(row));
+        // Of a row of one word, the other is now zero.
+        let ones = Operand::Memory(Row::ones(self.width));
         match self.is_avx512 {
             true => {
-                self.instruction(TEST_INTO_MASK, 1, 0, Operand::Register(0));
+                self.instruction(TEST_INTO_MASK, 1, 0, ones);
                 // kortestw k1, k1
                 self.bytes.extend([0xc5, 0xf8, 0x98, 0xc9]);
             }
-            false => self.instruction(TEST, 0, 0, Operand::Register(0)),
+            false => self.instruction(TEST, 0, 0, ones),
         }
         // jz
         self.bytes.extend([0x0f, 0x84, 0, 0, 0, 0]);

@@ -1,10 +1,12 @@
 //! Every way of running the lanes agrees with a plain interpreter, on random netlists.
 
-mod netlists;
+mod coasting;
+pub(super) mod netlists;
 mod plain;
-mod rows;
 
-use super::{InstructionSet, Lanes, Part, WorkerPool};
+use super::few::Few;
+use super::many::Many;
+use super::{InstructionSet, Part};
 use crate::Engine;
 use fastrand::Rng;
 use netlists::RandomKind;
@@ -14,37 +16,36 @@ use plain::Plain;
 
 const CYCLES: u32 = 24;
 
+type Engines = Vec<(String, Box<dyn Engine>)>;
+
+fn parts(kinds: &[RandomKind]) -> Vec<Part<'_>> {
+    kinds.iter().map(RandomKind::part).collect()
+}
+
 /// Each instruction set with its own code and with the interpreter. One of the two has three threads.
-fn engines(kinds: &[RandomKind], random: &mut Rng) -> Vec<(String, Lanes)> {
-    let parts = kinds.iter().map(|kind| Part {
-        count: kind.count,
-        module: &kind.module,
-        drivers: &kind.drivers,
-    });
-    let (parts, mut engines): (Vec<_>, _) = (parts.collect(), Vec::new());
+fn engines(kinds: &[RandomKind], random: &mut Rng) -> Engines {
+    let (parts, mut engines) = (parts(kinds), Engines::new());
     for set in InstructionSet::offered() {
-        let (mut lanes, mut interpreted) = (Lanes::of(&parts, set), Lanes::of(&parts, set));
-        assert_eq!(lanes.kinds[0].code.is_some(), set.target().is_some());
-        (interpreted.kinds.iter_mut()).for_each(|kind| kind.code = None);
-        let threaded = if random.bool() {
-            &mut lanes
-        } else {
-            &mut interpreted
-        };
-        threaded.workers = WorkerPool::new(3, threaded.blocks.len());
-        engines.push((set.name().into(), lanes));
-        engines.push((format!("{}, interpreted", set.name()), interpreted));
+        let is_threaded = random.bool();
+        for is_native in [true, false] {
+            let many = Many::new(&parts, set).for_test(is_native, is_threaded == is_native);
+            engines.push((
+                format!("bits, {}, native: {is_native}", set.name()),
+                Box::new(many),
+            ));
+        }
+        if kinds.iter().all(|kind| kind.count <= 128) {
+            engines.push((
+                format!("words, {}", set.name()),
+                Box::new(Few::new(&parts, set)),
+            ));
+        }
     }
     engines
 }
 
 /// Changes some inputs and words of RAM, in one instance or a run of them.
-fn disturb(
-    random: &mut Rng,
-    kinds: &[RandomKind],
-    plain: &mut Plain,
-    engines: &mut [(String, Lanes)],
-) {
+fn disturb(random: &mut Rng, kinds: &[RandomKind], plain: &mut Plain, engines: &mut Engines) {
     let own = random.usize(..kinds.len());
     let (kind, from) = (KindId(own), &kinds[own]);
     let (first, length) = (random.u32(..from.count), [1, 2000][random.usize(..2)]);
@@ -74,7 +75,7 @@ fn disturb(
     }
 }
 
-fn compare_signals(kinds: &[RandomKind], plain: &Plain, lanes: &Lanes, context: &str) {
+fn compare_signals(kinds: &[RandomKind], plain: &Plain, lanes: &dyn Engine, context: &str) {
     for (kind, instances) in (0..).map(KindId).zip(&plain.0) {
         let mut columns: Vec<_> = (instances[0].signals().map(|it| (it.0, Vec::new()))).collect();
         for instance in instances {
@@ -102,7 +103,7 @@ fn compare_signals(kinds: &[RandomKind], plain: &Plain, lanes: &Lanes, context: 
     }
 }
 
-fn compare_rams(plain: &Plain, lanes: &Lanes, context: &str) {
+fn compare_rams(plain: &Plain, lanes: &dyn Engine, context: &str) {
     for (kind, instances) in (0..).map(KindId).zip(&plain.0) {
         for (instance, state) in (0..).zip(instances) {
             for (index, words) in state.rams.iter().enumerate() {
@@ -136,17 +137,15 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
                     stills += 1;
                 }
                 if resets { lanes.reset() } else { lanes.clock() }.unwrap();
-                compare_signals(&kinds, &plain, lanes, &context);
+                compare_signals(&kinds, &plain, &**lanes, &context);
             }
         }
         for (name, lanes) in &engines {
-            compare_rams(&plain, lanes, &format!("{name}, seed {seed}"));
+            compare_rams(&plain, &**lanes, &format!("{name}, seed {seed}"));
         }
-        for program in engines[0].1.kinds.iter().map(|kind| &kind.program) {
-            let sections = program.tape.stages.iter().flatten();
-            guarded += sections.filter(|section| section.guard.is_some()).count();
-            word_registers += program.loads.list.len();
-        }
+        let (own_guards, own_words) =
+            Many::new(&parts(&kinds), InstructionSet::offered()[0]).guards_and_word_registers();
+        (guarded, word_registers) = (guarded + own_guards, word_registers + own_words);
     }
     println!("{guarded} guards, {word_registers} word registers, {stills} stills");
     assert!(

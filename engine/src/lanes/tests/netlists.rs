@@ -1,6 +1,7 @@
 //! Random netlists, wired at random. They lean to what the compiler treats specially: registers that
 //! hold their value, data that passes between RAMs, and wiring in patterns.
 
+use crate::lanes::Part;
 use fastrand::Rng;
 use ocube_netlist::ir::{BinaryOp, Input, Module, Node, NodeId, Op, Output, Ram, Register, mask};
 use ocube_netlist::{Bundle, Driver, KindId};
@@ -11,14 +12,37 @@ pub struct RandomKind {
     pub drivers: Vec<Driver>,
 }
 
+impl RandomKind {
+    pub fn part(&self) -> Part<'_> {
+        Part {
+            count: self.count,
+            module: &self.module,
+            drivers: &self.drivers,
+        }
+    }
+}
+
 pub fn design(random: &mut Rng) -> Vec<RandomKind> {
     let kinds = (0..random.usize(1..=2)).map(|_| RandomKind {
         // On both sides of each width of row, and several blocks.
-        count: [1, 3, 64, 65, 128, 200, 300, 1100][random.usize(..8)],
-        module: Maker::module(random),
+        count: [1, 3, 4, 7, 19, 64, 65, 128, 200, 300, 1100][random.usize(..11)],
+        module: Maker::module(random, false),
         drivers: Vec::new(),
     });
-    let mut kinds: Vec<_> = kinds.collect();
+    wired(kinds.collect(), random)
+}
+
+/// Small, and with registers that mostly count or hold.
+pub fn counters(random: &mut Rng) -> Vec<RandomKind> {
+    let kinds = (0..random.usize(1..=2)).map(|_| RandomKind {
+        count: random.u32(1..3),
+        module: Maker::module(random, true),
+        drivers: Vec::new(),
+    });
+    wired(kinds.collect(), random)
+}
+
+fn wired(mut kinds: Vec<RandomKind>, random: &mut Rng) -> Vec<RandomKind> {
     for own in 0..kinds.len() {
         let drivers = (kinds[own].module.inputs.iter()).map(|_| driver(random, &kinds, own));
         kinds[own].drivers = drivers.collect();
@@ -69,19 +93,25 @@ struct Maker<'a> {
     /// The inputs, and then the registers and read registers.
     state: Vec<NodeId>,
     conditions: Vec<NodeId>,
+    counts: bool,
 }
 
 impl<'a> Maker<'a> {
-    fn module(random: &'a mut Rng) -> Module {
+    fn module(random: &'a mut Rng, counts: bool) -> Module {
         let (inputs, registers, rams) =
             (random.usize(1..6), random.usize(1..12), random.usize(..4));
         // Now and then the rows outrun what a short displacement reaches.
-        let registers = if random.u8(..25) == 0 { 150 } else { registers };
+        let registers = match random.u8(..25) {
+            _ if counts => registers.div_ceil(2) + 1,
+            0 => 150,
+            _ => registers,
+        };
         let mut maker = Self {
             random,
             module: Module::default(),
             state: Vec::new(),
             conditions: Vec::new(),
+            counts,
         };
         let ops = (0..inputs).map(Op::Input);
         for op in (ops.chain((0..registers).map(Op::Register))).chain((0..rams).map(Op::RamData)) {
@@ -98,7 +128,7 @@ impl<'a> Maker<'a> {
             .clone()
             .into_iter()
             .for_each(|it| maker.declare(it));
-        for _ in 0..maker.random.usize(1..5) {
+        for _ in 0..maker.random.usize(1..if counts { 2 } else { 5 }) {
             let [low, high] =
                 [(); 2].map(|()| maker.state[maker.random.usize(inputs..maker.state.len())]);
             let (width, is_whole) = (maker.width(), maker.random.bool());
@@ -117,7 +147,11 @@ impl<'a> Maker<'a> {
     }
 
     fn declare(&mut self, node: NodeId) {
-        let (name, width) = (String::new(), self.module[node].width);
+        let blocks = ["", "a.", "a.b.", "a.c.", "d.", "d.e.f."];
+        let (name, width) = (
+            blocks[self.random.usize(..6)].into(),
+            self.module[node].width,
+        );
         match self.module[node].op {
             Op::Input(_) => self.module.inputs.push(Input {
                 name,
@@ -127,6 +161,7 @@ impl<'a> Maker<'a> {
             Op::Register(_) => {
                 let next = match self.random.u8(..3) {
                     0 => self.holding(width, node),
+                    _ if self.counts => self.counting(width, node),
                     _ => self.choice(width, node, 3),
                 };
                 let register = Register {
@@ -232,6 +267,17 @@ impl<'a> Maker<'a> {
             let then = self.fitted(state, width);
             self.mux(width, then, otherwise)
         })
+    }
+
+    /// `own`, or a step from it.
+    fn counting(&mut self, width: u32, own: NodeId) -> NodeId {
+        let step = [1, mask(width)][self.random.usize(..2)];
+        let (step, op) = (
+            self.add(width, Op::Const(step)),
+            [BinaryOp::Add, BinaryOp::Sub][self.random.usize(..2)],
+        );
+        let stepped = self.add(width, Op::Binary(op, own, step));
+        self.mux(width, stepped, own)
     }
 
     fn mux(&mut self, width: u32, then: NodeId, otherwise: NodeId) -> NodeId {

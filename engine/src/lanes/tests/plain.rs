@@ -110,6 +110,11 @@ impl Plain {
         self.spread_outputs(kinds);
     }
 
+    pub fn has_the_outputs_of(&self, other: &Self) -> bool {
+        let mut pairs = self.0.iter().flatten().zip(other.0.iter().flatten());
+        pairs.all(|(own, other)| own.outputs == other.outputs)
+    }
+
     fn spread_outputs(&mut self, kinds: &[RandomKind]) {
         for (RandomKind { module, .. }, instances) in kinds.iter().zip(&mut self.0) {
             for instance in instances {

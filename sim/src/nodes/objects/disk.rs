@@ -43,6 +43,10 @@ impl Disk {
         blocks.flatten().copied().take(count).collect()
     }
 
+    pub(crate) fn done_at(&self) -> Option<u64> {
+        Some(self.job.as_ref()?.0)
+    }
+
     /// What the job has read, once it is done.
     pub(crate) fn finish(&mut self, now: u64) -> Option<Vec<u32>> {
         Some(self.job.take_if(|(done_at, _)| *done_at <= now)?.1)

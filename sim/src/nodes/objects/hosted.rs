@@ -278,6 +278,10 @@ impl Driver for Hosted<'_> {
         self.overseer.is_over
     }
 
+    fn idle_until(&self) -> u64 {
+        self.next_due().unwrap_or(0)
+    }
+
     fn reply_handed_over(&mut self, node: u32, cycle: u64) {
         self.wake(node, cycle + 1).handed_over(Class::Answer);
     }

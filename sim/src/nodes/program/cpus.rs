@@ -68,4 +68,9 @@ impl Flag {
     pub fn sample(&mut self, engine: &dyn Engine) -> &NodeSet {
         self.1.sample(engine, self.0)
     }
+
+    /// In any processor, when it was last sampled.
+    pub fn was_high(&self) -> bool {
+        self.1.iter().next().is_some()
+    }
 }

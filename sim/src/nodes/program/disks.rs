@@ -21,6 +21,8 @@ pub(super) struct Disks {
     out: [SignalId; 3],
     back: [SignalId; 3],
     drives: Vec<Drive>,
+    /// In the last cycle.
+    is_moving_words: bool,
 }
 
 impl Disks {
@@ -38,6 +40,7 @@ impl Disks {
             out: stream("out"),
             back: stream("in"),
             drives,
+            is_moving_words: false,
         })
     }
 
@@ -46,17 +49,30 @@ impl Disks {
         self.drives.iter().map(|drive| &drive.disk)
     }
 
+    /// The first cycle in which one has something to do, unless a port changes.
+    pub fn idle_until(&self) -> u64 {
+        let done = self.drives.iter().filter_map(|drive| drive.disk.done_at());
+        if self.is_moving_words {
+            0
+        } else {
+            done.min().unwrap_or(u64::MAX)
+        }
+    }
+
     /// Call this in every cycle.
     pub fn serve(&mut self, engine: &mut dyn Engine, cycle: u64) {
+        self.is_moving_words = false;
         for (number, drive) in (0..).zip(&mut self.drives) {
             let [data, valid, ready] = self.out;
             engine.drive(ready, number, 1);
             if engine.read(valid, number) == 1 {
                 drive.hear(engine.read(data, number), cycle);
+                self.is_moving_words = true;
             }
             if let Some(words) = drive.disk.finish(cycle) {
                 drive.answer.extend([0].into_iter().chain(words));
             }
+            self.is_moving_words |= !drive.answer.is_empty();
             let [data, valid, ready] = self.back;
             engine.drive(valid, number, (!drive.answer.is_empty()).into());
             engine.drive(data, number, drive.answer.front().copied().unwrap_or(0));

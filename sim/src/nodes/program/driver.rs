@@ -169,7 +169,7 @@ impl Source for Processors<'_> {
     }
 
     fn next_due(&self) -> Option<u64> {
-        // A core counts cycles even while it sleeps, so no edge can be left out.
+        // A core counts cycles even while it sleeps, so the machine is never quiescent.
         Some(0)
     }
 
@@ -230,6 +230,17 @@ impl Driver for Processors<'_> {
 
     fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    fn idle_until(&self) -> u64 {
+        let tracer = self.tracer.as_ref().filter(|_| self.program_end.is_none());
+        let dues = [
+            self.console.is_talking.then_some(0),
+            self.disks.as_ref().map(Disks::idle_until),
+            self.last_sign.map(|sign| sign + self.silence() + 1),
+            tracer.map(Tracer::idle_until),
+        ];
+        dues.into_iter().flatten().fold(self.limit, u64::min)
     }
 
     fn sent(&mut self, message: &Message, first_word: u32) {

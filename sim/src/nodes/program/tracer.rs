@@ -129,6 +129,14 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    /// The first cycle in which it has something to do, unless an output changes.
+    pub fn idle_until(&self) -> u64 {
+        match self.traced.was_high() || self.answering.was_high() {
+            true => 0,
+            false => self.overseer.next_census,
+        }
+    }
+
     fn read_record(&mut self, engine: &dyn Engine, node: u32, cycle: u64) {
         let (cpus, shadow) = (self.cpus, &mut self.shadows[node as usize]);
         let word = |address: u32, index: usize| cpus.word(engine, node, address + 4 * index as u32);

@@ -98,9 +98,10 @@ proptest! {
         let imported = yosys::read(&request(&folder, &["top.v"])).unwrap();
         let harness = Harness::new(imported, WATCHED[2] + 1);
         let sets = InstructionSet::offered();
-        let mut lanes = Lanes::new(&harness.design, sets[seed as usize % sets.len()], 1);
+        let (set, lanes) = (sets[seed as usize / 2 % sets.len()], [Lanes::Few, Lanes::Many][seed as usize % 2]);
+let mut lanes = lanes.start(&harness.design, set, 1);
         for (cycle, (inputs, expected)) in stimuli.iter().zip(expected.chunks(WATCHED.len())).enumerate() {
-            WATCHED.iter().zip(inputs).for_each(|(&it, words)| harness.drive(&mut lanes, it, words));
+            WATCHED.iter().zip(inputs).for_each(|(&it, words)| harness.drive(&mut *lanes, it, words));
             if cycle == RESET_IN {
                 // It clears the harness's samples too.
                 lanes.reset().unwrap();
@@ -108,7 +109,7 @@ proptest! {
             }
             lanes.clock().unwrap();
             for (&instance, theirs) in WATCHED.iter().zip(expected) {
-                let ours = hexadecimal(&harness.sampled(&lanes, instance));
+                let ours = hexadecimal(&harness.sampled(&*lanes, instance));
                 prop_assert!(ours == *theirs, "in cycle {}: {}", cycle, first_difference(&design, &ours, theirs));
             }
         }

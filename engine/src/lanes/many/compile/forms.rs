@@ -6,7 +6,7 @@
 
 use super::graph::{Bit, Graph};
 use super::slicer::{Choices, Slicer, View};
-use crate::lanes::program::Field;
+use crate::lanes::many::program::Field;
 use ocube_netlist::ir::{NodeId, mask};
 use ocube_netlist::{Driver, Place};
 

@@ -1,8 +1,8 @@
 //! Words of 64 instances, kept a byte at a time so that they turn quickly into slices and back.
 
 use super::column::Column;
-use super::tape::Row;
 use crate::Ones;
+use crate::lanes::tape::Row;
 use bytemuck::{Pod, Zeroable};
 
 /// The instances whose bits share a `u64`.

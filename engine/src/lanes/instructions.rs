@@ -1,13 +1,42 @@
 //! The instruction sets that the lanes can use.
 
-#[cfg(target_arch = "x86_64")]
-mod x86;
+#![allow(
+    unsafe_code,
+    reason = "it calls code that is compiled for features which it has found"
+)]
 
-use super::block::{Block, Edge};
 use super::native;
-use super::planes::Portable;
-use super::tape::with_width;
 use crate::Error;
+
+/// Defines the proof that this processor has some features.
+macro_rules! features {
+    ($name:ident: $($feature:tt),+) => {
+        #[cfg(target_arch = "x86_64")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct $name(());
+
+        #[cfg(target_arch = "x86_64")]
+        impl $name {
+            fn detect() -> Option<Self> {
+                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
+            }
+
+            /// Whatever of `work` is inlined is compiled with the features.
+            #[inline(always)]
+            pub fn within(self, work: impl FnOnce()) {
+                $(#[target_feature(enable = $feature)])+
+                fn compiled(work: impl FnOnce()) {
+                    work();
+                }
+                // SAFETY: `detect` found the features.
+                unsafe { compiled(work) }
+            }
+        }
+    };
+}
+
+features!(Avx512: "avx2", "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "popcnt");
+features!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
 
 /// Every 64-bit Arm has it, but new code can be made safely only on these systems.
 const HAS_NEON: bool = cfg!(all(
@@ -17,14 +46,14 @@ const HAS_NEON: bool = cfg!(all(
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InstructionSet(Offered);
+pub struct InstructionSet(pub(super) Offered);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Offered {
+pub(super) enum Offered {
     #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
+    Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
+    Avx2(Avx2),
     /// Its gates are native, and the rest is portable.
     Neon,
     Portable,
@@ -35,9 +64,9 @@ impl InstructionSet {
     pub fn offered() -> Vec<Self> {
         let detected = [
             #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Offered::Avx512),
+            Avx512::detect().map(Offered::Avx512),
             #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Offered::Avx2),
+            Avx2::detect().map(Offered::Avx2),
             HAS_NEON.then_some(Offered::Neon),
             Some(Offered::Portable),
         ];
@@ -74,6 +103,16 @@ impl InstructionSet {
         }
     }
 
+    /// Whatever of `work` is inlined is compiled with AVX2, if this set has that.
+    #[inline(always)]
+    pub(super) fn with_avx2(self, work: impl FnOnce()) {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Offered::Avx512(_) | Offered::Avx2(_) => Avx2(()).within(work),
+            Offered::Neon | Offered::Portable => work(),
+        }
+    }
+
     /// The machine code that this processor can run, if any.
     pub(super) fn target(self) -> Option<native::Target> {
         match self.0 {
@@ -83,20 +122,6 @@ impl InstructionSet {
             Offered::Avx2(_) => Some(native::Target::Avx2),
             Offered::Neon => Some(native::Target::Neon),
             Offered::Portable => None,
-        }
-    }
-
-    pub(super) fn clock(self, block: &mut Block, edge: Edge) {
-        with_width!(edge.kind.program.tape, WIDTH => self.clock_rows::<WIDTH>(block, edge))
-    }
-
-    fn clock_rows<const WIDTH: usize>(self, block: &mut Block, edge: Edge) {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Offered::Avx512(set) => set.clock::<WIDTH>(block, edge),
-            #[cfg(target_arch = "x86_64")]
-            Offered::Avx2(set) => set.clock::<WIDTH>(block, edge),
-            Offered::Neon | Offered::Portable => block.clock::<WIDTH>(Portable, edge),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::checked::Checked;
 use super::column::Column;
-use super::memory::Memory;
 use super::planes::{GROUP, Portable, Transpose, Word};
 use super::program::{Home, Sliced};
-use super::tape::Row;
+use crate::lanes::memory::Memory;
+use crate::lanes::tape::Row;
 use bytemuck::Zeroable;
 
 /// The groups of the widest row.

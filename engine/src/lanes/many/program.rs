@@ -1,8 +1,9 @@
 //! All that the instances of a kind have in common: their gates, their ports and their layout.
 
 use super::planes::Octet;
-use super::tape::{Row, Tape};
 use super::wires::Exports;
+use crate::lanes::rams::Ram;
+use crate::lanes::tape::{Row, Tape};
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
 use std::array::from_fn;
@@ -27,7 +28,7 @@ impl Program {
     /// Where a lane's word is among the RAMs of its block.
     #[inline(always)]
     pub fn word_index(&self, ram: &Ram, lane: usize, address: u32) -> usize {
-        lane * self.ram_words + ram.first + address as usize * ram.stride
+        lane * self.ram_words + ram.index(address)
     }
 
     #[inline]
@@ -116,43 +117,4 @@ pub(super) struct Data {
     /// Each with the lanes that take it.
     pub fields: Vec<(Row, Field)>,
     pub otherwise: Sliced,
-}
-
-/// An instance stores how its words differ from those at power-on. So memory that it has never
-/// written is zero pages, which the system need not provide.
-#[derive(Clone)]
-pub(super) struct Ram {
-    pub words: usize,
-    /// Where its words lie among those of one instance. RAMs that are always read together and
-    /// written together form a bank, whose words are interleaved so that they share cache lines.
-    pub first: usize,
-    pub stride: usize,
-    /// Unless it is empty, it ends in a zero that stands for all the rest.
-    initial: Vec<u32>,
-}
-
-impl Ram {
-    pub fn new(words: usize, [first, stride]: [usize; 2], contents: &[u32]) -> Self {
-        let rest = (!contents.is_empty()).then_some(0);
-        let initial = contents.iter().copied().chain(rest).collect();
-        Self {
-            words,
-            first,
-            stride,
-            initial,
-        }
-    }
-
-    /// The word at power-on, by its index among the RAMs of a block. Only a RAM that is alone in its
-    /// bank starts with any.
-    #[inline(always)]
-    pub fn initial_at(&self, index: usize, lane_start: usize) -> u32 {
-        self.initial((index - lane_start - self.first) as u32)
-    }
-
-    #[inline(always)]
-    pub fn initial(&self, address: u32) -> u32 {
-        let last = self.initial.len().checked_sub(1);
-        last.map_or(0, |last| self.initial[last.min(address as usize)])
-    }
 }

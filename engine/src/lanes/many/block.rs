@@ -1,10 +1,12 @@
 //! Gives one block of instances a clock edge, unless it has been found to have nothing to do.
 
 use super::Kind;
-use super::planes::Transpose;
+use super::planes::{Portable, Transpose};
 use super::ports::Pending;
 use super::state::{Snapshot, State};
 use super::wires::{Feed, Outputs};
+use crate::lanes::instructions::{InstructionSet, Offered};
+use crate::lanes::tape::with_width;
 
 /// Looking for a change costs about as much as an edge, so a block that keeps changing is looked at
 /// ever less often, down to once in this many quiet cycles.
@@ -59,9 +61,23 @@ impl Block {
         }
     }
 
+    pub fn is_quiescent(&self) -> bool {
+        self.is_asleep && !self.is_disturbed
+    }
+
+    pub fn clock(&mut self, instructions: InstructionSet, edge: Edge) {
+        with_width!(edge.kind.program.tape, WIDTH => match instructions.0 {
+            #[cfg(target_arch = "x86_64")]
+            Offered::Avx512(set) => set.within(#[inline(always)] || self.clock_rows::<WIDTH>(set, edge)),
+            #[cfg(target_arch = "x86_64")]
+            Offered::Avx2(set) => set.within(#[inline(always)] || self.clock_rows::<WIDTH>(set, edge)),
+            Offered::Neon | Offered::Portable => self.clock_rows::<WIDTH>(Portable, edge),
+        })
+    }
+
     /// `WIDTH` is that of its rows.
     #[inline(always)]
-    pub fn clock<const WIDTH: usize>(&mut self, set: impl Transpose, edge: Edge) {
+    fn clock_rows<const WIDTH: usize>(&mut self, set: impl Transpose, edge: Edge) {
         let Edge {
             kind,
             shown,

@@ -2,7 +2,7 @@
 
 use super::graph::Bit;
 use super::order::{Action, Order};
-use crate::lanes::table::INPUTS;
+use crate::lanes::operation::Operation;
 use crate::lanes::tape::{Row, Section, Step, Tape};
 
 pub(super) struct Rows {
@@ -114,7 +114,7 @@ impl Writer<'_> {
                     Action::Store { node, target } => Step {
                         inputs: [self.read(node), Row::ZEROS, Row::ZEROS],
                         to: self.read(target),
-                        table: INPUTS[0],
+                        operation: Operation::COPY,
                     },
                 });
             }
@@ -137,7 +137,7 @@ impl Writer<'_> {
         Step {
             to,
             inputs,
-            table: gate.table,
+            operation: Operation::Gate(gate.table),
         }
     }
 

@@ -6,9 +6,10 @@
 use super::checked::Checked;
 use super::column::Column;
 use super::planes::{GROUP, Transpose, Word};
-use super::program::{Data, Load, Ports, Ram, Read, Sliced, Write};
+use super::program::{Data, Load, Ports, Read, Sliced, Write};
 use super::state::State;
 use crate::Ones;
+use crate::lanes::rams::Ram;
 use bytemuck::Zeroable;
 
 /// A lane of a word is numbered as `(word * width + group) * 64 + lane`.

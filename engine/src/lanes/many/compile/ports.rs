@@ -1,34 +1,11 @@
-//! Lays out the RAMs, and describes the work that is done lane by lane.
+//! Describes the work that is done lane by lane.
 
 use super::forms::{Access, Forms};
 use super::rows::Rows;
-use crate::lanes::program::{Data, Load, Ports, Ram, Read, Sliced, Write};
+use crate::lanes::many::program::{Data, Load, Ports, Read, Sliced, Write};
+use crate::lanes::rams::{Ram, work_together};
 use crate::lanes::tape::Row;
-use ocube_netlist::ir::{self, Module};
-
-/// Whether two RAMs are always read together and written together.
-fn work_together(a: &ir::Ram, b: &ir::Ram) -> bool {
-    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
-    controls(a) == controls(b) && a.shape == b.shape && a.shape.write_mask.is_none()
-}
-
-/// The RAMs of an instance lie bank after bank. It gives their total length too.
-pub(super) fn rams(module: &Module) -> (Vec<Ram>, usize) {
-    let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
-        work_together(a, b) && a.own_words() > 0 && a.contents.is_empty() && b.contents.is_empty()
-    };
-    let (mut rams, mut end) = (Vec::<Ram>::new(), 0);
-    for bank in module.rams.chunk_by(are_one_bank) {
-        for (ram, first) in bank.iter().zip(end..) {
-            rams.push(match ram.shape.words_before {
-                0 => Ram::new(ram.words(), [first, bank.len()], &ram.contents),
-                distance => rams[rams.len() - distance].clone(),
-            });
-        }
-        end += bank.len() * bank[0].own_words();
-    }
-    (rams, end)
-}
+use ocube_netlist::ir::Module;
 
 /// The reads of each stage but the registers', the writes and the loads.
 pub(super) fn ports(

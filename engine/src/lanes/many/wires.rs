@@ -2,10 +2,11 @@
 //!
 //! Each block shows the others a copy of its outputs, and makes the next copy while they read that.
 
+use super::Kind;
 use super::planes::GROUP;
 use super::program::{Home, Program};
-use super::tape::Row;
-use super::{Kind, Part};
+use crate::lanes::Part;
+use crate::lanes::tape::Row;
 use ocube_netlist::{Bundle, Place};
 use std::array::from_fn;
 use std::collections::BTreeMap;
@@ -52,7 +53,7 @@ impl Exports {
 #[derive(Clone)]
 pub(super) struct Outputs {
     rows: Box<[u64]>,
-    has_changed: bool,
+    pub has_changed: bool,
 }
 
 impl Outputs {

@@ -2,20 +2,14 @@
 
 use super::checked::Checked;
 use super::compile::compile;
-use super::native::{Code, Target};
 use super::planes::GROUP;
+use crate::lanes::native::{Code, Target};
 
 use super::state::{MOST_GROUPS, State};
-use ocube_netlist::ir::{Input, Module, Op, mask};
+use crate::lanes::part::{Part, exported_bits};
+use ocube_netlist::ir::mask;
 use ocube_netlist::{Driver, Place};
 use std::ops::Range;
-
-/// What the lanes need of a kind.
-pub(super) struct Part<'a> {
-    pub count: u32,
-    pub module: &'a Module,
-    pub drivers: &'a [Driver],
-}
 
 pub(super) struct Kind {
     pub count: u32,
@@ -35,30 +29,11 @@ pub(super) struct Kind {
 impl Kind {
     pub fn new(parts: &[Part], index: usize, first_block: usize, target: Option<Target>) -> Self {
         let part = &parts[index];
-        let mut exported = vec![0; part.module.outputs.len()];
-        for receiver in parts {
-            for (input, driver) in receiver.module.inputs.iter().zip(receiver.drivers) {
-                for bundle in driver.bundles().iter().filter(|it| it.kind.0 == index) {
-                    let bits = input.width.min(part.module.output_width(bundle.output));
-                    exported[bundle.output] = exported[bundle.output].max(bits);
-                }
-            }
-        }
+        let exported = exported_bits(parts, index);
         let groups = (part.count as usize).div_ceil(GROUP);
         let width = (groups.next_power_of_two()).min(target.map_or(MOST_GROUPS, Target::widest));
-        let with_reset = with_reset_input(part);
-        let program = Checked::new(match &with_reset {
-            Some((module, drivers)) => compile(
-                &Part {
-                    module,
-                    drivers,
-                    ..*part
-                },
-                &exported,
-                width,
-            ),
-            None => compile(part, &exported, width),
-        });
+        let (program, reset_input) =
+            part.with_reset_input(|part| Checked::new(compile(part, &exported, width)));
         Self {
             count: part.count,
             code: target.and_then(|target| Code::new(&program.tape, target)),
@@ -67,13 +42,8 @@ impl Kind {
             lane_bits: (width * GROUP).ilog2(),
             drivers: part.drivers.to_vec(),
             input_widths: part.module.inputs.iter().map(|it| it.width).collect(),
-            resets: part
-                .module
-                .registers
-                .iter()
-                .map(|it| (it.reset, it.obeys_reset))
-                .collect(),
-            reset_input: with_reset.map(|_| part.drivers.len()),
+            resets: part.resets(),
+            reset_input,
         }
     }
 
@@ -91,6 +61,12 @@ impl Kind {
         assert!(instance < self.count, "there is no instance {instance}");
         let block = self.blocks.start + (instance >> self.lane_bits) as usize;
         (block, (instance & mask(self.lane_bits)) as usize)
+    }
+
+    /// Those in one of its own blocks.
+    pub fn instances(&self, block: usize) -> Range<u32> {
+        let first = (block as u32) << self.lane_bits;
+        first..self.count.min(first + (1 << self.lane_bits))
     }
 
     /// Its blocks, with their constants but before their reset.
@@ -122,16 +98,4 @@ impl Kind {
     pub fn work(&self) -> usize {
         self.program.tape.steps() * self.program.tape.width * self.blocks.len()
     }
-}
-
-/// The part with one more input in place of the reset, if its logic reads that.
-fn with_reset_input(part: &Part) -> Option<(Module, Vec<Driver>)> {
-    let (reset, mut module) = (part.module.find(&Op::Reset)?, part.module.clone());
-    module.nodes[reset.index()].op = Op::Input(module.inputs.len());
-    module.inputs.push(Input {
-        name: "reset".into(),
-        width: 1,
-        declared_width: 1,
-    });
-    Some((module, [part.drivers, &[Driver::External]].concat()))
 }

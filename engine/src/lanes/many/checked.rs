@@ -1,7 +1,7 @@
 //! A program whose rows are all known to lie within a block.
 
 use super::program::{Data, Home, Load, Program, Read, Sliced, Write};
-use super::tape::Row;
+use crate::lanes::tape::Row;
 use std::ops::Deref;
 
 /// It cannot be changed, so the check holds for as long as it runs.

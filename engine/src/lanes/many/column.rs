@@ -6,7 +6,7 @@
 )]
 
 use super::checked::Checked;
-use super::tape::Row;
+use crate::lanes::tape::Row;
 use std::borrow::{Borrow, BorrowMut};
 
 /// Its methods take rows of the program that it was made for. Those have been checked.

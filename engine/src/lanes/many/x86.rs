@@ -2,36 +2,10 @@
 
 #![allow(unsafe_code, reason = "intrinsics")]
 
-use crate::lanes::block::{Block, Edge};
-use crate::lanes::column::Column;
-use crate::lanes::planes::{Octet, Plane, Portable, Transpose};
+use super::column::Column;
+use super::planes::{Octet, Plane, Portable, Transpose};
+use crate::lanes::instructions::{Avx2, Avx512};
 use std::arch::x86_64::*;
-
-/// Defines the proof of some features, and a block's edge compiled with them.
-macro_rules! features {
-    ($name:ident: $($feature:tt),+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) struct $name(());
-
-        impl $name {
-            pub fn detect() -> Option<Self> {
-                ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
-            }
-
-            pub fn clock<const WIDTH: usize>(self, block: &mut Block, edge: Edge) {
-                $(#[target_feature(enable = $feature)])+
-                fn compiled<const WIDTH: usize>(set: $name, block: &mut Block, edge: Edge) {
-                    block.clock::<WIDTH>(set, edge);
-                }
-                // SAFETY: `detect` found the features.
-                unsafe { compiled::<WIDTH>(self, block, edge) }
-            }
-        }
-    };
-}
-
-features!(Avx512: "avx512f", "avx512bw", "avx512dq", "avx512vl", "bmi1", "bmi2", "popcnt");
-features!(Avx2: "avx2", "bmi1", "bmi2", "popcnt");
 
 #[inline(always)]
 fn prefetch(word: *const u32) {

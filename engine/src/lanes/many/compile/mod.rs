@@ -11,16 +11,16 @@ mod ports;
 mod rows;
 mod slicer;
 
-use super::Part;
 use super::planes::Octet;
 use super::program::{Field, Home, Mirror, Program};
-use super::tape::Row;
 use super::wires::Exports;
+use crate::lanes::tape::Row;
+use crate::lanes::{Part, rams};
 use forms::{Forms, field};
 use graph::Bit;
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
-use ports::{ports, rams};
+use ports::ports;
 use rows::Rows;
 use slicer::Slicer;
 
@@ -78,7 +78,7 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
     let output_homes = (output_fields.into_iter().zip(&outputs))
         .map(|(field, bits)| field.map_or_else(|| Home::Slices(rows_of(bits)), Home::Word));
 
-    let (rams, ram_words) = rams(module);
+    let (rams, ram_words) = rams::lay_out(module);
     let (reads, writes, loads) = ports(&forms, module, &rows, &rams);
     let exports: Vec<_> = (outputs.iter().zip(exported))
         .map(|(bits, &count)| rows_of(&bits[..count as usize]))

@@ -1,0 +1,194 @@
+//! The memory of up to eight instances of a kind, and their clock edge.
+
+use super::program::{Access, Program, Signal};
+use super::terms::in_lane;
+use crate::Ones;
+use crate::lanes::memory::Memory;
+use crate::lanes::native::Code;
+use crate::lanes::tape::Row;
+use bytemuck::{cast_slice, cast_slice_mut};
+use ocube_netlist::Place;
+use ocube_netlist::ir::mask;
+
+/// The lanes in each 64-bit word of a row.
+pub(super) const LANES_IN_A_WORD: usize = 2;
+
+/// A word that has been read from a RAM, and is yet to reach its read register.
+pub(super) struct Fetched {
+    ram: usize,
+    lane: usize,
+    value: u32,
+}
+
+pub(super) struct Block {
+    rows: Memory<u64>,
+    /// By instance.
+    pub rams: Memory<u32>,
+    /// Otherwise no edge will change anything until an input does.
+    pub is_awake: bool,
+}
+
+impl Block {
+    /// Of `count` instances, with every signal zero and `length` 64-bit words for rows.
+    pub fn new(program: &Program, length: usize, count: usize) -> Self {
+        let mut block = Self {
+            rows: Memory::one(length),
+            rams: Memory::one(count * program.ram_words),
+            is_awake: true,
+        };
+        block.lanes_mut(Row::ones(program.tape.width))[..count].fill(u32::MAX);
+        for &(row, value) in &program.constants {
+            block.lanes_mut(row)[..count].fill(value);
+        }
+        block
+    }
+
+    /// Those of clusters and of exports.
+    pub fn flag_all(&mut self, program: &Program) {
+        self.rows[program.flags.start.index()..program.tape.state_end.index()].fill(u64::MAX);
+        self.is_awake = true;
+    }
+
+    /// Those of a row, and what follows them.
+    #[inline(always)]
+    pub fn lanes(&self, row: Row) -> &[u32] {
+        cast_slice(&self.rows[row.index()..])
+    }
+
+    #[inline(always)]
+    pub fn lanes_mut(&mut self, row: Row) -> &mut [u32] {
+        cast_slice_mut(&mut self.rows[row.index()..])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, signal: &Signal, lane: usize) -> u32 {
+        self.lanes(signal.row)[lane] & mask(signal.width)
+    }
+
+    #[inline(always)]
+    pub fn set<const WIDTH: usize>(&mut self, signal: &Signal, lane: usize, value: u32) {
+        let value = in_lane(value, signal.width);
+        if std::mem::replace(&mut self.lanes_mut(signal.row)[lane], value) != value {
+            self.flag::<WIDTH>(&signal.readers);
+        }
+    }
+
+    /// It sets whole rows, since the processor cannot forward a narrower store to a guard's load.
+    #[inline(always)]
+    pub fn flag<const WIDTH: usize>(&mut self, flags: &[Row]) {
+        self.is_awake = true;
+        let rows = self.rows.as_chunks_mut::<WIDTH>().0;
+        flags
+            .iter()
+            .for_each(|flag| rows[flag.index() / WIDTH] = [u64::MAX; WIDTH]);
+    }
+
+    /// Tells whether the flag was set.
+    #[inline(always)]
+    pub fn lower<const WIDTH: usize>(&mut self, flag: Row) -> bool {
+        let was_set = self.is_set::<WIDTH>(flag);
+        self.rows.as_chunks_mut().0[flag.index() / WIDTH] = [0; WIDTH];
+        was_set
+    }
+
+    /// In the lane of any instance.
+    #[inline(always)]
+    fn is_set<const WIDTH: usize>(&self, row: Row) -> bool {
+        let rows = self.rows.as_chunks::<WIDTH>().0;
+        let [row, present] = [row, Row::ones(WIDTH)].map(|it| rows[it.index() / WIDTH]);
+        (0..WIDTH).fold(0, |any, word| any | row[word] & present[word]) != 0
+    }
+
+    /// The instances in which a value of one bit is high, each as a bit.
+    #[inline(always)]
+    pub fn highs<const WIDTH: usize>(&self, row: Row) -> u64 {
+        let [row, present] =
+            [row, Row::ones(WIDTH)].map(|it| &self.lanes(it)[..WIDTH * LANES_IN_A_WORD]);
+        let bits = (0..WIDTH * LANES_IN_A_WORD).map(|lane| row[lane] & present[lane] & 1 << lane);
+        bits.fold(0, |all, bit| all | bit).into()
+    }
+
+    #[inline(always)]
+    pub fn run<const WIDTH: usize>(
+        &mut self,
+        program: &Program,
+        code: Option<&Code>,
+        stage: usize,
+    ) {
+        match code {
+            _ if program.tape.stages[stage].is_empty() => {}
+            Some(code) => code.run(stage, &mut self.rows),
+            None => program.tape.interpret::<WIDTH>(stage, &mut self.rows),
+        }
+    }
+
+    /// `fetched` is empty, and is left so.
+    #[inline(always)]
+    pub fn clock<const WIDTH: usize>(
+        &mut self,
+        program: &Program,
+        code: Option<&Code>,
+        fetched: &mut Vec<Fetched>,
+    ) {
+        let mut has_written = false;
+        for (stage, reads) in program.reads.iter().enumerate() {
+            self.run::<WIDTH>(program, code, stage);
+            for read in reads {
+                let ram = &program.rams[read.ram];
+                for (lane, address) in self.enabled::<WIDTH>(program, read) {
+                    let value =
+                        self.rams[program.word_index(ram, lane, address)] ^ ram.initial(address);
+                    fetched.push(Fetched {
+                        ram: read.ram,
+                        lane,
+                        value,
+                    });
+                }
+            }
+            if stage + 1 == program.reads.len() {
+                has_written = self.write::<WIDTH>(program);
+            }
+            for Fetched { ram, lane, value } in fetched.drain(..) {
+                self.set::<WIDTH>(program.signal(Place::RamData(ram)), lane, value);
+            }
+        }
+        self.run::<WIDTH>(program, code, program.reads.len());
+        let mut flags = (program.flags.start.0..program.flags.end.0).step_by(WIDTH);
+        self.is_awake = has_written || flags.any(|flag| self.is_set::<WIDTH>(Row(flag)));
+    }
+
+    /// Each lane in which a port works, with its address.
+    #[inline(always)]
+    fn enabled<const WIDTH: usize>(
+        &self,
+        program: &Program,
+        port: &Access,
+    ) -> impl Iterator<Item = (usize, u32)> + use<WIDTH> {
+        let lanes = if self.is_set::<WIDTH>(port.enable) {
+            self.highs::<WIDTH>(port.enable)
+        } else {
+            0
+        };
+        let addresses = self.rows.as_chunks::<WIDTH>().0[port.address.index() / WIDTH];
+        let last = program.rams[port.ram].words as u32 - 1;
+        Ones(lanes).map(move |lane| (lane, cast_slice::<u64, u32>(&addresses)[lane] & last))
+    }
+
+    /// Tells whether a word has changed.
+    #[inline(always)]
+    fn write<const WIDTH: usize>(&mut self, program: &Program) -> bool {
+        let mut changes = 0;
+        for write in &program.writes {
+            let ram = &program.rams[write.access.ram];
+            for (lane, address) in self.enabled::<WIDTH>(program, &write.access) {
+                let all = mask(program.signal(Place::RamData(write.access.ram)).width);
+                let [data, bits] = [write.data, write.mask].map(|row| self.lanes(row)[lane]);
+                let word = &mut self.rams[program.word_index(ram, lane, address)];
+                let change = (*word ^ ram.initial(address) ^ data) & bits & all;
+                *word ^= change;
+                changes |= change;
+            }
+        }
+        changes != 0
+    }
+}

@@ -1,0 +1,72 @@
+//! Where an instance keeps the words of its RAMs.
+
+use ocube_netlist::ir::{self, Module};
+
+/// An instance stores how its words differ from those at power-on. So memory that it has never
+/// written is zero pages, which the system need not provide.
+#[derive(Clone)]
+pub(super) struct Ram {
+    pub words: usize,
+    /// Where its words lie among those of one instance. RAMs that are always read together and
+    /// written together form a bank, whose words are interleaved so that they share cache lines.
+    pub first: usize,
+    pub stride: usize,
+    /// Unless it is empty, it ends in a zero that stands for all the rest.
+    initial: Vec<u32>,
+}
+
+impl Ram {
+    fn new(words: usize, [first, stride]: [usize; 2], contents: &[u32]) -> Self {
+        let rest = (!contents.is_empty()).then_some(0);
+        let initial = contents.iter().copied().chain(rest).collect();
+        Self {
+            words,
+            first,
+            stride,
+            initial,
+        }
+    }
+
+    /// Where a word is among those of one instance.
+    #[inline(always)]
+    pub fn index(&self, address: u32) -> usize {
+        self.first + address as usize * self.stride
+    }
+
+    /// The word at power-on, by its index among the RAMs of a block. Only a RAM that is alone in its
+    /// bank starts with any.
+    #[inline(always)]
+    pub fn initial_at(&self, index: usize, lane_start: usize) -> u32 {
+        self.initial((index - lane_start - self.first) as u32)
+    }
+
+    #[inline(always)]
+    pub fn initial(&self, address: u32) -> u32 {
+        let last = self.initial.len().checked_sub(1);
+        last.map_or(0, |last| self.initial[last.min(address as usize)])
+    }
+}
+
+/// Whether two RAMs are always read together and written together.
+pub(super) fn work_together(a: &ir::Ram, b: &ir::Ram) -> bool {
+    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
+    controls(a) == controls(b) && a.shape == b.shape && a.shape.write_mask.is_none()
+}
+
+/// The RAMs of an instance lie bank after bank. It gives their total length too.
+pub(super) fn lay_out(module: &Module) -> (Vec<Ram>, usize) {
+    let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
+        work_together(a, b) && a.own_words() > 0 && a.contents.is_empty() && b.contents.is_empty()
+    };
+    let (mut rams, mut end) = (Vec::<Ram>::new(), 0);
+    for bank in module.rams.chunk_by(are_one_bank) {
+        for (ram, first) in bank.iter().zip(end..) {
+            rams.push(match ram.shape.words_before {
+                0 => Ram::new(ram.words(), [first, bank.len()], &ram.contents),
+                distance => rams[rams.len() - distance].clone(),
+            });
+        }
+        end += bank.len() * bank[0].own_words();
+    }
+    (rams, end)
+}
