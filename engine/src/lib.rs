@@ -21,6 +21,7 @@ pub use {ones::Ones, power_up::RESET_EDGES, quiescence::Quiescence};
 
 use ocube_netlist::{Design, RamId, SignalId};
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
 /// A design's state in one cycle, and the means to advance it.
 ///
@@ -91,6 +92,14 @@ pub trait Engine {
     /// Reads a one-bit output of every instance: instance `i` is bit `i % 64` of `bits[i / 64]`.
     /// `bits` has just enough words, and bits beyond the last instance become zero.
     fn read_all(&self, output: SignalId, bits: &mut [u64]);
+
+    /// Likewise reads several outputs, each into its own range of `bits`, in one dynamic call.
+    #[doc(hidden)]
+    fn read_all_each(&self, outputs: &[(SignalId, Range<usize>)], bits: &mut [u64]) {
+        for (output, range) in outputs {
+            self.read_all(*output, &mut bits[range.clone()]);
+        }
+    }
 
     fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32;
 

@@ -3,7 +3,7 @@
 use ocube_engine::{Engine, Ones};
 use ocube_netlist::SignalId;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct NodeSet {
     words: Vec<u64>,
 }
@@ -45,6 +45,11 @@ impl NodeSet {
             .for_each(|(word, other)| *word &= !other);
     }
 
+    /// Comparing the words as slices would call `memcmp`, which costs more for so few.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).any(|(a, b)| a != b)
+    }
+
     pub fn contains(&self, node: u32) -> bool {
         self.words[(node / u64::BITS) as usize] >> (node % u64::BITS) & 1 == 1
     }
@@ -64,13 +69,9 @@ impl NodeSet {
             .sum()
     }
 
-    /// Calls `change` with each node that is in only one of the two, and whether it is in this one.
-    pub fn changes_since(&self, earlier: &Self, mut change: impl FnMut(u32, bool)) {
-        for (index, (&now, &before)) in self.words.iter().zip(&earlier.words).enumerate() {
-            for bit in Ones(now ^ before) {
-                change((index * 64 + bit) as u32, now >> bit & 1 == 1);
-            }
-        }
+    /// Gives the 64 nodes from `first`, a multiple of that.
+    pub fn set_word(&mut self, first: u32, members: u64) {
+        self.words[(first / u64::BITS) as usize] = members;
     }
 
     pub fn iter(&self) -> impl Iterator<Item = u32> {
@@ -79,7 +80,12 @@ impl NodeSet {
 }
 
 fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = u32> {
-    let of_word =
-        |(index, word): (usize, u64)| Ones(word).map(move |bit| (index * 64 + bit) as u32);
-    words.enumerate().flat_map(of_word)
+    // A `flat_map` costs several times as much for a set that is empty, as most are.
+    let (mut words, mut first, mut left) = (words.zip((0..).step_by(64)), 0, Ones(0));
+    std::iter::from_fn(move || {
+        while left.0 == 0 {
+            (left.0, first) = words.next()?;
+        }
+        left.next().map(|bit| first + bit as u32)
+    })
 }

@@ -13,7 +13,7 @@ macro_rules! features {
     ($name:ident: $($feature:tt),+) => {
         #[cfg(target_arch = "x86_64")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(super) struct $name(());
+        struct $name(());
 
         #[cfg(target_arch = "x86_64")]
         impl $name {
@@ -21,9 +21,8 @@ macro_rules! features {
                 ($(is_x86_feature_detected!($feature))&&+).then_some(Self(()))
             }
 
-            /// Whatever of `work` is inlined is compiled with the features.
             #[inline(always)]
-            pub fn within(self, work: impl FnOnce()) {
+            fn within(self, work: impl FnOnce()) {
                 $(#[target_feature(enable = $feature)])+
                 fn compiled(work: impl FnOnce()) {
                     work();
@@ -46,15 +45,14 @@ const HAS_NEON: bool = cfg!(all(
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InstructionSet(pub(super) Offered);
+pub struct InstructionSet(Offered);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Offered {
+enum Offered {
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
-    /// Its gates are native, and the rest is portable.
     Neon,
     Portable,
 }
@@ -103,12 +101,14 @@ impl InstructionSet {
         }
     }
 
-    /// Whatever of `work` is inlined is compiled with AVX2, if this set has that.
+    /// Whatever of `work` is inlined is compiled for this set.
     #[inline(always)]
-    pub(super) fn with_avx2(self, work: impl FnOnce()) {
+    pub(super) fn within(self, work: impl FnOnce()) {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Offered::Avx512(_) | Offered::Avx2(_) => Avx2(()).within(work),
+            Offered::Avx512(set) => set.within(work),
+            #[cfg(target_arch = "x86_64")]
+            Offered::Avx2(set) => set.within(work),
             Offered::Neon | Offered::Portable => work(),
         }
     }

@@ -33,13 +33,13 @@ impl Ram {
         self.first + address as usize * self.stride
     }
 
-    /// The word at power-on, by its index among the RAMs of a block. Only a RAM that is alone in its
-    /// bank starts with any.
+    /// Only a RAM that is alone in its bank starts with any.
     #[inline(always)]
-    pub fn initial_at(&self, index: usize, lane_start: usize) -> u32 {
-        self.initial((index - lane_start - self.first) as u32)
+    pub fn has_contents(&self) -> bool {
+        !self.initial.is_empty()
     }
 
+    /// The word at power-on.
     #[inline(always)]
     pub fn initial(&self, address: u32) -> u32 {
         let last = self.initial.len().checked_sub(1);

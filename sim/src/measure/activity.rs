@@ -117,10 +117,11 @@ impl<'a> Activity<'a> {
             self.sample(due, engine);
         }
         self.links.sample(engine);
-        self.busy_link_cycles += self.links.serialising();
+
         self.busy_link_cycles += self.links.tally(cycle, |wire, instance, burst| {
             self.carried[wire][instance as usize].add(burst, &self.window);
         });
+        self.busy_link_cycles += self.links.serialising();
         if let Some(wires) = self.collector.filter(|_| self.phases.len() < MOST_PHASES) {
             let now = (
                 engine.read(wires.poll, 0) == 1,

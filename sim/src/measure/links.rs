@@ -1,14 +1,14 @@
 //! Watches which channels are sending, and remembers when each last did.
 
 use crate::node_set::NodeSet;
-use ocube_engine::Engine;
+use ocube_engine::{Engine, Ones};
 use ocube_hw::{LinkWire, Machine};
+use ocube_netlist::SignalId;
 use std::ops::Range;
 
 pub(crate) struct Watched {
     pub wire: LinkWire,
     sending: NodeSet,
-    was_sending: NodeSet,
     changed_at: Vec<u64>,
     /// The cycles for which a flit keeps each instance's link busy. Empty if all take one.
     slowness: Vec<u32>,
@@ -29,6 +29,13 @@ impl Watched {
 
 pub(crate) struct Links {
     pub watched: Vec<Watched>,
+    /// The `valid` of each, and its words in a sample.
+    wires: Vec<(SignalId, Range<usize>)>,
+    /// For each such word, its place in [`Self::watched`] and its first instance.
+    owners: Vec<(usize, u32)>,
+    sample: Vec<u64>,
+    last_sample: Vec<u64>,
+    has_narrow_ones: bool,
     busy: u64,
 }
 
@@ -48,26 +55,42 @@ impl Links {
                 },
                 wire,
                 sending: NodeSet::empty(count),
-                was_sending: NodeSet::empty(count),
+
                 changed_at: vec![0; count as usize],
             }
         };
+        let watched = Vec::from_iter(machine.probes().links.iter().copied().map(watch));
+        let (mut wires, mut owners) = (Vec::new(), Vec::new());
+        for (place, it) in watched.iter().enumerate() {
+            let (start, firsts) = (
+                owners.len(),
+                (0..it.changed_at.len() as u32).step_by(u64::BITS as usize),
+            );
+            owners.extend(firsts.map(|first| (place, first)));
+            wires.push((it.wire.valid, start..owners.len()));
+        }
         Self {
-            watched: machine.probes().links.iter().copied().map(watch).collect(),
+            sample: vec![0; owners.len()],
+            last_sample: vec![0; owners.len()],
+            has_narrow_ones: watched.iter().any(|it| !it.slowness.is_empty()),
+            watched,
+            wires,
+            owners,
             busy: 0,
         }
     }
 
-    /// Call this in every cycle, and then [`Self::tally`].
+    /// Call this in every cycle, and then [`Self::tally`] before anything else.
     pub fn sample(&mut self, engine: &dyn Engine) {
-        for watched in &mut self.watched {
-            std::mem::swap(&mut watched.sending, &mut watched.was_sending);
-            watched.sending.sample(engine, watched.wire.valid);
-        }
+        std::mem::swap(&mut self.sample, &mut self.last_sample);
+        engine.read_all_each(&self.wires, &mut self.sample);
     }
 
     /// The further cycles for which narrow links will be busy with what they are sent in this one.
     pub fn serialising(&self) -> u64 {
+        if !self.has_narrow_ones {
+            return 0;
+        }
         let narrow = self.watched.iter().filter(|it| !it.slowness.is_empty());
         narrow
             .flat_map(|it| {
@@ -82,14 +105,18 @@ impl Links {
     /// place in [`Self::watched`], its instance and its cycles.
     pub fn tally(&mut self, cycle: u64, mut ended: impl FnMut(usize, u32, Range<u64>)) -> u64 {
         let mut busy = self.busy;
-        for (place, watched) in self.watched.iter_mut().enumerate() {
-            (watched.sending).changes_since(&watched.was_sending, |instance, is_sending| {
-                busy = busy + 2 * u64::from(is_sending) - 1;
+        let words = self.sample.iter().zip(&self.last_sample).zip(&self.owners);
+        for ((&now, &before), &(place, first)) in words.filter(|((now, before), _)| now != before) {
+            let watched = &mut self.watched[place];
+            watched.sending.set_word(first, now);
+            busy = busy + u64::from(now.count_ones()) - u64::from(before.count_ones());
+            for bit in Ones(now ^ before) {
+                let (instance, is_sending) = (first + bit as u32, now >> bit & 1 == 1);
                 let since = std::mem::replace(&mut watched.changed_at[instance as usize], cycle);
                 if !is_sending {
                     ended(place, instance, since..cycle);
                 }
-            });
+            }
         }
         self.busy = busy;
         busy

@@ -171,6 +171,10 @@ impl Receivers {
         self.is_lingering || !self.taking.is_empty()
     }
 
+    pub fn has_beats(&self) -> bool {
+        !self.taking.is_empty()
+    }
+
     /// The words that were taken in this cycle, until they are forgotten.
     pub fn beats(&self) -> impl ExactSizeIterator<Item = Beat> {
         let [sources, users, data, lasts] =

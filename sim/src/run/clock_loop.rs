@@ -325,6 +325,9 @@ impl<'a> Run<'a> {
                 sending,
             },
         ) = (self.cycle, &mut self.classes[class]);
+        if !receivers.has_beats() {
+            return;
+        }
         scoreboard.fetch(receivers.beats());
         for beat in receivers.beats() {
             let checked = match sending {

@@ -24,8 +24,10 @@ pub(super) struct Block {
     rows: Memory<u64>,
     /// By instance.
     pub rams: Memory<u32>,
-    /// Otherwise no edge will change anything until an input does.
+    /// Otherwise the last edge changed nothing, and no other will until an input changes.
     pub is_awake: bool,
+    /// A bit for each lane that holds an instance.
+    present: u32,
 }
 
 impl Block {
@@ -35,18 +37,15 @@ impl Block {
             rows: Memory::one(length),
             rams: Memory::one(count * program.ram_words),
             is_awake: true,
+            present: mask(count as u32),
         };
         block.lanes_mut(Row::ones(program.tape.width))[..count].fill(u32::MAX);
         for &(row, value) in &program.constants {
             block.lanes_mut(row)[..count].fill(value);
         }
+        // Those of the clusters, and then those of the exports.
+        block.rows[program.flags.start.index()..program.tape.state_end.index()].fill(u64::MAX);
         block
-    }
-
-    /// Those of clusters and of exports.
-    pub fn flag_all(&mut self, program: &Program) {
-        self.rows[program.flags.start.index()..program.tape.state_end.index()].fill(u64::MAX);
-        self.is_awake = true;
     }
 
     /// Those of a row, and what follows them.
@@ -102,10 +101,12 @@ impl Block {
     /// The instances in which a value of one bit is high, each as a bit.
     #[inline(always)]
     pub fn highs<const WIDTH: usize>(&self, row: Row) -> u64 {
-        let [row, present] =
-            [row, Row::ones(WIDTH)].map(|it| &self.lanes(it)[..WIDTH * LANES_IN_A_WORD]);
-        let bits = (0..WIDTH * LANES_IN_A_WORD).map(|lane| row[lane] & present[lane] & 1 << lane);
-        bits.fold(0, |all, bit| all | bit).into()
+        let row = &self.rows.as_chunks::<WIDTH>().0[row.index() / WIDTH];
+        let bits = cast_slice::<u64, u32>(row)
+            .iter()
+            .enumerate()
+            .map(|(lane, bits)| bits & 1 << lane);
+        u64::from(bits.fold(0, |all, bit| all | bit) & self.present)
     }
 
     #[inline(always)]
@@ -130,10 +131,13 @@ impl Block {
         code: Option<&Code>,
         fetched: &mut Vec<Fetched>,
     ) {
-        let mut has_written = false;
+        self.is_awake = false;
         for (stage, reads) in program.reads.iter().enumerate() {
             self.run::<WIDTH>(program, code, stage);
             for read in reads {
+                if !self.is_set::<WIDTH>(read.enable) {
+                    continue;
+                }
                 let ram = &program.rams[read.ram];
                 for (lane, address) in self.enabled::<WIDTH>(program, read) {
                     let value =
@@ -146,7 +150,7 @@ impl Block {
                 }
             }
             if stage + 1 == program.reads.len() {
-                has_written = self.write::<WIDTH>(program);
+                self.is_awake |= self.write::<WIDTH>(program);
             }
             for Fetched { ram, lane, value } in fetched.drain(..) {
                 self.set::<WIDTH>(program.signal(Place::RamData(ram)), lane, value);
@@ -154,7 +158,7 @@ impl Block {
         }
         self.run::<WIDTH>(program, code, program.reads.len());
         let mut flags = (program.flags.start.0..program.flags.end.0).step_by(WIDTH);
-        self.is_awake = has_written || flags.any(|flag| self.is_set::<WIDTH>(Row(flag)));
+        self.is_awake = self.is_awake || flags.any(|flag| self.is_set::<WIDTH>(Row(flag)));
     }
 
     /// Each lane in which a port works, with its address.
@@ -164,11 +168,7 @@ impl Block {
         program: &Program,
         port: &Access,
     ) -> impl Iterator<Item = (usize, u32)> + use<WIDTH> {
-        let lanes = if self.is_set::<WIDTH>(port.enable) {
-            self.highs::<WIDTH>(port.enable)
-        } else {
-            0
-        };
+        let lanes = self.highs::<WIDTH>(port.enable);
         let addresses = self.rows.as_chunks::<WIDTH>().0[port.address.index() / WIDTH];
         let last = program.rams[port.ram].words as u32 - 1;
         Ones(lanes).map(move |lane| (lane, cast_slice::<u64, u32>(&addresses)[lane] & last))
@@ -179,6 +179,9 @@ impl Block {
     fn write<const WIDTH: usize>(&mut self, program: &Program) -> bool {
         let mut changes = 0;
         for write in &program.writes {
+            if !self.is_set::<WIDTH>(write.access.enable) {
+                continue;
+            }
             let ram = &program.rams[write.access.ram];
             for (lane, address) in self.enabled::<WIDTH>(program, &write.access) {
                 let all = mask(program.signal(Place::RamData(write.access.ram)).width);

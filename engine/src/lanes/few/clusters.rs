@@ -10,7 +10,7 @@ use ocube_netlist::{Driver, Place};
 use std::cmp::Reverse;
 
 /// A block with fewer operations than this costs more to skip than to run.
-const WORTH_A_CLUSTER: usize = 12;
+const WORTH_A_CLUSTER: usize = 40;
 
 /// They run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -21,8 +21,12 @@ use crate::{Engine, Error};
 use block::{Block, Fetched, LANES_IN_A_WORD};
 use kind::Kind;
 use ocube_netlist::{Driver, KindId, Place, RamId, SignalId};
+use program::Signal;
 use std::ops::Range;
 use wires::Export;
+
+/// So one word holds a bit of each.
+pub(super) const MOST_INSTANCES: u32 = u64::BITS;
 
 pub(super) struct Few {
     instructions: InstructionSet,
@@ -39,7 +43,9 @@ pub(super) struct Few {
 }
 
 impl Few {
+    /// No kind has more than [`MOST_INSTANCES`].
     pub fn new(parts: &[Part], instructions: InstructionSet) -> Self {
+        assert!(parts.iter().all(|part| part.count <= MOST_INSTANCES));
         let target = instructions.target().map(Target::for_words);
         let is_narrow = parts
             .iter()
@@ -119,8 +125,6 @@ impl Few {
                 ..
             } = &self.kinds[kind];
             for block in &mut self.blocks[blocks.clone()] {
-                // A register's cluster does not expect anyone else to change it.
-                block.flag_all(program);
                 with_width!(self, WIDTH => block.run::<WIDTH>(program, code.as_ref(), program.reads.len()); 2, 4);
             }
         }
@@ -186,7 +190,7 @@ impl Sleeper for Few {
 
 impl Engine for Few {
     fn clock(&mut self) -> Result<(), Error> {
-        with_width!(self, WIDTH => self.instructions.with_avx2(#[inline(always)] || self.edge::<WIDTH>()); 2, 4);
+        with_width!(self, WIDTH => self.instructions.within(#[inline(always)] || self.edge::<WIDTH>()); 2, 4);
         Ok(())
     }
 
@@ -227,22 +231,18 @@ impl Engine for Few {
         self.blocks[block].get(kind.program.signal(signal.place), lane)
     }
 
+    #[inline]
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
         let kind = &self.kinds[output.kind.0];
-        let signal = kind.program.signal(output.place);
-        assert!(
-            matches!(output.place, Place::Output(_)) && signal.width == 1,
-            "{output:?} is not an output of one bit"
-        );
-        assert_eq!(bits.len(), kind.count.div_ceil(u64::BITS) as usize);
-        with_width!(self, WIDTH => {
-            let lanes = WIDTH * LANES_IN_A_WORD;
-            let groups = self.blocks[kind.blocks.clone()].chunks(u64::BITS as usize / lanes);
-            for (bits, blocks) in bits.iter_mut().zip(groups) {
-                let highs = blocks.iter().rev().map(|block| block.highs::<WIDTH>(signal.row));
-                *bits = highs.fold(0, |all, own| all << lanes | own);
-            }
-        }; 2, 4)
+        let row = match (output.place, kind.program.signal(output.place)) {
+            (Place::Output(_), &Signal { row, width: 1, .. }) => row,
+            _ => panic!("an output of one bit was expected"),
+        };
+        assert!(bits.len() == 1, "there are only a few instances");
+        let blocks = self.blocks[kind.blocks.clone()].iter().rev();
+        bits[0] = with_width!(self, WIDTH => {
+        blocks.fold(0, |all, block| all << (WIDTH * LANES_IN_A_WORD) | block.highs::<WIDTH>(row))
+    }; 2, 4);
     }
 
     fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32 {

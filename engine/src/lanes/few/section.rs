@@ -52,13 +52,12 @@ impl Plan {
         }
     }
 
-    pub fn rows_read(&self) -> impl Iterator<Item = Row> + use<> {
+    pub fn rows_read(&self) -> impl Iterator<Item = Row> {
         let inputs = self.actions.iter().flat_map(|action| action.inputs);
-        let rows = inputs.filter_map(|input| match input {
+        inputs.filter_map(|input| match input {
             Value::Row(row) => Some(row),
             Value::Result(_) => None,
-        });
-        BTreeSet::from_iter(rows).into_iter()
+        })
     }
 
     /// `flag` is its own, and `readers` has those to set when each row changes. The tape grows by

@@ -1,11 +1,11 @@
 //! Gives one block of instances a clock edge, unless it has been found to have nothing to do.
 
 use super::Kind;
-use super::planes::{Portable, Transpose};
+
 use super::ports::Pending;
 use super::state::{Snapshot, State};
 use super::wires::{Feed, Outputs};
-use crate::lanes::instructions::{InstructionSet, Offered};
+use crate::lanes::InstructionSet;
 use crate::lanes::tape::with_width;
 
 /// Looking for a change costs about as much as an edge, so a block that keeps changing is looked at
@@ -66,18 +66,12 @@ impl Block {
     }
 
     pub fn clock(&mut self, instructions: InstructionSet, edge: Edge) {
-        with_width!(edge.kind.program.tape, WIDTH => match instructions.0 {
-            #[cfg(target_arch = "x86_64")]
-            Offered::Avx512(set) => set.within(#[inline(always)] || self.clock_rows::<WIDTH>(set, edge)),
-            #[cfg(target_arch = "x86_64")]
-            Offered::Avx2(set) => set.within(#[inline(always)] || self.clock_rows::<WIDTH>(set, edge)),
-            Offered::Neon | Offered::Portable => self.clock_rows::<WIDTH>(Portable, edge),
-        })
+        with_width!(edge.kind.program.tape, WIDTH => instructions.within(#[inline(always)] || self.clock_rows::<WIDTH>(edge)));
     }
 
     /// `WIDTH` is that of its rows.
     #[inline(always)]
-    fn clock_rows<const WIDTH: usize>(&mut self, set: impl Transpose, edge: Edge) {
+    fn clock_rows<const WIDTH: usize>(&mut self, edge: Edge) {
         let Edge {
             kind,
             shown,
@@ -92,7 +86,7 @@ impl Block {
             return;
         }
         let (program, state) = (&kind.program, &mut self.state);
-        state.mirror_what_was_set(set, program);
+        state.mirror_what_was_set::<WIDTH>(program);
         let looks = is_quiet && self.countdown == 0;
         if looks {
             state.save(program, &mut scratch.snapshot);
@@ -102,16 +96,13 @@ impl Block {
             kind.run_gates::<WIDTH>(stage, state);
             scratch
                 .pending
-                .look_up_reads::<WIDTH, _>(set, program, reads, state);
+                .look_up_reads::<WIDTH>(program, reads, state);
             if stage + 1 == program.reads.len() {
-                scratch
-                    .pending
-                    .look_up_writes::<WIDTH, _>(set, program, state);
+                scratch.pending.look_up_writes::<WIDTH>(program, state);
+                scratch.pending.look_up_loads::<WIDTH>(program, state);
                 kind.run_gates::<WIDTH>(stage + 1, state);
             }
-            has_written = scratch
-                .pending
-                .carry_out::<WIDTH>(set, program, reads, state);
+            has_written = scratch.pending.carry_out::<WIDTH>(program, state);
         }
         self.outputs
             .copy::<WIDTH>(program, &state.rows, &shown[own]);

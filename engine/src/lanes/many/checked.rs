@@ -62,7 +62,13 @@ fn rows(program: &Program) -> Vec<Row> {
         values.extend(mask.as_deref().into_iter().chain([address]));
         all_data.extend(data);
     }
-    all_data.extend(loads.list.iter().map(|Load { word: _, data }| data));
+    all_data.extend(loads.list.iter().map(
+        |Load {
+             word: _,
+             data,
+             is_read_by_loads: _,
+         }| data,
+    ));
     for Data { fields, otherwise } in all_data {
         rows.extend(fields.iter().map(|&(condition, _)| condition));
         values.push(otherwise);

@@ -5,20 +5,21 @@
 
 mod block;
 mod checked;
-mod column;
+
 mod compile;
 mod kind;
+mod list;
 mod pacing;
 mod planes;
 mod ports;
 mod program;
+mod slices;
 mod state;
 #[cfg(test)]
 mod tests;
+mod view;
 mod wires;
 mod worker_pool;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use super::counters::{Coasting, Sleeper};
 use super::tape::with_width;
@@ -28,7 +29,7 @@ use block::{Block, Edge, Scratch};
 use kind::Kind;
 use ocube_netlist::ir::mask;
 use ocube_netlist::{Bundle, Driver, KindId, Place, RamId, SignalId};
-use planes::{GROUP, Portable};
+use planes::GROUP;
 use program::Home;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -133,7 +134,7 @@ impl Many {
             for (index, &(value, _)) in registers.filter(|(_, (_, obeys))| *obeys || is_power_on) {
                 (block.state).fill(program, program.home(Place::Register(index)), value);
             }
-            block.state.mirror_what_was_set(Portable, program);
+            with_width!(program.tape, WIDTH => block.state.mirror_what_was_set::<WIDTH>(program));
             let (outputs, rows) = (&mut block.outputs, &block.state.rows);
             with_width!(program.tape, WIDTH => outputs.copy::<WIDTH>(program, rows, shown));
             (block.is_disturbed, block.has_new_outputs) = (true, true);
@@ -279,13 +280,14 @@ impl Engine for Many {
         }
     }
 
+    #[inline]
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
         let kind = &self.kinds[output.kind.0];
         let row = match (output.place, kind.program.home(output.place)) {
             (Place::Output(_), Home::Slices(rows)) if rows.len() == 1 => rows[0],
-            _ => panic!("{output:?} is not an output of one bit"),
+            _ => panic!("an output of one bit was expected"),
         };
-        assert_eq!(bits.len(), (kind.count as usize).div_ceil(GROUP));
+        assert!(bits.len() == (kind.count as usize).div_ceil(GROUP));
         let (blocks, width) = (&self.blocks[kind.blocks.clone()], kind.program.tape.width);
         for (index, bits) in bits.iter_mut().enumerate() {
             let (state, group) = (

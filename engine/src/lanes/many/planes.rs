@@ -1,96 +1,152 @@
-//! Words of 64 instances, kept a byte at a time so that they turn quickly into slices and back.
+//! Words of a block's instances, kept a byte at a time so that they turn quickly into slices and back.
+//!
+//! A plane is one byte of every instance, in eight rows. Lane `8 * j + k` is byte `j` of row `k`,
+//! since then the rows of a byte's bits become a plane by shifts and logic on whole rows alone.
 
-use super::column::Column;
-use crate::Ones;
 use crate::lanes::tape::Row;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{cast_slice, cast_slice_mut};
+use std::array::from_fn;
 
 /// The instances whose bits share a `u64`.
 pub(super) const GROUP: usize = 64;
 
+pub(super) const PLANES: usize = 4;
+
+/// A word takes as much room as this many rows.
+pub(super) const ROWS_IN_A_WORD: usize = 8 * PLANES;
+
 /// The rows of the bits of one byte, lowest first.
 pub(super) type Octet = [Row; 8];
 
-/// One byte of each instance in a group.
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Plane(pub [u8; GROUP]);
+/// A bit for each instance of a block.
+pub(super) type Bits<const WIDTH: usize> = [u64; WIDTH];
 
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Word(pub [Plane; 4]);
+/// By row and then by plane, so that the bytes of a lane are close together.
+pub(super) type Word<const WIDTH: usize> = [[Bits<WIDTH>; PLANES]; 8];
 
-impl Word {
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> u32 {
-        let byte = |plane: usize| u32::from(self.0[plane].0[lane % GROUP]) << (8 * plane);
-        byte(0) | byte(1) | byte(2) | byte(3)
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, value: u32) {
-        for (plane, byte) in self.0.iter_mut().zip(value.to_le_bytes()) {
-            plane.0[lane % GROUP] = byte;
-        }
-    }
+#[inline(always)]
+pub(super) fn as_words<const WIDTH: usize>(memory: &[u64]) -> &[Word<WIDTH>] {
+    memory.as_chunks().0.as_chunks().0.as_chunks().0
 }
 
-/// Lanes other than `lanes` may be done or not.
-pub(super) trait Transpose: Copy {
-    fn gather(self, rows: &Column<&[u64]>, octet: &Octet, lanes: u64, plane: &mut Plane);
-    fn scatter(self, plane: &Plane, lanes: u64, octet: &Octet, rows: &mut Column<&mut [u64]>);
-    fn prefetch(self, _word: *const u32) {}
-
-    /// Bit `i` tells whether `row[i]` has a lane of `lanes[i]`.
-    #[inline(always)]
-    fn meeting<const WIDTH: usize>(self, row: &[u64; WIDTH], lanes: &[u64; WIDTH]) -> u64 {
-        (0..WIDTH).fold(0, |bits, i| bits | u64::from(row[i] & lanes[i] != 0) << i)
-    }
+#[inline(always)]
+pub(super) fn as_words_mut<const WIDTH: usize>(memory: &mut [u64]) -> &mut [Word<WIDTH>] {
+    memory.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0
 }
 
-/// Eight lanes at a time, and only those eights that hold a lane that is wanted.
+/// Where the bytes of one lane are in a word, or in a row of words.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(super) struct Lane {
+    first: usize,
+    stride: usize,
+}
 
-impl Transpose for Portable {
+impl Lane {
+    /// A row has `width` 64-bit words, a power of two.
     #[inline(always)]
-    fn gather(self, rows: &Column<&[u64]>, octet: &Octet, lanes: u64, plane: &mut Plane) {
-        for eight in eights(lanes) {
-            let bits = octet.map(|row| (rows.get(row) >> (8 * eight)) as u8);
-            plane.0.as_chunks_mut().0[eight] = transposed(bits);
+    pub fn new(lane: usize, width: usize) -> Self {
+        let stride = width * size_of::<u64>();
+        let byte = (lane / 8 & (stride - 1)) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
+        Self {
+            first: lane % 8 * PLANES * stride + byte,
+            stride,
+        }
+    }
+
+    /// The same lane, `words` further on.
+    #[inline(always)]
+    pub fn after(self, words: usize) -> Self {
+        Self {
+            first: self.first + words * ROWS_IN_A_WORD * self.stride,
+            ..self
+        }
+    }
+
+    /// It can be kept in place of the lane, and [`Self::at`] makes that again.
+    #[inline(always)]
+    pub fn offset(self) -> u32 {
+        self.first as u32
+    }
+
+    #[inline(always)]
+    pub fn at(offset: u32, width: usize) -> Self {
+        Self {
+            first: offset as usize,
+            stride: width * size_of::<u64>(),
         }
     }
 
     #[inline(always)]
-    fn scatter(self, plane: &Plane, lanes: u64, octet: &Octet, rows: &mut Column<&mut [u64]>) {
-        for eight in eights(lanes) {
-            for (&row, bits) in octet.iter().zip(transposed(plane.0.as_chunks().0[eight])) {
-                let others = rows.get(row) & !(0xff << (8 * eight));
-                rows.set(row, others | u64::from(bits) << (8 * eight));
+    pub fn low_byte(self, word: &[u64]) -> u32 {
+        cast_slice::<u64, u8>(word)[self.first].into()
+    }
+
+    #[inline(always)]
+    pub fn get(self, word: &[u64]) -> u32 {
+        let bytes: &[u8] = cast_slice(word);
+        let byte = |plane: usize| u32::from(bytes[self.first + plane * self.stride]) << (8 * plane);
+        byte(3) | byte(2) | byte(1) | byte(0)
+    }
+
+    #[inline(always)]
+    pub fn set(self, word: &mut [u64], value: u32) {
+        let bytes: &mut [u8] = cast_slice_mut(word);
+        for plane in (0..PLANES).rev() {
+            bytes[self.first + plane * self.stride] = (value >> (8 * plane)) as u8;
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn flat<const WIDTH: usize>(word: &Word<WIDTH>) -> &[u64] {
+    word.as_flattened().as_flattened()
+}
+
+/// Turns the rows of a byte's bits into its plane, or the reverse.
+#[inline(always)]
+pub(super) fn transpose<const WIDTH: usize>(rows: &mut [Bits<WIDTH>; 8]) {
+    // One pass for each 64-bit word, which the compiler does side by side.
+    for word in 0..WIDTH {
+        let mut own: [u64; 8] = from_fn(|row| rows[row][word]);
+        exchange(&mut own, 1, [0, 2, 4, 6], 0x5555_5555_5555_5555);
+        exchange(&mut own, 2, [0, 1, 4, 5], 0x3333_3333_3333_3333);
+        exchange(&mut own, 4, [0, 1, 2, 3], 0x0f0f_0f0f_0f0f_0f0f);
+        (0..8).for_each(|row| rows[row][word] = own[row]);
+    }
+}
+
+/// Each of the `lower` rows gives its high bits for the `low_bits` of the row `distance` above it.
+#[inline(always)]
+fn exchange(rows: &mut [u64; 8], distance: usize, lower: [usize; 4], low_bits: u64) {
+    for row in lower {
+        let differing = (rows[row] >> distance ^ rows[row + distance]) & low_bits;
+        rows[row + distance] ^= differing;
+        rows[row] ^= differing << distance;
+    }
+}
+
+/// In the `lanes`, `to` takes the bits `mask` of `from`.
+#[inline(always)]
+pub(super) fn blend<const WIDTH: usize>(
+    to: &mut Word<WIDTH>,
+    from: &Word<WIDTH>,
+    mask: u32,
+    lanes: Bits<WIDTH>,
+) {
+    const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+    let kept = mask.to_le_bytes().map(|byte| u64::from(byte) * LOW_BITS);
+    for row in 0..8 {
+        let mut bytes = [0; WIDTH];
+        for word in 0..WIDTH {
+            let low = lanes[word] >> row & LOW_BITS;
+            bytes[word] = (low << 8).wrapping_sub(low);
+        }
+        for plane in 0..PLANES {
+            let (old, new) = (to[row][plane], from[row][plane]);
+            for word in 0..WIDTH {
+                to[row][plane][word] =
+                    old[word] & !bytes[word] | new[word] & kept[plane] & bytes[word];
             }
         }
     }
-}
-
-#[inline(always)]
-fn eights(mut lanes: u64) -> impl Iterator<Item = usize> {
-    for span in [4, 2, 1] {
-        lanes |= lanes >> span;
-    }
-    Ones(lanes & 0x0101_0101_0101_0101).map(|lane| lane / 8 % 8)
-}
-
-/// Swaps the rows and columns of eight bytes.
-#[inline(always)]
-fn transposed(bytes: [u8; 8]) -> [u8; 8] {
-    let mut square = u64::from_le_bytes(bytes);
-    for (distance, moved) in [
-        (7, 0x00aa_00aa_00aa_00aa),
-        (14, 0x0000_cccc_0000_cccc),
-        (28, 0x0000_0000_f0f0_f0f0),
-    ] {
-        let differing = (square ^ square >> distance) & moved;
-        square ^= differing | differing << distance;
-    }
-    square.to_le_bytes()
 }

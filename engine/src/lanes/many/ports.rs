@@ -4,326 +4,243 @@
 //! another's work. In between, the words of RAM have time to reach the cache.
 
 use super::checked::Checked;
-use super::column::Column;
-use super::planes::{GROUP, Transpose, Word};
-use super::program::{Data, Load, Ports, Read, Sliced, Write};
-use super::state::State;
-use crate::Ones;
-use crate::lanes::rams::Ram;
-use bytemuck::Zeroable;
+use super::list::List;
+use super::planes::{Lane, ROWS_IN_A_WORD, Word, as_words, as_words_mut, blend, flat};
+use super::program::{Load, Ports, Read, Write};
+use super::slices::Slices;
+use super::state::{MOST_GROUPS, State};
+use super::view::{Source, View};
 
-/// A lane of a word is numbered as `(word * width + group) * 64 + lane`.
-pub(super) struct Pending {
-    /// A read port, a group and its lanes; and for each of those in turn, an index in RAM.
-    reads: Vec<(u32, u32, u64)>,
-    read_places: Vec<usize>,
-    /// The lane of a word, and its value.
-    loads: Vec<(u32, u32)>,
-    /// The index in RAM, and what it stores.
-    writes: Vec<(usize, u32)>,
-    /// The same, and the bits that change.
-    masked_writes: Vec<(usize, u32, u32)>,
-    /// A word, a group, and the lanes in which the word's mirror is out of date.
-    stale: Vec<(u32, u32, u64)>,
-    /// Room for what is gathered from slices, and for each lane's index in RAM.
-    addresses: Word,
-    values: Word,
-    masks: Word,
-    places: [usize; GROUP],
+/// From this many lanes on, a word is copied faster as a whole than lane by lane.
+const WORTH_A_BLEND: u32 = 6;
+
+/// The [`Lane::offset`] of a lane among a block's words.
+type Target = u32;
+
+#[inline(always)]
+fn target<const WIDTH: usize>(word: usize, lane: usize) -> Target {
+    Lane::new(lane, WIDTH).after(word).offset()
 }
 
-impl Default for Pending {
+#[derive(Clone, Copy, Default)]
+struct Change {
+    index: usize,
+    /// As the RAM stores it, in the bits of `mask`.
+    value: u32,
+    mask: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Pending {
+    /// An index in RAM, and where its word goes.
+    reads: List<(usize, Target)>,
+    /// The word at power-on, from which that is only the difference.
+    initials: List<(Target, u32)>,
+    loads: List<(Target, u32)>,
+    writes: List<Change>,
+    /// The words whose mirrors are out of date.
+    stale: Vec<usize>,
+    gathered: Box<Gathered>,
+}
+
+/// Room for an address, a value and a mask from slices.
+#[repr(align(64))]
+struct Gathered([u64; 3 * ROWS_IN_A_WORD * MOST_GROUPS]);
+
+impl Default for Gathered {
     fn default() -> Self {
-        let (reads, read_places, loads, writes, masked_writes, stale) = Default::default();
-        Self {
-            reads,
-            read_places,
-            loads,
-            writes,
-            masked_writes,
-            stale,
-            addresses: Word::zeroed(),
-            values: Word::zeroed(),
-            masks: Word::zeroed(),
-            places: [0; GROUP],
-        }
+        Self([0; _])
     }
 }
 
-/// The set bits, from an iterator whose length a `Vec` can trust, so that it reserves only once.
-#[inline(always)]
-fn counted(mut lanes: u64) -> impl Iterator<Item = usize> {
-    (0..lanes.count_ones()).map(move |_| {
-        let lane = lanes.trailing_zeros() as usize % GROUP;
-        lanes &= lanes - 1;
-        lane
-    })
+impl Gathered {
+    #[inline(always)]
+    fn words<const WIDTH: usize>(&mut self) -> &mut [Word<WIDTH>; 3] {
+        as_words_mut(&mut self.0)
+            .first_chunk_mut()
+            .expect("no row is wider")
+    }
 }
 
 impl Pending {
     #[inline(always)]
-    pub fn look_up_reads<const WIDTH: usize, T: Transpose>(
+    pub fn look_up_reads<const WIDTH: usize>(
         &mut self,
-        set: T,
         program: &Checked,
         reads: &Ports<Read>,
         state: &State,
     ) {
-        let block = BlockView::<WIDTH, T> {
-            set,
-            program,
-            state,
-        };
-        block.each_enabled(
+        let (view, [addresses, ..]) = (
+            View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present()),
+            self.gathered.words(),
+        );
+        view.each_enabled(
             reads,
             #[inline(always)]
-            |port, Read { ram, address, .. }, view| {
-                view.gather(address, view.lanes, &mut self.addresses);
-                let locate = view.locator(&program.rams[*ram], address, &self.addresses);
-                self.read_places.extend(counted(view.lanes).map(locate));
-                self.reads
-                    .push((port as u32, view.group as u32, view.lanes));
+            |Read {
+                 ram,
+                 address,
+                 words,
+             },
+             lanes| {
+                let ram = &program.rams[*ram];
+                view.slices.gather(address, addresses);
+                let locator = view.locator(ram, address, addresses);
+                for (member, &word) in words.iter().enumerate() {
+                    let target = |lane| target::<WIDTH>(word, lane);
+                    self.reads.add(
+                        lanes,
+                        #[inline(always)]
+                        |lane| (locator.index(lane) + member, target(lane)),
+                    );
+                    if ram.has_contents() {
+                        self.initials.add(
+                            lanes,
+                            #[inline(always)]
+                            |lane| (target(lane), ram.initial(locator.address(lane))),
+                        );
+                    }
+                    self.stale.push(word);
+                }
             },
         );
     }
 
-    /// Of RAMs, and of registers that are words.
     #[inline(always)]
-    pub fn look_up_writes<const WIDTH: usize, T: Transpose>(
-        &mut self,
-        set: T,
-        program: &Checked,
-        state: &State,
-    ) {
-        let block = BlockView::<WIDTH, T> {
-            set,
-            program,
-            state,
-        };
-        block.each_enabled(
+    pub fn look_up_writes<const WIDTH: usize>(&mut self, program: &Checked, state: &State) {
+        let (view, [addresses, values, masks]) = (
+            View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present()),
+            self.gathered.words(),
+        );
+        view.each_enabled(
             &program.writes,
             #[inline(always)]
-            |_,
-             Write {
+            |Write {
                  ram,
                  address,
                  mask,
                  data,
              },
-             view| {
+             lanes| {
                 let ram = &program.rams[*ram];
-                view.gather(address, view.lanes, &mut self.addresses);
-                let locate = view.locator(ram, address, &self.addresses);
-                Ones(view.lanes).for_each(|lane| self.places[lane % GROUP] = locate(lane));
-                let (places, first_lane) = (&self.places, view.group * GROUP);
-                let stored = |lane: usize, value: u32| {
-                    value ^ ram.initial_at(places[lane], (first_lane + lane) * program.ram_words)
-                };
-                if let Some(mask) = mask {
-                    view.gather(mask, view.lanes, &mut self.masks);
-                    let changed = |lane| self.masks.get(lane) & mask.mask;
-                    let entry = |lane, value| (places[lane], stored(lane, value), changed(lane));
-                    return view.add_values(
-                        &data[0],
-                        &mut self.values,
-                        &mut self.masked_writes,
-                        entry,
-                    );
-                }
+                view.slices.gather(address, addresses);
+                mask.iter().for_each(
+                    #[inline(always)]
+                    |mask| view.slices.gather(mask, masks),
+                );
+                let locator = view.locator(ram, address, addresses);
                 for (member, data) in data.iter().enumerate() {
-                    view.add_values(
+                    view.each_source(
                         data,
-                        &mut self.values,
-                        &mut self.writes,
+                        lanes,
+                        values,
                         #[inline(always)]
-                        |lane, value| (places[lane] + member, stored(lane, value)),
+                        |source, lanes| {
+                            let source = source.within(as_words(&state.words));
+                            let change = |lane| Change {
+                                index: locator.index(lane) + member,
+                                value: source.get(lane),
+                                mask: u32::MAX,
+                            };
+                            if mask.is_none() && !ram.has_contents() {
+                                return self.writes.add(lanes, change);
+                            }
+                            self.writes.add(
+                                lanes,
+                                #[inline(always)]
+                                |lane| {
+                                    let mut change = change(lane);
+                                    change.value ^= ram.initial(locator.address(lane));
+                                    if let Some(mask) = mask {
+                                        change.mask =
+                                            Lane::new(lane, WIDTH).get(flat(masks)) & mask.mask;
+                                    }
+                                    change
+                                },
+                            );
+                        },
                     );
                 }
             },
         );
-        block.each_enabled(
+    }
+
+    /// Of registers that are words. It comes after the writes, since some change at once.
+    #[inline(always)]
+    pub fn look_up_loads<const WIDTH: usize>(&mut self, program: &Checked, state: &mut State) {
+        let view = View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present());
+        let (words, [_, values, _]) = (
+            as_words_mut::<WIDTH>(&mut state.words),
+            self.gathered.words(),
+        );
+        view.each_enabled(
             &program.loads,
             #[inline(always)]
-            |_, Load { word, data }, view| {
-                let first_lane = view.first_lane(*word);
-                view.add_values(
+            |&Load {
+                 word,
+                 ref data,
+                 is_read_by_loads,
+             },
+             lanes| {
+                view.each_source(
                     data,
-                    &mut self.values,
-                    &mut self.loads,
+                    lanes,
+                    values,
                     #[inline(always)]
-                    |lane, value| (first_lane + lane as u32, value),
+                    |source, lanes| {
+                        let count: u32 = lanes.iter().map(|it| it.count_ones()).sum();
+                        match source {
+                            Source::Field(field)
+                                if count >= WORTH_A_BLEND
+                                    && field.shift == 0
+                                    && !is_read_by_loads =>
+                            {
+                                let [to, from] = words
+                                    .get_disjoint_mut([word, field.word])
+                                    .expect("it does not read itself");
+                                blend(to, from, field.mask, lanes);
+                            }
+                            _ => {
+                                let source = source.within(words);
+                                let target = |lane| target::<WIDTH>(word, lane);
+                                self.loads.add(
+                                    lanes,
+                                    #[inline(always)]
+                                    |lane| (target(lane), source.get(lane)),
+                                );
+                            }
+                        }
+                    },
                 );
-                self.stale
-                    .push((*word as u32, view.group as u32, view.lanes));
+                self.stale.push(word);
             },
         );
     }
 
     /// Tells whether a word of RAM has changed.
     #[inline(always)]
-    pub fn carry_out<const WIDTH: usize>(
-        &mut self,
-        set: impl Transpose,
-        program: &Checked,
-        reads: &Ports<Read>,
-        state: &mut State,
-    ) -> bool {
-        let (rows, words, rams) = (&mut *state.rows, &mut *state.words, &mut *state.rams);
-        let mut places = &self.read_places[..];
-        for (port, group, lanes) in self.reads.drain(..) {
-            let (read, own) = (
-                &reads.list[port as usize],
-                places.split_off(..lanes.count_ones() as usize),
-            );
-            let (ram, first_lane) = (&program.rams[read.ram], group as usize * GROUP);
-            for (member, &word) in read.words.iter().enumerate() {
-                let register = &mut words[word * WIDTH + group as usize];
-                for (lane, &place) in Ones(lanes).zip(own.unwrap_or_default()) {
-                    let initial = ram.initial_at(place, (first_lane + lane) * program.ram_words);
-                    register.set(lane, rams[place + member] ^ initial);
-                }
-                self.stale.push((word as u32, group, lanes));
-            }
+    pub fn carry_out<const WIDTH: usize>(&mut self, program: &Checked, state: &mut State) -> bool {
+        let (words, rams) = (&mut *state.words, &mut *state.rams);
+        for &(index, target) in self.reads.take() {
+            Lane::at(target, WIDTH).set(words, rams[index]);
         }
-        self.read_places.clear();
-        for (lane, value) in self.loads.drain(..) {
-            words[lane as usize / GROUP].set(lane as usize, value);
+        for &(target, initial) in self.initials.take() {
+            let lane = Lane::at(target, WIDTH);
+            lane.set(words, lane.get(words) ^ initial);
+        }
+        for &(target, value) in self.loads.take() {
+            Lane::at(target, WIDTH).set(words, value);
         }
         let mut changes = 0;
-        for (index, value) in self.writes.drain(..) {
-            changes |= std::mem::replace(&mut rams[index], value) ^ value;
-        }
-        for (index, value, mask) in self.masked_writes.drain(..) {
+        for &Change { index, value, mask } in self.writes.take() {
             let change = (rams[index] ^ value) & mask;
             rams[index] ^= change;
             changes |= change;
         }
-        for (word, group, lanes) in self.stale.drain(..) {
-            let (word, group) = (word as usize, group as usize % WIDTH);
-            let planes = &words[word * WIDTH + group].0;
-            let mut rows = Column::of_mut(program, rows, group);
-            for (plane, octet) in &program.mirrors[word] {
-                set.scatter(&planes[plane % planes.len()], lanes, octet, &mut rows);
-            }
+        let mut slices = Slices::<_, WIDTH>::of(program, &mut *state.rows);
+        for word in self.stale.drain(..) {
+            slices.scatter(&as_words(words)[word], &program.mirrors[word]);
         }
         changes != 0
-    }
-}
-
-#[derive(Clone, Copy)]
-struct BlockView<'a, const WIDTH: usize, T> {
-    set: T,
-    program: &'a Checked,
-    state: &'a State,
-}
-
-impl<'a, const WIDTH: usize, T: Transpose> BlockView<'a, WIDTH, T> {
-    #[inline(always)]
-    fn each_enabled<P>(
-        self,
-        ports: &Ports<P>,
-        mut visit: impl FnMut(usize, &P, &GroupView<'a, WIDTH, T>),
-    ) {
-        let (rows, per_word) = (&*self.state.rows, u64::BITS as usize / WIDTH);
-        let (whole_rows, present) = (rows.as_chunks::<WIDTH>().0, self.state.present::<WIDTH>());
-        // Which ports are enabled cannot be predicted, so it is found without a branch for each.
-        for (first, enables) in (0..).step_by(per_word).zip(ports.enables.chunks(per_word)) {
-            let mut enabled = 0;
-            for enable in enables.iter().rev() {
-                enabled = enabled << WIDTH
-                    | self
-                        .set
-                        .meeting(&whole_rows[enable.index() / WIDTH], present);
-            }
-            for (port, group) in Ones(enabled).map(|place| (place / WIDTH, place % WIDTH)) {
-                let rows = Column::of(self.program, rows, group);
-                let view = GroupView {
-                    block: self,
-                    group,
-                    lanes: rows.get(enables[port]) & present[group],
-                    rows,
-                };
-                visit(first + port, &ports.list[first + port], &view);
-            }
-        }
-    }
-}
-
-/// One group of a block, and the lanes of it that a port has enabled.
-struct GroupView<'a, const WIDTH: usize, T> {
-    block: BlockView<'a, WIDTH, T>,
-    group: usize,
-    lanes: u64,
-    rows: Column<&'a [u64]>,
-}
-
-impl<const WIDTH: usize, T: Transpose> GroupView<'_, WIDTH, T> {
-    #[inline(always)]
-    fn first_lane(&self, word: usize) -> u32 {
-        ((word * WIDTH + self.group) * GROUP) as u32
-    }
-
-    /// Gives a lane's index in RAM, and starts to fetch that word.
-    #[inline(always)]
-    fn locator(&self, ram: &Ram, address: &Sliced, addresses: &Word) -> impl Fn(usize) -> usize {
-        let BlockView {
-            set,
-            program,
-            state,
-        } = self.block;
-        let (first, start) = (
-            program.word_index(ram, self.group * GROUP, 0),
-            state.rams.as_ptr(),
-        );
-        let (mask, stride, ram_words) = (address.mask, ram.stride, program.ram_words);
-        #[inline(always)]
-        move |lane| {
-            let address = match mask <= u8::MAX.into() {
-                true => addresses.0[0].0[lane % GROUP].into(),
-                false => addresses.get(lane),
-            };
-            let index = first + lane * ram_words + (address & mask) as usize * stride;
-            set.prefetch(start.wrapping_add(index));
-            index
-        }
-    }
-
-    /// Planes beyond the value's width are left as they were.
-    #[inline(always)]
-    fn gather(&self, value: &Sliced, lanes: u64, word: &mut Word) {
-        for plane in (0..word.0.len()).take_while(|&plane| value.mask >> (8 * plane) != 0) {
-            (self.block.set).gather(&self.rows, &value.planes[plane], lanes, &mut word.0[plane]);
-        }
-    }
-
-    /// Adds to `list` an entry for each lane, made from its value.
-    #[inline(always)]
-    fn add_values<E>(
-        &self,
-        data: &Data,
-        scratch: &mut Word,
-        list: &mut Vec<E>,
-        entry: impl Fn(usize, u32) -> E,
-    ) {
-        let mut left = self.lanes;
-        for fields in data.fields.chunks(u64::BITS as usize) {
-            let taken = fields.iter().rev().fold(0, |taken, &(condition, _)| {
-                taken << 1 | u64::from(self.rows.get(condition) & self.lanes != 0)
-            });
-            for (condition, field) in Ones(taken).map(|index| fields[index]) {
-                let lanes = self.rows.get(condition) & self.lanes;
-                let word = &self.block.state.words[field.word * WIDTH + self.group];
-                list.extend(
-                    counted(lanes)
-                        .map(|lane| entry(lane, word.get(lane) >> field.shift & field.mask)),
-                );
-                left &= !lanes;
-            }
-        }
-        if left != 0 {
-            self.gather(&data.otherwise, left, scratch);
-            let mask = data.otherwise.mask;
-            list.extend(counted(left).map(|lane| entry(lane, scratch.get(lane) & mask)));
-        }
     }
 }

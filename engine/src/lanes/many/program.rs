@@ -111,6 +111,8 @@ pub(super) struct Write {
 pub(super) struct Load {
     pub word: usize,
     pub data: Data,
+    /// If not, it can change as soon as the RAMs' writes have been looked up.
+    pub is_read_by_loads: bool,
 }
 
 pub(super) struct Data {

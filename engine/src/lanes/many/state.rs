@@ -1,12 +1,12 @@
 //! The memory of one block of instances, and the host's access to it.
 
 use super::checked::Checked;
-use super::column::Column;
-use super::planes::{GROUP, Portable, Transpose, Word};
-use super::program::{Home, Sliced};
+use super::planes::{GROUP, Lane, ROWS_IN_A_WORD, as_words, transpose};
+use super::program::Home;
+use super::slices::Slices;
 use crate::lanes::memory::Memory;
 use crate::lanes::tape::Row;
-use bytemuck::Zeroable;
+use std::ops::Range;
 
 /// The groups of the widest row.
 pub(super) const MOST_GROUPS: usize = 8;
@@ -16,15 +16,14 @@ const DENSE_WORDS: usize = 4096;
 
 pub(super) struct State {
     pub rows: Memory<u64>,
-    /// By word, then by group.
-    pub words: Memory<Word>,
+    /// Each takes [`ROWS_IN_A_WORD`].
+    pub words: Memory<u64>,
     /// By instance.
     pub rams: Memory<u32>,
     /// For each group, the lanes that hold an instance.
     pub present: [u64; MOST_GROUPS],
-    /// For each of `words`, the lanes that the host has set and that are not mirrored yet; and the
-    /// words that have any.
-    unmirrored: Vec<u64>,
+    /// For each word, whether the host has set it since it was mirrored; and those for which it has.
+    is_stale: Vec<bool>,
     stale: Vec<usize>,
 }
 
@@ -32,7 +31,7 @@ pub(super) struct State {
 #[derive(Default)]
 pub(super) struct Snapshot {
     rows: Vec<u64>,
-    words: Vec<Word>,
+    words: Vec<u64>,
 }
 
 impl State {
@@ -44,7 +43,7 @@ impl State {
         let memories = Memory::several(blocks, [length; 2], true)
             .zip(Memory::several(
                 blocks,
-                [program.mirrors.len() * width; 2],
+                [program.mirrors.len() * ROWS_IN_A_WORD * width; 2],
                 true,
             ))
             .zip(Memory::several(
@@ -61,7 +60,7 @@ impl State {
                     u64::MAX.unbounded_shr(absent as u32)
                 });
                 Self {
-                    unmirrored: vec![0; words.len()],
+                    is_stale: vec![false; program.mirrors.len()],
                     stale: Vec::new(),
                     rows,
                     words,
@@ -77,17 +76,24 @@ impl State {
         self.present.first_chunk().expect("no row is wider")
     }
 
+    /// Where a word is in [`Self::words`].
+    #[inline(always)]
+    fn range(program: &Checked, word: usize) -> Range<usize> {
+        let length = ROWS_IN_A_WORD * program.tape.width;
+        word * length..(word + 1) * length
+    }
+
     #[inline(always)]
     pub fn get(&self, program: &Checked, home: &Home, lane: usize) -> u32 {
         match home {
             Home::Slices(rows) => {
-                let group = Column::of(program, &self.rows, lane / GROUP);
-                let bit = |&row: &Row| (group.get(row) >> (lane % GROUP)) as u32 & 1;
+                let group = &self.rows[lane / GROUP..];
+                let bit = |row: &Row| (group[row.index()] >> (lane % GROUP)) as u32 & 1;
                 (rows.iter().rev()).fold(0, |value, row| value << 1 | bit(row))
             }
             Home::Word(field) => {
-                let word = &self.words[field.word * program.tape.width + lane / GROUP];
-                word.get(lane) >> field.shift & field.mask
+                let word = &self.words[Self::range(program, field.word)];
+                Lane::new(lane, program.tape.width).get(word) >> field.shift & field.mask
             }
         }
     }
@@ -98,40 +104,38 @@ impl State {
             let lanes = values.iter_mut().zip(first..);
             return lanes.for_each(|(value, lane)| *value = self.get(program, home, lane));
         };
-        let lanes = u64::MAX >> (GROUP - values.len()) << (first % GROUP);
-        let mut word = Word::zeroed();
-        let (group, sliced) = (
-            Column::of(program, &self.rows, first / GROUP),
-            Sliced::new(rows),
-        );
-        for (octet, plane) in (sliced.planes.iter().zip(&mut word.0)).take(rows.len().div_ceil(8)) {
-            Portable.gather(&group, octet, lanes, plane);
+        values.fill(0);
+        for (plane, octet) in rows.chunks(8).enumerate() {
+            let group = |row: &Row| self.rows[row.index() + first / GROUP];
+            let mut bytes = std::array::from_fn(|bit| [octet.get(bit).map_or(0, group)]);
+            transpose(&mut bytes);
+            for (value, lane) in values.iter_mut().zip(first % GROUP..) {
+                *value |= u32::from(bytes[lane % 8][0].to_le_bytes()[lane / 8]) << (8 * plane);
+            }
         }
-        (values.iter_mut().zip(first..)).for_each(|(value, lane)| *value = word.get(lane));
     }
 
     /// `home` is that of an input or a register. Tells whether it has changed.
     #[inline(always)]
     pub fn set(&mut self, program: &Checked, home: &Home, lane: usize, value: u32) -> bool {
-        let (group, shift) = (lane / GROUP, lane % GROUP);
         match home {
             Home::Slices(rows) => {
-                let (mut column, mut changes) = (Column::of_mut(program, &mut self.rows, group), 0);
-                for (bit, &row) in rows.iter().enumerate() {
-                    let change = (column.get(row) >> shift ^ u64::from(value >> bit)) & 1;
-                    column.set(row, column.get(row) ^ change << shift);
+                let (group, shift, mut changes) = (&mut self.rows[lane / GROUP..], lane % GROUP, 0);
+                for (bit, row) in rows.iter().enumerate() {
+                    let change = (group[row.index()] >> shift ^ u64::from(value >> bit)) & 1;
+                    group[row.index()] ^= change << shift;
                     changes |= change;
                 }
                 changes != 0
             }
             Home::Word(field) => {
-                let index = field.word * program.tape.width + group;
-                let old = self.words[index].get(lane);
-                self.words[index].set(lane, value & field.mask);
-                if self.unmirrored[index] == 0 {
-                    self.stale.push(index);
+                let word = &mut self.words[Self::range(program, field.word)];
+                let lane = Lane::new(lane, program.tape.width);
+                let old = lane.get(word);
+                lane.set(word, value & field.mask);
+                if !std::mem::replace(&mut self.is_stale[field.word], true) {
+                    self.stale.push(field.word);
                 }
-                self.unmirrored[index] |= 1 << shift;
                 old != value & field.mask
             }
         }
@@ -139,14 +143,11 @@ impl State {
 
     /// Brings the slices of words up to date, once for all the lanes that were set.
     #[inline(always)]
-    pub fn mirror_what_was_set(&mut self, set: impl Transpose, program: &Checked) {
-        let width = program.tape.width;
-        while let Some(index) = self.stale.pop() {
-            let lanes = std::mem::take(&mut self.unmirrored[index]);
-            let mut column = Column::of_mut(program, &mut self.rows, index & (width - 1));
-            for (plane, octet) in &program.mirrors[index >> width.trailing_zeros()] {
-                set.scatter(&self.words[index].0[*plane], lanes, octet, &mut column);
-            }
+    pub fn mirror_what_was_set<const WIDTH: usize>(&mut self, program: &Checked) {
+        let mut slices = Slices::<_, WIDTH>::of(program, &mut *self.rows);
+        while let Some(word) = self.stale.pop() {
+            self.is_stale[word] = false;
+            slices.scatter(&as_words(&self.words)[word], &program.mirrors[word]);
         }
     }
 

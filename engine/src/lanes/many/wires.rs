@@ -5,11 +5,15 @@
 use super::Kind;
 use super::planes::GROUP;
 use super::program::{Home, Program};
+use super::state::MOST_GROUPS;
 use crate::lanes::Part;
 use crate::lanes::tape::Row;
 use ocube_netlist::{Bundle, Place};
 use std::array::from_fn;
 use std::collections::BTreeMap;
+
+/// The words before and after a block's outputs, over which a [`RowMove`] may reach.
+const MARGIN: usize = MOST_GROUPS;
 
 /// The rows that wires carry.
 #[derive(Default)]
@@ -59,7 +63,7 @@ pub(super) struct Outputs {
 impl Outputs {
     pub fn zeros(program: &Program) -> Self {
         Self {
-            rows: vec![0; program.exports.rows * program.tape.width].into(),
+            rows: vec![0; program.exports.rows * program.tape.width + 2 * MARGIN].into(),
             has_changed: false,
         }
     }
@@ -68,9 +72,9 @@ impl Outputs {
     pub fn copy<const WIDTH: usize>(&mut self, program: &Program, block: &[u64], previous: &Self) {
         let (block, mut previous) = (
             block.as_chunks::<WIDTH>().0,
-            previous.rows.as_chunks::<WIDTH>().0,
+            previous.rows[MARGIN..].as_chunks::<WIDTH>().0,
         );
-        let mut rows = self.rows.as_chunks_mut::<WIDTH>().0;
+        let mut rows = self.rows[MARGIN..].as_chunks_mut::<WIDTH>().0;
         let mut any = copy_rows(&program.exports.single, block, previous, rows);
         let mut done = program.exports.single.len();
         for bits in &program.exports.wide {
@@ -117,11 +121,43 @@ impl Move {
     }
 }
 
-/// Wires of a wide output. `from` counts from its row of changes, and `to` from each bit's row.
+/// The lanes `reached` of a whole row take those of as many words from `from` on, each turned left.
+struct RowMove {
+    from: usize,
+    turn: u32,
+    reached: [u64; MOST_GROUPS],
+}
+
+/// Wires of a wide output. Each move's `from` is in its row of changes.
 struct Wide {
     to_rows: Vec<Row>,
     from_width: usize,
-    moves: Vec<Move>,
+    moves: Vec<RowMove>,
+}
+
+impl Wide {
+    /// It gives zero only if no input has changed.
+    #[inline(always)]
+    fn carry<const WIDTH: usize>(&self, source: &[u64], block: &mut [u64]) -> u64 {
+        let (block, mut changed) = (block.as_chunks_mut::<WIDTH>().0, 0);
+        for wire in &self.moves {
+            let reached: [u64; WIDTH] = from_fn(|word| wire.reached[word]);
+            let arriving = |row: usize| -> [u64; WIDTH] {
+                let from: &[u64; WIDTH] =
+                    (source[wire.from + row * self.from_width..].first_chunk()).expect("a row");
+                from_fn(|word| from[word].rotate_left(wire.turn) & reached[word])
+            };
+            let lanes = arriving(0).into_iter().fold(0, |all, word| all | word);
+            if lanes != 0 {
+                for (bit, row) in self.to_rows.iter().enumerate() {
+                    let (from, to) = (arriving(bit + 1), &mut block[row.index() / WIDTH]);
+                    *to = from_fn(|word| to[word] & !reached[word] | from[word]);
+                }
+            }
+            changed |= lanes;
+        }
+        changed
+    }
 }
 
 /// The wires that reach one block from another, or from itself.
@@ -171,7 +207,7 @@ impl Feed {
                 single: Vec::new(),
                 wide: Vec::new(),
             });
-            let first = (before * from_width) as u32;
+            let first = (MARGIN + before * from_width) as u32;
             if bits == 1 {
                 let placed = |it: Move| Move {
                     to: it.to + rows[0].0,
@@ -182,7 +218,7 @@ impl Feed {
                 feed.whole_rows.extend(whole_rows.into_iter().map(placed));
                 feed.single.extend(moves.into_iter().map(placed));
             } else {
-                moves.iter_mut().for_each(|it| it.from += first);
+                let moves = row_moves(&moves, first as usize);
                 feed.wide.push(Wide {
                     to_rows: rows[..bits.min(rows.len())].to_vec(),
                     from_width,
@@ -207,16 +243,7 @@ impl Feed {
             );
         }
         for wide in &self.wide {
-            for wire in &wide.moves {
-                let from = &source.rows[wire.from as usize..];
-                if from[0].rotate_left(wire.turn) & wire.reached != 0 {
-                    let to = &mut block[wire.to as usize..];
-                    for (bit, row) in wide.to_rows.iter().enumerate() {
-                        changed |=
-                            wire.make(from[(bit + 1) * wide.from_width], &mut to[row.index()]);
-                    }
-                }
-            }
+            changed |= wide.carry::<WIDTH>(&source.rows, block);
         }
         changed != 0
     }
@@ -233,6 +260,21 @@ impl Feed {
         }
         changed.into_iter().fold(0, |all, word| all | word)
     }
+}
+
+/// Joins the moves that go equally far. `first` is where the driving block's row begins.
+fn row_moves(moves: &[Move], first: usize) -> Vec<RowMove> {
+    let mut joined = BTreeMap::<_, [u64; MOST_GROUPS]>::new();
+    for it in moves {
+        let from = first + it.from as usize - it.to as usize;
+        joined.entry((from, it.turn)).or_default()[it.to as usize] |= it.reached;
+    }
+    let row_move = |((from, turn), reached)| RowMove {
+        from,
+        turn,
+        reached,
+    };
+    joined.into_iter().map(row_move).collect()
 }
 
 /// Keeps apart the moves to one word, each of which would wait for the store before.

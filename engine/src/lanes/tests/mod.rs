@@ -4,7 +4,7 @@ mod coasting;
 pub(super) mod netlists;
 mod plain;
 
-use super::few::Few;
+use super::few::{Few, MOST_INSTANCES};
 use super::many::Many;
 use super::{InstructionSet, Part};
 use crate::Engine;
@@ -34,7 +34,7 @@ fn engines(kinds: &[RandomKind], random: &mut Rng) -> Engines {
                 Box::new(many),
             ));
         }
-        if kinds.iter().all(|kind| kind.count <= 128) {
+        if kinds.iter().all(|kind| kind.count <= MOST_INSTANCES) {
             engines.push((
                 format!("words, {}", set.name()),
                 Box::new(Few::new(&parts, set)),
@@ -138,6 +138,12 @@ fn every_evaluator_agrees_with_a_plain_interpreter_on_random_netlists() {
                 }
                 if resets { lanes.reset() } else { lanes.clock() }.unwrap();
                 compare_signals(&kinds, &plain, &**lanes, &context);
+                // The host would jump without having seen the change.
+                let claims_stillness = lanes.is_quiescent() == Some(true) && !resets;
+                assert!(
+                    !claims_stillness || plain.has_the_outputs_of(&before),
+                    "{context}"
+                );
             }
         }
         for (name, lanes) in &engines {

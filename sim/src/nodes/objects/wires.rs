@@ -35,7 +35,7 @@ impl Wires {
         ];
         let mut arrived = Vec::new();
         for ((wire, command), showing) in commands.into_iter().zip(&mut self.showing) {
-            if self.sampled.sample(engine, wire) != showing {
+            if self.sampled.sample(engine, wire).differs_from(showing) {
                 let risen = self.sampled.iter().filter(|&node| !showing.contains(node));
                 arrived.extend(risen.map(|node| (node, command)));
                 std::mem::swap(showing, &mut self.sampled);

@@ -74,7 +74,22 @@ pub(super) fn ports(
                     ));
                 }
             },
-            Access::Load { word } => loads.push((enable, Load { word, data })),
+            Access::Load { word } => {
+                let mut others = forms
+                    .ports
+                    .iter()
+                    .filter(|it| matches!(it.access, Access::Load { .. }));
+                let is_read_by_loads =
+                    others.any(|it| it.fields.iter().any(|field| field.word == word));
+                loads.push((
+                    enable,
+                    Load {
+                        word,
+                        data,
+                        is_read_by_loads,
+                    },
+                ));
+            }
         }
     }
     let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
