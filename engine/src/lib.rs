@@ -1,6 +1,5 @@
 //! Clocks any [`Design`] behind one trait, whatever evaluates it.
 
-mod copies;
 mod cosim;
 mod lanes;
 mod ones;
@@ -11,8 +10,6 @@ mod verilator;
 #[doc(hidden)]
 pub mod waves;
 
-#[doc(hidden)]
-pub use copies::Copies;
 pub use cosim::Cosim;
 #[doc(hidden)]
 pub use lanes::{InstructionSet, Lanes};
@@ -54,7 +51,7 @@ pub trait Engine {
     }
 
     /// Gives up to `most` edges at once, if it can tell that they change nothing but counters which
-    /// no output shows, and says how many. Call it in each cycle, since it looks only now and then.
+    /// no output shows, and says how many. Call it every few cycles, since it looks only now and then.
     #[doc(hidden)]
     fn coast(&mut self, _most: u64) -> u64 {
         0

@@ -5,7 +5,7 @@
 //! and the wires between them.
 
 mod builder;
-mod copies;
+
 mod design;
 mod documented;
 mod draft;

@@ -44,6 +44,8 @@ pub use report::{
     Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, Report,
     SourceThroughput, StuckQueue, Summary, TaskFigures, TaskPlace,
 };
+#[doc(hidden)]
+pub use run::Progress;
 pub use run::{Stepper, run, run_side_by_side};
 pub use stall::{MAX_STALL, Stall};
 pub use traffic::synthetic::{Pace, Pattern, Synthetic};

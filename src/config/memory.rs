@@ -40,12 +40,11 @@ fn foresee(engines: &[EngineKind], config: &Config) -> Result<u64> {
     require(engines, config, "at least", hardware, runtime_bytes(config)).map(|()| queues)
 }
 
-/// How many of the machine can run at once with room to spare. It is at least one.
-pub fn copies_that_fit(engine: EngineKind, config: &Config, machine: &Machine) -> u32 {
-    // The gaps between copies can double what the engine needs.
-    let each = 2 * engine.memory_needed(machine.design()) + runtime_bytes(config);
+/// How many of the machine can run at once in the lanes, with room to spare. It is at least one.
+pub fn copies_that_fit(config: &Config, machine: &Machine) -> usize {
+    let each = EngineKind::Lanes.memory_needed(machine.design()) + runtime_bytes(config);
     let copies = available().unwrap_or(u64::MAX) / 2 / each.max(1);
-    copies.clamp(1, u32::MAX.into()) as u32
+    copies.clamp(1, u32::MAX.into()) as usize
 }
 
 fn runtime_bytes(config: &Config) -> u64 {

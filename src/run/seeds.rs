@@ -6,40 +6,54 @@ use crate::report::{json, warnings};
 use ocube_config::{Diagnostic, Result};
 use ocube_engine::EngineKind;
 use ocube_hw::{Machine, Plan};
-use ocube_sim::{Experiment, Outcome, Report, run_side_by_side};
+use ocube_sim::{Experiment, Outcome, Progress, Report};
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
 
 pub const MOST_SEEDS: u32 = 1000;
-
-/// The lanes of the engine's widest block. On one thread, more side by side run no faster.
-const LANES: u32 = 512;
 
 /// A seed's experiment, with its plan if it needs one of its own.
 pub type Seeded = (Option<Plan>, Experiment);
 
-/// How many runs of a machine are worth one engine.
-pub fn side_by_side(nodes: u32) -> u32 {
-    (LANES / nodes.next_power_of_two()).max(1)
+pub enum Failure {
+    Build(ocube_hw::Error),
+    Run(ocube_sim::Error),
 }
 
-pub fn own_machines(runs: &[Seeded]) -> std::result::Result<Vec<Option<Machine>>, ocube_hw::Error> {
-    let plans = runs.iter().map(|(plan, _)| plan.as_ref());
-    plans.map(|it| it.map(Plan::build).transpose()).collect()
+impl Failure {
+    pub fn explain(self, config: &Config) -> Diagnostic {
+        match self {
+            Self::Build(error) => config.blame(error),
+            Self::Run(error) => error.into(),
+        }
+    }
 }
 
-/// `own` is what [`own_machines`] gave for `runs`.
-pub fn setups<'a>(
-    shared: &'a Machine,
-    own: &'a [Option<Machine>],
-    runs: &'a [Seeded],
-) -> Vec<(&'a Machine, &'a Experiment)> {
-    let machines = own.iter().map(|it| it.as_ref().unwrap_or(shared));
-    machines.zip(runs.iter().map(|run| &run.1)).collect()
+/// `shared` serves a seed that needs no machine of its own.
+pub fn run(
+    shared: &Machine,
+    (plan, experiment): &Seeded,
+    (kind, threads): (EngineKind, NonZeroUsize),
+    progress: impl FnMut(f64),
+) -> std::result::Result<Report, Failure> {
+    let own = plan
+        .as_ref()
+        .map(Plan::build)
+        .transpose()
+        .map_err(Failure::Build)?;
+    let machine = own.as_ref().unwrap_or(shared);
+    let mut engine =
+        (kind.start_on(machine.design(), threads)).map_err(|it| Failure::Run(it.into()))?;
+    ocube_sim::run(machine, experiment, &mut *engine, &mut Progress(progress)).map_err(Failure::Run)
 }
 
-/// Each seed with its report. `machine` is the configuration's.
+/// Each seed with its report. `machine` is the configuration's. The seeds share the threads.
 pub fn simulate(
     config: &Config,
     machine: &Machine,
@@ -47,24 +61,54 @@ pub fn simulate(
     (kind, threads): (EngineKind, NonZeroUsize),
     progress: impl Fn(f64),
 ) -> Result<Vec<(u64, Report)>> {
-    let start = |design: &_| kind.start_on(design, threads);
-    let together = match kind {
-        EngineKind::Lanes => side_by_side(machine.network().nodes),
+    let threads = threads
+        .min(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+        .get();
+    let at_once = match kind {
+        EngineKind::Lanes => threads
+            .min(seeds.len())
+            .min(memory::copies_that_fit(config, machine)),
         _ => 1,
     };
-    let together = together.min(memory::copies_that_fit(kind, config, machine));
-    let mut runs = Vec::new();
-    for batch in seeds.chunks(together as usize) {
-        let seeded = batch.iter().map(|&seed| config.with_seed(seed));
-        let seeded: Vec<_> = seeded.collect::<Result<_>>()?;
-        let own = own_machines(&seeded).map_err(|error| config.blame(error))?;
-        let setups = setups(machine, &own, &seeded);
-        let done =
-            |fraction| (runs.len() as f64 + fraction * batch.len() as f64) / seeds.len() as f64;
-        let reports = run_side_by_side(&setups, start, |fraction| progress(done(fraction)));
-        runs.extend(batch.iter().copied().zip(reports?));
-    }
-    Ok(runs)
+    let engine = (
+        kind,
+        NonZeroUsize::new(threads / at_once).expect("each has a thread"),
+    );
+    let seeded: Vec<_> =
+        (seeds.iter().map(|&seed| config.with_seed(seed))).collect::<Result<_>>()?;
+    let (next, (sender, news)) = (AtomicUsize::new(0), mpsc::channel());
+    let work = |sender: mpsc::Sender<(usize, f64)>| {
+        let mut outcomes = Vec::new();
+        while let index = next.fetch_add(1, Relaxed)
+            && let Some(own) = seeded.get(index)
+        {
+            let outcome = run(machine, own, engine, |fraction| {
+                _ = sender.send((index, fraction))
+            });
+            // The earlier seeds have all begun, so the first failure is found whatever the timing.
+            next.fetch_max(if outcome.is_err() { seeds.len() } else { 0 }, Relaxed);
+            _ = sender.send((index, 1.0));
+            outcomes.push((index, outcome));
+        }
+        outcomes
+    };
+    let outcomes: BTreeMap<_, _> = thread::scope(|scope| {
+        let senders = std::iter::repeat_n(sender, at_once);
+        let workers = Vec::from_iter(senders.map(|sender| scope.spawn(move || work(sender))));
+        let (mut fractions, mut done) = (vec![0.0; seeds.len()], 0.0);
+        for (index, fraction) in news {
+            done += fraction - std::mem::replace(&mut fractions[index], fraction);
+            progress(done / seeds.len() as f64);
+        }
+        let joined = workers.into_iter().map(|worker| worker.join());
+        joined
+            .flat_map(|it| it.unwrap_or_else(|cause| resume_unwind(cause)))
+            .collect()
+    });
+    let runs = outcomes
+        .into_iter()
+        .map(|(index, outcome)| Ok((seeds[index], outcome.map_err(|it| it.explain(config))?)));
+    runs.collect()
 }
 
 pub fn choose(config: &Config, count: u32) -> Result<Vec<u64>> {

@@ -13,7 +13,7 @@ fn compared(sandbox: &Sandbox, machine: &str, seeds: u64) -> Value {
         .json();
     let runs = all["runs"].as_array().unwrap();
     assert_eq!(runs.len() as u64, seeds);
-    // The first and the last few show any fault in dealing out lanes or batches.
+    // The first and the last few show any fault in dealing them out to threads.
     for (seed, run) in (7..)
         .zip(runs)
         .filter(|&(seed, _)| seed < 11 || seed >= 5 + seeds)
@@ -37,7 +37,7 @@ fn distinct(all: &Value, field: &str) -> usize {
 #[test]
 fn each_seed_gives_the_report_of_its_own_run() {
     let sandbox = Sandbox::new();
-    // Two batches; then routers of two kinds, with gaps between copies of several words.
+
     let all = compared(&sandbox, "small.yaml --set network.nodes=3", 130);
     assert!(distinct(&all, "cycles") > 1);
     let tree = "--set network.topology=tree --set network.nodes=70 --set run.measure=100cycles";
@@ -60,7 +60,7 @@ fn seeds_jump_over_idle_time_each_by_its_own_clock() {
 }
 
 #[test]
-fn objects_run_side_by_side_whether_hosted_or_as_firmware() {
+fn objects_take_seeds_whether_hosted_or_as_firmware() {
     let sandbox = Sandbox::with_objects();
     let all = compared(&sandbox, "objects.yaml", 3);
     assert_eq!(all["means"]["cycle_us"]["runs"], 3);

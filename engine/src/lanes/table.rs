@@ -14,3 +14,6 @@ pub(super) fn compose(table: u8, [a, b, c]: [u8; 3]) -> u8 {
 pub(super) fn depends_on(table: u8, input: usize) -> bool {
     (table ^ table >> (4 >> input)) & !INPUTS[input] != 0
 }
+
+/// What a gate of each table costs.
+pub(super) type Costs = [u8; 256];

@@ -19,7 +19,7 @@ use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 /// Proving that an empty network is quiescent may cost as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
 
-/// The fewest edges for which the engine is asked whether only counters move.
+/// The engine is asked this often whether only counters move, and not for fewer edges.
 const WORTH_COASTING: u64 = 8;
 
 /// The last credits are back within this many quiet cycles, unless packets are long.
@@ -40,7 +40,11 @@ pub fn run(
     observer.measures(run.workload.source().window());
     let may_coast = !observer.needs_every_change();
     while run.begin_cycle(engine, observer)? {
-        if may_coast && run.is_settled() && run.undelivered() == 0 {
+        if may_coast
+            && run.cycle.is_multiple_of(WORTH_COASTING)
+            && run.is_settled()
+            && run.undelivered() == 0
+        {
             run.end_cycle(observer);
             run.coast_or_clock(engine)?;
         } else {

@@ -1,4 +1,4 @@
-//! The clock loop, and the ways to use it: once, side by side, step by step, or in a search.
+//! The clock loop, and the ways to use it: once, several times, step by step, or in a search.
 
 mod assessment;
 mod clock_loop;
@@ -9,5 +9,5 @@ mod stepper;
 
 pub use clock_loop::run;
 pub use saturation::{Search, Trial};
-pub use side_by_side::run_side_by_side;
+pub use side_by_side::{Progress, run_side_by_side};
 pub use stepper::Stepper;

@@ -9,10 +9,11 @@ use ocube_config::Result;
 use crate::config::memory;
 use crate::fpga;
 use crate::report::{json, warnings};
-use crate::run::{saturation, seeds};
+use crate::run::saturation;
+use crate::run::seeds::{self, Failure};
 use ocube_engine::EngineKind;
 use ocube_hw::Plan;
-use ocube_sim::{Figure, Report, run_side_by_side};
+use ocube_sim::{Figure, Report};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -23,18 +24,16 @@ use std::thread;
 
 const PROGRESS_STEP: f64 = 0.002;
 
-/// Seeds of one point that run side by side.
+/// More would share the building of their machine, but wait longer to be stored.
+const MOST_IN_A_BATCH: usize = 8;
+
+/// Seeds of one point that run in turn on one machine.
 struct Batch {
     plan: Plan,
     runs: Vec<seeds::Seeded>,
     figures: Vec<Figure>,
     searches_saturation: bool,
     threads: NonZeroUsize,
-}
-
-enum Failure {
-    Build(ocube_hw::Error),
-    Run(ocube_sim::Error),
 }
 
 /// Each run's record, and its details.
@@ -87,7 +86,7 @@ fn simulate(
         .flat_map(|seeds| {
             let together = match work.study.searches_saturation {
                 true => 1,
-                false => seeds::side_by_side(point(seeds).nodes) as usize,
+                false => MOST_IN_A_BATCH,
             };
             seeds.chunks(together.min(runs.len().div_ceil(threads.get())))
         })
@@ -106,7 +105,7 @@ fn simulate(
                 batches[next],
                 running.values().map(|it| it.bytes).sum::<u64>(),
             );
-            let bytes = point(tasks).bytes * tasks.len() as u64;
+            let bytes = point(tasks).bytes;
             if !running.is_empty() && taken + bytes > room {
                 break;
             }
@@ -145,10 +144,7 @@ fn simulate(
 }
 
 fn keep(outcomes: Outcomes, tasks: &[&Task], config: &Config, store: &Store) -> Result<()> {
-    let outcomes = outcomes.map_err(|failure| match failure {
-        Failure::Build(error) => config.blame(error),
-        Failure::Run(error) => error.into(),
-    })?;
+    let outcomes = outcomes.map_err(|failure| failure.explain(config))?;
     let shared = warnings::texts(&config.warnings);
     for (task, (record, mut details)) in tasks.iter().zip(outcomes) {
         details["report"] = warnings::merged(&shared, details["report"].take());
@@ -190,8 +186,7 @@ impl Batch {
         });
     }
 
-    fn run(&self, progress: impl FnMut(f64)) -> Outcomes {
-        let start = |design: &_| EngineKind::Lanes.start_on(design, self.threads);
+    fn run(&self, mut progress: impl FnMut(f64)) -> Outcomes {
         let shared = self.plan.build().map_err(Failure::Build)?;
         if self.searches_saturation {
             let search = saturation::search(&shared, &self.runs[0].1, self.threads, progress);
@@ -205,13 +200,12 @@ impl Batch {
             record.warnings = warnings::of(&details["search"]).map(String::from).collect();
             return Ok(vec![(record, details)]);
         }
-        let own = seeds::own_machines(&self.runs).map_err(Failure::Build)?;
-        let setups = seeds::setups(&shared, &own, &self.runs);
-        let reports = run_side_by_side(&setups, start, progress).map_err(Failure::Run)?;
-        Ok(reports
-            .iter()
-            .map(|it| summary(it, &self.figures))
-            .collect())
+        let summaries = self.runs.iter().enumerate().map(|(done, seeded)| {
+            let progress = |fraction| progress((done as f64 + fraction) / self.runs.len() as f64);
+            let report = seeds::run(&shared, seeded, (EngineKind::Lanes, self.threads), progress)?;
+            Ok(summary(&report, &self.figures))
+        });
+        summaries.collect()
     }
 }
 

@@ -44,14 +44,7 @@ impl Contender {
 
     fn start(&self, design: &Design) -> Box<dyn Engine> {
         match *self {
-            Self::Lanes { set, threads } => {
-                let lanes = match std::env::var("LANES").as_deref() {
-                    Ok("few") => Lanes::Few,
-                    Ok("many") => Lanes::Many,
-                    _ => Lanes::fastest_for(design),
-                };
-                lanes.start(design, set, threads)
-            }
+            Self::Lanes { set, threads } => Lanes::fastest_for(design).start(design, set, threads),
             Self::Verilator => {
                 (EngineKind::Verilator.start(design)).unwrap_or_else(|error| panic!("{error}"))
             }

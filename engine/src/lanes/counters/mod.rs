@@ -12,11 +12,11 @@ use ocube_netlist::ir::{Module, mask};
 use ocube_netlist::{KindId, Place, RamId, SignalId};
 use std::ops::Range;
 
-/// An edge is about this many times as fast as a look at each node of its netlist.
-const NODES_FOR_AN_EDGE: usize = 16;
+/// The edges between two calls take about as long as a look at this many nodes of a netlist.
+const NODES_FOR_A_CALL: usize = 128;
 
-/// The edges to wait for each instance that would have to be looked at, at most.
-const LONGEST_WAIT: usize = 32;
+/// The calls to wait for each instance that would have to be looked at, at most.
+const LONGEST_WAIT: usize = 4;
 
 /// Each look that finds other work doubles the wait, but only so often.
 const MOST_DOUBLINGS: u32 = 6;
@@ -84,7 +84,7 @@ impl Coasting {
         for (kind, watched) in (0..).map(KindId).zip(&mut self.kinds) {
             let awake: usize = engine.awake(kind).map(|instances| instances.len()).sum();
             watched.waited = if awake == 0 { 0 } else { watched.waited + 1 };
-            let each = LONGEST_WAIT.min(watched.module.nodes.len() / NODES_FOR_AN_EDGE);
+            let each = (watched.module.nodes.len() / NODES_FOR_A_CALL).clamp(1, LONGEST_WAIT);
             is_worth_it &= watched.waited >= (awake * each) << watched.doublings;
         }
         is_worth_it

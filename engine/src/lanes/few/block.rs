@@ -26,6 +26,8 @@ pub(super) struct Block {
     pub rams: Memory<u32>,
     /// Otherwise the last edge changed nothing, and no other will until an input changes.
     pub is_awake: bool,
+    /// At the last edge.
+    has_enabled_ports: bool,
     /// A bit for each lane that holds an instance.
     present: u32,
 }
@@ -37,13 +39,14 @@ impl Block {
             rows: Memory::one(length),
             rams: Memory::one(count * program.ram_words),
             is_awake: true,
+            has_enabled_ports: false,
             present: mask(count as u32),
         };
         block.lanes_mut(Row::ones(program.tape.width))[..count].fill(u32::MAX);
         for &(row, value) in &program.constants {
             block.lanes_mut(row)[..count].fill(value);
         }
-        // Those of the clusters, and then those of the exports.
+        // The other flags follow those of the clusters.
         block.rows[program.flags.start.index()..program.tape.state_end.index()].fill(u64::MAX);
         block
     }
@@ -92,20 +95,20 @@ impl Block {
 
     /// In the lane of any instance.
     #[inline(always)]
-    fn is_set<const WIDTH: usize>(&self, row: Row) -> bool {
+    pub fn is_set<const WIDTH: usize>(&self, row: Row) -> bool {
         let rows = self.rows.as_chunks::<WIDTH>().0;
         let [row, present] = [row, Row::ones(WIDTH)].map(|it| rows[it.index() / WIDTH]);
         (0..WIDTH).fold(0, |any, word| any | row[word] & present[word]) != 0
     }
 
-    /// The instances in which a value of one bit is high, each as a bit.
+    /// The instances in which a row is not zero, each as a bit.
     #[inline(always)]
-    pub fn highs<const WIDTH: usize>(&self, row: Row) -> u64 {
+    pub fn nonzero<const WIDTH: usize>(&self, row: Row) -> u64 {
         let row = &self.rows.as_chunks::<WIDTH>().0[row.index() / WIDTH];
         let bits = cast_slice::<u64, u32>(row)
             .iter()
             .enumerate()
-            .map(|(lane, bits)| bits & 1 << lane);
+            .map(|(lane, &bits)| u32::from(bits != 0) << lane);
         u64::from(bits.fold(0, |all, bit| all | bit) & self.present)
     }
 
@@ -132,25 +135,16 @@ impl Block {
         fetched: &mut Vec<Fetched>,
     ) {
         self.is_awake = false;
+        let had_enabled_ports = std::mem::take(&mut self.has_enabled_ports);
         for (stage, reads) in program.reads.iter().enumerate() {
             self.run::<WIDTH>(program, code, stage);
-            for read in reads {
-                if !self.is_set::<WIDTH>(read.enable) {
-                    continue;
-                }
-                let ram = &program.rams[read.ram];
-                for (lane, address) in self.enabled::<WIDTH>(program, read) {
-                    let value =
-                        self.rams[program.word_index(ram, lane, address)] ^ ram.initial(address);
-                    fetched.push(Fetched {
-                        ram: read.ram,
-                        lane,
-                        value,
-                    });
-                }
+            if !had_enabled_ports && !self.is_set::<WIDTH>(program.ports_flag) {
+                continue;
             }
+            self.read::<WIDTH>(program, reads, fetched);
             if stage + 1 == program.reads.len() {
                 self.is_awake |= self.write::<WIDTH>(program);
+                self.lower::<WIDTH>(program.ports_flag);
             }
             for Fetched { ram, lane, value } in fetched.drain(..) {
                 self.set::<WIDTH>(program.signal(Place::RamData(ram)), lane, value);
@@ -164,14 +158,39 @@ impl Block {
     /// Each lane in which a port works, with its address.
     #[inline(always)]
     fn enabled<const WIDTH: usize>(
-        &self,
+        &mut self,
         program: &Program,
         port: &Access,
     ) -> impl Iterator<Item = (usize, u32)> + use<WIDTH> {
-        let lanes = self.highs::<WIDTH>(port.enable);
+        self.has_enabled_ports = true;
+        let lanes = self.nonzero::<WIDTH>(port.enable);
         let addresses = self.rows.as_chunks::<WIDTH>().0[port.address.index() / WIDTH];
         let last = program.rams[port.ram].words as u32 - 1;
         Ones(lanes).map(move |lane| (lane, cast_slice::<u64, u32>(&addresses)[lane] & last))
+    }
+
+    #[inline(always)]
+    fn read<const WIDTH: usize>(
+        &mut self,
+        program: &Program,
+        reads: &[Access],
+        fetched: &mut Vec<Fetched>,
+    ) {
+        for read in reads {
+            if !self.is_set::<WIDTH>(read.enable) {
+                continue;
+            }
+            let ram = &program.rams[read.ram];
+            for (lane, address) in self.enabled::<WIDTH>(program, read) {
+                let value =
+                    self.rams[program.word_index(ram, lane, address)] ^ ram.initial(address);
+                fetched.push(Fetched {
+                    ram: read.ram,
+                    lane,
+                    value,
+                });
+            }
+        }
     }
 
     /// Tells whether a word has changed.

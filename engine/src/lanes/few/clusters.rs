@@ -11,6 +11,7 @@ use std::cmp::Reverse;
 
 /// A block with fewer operations than this costs more to skip than to run.
 const WORTH_A_CLUSTER: usize = 40;
+const WORTH_A_PART: usize = 24;
 
 /// They run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,9 +20,11 @@ pub(super) enum Cluster {
     Tied,
     Shown(Reverse<BlockId>),
     /// What the registers and RAMs of a block need, or those of several blocks within it.
+    /// Logic that has nothing in common with the rest of it is a part of its own.
     Next {
         stage: usize,
         block: BlockId,
+        part: usize,
     },
     /// One that is more than a whole register.
     Output(usize),
@@ -37,6 +40,7 @@ pub(super) struct Clusters {
     /// The stage of the registers. Only the outputs follow it.
     pub edge_stage: usize,
     rams: Vec<BlockId>,
+    register_parts: Vec<usize>,
 }
 
 impl Clusters {
@@ -46,6 +50,7 @@ impl Clusters {
         let edge_stage = levels.iter().flatten().max().map_or(0, |last| last + 1);
         let mut clusters = Self {
             homes: Vec::new(),
+            register_parts: vec![0; module.registers.len()],
             registers: Vec::from_iter(module.registers.iter().map(|it| hierarchy.holder(&it.name))),
             rams: Vec::from_iter(module.rams.iter().map(|it| hierarchy.holder(&it.name))),
             read_stages: Vec::from_iter(levels.iter().map(|it| it.unwrap_or(edge_stage))),
@@ -54,6 +59,7 @@ impl Clusters {
         clusters.place(part, terms, &hierarchy);
         clusters.absorb_small_blocks(&hierarchy);
         clusters.place(part, terms, &hierarchy);
+        clusters.split(part, terms);
         clusters
     }
 
@@ -61,6 +67,7 @@ impl Clusters {
         Cluster::Next {
             stage: self.edge_stage,
             block: self.registers[register],
+            part: self.register_parts[register],
         }
     }
 
@@ -86,7 +93,11 @@ impl Clusters {
                 Some(source) if hierarchy.around(source, block) != source => {
                     Cluster::Shown(Reverse(source))
                 }
-                Some(_) => Cluster::Next { stage, block },
+                Some(_) => Cluster::Next {
+                    stage,
+                    block,
+                    part: 0,
+                },
             })
         };
         self.homes = (0..terms.list.len()).map(home).collect();
@@ -156,6 +167,48 @@ impl Clusters {
         sinks
     }
 
+    /// Makes a part of each large connected component of a block's next cluster.
+    fn split(&mut self, part: &Part, terms: &Terms) {
+        let mut leaders = Vec::from_iter(0..terms.list.len());
+        let leader = |leaders: &mut [TermId], mut id: TermId| {
+            while leaders[id] != id {
+                leaders[id] = leaders[leaders[id]];
+                id = leaders[id];
+            }
+            id
+        };
+        for (id, term) in terms.list.iter().enumerate() {
+            let Term::Apply(_, inputs) = *term else {
+                continue;
+            };
+            for input in inputs
+                .into_iter()
+                .filter(|&it| self.homes[it] == self.homes[id])
+            {
+                let other = leader(&mut leaders, input);
+                leaders[other] = id;
+            }
+        }
+        let mut sizes = vec![0; leaders.len()];
+        (0..sizes.len()).for_each(|id| sizes[leader(&mut leaders, id)] += 1);
+        let mut part_of = |id| {
+            Some(leader(&mut leaders, id))
+                .filter(|&it| sizes[it] >= WORTH_A_PART)
+                .unwrap_or(0)
+        };
+        for (index, register) in part.module.registers.iter().enumerate() {
+            let next = terms.of(register.next);
+            if self.homes[next] == Some(self.of_register(index)) {
+                self.register_parts[index] = part_of(next);
+            }
+        }
+        for (id, home) in self.homes.iter_mut().enumerate() {
+            if let Some(Cluster::Next { part, .. }) = home {
+                *part = part_of(id);
+            }
+        }
+    }
+
     /// Gives their registers and RAMs to the blocks around them.
     fn absorb_small_blocks(&mut self, hierarchy: &Hierarchy) {
         let mut sizes = vec![0; hierarchy.len()];
@@ -168,7 +221,8 @@ impl Clusters {
             sizes[hierarchy.parent(block)] += sizes[block];
         }
         for block in self.registers.iter_mut().chain(&mut self.rams) {
-            while *block != TOP && sizes[*block] < WORTH_A_CLUSTER {
+            // The top block holds what joins all the others, which any one of them would keep busy.
+            while hierarchy.parent(*block) != TOP && sizes[*block] < WORTH_A_CLUSTER {
                 *block = hierarchy.parent(*block);
             }
         }

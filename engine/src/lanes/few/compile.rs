@@ -29,7 +29,10 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         let row = layout.own(Term::State(Place::Register(index)));
         layout.store(clusters.of_register(index), terms.of(register.next), row);
     }
-    let (mut reads, mut writes) = (vec![Vec::new(); clusters.edge_stage + 1], Vec::new());
+    let (mut reads, mut writes) = (
+        vec![Vec::new(); clusters.edge_stage + 1],
+        Vec::<Write>::new(),
+    );
     for (index, ram) in module.rams.iter().enumerate() {
         let all = layout.own(Term::Constant(in_lane(u32::MAX, ram.width)));
         let mut row = |node: NodeId| layout.after_edge(terms.of(node));
@@ -97,10 +100,26 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
             .for_each(|row| readers.entry(row).or_default().push(flag));
     }
     let flags_end = layout.end();
-    let carried = (0..exported.len()).filter(|&output| exported[output] > 0);
+    let carried =
+        (0..exported.len()).filter(|&it| exported[it] > 0 || module.output_width(it) == 1);
+    let (ports_flag, exports_flag) = (layout.fresh(), layout.fresh());
     let exports = Vec::from_iter(carried.map(|output| (output, layout.fresh())));
     for &(output, flag) in &exports {
-        readers.entry(signals[1][output].0).or_default().push(flag);
+        readers
+            .entry(signals[1][output].0)
+            .or_default()
+            .extend([flag, exports_flag]);
+    }
+    for port in reads
+        .iter()
+        .flatten()
+        .chain(writes.iter().map(|it| &it.access))
+    {
+        readers.entry(port.enable).or_default().push(ports_flag);
+    }
+    for flags in readers.values_mut() {
+        flags.sort_unstable();
+        flags.dedup();
     }
 
     let mut tape = Tape {
@@ -129,6 +148,8 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         constants: constants.collect(),
         flags: first_flag..flags_end,
         signals: signals.map(|list| list.iter().map(signal).collect()),
+        ports_flag,
+        exports_flag,
         exports,
         reads,
         writes,

@@ -13,6 +13,8 @@ pub(super) struct Kind {
     pub program: Program,
     pub code: Option<Code>,
     pub blocks: Range<usize>,
+    /// For each output of one bit, the instances in which it is high. The host reads these often.
+    pub highs: Vec<Option<u64>>,
     /// For each input, whether the host drives it.
     pub is_external: Vec<bool>,
     /// Each register's value at power-on, and whether a reset brings that back.
@@ -34,6 +36,9 @@ impl Kind {
         let blocks = (part.count as usize).div_ceil(width * LANES_IN_A_WORD);
         Self {
             count: part.count,
+            highs: (program.signals[1].iter())
+                .map(|output| (output.width == 1).then_some(0))
+                .collect(),
             code: target.and_then(|target| Code::new(&program.tape, target)),
             program,
             blocks: first_block..first_block + blocks,

@@ -21,9 +21,9 @@ use crate::{Engine, Error};
 use block::{Block, Fetched, LANES_IN_A_WORD};
 use kind::Kind;
 use ocube_netlist::{Driver, KindId, Place, RamId, SignalId};
-use program::Signal;
+
 use std::ops::Range;
-use wires::Export;
+use wires::Exports;
 
 /// So one word holds a bit of each.
 pub(super) const MOST_INSTANCES: u32 = u64::BITS;
@@ -35,10 +35,10 @@ pub(super) struct Few {
     kinds: Vec<Kind>,
     blocks: Vec<Block>,
     /// Those of each block.
-    exports: Vec<Vec<Export>>,
+    exports: Vec<Exports>,
     fetched: Vec<Fetched>,
-    /// The blocks whose outputs may have changed.
-    clocked: Vec<usize>,
+    /// The blocks whose outputs have changed.
+    changed: Vec<usize>,
     coasting: Coasting,
 }
 
@@ -64,10 +64,10 @@ impl Few {
             instructions,
             width,
             blocks: kinds.iter().flat_map(Kind::new_blocks).collect(),
-            exports: Export::all(parts, &kinds),
+            exports: Exports::all(parts, &kinds),
             kinds,
             fetched: Vec::new(),
-            clocked: Vec::new(),
+            changed: Vec::new(),
             coasting: Coasting::new(parts),
         };
         for (kind, part) in (0..).map(KindId).zip(parts) {
@@ -124,11 +124,12 @@ impl Few {
                 blocks,
                 ..
             } = &self.kinds[kind];
+            self.changed.extend(blocks.clone());
             for block in &mut self.blocks[blocks.clone()] {
                 with_width!(self, WIDTH => block.run::<WIDTH>(program, code.as_ref(), program.reads.len()); 2, 4);
             }
         }
-        self.clocked.extend(0..self.blocks.len());
+
         with_width!(self, WIDTH => self.carry_wires::<WIDTH>(); 2, 4);
     }
 
@@ -142,7 +143,9 @@ impl Few {
             {
                 if block.is_awake {
                     block.clock::<WIDTH>(&kind.program, kind.code.as_ref(), &mut self.fetched);
-                    self.clocked.push(index);
+                    if block.lower::<WIDTH>(kind.program.exports_flag) {
+                        self.changed.push(index);
+                    }
                 }
             }
         }
@@ -151,10 +154,8 @@ impl Few {
 
     #[inline(always)]
     fn carry_wires<const WIDTH: usize>(&mut self) {
-        for own in self.clocked.drain(..) {
-            for export in &self.exports[own] {
-                export.carry::<WIDTH>(own, &mut self.blocks);
-            }
+        for block in self.changed.drain(..) {
+            self.exports[block].carry::<WIDTH>(&mut self.blocks, &mut self.kinds);
         }
     }
 
@@ -233,16 +234,14 @@ impl Engine for Few {
 
     #[inline]
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
-        let kind = &self.kinds[output.kind.0];
-        let row = match (output.place, kind.program.signal(output.place)) {
-            (Place::Output(_), &Signal { row, width: 1, .. }) => row,
-            _ => panic!("an output of one bit was expected"),
+        let highs = match output.place {
+            Place::Output(index) => self.kinds[output.kind.0].highs[index],
+            _ => None,
         };
-        assert!(bits.len() == 1, "there are only a few instances");
-        let blocks = self.blocks[kind.blocks.clone()].iter().rev();
-        bits[0] = with_width!(self, WIDTH => {
-        blocks.fold(0, |all, block| all << (WIDTH * LANES_IN_A_WORD) | block.highs::<WIDTH>(row))
-    }; 2, 4);
+        let [bits] = bits else {
+            panic!("one word holds all the instances")
+        };
+        *bits = highs.expect("it is an output of one bit");
     }
 
     fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32 {

@@ -13,10 +13,13 @@ pub(super) struct Program {
     pub flags: Range<Row>,
     /// Indexed by the variant of [`Place`].
     pub signals: [Vec<Signal>; 4],
-    /// Each output that wires carry, with a flag that is set when it changes.
+    /// Flags that are set when the enable of any port changes, and when any export does.
+    pub ports_flag: Row,
+    pub exports_flag: Row,
+    /// Each output that wires carry or that has one bit, with a flag that is set when it changes.
     pub exports: Vec<(usize, Row)>,
     /// Those after each stage but the last.
-    pub reads: Vec<Vec<Read>>,
+    pub reads: Vec<Vec<Access>>,
     pub writes: Vec<Write>,
     pub rams: Vec<Ram>,
     /// The length of all the RAMs of one instance.
@@ -56,8 +59,6 @@ pub(super) struct Access {
     pub enable: Row,
     pub address: Row,
 }
-
-pub(super) type Read = Access;
 
 pub(super) struct Write {
     pub access: Access,

@@ -1,78 +1,61 @@
 //! Carries the outputs that have changed to the inputs that they drive.
 
-use super::block::Block;
+use super::block::{Block, LANES_IN_A_WORD};
 use super::kind::Kind;
 use super::program::Signal;
-use super::terms::in_lane;
+use crate::Ones;
 use crate::lanes::Part;
 use crate::lanes::tape::Row;
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
 
-/// The lanes of the widest row.
-const MOST_LANES: usize = 8;
-
-/// One output of one block.
-pub(super) struct Export {
-    /// It is set when the output changes.
-    flag: Row,
-    row: Row,
-    cables: Vec<Cable>,
-}
-
-/// The wires from an export to one input of one block.
-struct Cable {
+/// The outputs of one block that are carried or have one bit.
+pub(super) struct Exports {
+    kind: usize,
     block: usize,
-    input: Signal,
-    /// The bits that both ends have.
-    carried: u32,
-    /// The driving and the receiving lane of each wire.
-    wires: Vec<[u8; 2]>,
+    first_instance: u32,
+    list: Vec<Export>,
 }
 
-impl Export {
+struct Export {
+    /// It is set in the lanes where the output has changed.
+    flag: Row,
+    output: usize,
+    signal: Signal,
+    /// By driving lane.
+    wires: Vec<Vec<Wire>>,
+}
+
+struct Wire {
+    block: usize,
+    lane: usize,
+    input: Signal,
+}
+
+impl Exports {
     /// Those of each block, in the order of `kinds`.
-    pub fn all(parts: &[Part], kinds: &[Kind]) -> Vec<Vec<Self>> {
-        let of_block = |kind: &Kind| {
-            let exports = kind.program.exports.iter().map(|&(output, flag)| Self {
-                flag,
-                row: kind.program.signal(Place::Output(output)).row,
-                cables: Vec::new(),
-            });
-            Vec::from_iter(exports)
-        };
-        let all = kinds
-            .iter()
-            .flat_map(|kind| kind.blocks.clone().map(move |_| of_block(kind)));
-        let mut all = Vec::from_iter(all);
+    pub fn all(parts: &[Part], kinds: &[Kind]) -> Vec<Self> {
+        let blocks = kinds.iter().enumerate();
+        let blocks = blocks.flat_map(|(index, kind)| {
+            (0..kind.blocks.len()).map(move |own| Self::unwired(index, kind, own))
+        });
+        let mut all = Vec::from_iter(blocks);
         for (part, kind) in parts.iter().zip(kinds) {
             for (input, driver) in part.drivers.iter().enumerate() {
                 let input = kind.program.signal(Place::Input(input));
                 for bundle in driver.bundles().iter().filter(|_| input.width > 0) {
-                    let source = &kinds[bundle.kind.0];
-                    let export = source
-                        .program
-                        .exports
-                        .iter()
-                        .position(|it| it.0 == bundle.output);
-                    let output = source.program.signal(Place::Output(bundle.output));
                     for (to, from) in bundle.wires() {
-                        let (from_block, from_lane) = source.locate(from as u32);
-                        let (block, lane) = kind.locate(to as u32);
-                        let cables = &mut all[from_block][export.expect("it is carried")].cables;
-                        let wire = [from_lane as u8, lane as u8];
-                        match cables
+                        let (from_block, from_lane) = kinds[bundle.kind.0].locate(from as u32);
+                        let export = all[from_block]
+                            .list
                             .iter_mut()
-                            .find(|it| (it.block, it.input.row) == (block, input.row))
-                        {
-                            Some(cable) => cable.wires.push(wire),
-                            None => cables.push(Cable {
-                                block,
-                                input: input.clone(),
-                                carried: mask(input.width.min(output.width)),
-                                wires: vec![wire],
-                            }),
-                        }
+                            .find(|it| it.output == bundle.output);
+                        let ((block, lane), input) = (kind.locate(to as u32), input.clone());
+                        export.expect("it is carried").wires[from_lane].push(Wire {
+                            block,
+                            lane,
+                            input,
+                        });
                     }
                 }
             }
@@ -80,24 +63,51 @@ impl Export {
         all
     }
 
-    /// `own` is its block.
-    #[inline(always)]
-    pub fn carry<const WIDTH: usize>(&self, own: usize, blocks: &mut [Block]) {
-        if !blocks[own].lower::<WIDTH>(self.flag) {
-            return;
+    fn unwired(index: usize, kind: &Kind, own: usize) -> Self {
+        let list = kind.program.exports.iter().map(|&(output, flag)| Export {
+            flag,
+            output,
+            signal: kind.program.signal(Place::Output(output)).clone(),
+            wires: kind.instances(own).map(|_| Vec::new()).collect(),
+        });
+        Self {
+            kind: index,
+            block: kind.blocks.start + own,
+            first_instance: kind.instances(own).start,
+            list: list.collect(),
         }
-        let (mut values, lanes) = ([0; MOST_LANES], WIDTH * super::block::LANES_IN_A_WORD);
-        values[..lanes].copy_from_slice(&blocks[own].lanes(self.row)[..lanes]);
-        for cable in &self.cables {
-            let (block, mut changes) = (&mut blocks[cable.block], 0);
-            let inputs = &mut block.lanes_mut(cable.input.row)[..lanes];
-            for wire in &cable.wires {
-                let [from, to] = wire.map(|lane| usize::from(lane) % lanes);
-                let value = in_lane(values[from] & cable.carried, cable.input.width);
-                changes |= std::mem::replace(&mut inputs[to], value) ^ value;
+    }
+
+    #[inline(always)]
+    pub fn carry<const WIDTH: usize>(&self, blocks: &mut [Block], kinds: &mut [Kind]) {
+        for exports in self.list.chunks(u64::BITS as usize) {
+            // Which have changed cannot be predicted, so it is found without a branch for each.
+            let mut changed = 0;
+            for export in exports.iter().rev() {
+                changed = changed << 1 | u64::from(blocks[self.block].is_set::<WIDTH>(export.flag));
             }
-            if changes != 0 {
-                block.flag::<WIDTH>(&cable.input.readers);
+            for Export {
+                flag,
+                output,
+                signal,
+                wires,
+            } in Ones(changed).map(|it| &exports[it])
+            {
+                let own = &mut blocks[self.block];
+                let lanes = own.nonzero::<WIDTH>(*flag);
+                own.lower::<WIDTH>(*flag);
+                if let Some(highs) = &mut kinds[self.kind].highs[*output] {
+                    let others =
+                        !(u64::from(mask((WIDTH * LANES_IN_A_WORD) as u32)) << self.first_instance);
+                    *highs =
+                        *highs & others | own.nonzero::<WIDTH>(signal.row) << self.first_instance;
+                }
+                for lane in Ones(lanes) {
+                    let value = blocks[self.block].get(signal, lane);
+                    for wire in &wires[lane] {
+                        blocks[wire.block].set::<WIDTH>(&wire.input, wire.lane, value);
+                    }
+                }
             }
         }
     }

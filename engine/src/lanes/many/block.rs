@@ -66,27 +66,35 @@ impl Block {
     }
 
     pub fn clock(&mut self, instructions: InstructionSet, edge: Edge) {
-        with_width!(edge.kind.program.tape, WIDTH => instructions.within(#[inline(always)] || self.clock_rows::<WIDTH>(edge)));
+        with_width!(edge.kind.program.tape, WIDTH => self.clock_rows::<WIDTH>(instructions, edge));
     }
 
     /// `WIDTH` is that of its rows.
-    #[inline(always)]
-    fn clock_rows<const WIDTH: usize>(&mut self, edge: Edge) {
+    fn clock_rows<const WIDTH: usize>(&mut self, instructions: InstructionSet, edge: Edge) {
         let Edge {
             kind,
             shown,
             own,
             scratch,
         } = edge;
-        let mut is_quiet = !std::mem::take(&mut self.is_disturbed);
-        for feed in &self.feeds {
-            is_quiet &= !feed.carry::<WIDTH>(shown, &mut self.state.rows);
+        // As one function, the steps below would be too large for the compiler to do well.
+        macro_rules! apart {
+            ($step:expr) => {
+                instructions.within(
+                    #[inline(always)]
+                    || $step,
+                )
+            };
         }
+        let mut is_quiet = !std::mem::take(&mut self.is_disturbed);
+        apart!(for feed in &self.feeds {
+            is_quiet &= !feed.carry::<WIDTH>(shown, &mut self.state.rows);
+        });
         if self.is_asleep && is_quiet {
             return;
         }
-        let (program, state) = (&kind.program, &mut self.state);
-        state.mirror_what_was_set::<WIDTH>(program);
+        let (program, state, pending) = (&kind.program, &mut self.state, &mut scratch.pending);
+        apart!(state.mirror_what_was_set::<WIDTH>(program));
         let looks = is_quiet && self.countdown == 0;
         if looks {
             state.save(program, &mut scratch.snapshot);
@@ -94,18 +102,18 @@ impl Block {
         let mut has_written = false;
         for (stage, reads) in program.reads.iter().enumerate() {
             kind.run_gates::<WIDTH>(stage, state);
-            scratch
-                .pending
-                .look_up_reads::<WIDTH>(program, reads, state);
+            apart!(pending.look_up_reads::<WIDTH>(program, reads, state));
             if stage + 1 == program.reads.len() {
-                scratch.pending.look_up_writes::<WIDTH>(program, state);
-                scratch.pending.look_up_loads::<WIDTH>(program, state);
+                apart!(pending.look_up_writes::<WIDTH>(program, state));
+                apart!(pending.look_up_loads::<WIDTH>(program, state));
                 kind.run_gates::<WIDTH>(stage + 1, state);
             }
-            has_written = scratch.pending.carry_out::<WIDTH>(program, state);
+            apart!(has_written = pending.carry_out::<WIDTH>(program, state));
         }
-        self.outputs
-            .copy::<WIDTH>(program, &state.rows, &shown[own]);
+        apart!(
+            self.outputs
+                .copy::<WIDTH>(program, &state.rows, &shown[own])
+        );
         self.has_new_outputs = true;
 
         self.is_asleep = looks && !has_written && state.equals(program, &scratch.snapshot);

@@ -32,8 +32,10 @@ impl Kind {
         let exported = exported_bits(parts, index);
         let groups = (part.count as usize).div_ceil(GROUP);
         let width = (groups.next_power_of_two()).min(target.map_or(MOST_GROUPS, Target::widest));
+        // The interpreter takes as long over any gate.
+        let costs = target.map_or([1; _], Target::costs);
         let (program, reset_input) =
-            part.with_reset_input(|part| Checked::new(compile(part, &exported, width)));
+            part.with_reset_input(|part| Checked::new(compile(part, &exported, width, costs)));
         Self {
             count: part.count,
             code: target.and_then(|target| Code::new(&program.tape, target)),

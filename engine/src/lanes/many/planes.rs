@@ -5,7 +5,6 @@
 
 use crate::lanes::tape::Row;
 use bytemuck::{cast_slice, cast_slice_mut};
-use std::array::from_fn;
 
 /// The instances whose bits share a `u64`.
 pub(super) const GROUP: usize = 64;
@@ -107,11 +106,16 @@ pub(super) fn flat<const WIDTH: usize>(word: &Word<WIDTH>) -> &[u64] {
 pub(super) fn transpose<const WIDTH: usize>(rows: &mut [Bits<WIDTH>; 8]) {
     // One pass for each 64-bit word, which the compiler does side by side.
     for word in 0..WIDTH {
-        let mut own: [u64; 8] = from_fn(|row| rows[row][word]);
+        let mut own = [0; 8];
+        for row in 0..8 {
+            own[row] = rows[row][word];
+        }
         exchange(&mut own, 1, [0, 2, 4, 6], 0x5555_5555_5555_5555);
         exchange(&mut own, 2, [0, 1, 4, 5], 0x3333_3333_3333_3333);
         exchange(&mut own, 4, [0, 1, 2, 3], 0x0f0f_0f0f_0f0f_0f0f);
-        (0..8).for_each(|row| rows[row][word] = own[row]);
+        for row in 0..8 {
+            rows[row][word] = own[row];
+        }
     }
 }
 

@@ -6,10 +6,9 @@
 )]
 
 use super::checked::Checked;
-use super::planes::{Bits, PLANES, Word, transpose};
+use super::planes::{Bits, PLANES, Word, flat, transpose};
 use super::program::{Mirror, Sliced};
 use crate::lanes::tape::Row;
-use std::array::from_fn;
 use std::borrow::{Borrow, BorrowMut};
 
 /// Its methods take rows of the program that it was made for. Those have been checked.
@@ -41,15 +40,31 @@ impl<T: Borrow<[u64]>, const WIDTH: usize> Slices<T, WIDTH> {
     pub fn gather(&self, value: &Sliced, word: &mut Word<WIDTH>) {
         if WIDTH == 1 && value.mask > u8::MAX.into() {
             // The planes side by side fill a vector.
-            let mut rows: [Bits<PLANES>; 8] =
-                from_fn(|bit| from_fn(|plane| self.get(value.planes[plane][bit])[0]));
-            transpose(&mut rows);
-            return *word = from_fn(|row| from_fn(|plane| [rows[row][plane]; WIDTH]));
+            let rows = word
+                .as_flattened_mut()
+                .as_flattened_mut()
+                .as_chunks_mut::<PLANES>()
+                .0;
+            let rows = rows.first_chunk_mut().expect("a word has eight rows");
+            for (plane, octet) in value.planes.iter().enumerate() {
+                for bit in 0..8 {
+                    rows[bit][plane] = self.get(octet[bit])[0];
+                }
+            }
+            return transpose(rows);
         }
-        for plane in (0..PLANES).take_while(|&plane| value.mask >> (8 * plane) != 0) {
-            let mut rows = from_fn(|bit| self.get(value.planes[plane][bit]));
+        for (plane, octet) in value.planes.iter().enumerate() {
+            if value.mask >> (8 * plane) == 0 {
+                break;
+            }
+            let mut rows = [[0; WIDTH]; 8];
+            for bit in 0..8 {
+                rows[bit] = self.get(octet[bit]);
+            }
             transpose(&mut rows);
-            (0..8).for_each(|row| word[row][plane] = rows[row]);
+            for row in 0..8 {
+                word[row][plane] = rows[row];
+            }
         }
     }
 }
@@ -73,17 +88,25 @@ impl<T: BorrowMut<[u64]>, const WIDTH: usize> Slices<T, WIDTH> {
     #[inline(always)]
     pub fn scatter(&mut self, word: &Word<WIDTH>, mirror: &Mirror) {
         if WIDTH == 1 && mirror.len() > 1 {
-            let mut rows: [Bits<PLANES>; 8] = from_fn(|row| from_fn(|plane| word[row][plane][0]));
+            let mut rows =
+                *(flat(word).as_chunks::<PLANES>().0.first_chunk()).expect("a word has eight rows");
             transpose(&mut rows);
             for (plane, octet) in mirror {
-                (0..8).for_each(|bit| self.set(octet[bit], [rows[bit][plane % PLANES]; WIDTH]));
+                for bit in 0..8 {
+                    self.set(octet[bit], [rows[bit][plane % PLANES]; WIDTH]);
+                }
             }
             return;
         }
         for (plane, octet) in mirror {
-            let mut rows = from_fn(|row| word[row][plane % PLANES]);
+            let mut rows = [[0; WIDTH]; 8];
+            for row in 0..8 {
+                rows[row] = word[row][plane % PLANES];
+            }
             transpose(&mut rows);
-            (0..8).for_each(|bit| self.set(octet[bit], rows[bit]));
+            for bit in 0..8 {
+                self.set(octet[bit], rows[bit]);
+            }
         }
     }
 }

@@ -71,7 +71,7 @@ fn a_row_outside_a_block_is_caught_wherever_a_program_names_it() {
     for (index, place) in places.into_iter().enumerate() {
         let spoilt = (0..1000).find_map(|seed| {
             let kind = &netlists::design(&mut Rng::with_seed(seed))[0];
-            let mut program = compile(&kind.part(), &vec![0; kind.module.outputs.len()], 2);
+            let mut program = compile(&kind.part(), &vec![0; kind.module.outputs.len()], 2, [1; _]);
             // Just beyond the end, or else across two rows.
             let stray = [program.tape.end, Row(1)][index % 2];
             *place(&mut program)? = stray;

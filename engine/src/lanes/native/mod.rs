@@ -11,6 +11,7 @@ mod registers;
 mod tests;
 mod x86;
 
+use super::table::Costs;
 use super::tape::Tape;
 use encoder::Encoder;
 use memmap2::{Mmap, MmapMut};
@@ -31,6 +32,22 @@ impl Target {
             Self::Avx512 => 8,
             Self::Avx2 => 4,
             Self::Neon => 2,
+        }
+    }
+
+    /// The instructions that a gate of each table takes.
+    pub fn costs(self) -> Costs {
+        let encoder = self.encoder(1);
+        std::array::from_fn(|table| match self {
+            Self::Avx512 => 1,
+            _ => pairs::steps(table as u8, |it| encoder.has(it)),
+        })
+    }
+
+    fn encoder(self, width: usize) -> Box<dyn Encoder> {
+        match self {
+            Self::Neon => Box::new(arm::Arm::new(width)),
+            _ => Box::new(x86::X86::new(self, width)),
         }
     }
 
@@ -60,10 +77,7 @@ pub(super) struct Code {
 impl Code {
     /// There is none if the system allows no new code.
     pub fn new(tape: &Tape, target: Target) -> Option<Self> {
-        let mut encoder: Box<dyn Encoder> = match target {
-            Target::Neon => Box::new(arm::Arm::new(tape.width)),
-            _ => Box::new(x86::X86::new(target, tape.width)),
-        };
+        let mut encoder = target.encoder(tape.width);
         let in_pairs =
             (target != Target::Avx512).then(|| pairs::in_pairs(tape, |it| encoder.has(it)));
         let tape = in_pairs.as_ref().unwrap_or(tape);

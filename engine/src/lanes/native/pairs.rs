@@ -44,7 +44,26 @@ static FORMULAS: LazyLock<[Option<Formula>; 256]> = LazyLock::new(|| {
     formulas
 });
 
-/// It leaves the gates of three inputs that the processor `has`, in some order of those.
+/// Whether it is a gate of three inputs that the processor `has`, in some order of those.
+fn is_one_step(table: u8, has: impl Fn(u8) -> bool) -> bool {
+    let orders = [[0, 1, 2], [0, 2, 1]].map(|order| order.map(|place| INPUTS[place]));
+    (0..3).all(|place| depends_on(table, place)) && orders.iter().any(|&it| has(compose(table, it)))
+}
+
+/// How many steps a gate becomes.
+pub(super) fn steps(table: u8, has: impl Fn(u8) -> bool) -> u8 {
+    fn length(table: u8) -> u8 {
+        FORMULAS[usize::from(table)]
+            .map_or(0, |it| 1 + length(it.operands[0]) + length(it.operands[1]))
+    }
+    if is_one_step(table, has) {
+        1
+    } else {
+        length(table)
+    }
+}
+
+/// It leaves the gates that are one step already.
 pub(super) fn in_pairs(tape: &Tape, has: impl Fn(u8) -> bool) -> Tape {
     let mut result = tape.clone();
     for section in result.stages.iter_mut().flatten() {
@@ -53,10 +72,7 @@ pub(super) fn in_pairs(tape: &Tape, has: impl Fn(u8) -> bool) -> Tape {
                 section.steps.push(step);
                 continue;
             };
-            let orders = [[0, 1, 2], [0, 2, 1]].map(|order| order.map(|place| INPUTS[place]));
-            if (0..3).all(|place| depends_on(table, place))
-                && orders.iter().any(|&it| has(compose(table, it)))
-            {
+            if is_one_step(table, &has) {
                 section.steps.push(step);
                 continue;
             }

@@ -1,6 +1,7 @@
-//! Covers logic with as few three-input gates as it can, as an FPGA's mapper does with its tables.
+//! Covers logic with the cheapest three-input gates that it can, as an FPGA's mapper does with its tables.
 
 use super::graph::{Bit, Gate, Graph};
+use crate::lanes::table::Costs;
 
 /// The ways of computing a node that are kept for its users to build on.
 const CANDIDATES: usize = 5;
@@ -9,10 +10,10 @@ const CANDIDATES: usize = 5;
 const ROUNDS: usize = 2;
 
 /// A smaller graph with the same state. `roots` become their equals in it.
-pub(super) fn minimise(mut graph: Graph, roots: &mut [&mut Bit]) -> Graph {
+pub(super) fn minimise(mut graph: Graph, roots: &mut [&mut Bit], costs: Costs) -> Graph {
     for _ in 0..ROUNDS {
         let bits: Vec<Bit> = roots.iter().map(|root| **root).collect();
-        let mut cover = Cover::by_shares(&graph, &bits);
+        let mut cover = Cover::by_shares(&graph, &bits, costs);
         cover.improve();
         cover.improve();
 
@@ -36,15 +37,26 @@ struct Cover {
     candidates: Vec<Vec<Gate>>,
     chosen: Vec<Gate>,
     uses: Vec<u32>,
+    costs: Costs,
 }
 
-fn cost(gate: &Gate) -> i32 {
-    (gate.inputs[1] != 0).into()
+/// The graph keeps whichever of a gate and its complement is false when its inputs are.
+fn cost(costs: &Costs, gate: &Gate) -> i32 {
+    let table = if gate.table & 1 == 1 {
+        !gate.table
+    } else {
+        gate.table
+    };
+    if gate.inputs[1] == 0 {
+        0
+    } else {
+        costs[usize::from(table)].into()
+    }
 }
 
 impl Cover {
     /// A first cover, in which the users of a node share its cost.
-    fn by_shares(graph: &Graph, roots: &[Bit]) -> Self {
+    fn by_shares(graph: &Graph, roots: &[Bit], costs: Costs) -> Self {
         let uses = Graph::uses(&graph.gates, roots.iter().copied());
         let mut candidates: Vec<Vec<Gate>> = vec![Vec::new(); uses.len()];
         let (mut chosen, mut shares) = (graph.gates.clone(), vec![0f32; uses.len()]);
@@ -52,7 +64,7 @@ impl Cover {
             let mut found = Self::merges(&graph.gates[node], &candidates);
             let total = |gate: &Gate| {
                 let inputs = gate.nodes().map(|input| shares[input] + 1e-3);
-                cost(gate) as f32 + inputs.sum::<f32>()
+                cost(&costs, gate) as f32 + inputs.sum::<f32>()
             };
             found.sort_by(|a, b| total(a).total_cmp(&total(b)));
             found.truncate(CANDIDATES);
@@ -63,6 +75,7 @@ impl Cover {
             uses: Graph::uses(&chosen, roots.iter().copied()),
             candidates,
             chosen,
+            costs,
         }
     }
 
@@ -107,7 +120,7 @@ impl Cover {
     }
 
     fn take(&mut self, gate: Gate) -> i32 {
-        let mut total = cost(&gate);
+        let mut total = cost(&self.costs, &gate);
         for input in gate.nodes() {
             self.uses[input] += 1;
             if self.uses[input] == 1 {
@@ -118,7 +131,7 @@ impl Cover {
     }
 
     fn release(&mut self, gate: Gate) -> i32 {
-        let mut total = cost(&gate);
+        let mut total = cost(&self.costs, &gate);
         for input in gate.nodes() {
             self.uses[input] -= 1;
             if self.uses[input] == 0 {

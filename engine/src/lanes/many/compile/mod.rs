@@ -14,6 +14,7 @@ mod slicer;
 use super::planes::Octet;
 use super::program::{Field, Home, Mirror, Program};
 use super::wires::Exports;
+use crate::lanes::table::Costs;
 use crate::lanes::tape::Row;
 use crate::lanes::{Part, rams};
 use forms::{Forms, field};
@@ -25,7 +26,7 @@ use rows::Rows;
 use slicer::Slicer;
 
 /// `exported` has the number of bits of each output that wires carry. A row is `width` 64-bit words.
-pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
+pub(super) fn compile(part: &Part, exported: &[u32], width: usize, costs: Costs) -> Program {
     let (module, mut slicer) = (part.module, Slicer::new(part));
     let outputs: Vec<_> = (module.outputs.iter())
         .map(|output| slicer.bits(output.value))
@@ -53,7 +54,7 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
     let mut roots: Vec<&mut Bit> = (forms.goals.iter_mut())
         .flat_map(|goal| goal.bits.iter_mut().chain([&mut goal.enable]))
         .collect();
-    let graph = minimise::minimise(slicer.graph, &mut roots);
+    let graph = minimise::minimise(slicer.graph, &mut roots, costs);
     let order = order::order(
         graph,
         &mut forms.goals,
