@@ -62,6 +62,10 @@ impl NodeSet {
         *word = *word & !(1 << bit) | u64::from(member) << bit;
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
     pub fn len(&self) -> u64 {
         self.words
             .iter()

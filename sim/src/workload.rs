@@ -5,6 +5,7 @@ use crate::ports::Ports;
 use crate::{Beat, Delivery, Ending, Error, Message, Observer, Report};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
+use ocube_netlist::SignalId;
 use std::fmt::Debug;
 use std::ops::Range;
 
@@ -143,7 +144,13 @@ pub trait Driver: Source {
         false
     }
 
-    /// The first cycle in which it must act again if no output changes, whatever counters do.
+    /// The one-bit outputs whose changes it must see.
+    #[doc(hidden)]
+    fn wakers(&self) -> Vec<SignalId> {
+        Vec::new()
+    }
+
+    /// The first cycle in which it must act again, unless one of those changes or a word moves.
     #[doc(hidden)]
     fn idle_until(&self) -> u64 {
         0

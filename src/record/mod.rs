@@ -167,8 +167,11 @@ impl Observer for Watcher<'_, '_> {
         self.check(written)
     }
 
-    fn needs_every_change(&self) -> bool {
-        self.records.waves.is_some()
+    fn wanted_cycle(&self) -> u64 {
+        match self.records.waves.is_some() || self.records.page.is_some() {
+            true => 0,
+            false => u64::MAX,
+        }
     }
 
     fn created(&mut self, message: &Message, is_reply: bool) {

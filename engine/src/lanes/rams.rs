@@ -1,6 +1,9 @@
 //! Where an instance keeps the words of its RAMs.
 
+use super::memory::CACHE_LINE;
 use ocube_netlist::ir::{self, Module};
+
+const WORDS_IN_A_LINE: usize = CACHE_LINE / size_of::<u32>();
 
 /// An instance stores how its words differ from those at power-on. So memory that it has never
 /// written is zero pages, which the system need not provide.
@@ -68,5 +71,14 @@ pub(super) fn lay_out(module: &Module) -> (Vec<Ram>, usize) {
         }
         end += bank.len() * bank[0].own_words();
     }
-    (rams, end)
+    // An odd number of lines keeps the same word of each instance in another set of the cache.
+    let lines = end.div_ceil(WORDS_IN_A_LINE);
+    (
+        rams,
+        if lines == 0 {
+            0
+        } else {
+            (lines | 1) * WORDS_IN_A_LINE
+        },
+    )
 }

@@ -49,6 +49,11 @@ impl Watchdog {
         }
     }
 
+    /// The first cycle from this one on in which [`Self::examine`] does anything.
+    pub fn next_examination(cycle: u64) -> u64 {
+        cycle.next_multiple_of(STUCK_AFTER)
+    }
+
     pub fn examine(
         &self,
         engine: &dyn Engine,

@@ -86,6 +86,11 @@ impl Links {
         engine.read_all_each(&self.wires, &mut self.sample);
     }
 
+    /// The number that are sending.
+    pub fn busy(&self) -> u64 {
+        self.busy
+    }
+
     /// The further cycles for which narrow links will be busy with what they are sent in this one.
     pub fn serialising(&self) -> u64 {
         if !self.has_narrow_ones {

@@ -38,6 +38,10 @@ impl Console {
         (self.line.ends_with(b"\n")).then(|| std::mem::take(&mut self.line))
     }
 
+    pub fn wakers(&self) -> [SignalId; 2] {
+        [self.valid, self.finished]
+    }
+
     pub fn has_failed(&self, engine: &dyn Engine) -> bool {
         engine.read(self.failed, 0) == 1
     }

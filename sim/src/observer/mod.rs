@@ -22,10 +22,11 @@ pub trait Observer {
         Ok(())
     }
 
-    /// An observer that reads no counter can say no. The run then also jumps over cycles in which
-    /// only counters move, such as the collector's pause, which can make it many times faster.
-    fn needs_every_change(&self) -> bool {
-        true
+    /// The next cycle that it must observe, or `u64::MAX` for none. Until then the run may leave out
+    /// [`Self::observe`], and jump over cycles in which only counters move, such as the collector's
+    /// pause. That makes some runs many times faster, and changes no report.
+    fn wanted_cycle(&self) -> u64 {
+        0
     }
 
     /// Called now and then with the share of the traffic that has been created, from 0 to 1.
@@ -54,7 +55,7 @@ pub trait Observer {
 }
 
 impl Observer for () {
-    fn needs_every_change(&self) -> bool {
-        false
+    fn wanted_cycle(&self) -> u64 {
+        u64::MAX
     }
 }

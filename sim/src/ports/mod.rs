@@ -102,6 +102,16 @@ impl Ports {
         }
     }
 
+    /// No word moves in this cycle, and none will until a `tvalid` or a `tready` changes.
+    pub fn is_idle(&self) -> bool {
+        self.receivers.is_idle()
+            && match &self.sending {
+                Sending::Driven(senders) => senders.is_idle(),
+                Sending::Watched(monitor) => monitor.is_idle,
+                Sending::Tapped(_) => false,
+            }
+    }
+
     /// The network waits for a node that is in the middle of a message, and so is not stuck.
     pub fn has_pausing_sender(&self) -> bool {
         match &self.sending {

@@ -17,6 +17,8 @@ pub(crate) struct SendMonitor {
     begun: u32,
     pub pausing: u32,
     has_one_begun: bool,
+    /// In this cycle no message begins or pauses, and no word is taken.
+    pub is_idle: bool,
 }
 
 impl SendMonitor {
@@ -29,6 +31,7 @@ impl SendMonitor {
             begun: 0,
             pausing: 0,
             has_one_begun: false,
+            is_idle: false,
         }
     }
 
@@ -42,6 +45,7 @@ impl SendMonitor {
     ) -> Result<(), Error> {
         let (port, nodes) = (self.port, self.sending.len());
         self.pausing = self.begun;
+        let mut has_moved = false;
         for node in self.offering.sample(engine, port.valid).iter() {
             let read = |signal| engine.read(signal, node);
             let sending = &mut self.sending[node as usize];
@@ -70,11 +74,13 @@ impl SendMonitor {
                 self.begun += 1;
             }
             if let Some(id) = sending.filter(|_| read(self.ready) == 1) {
+                has_moved = true;
                 scoreboard.contents(id).push(read(port.data));
                 *sending = sending.filter(|_| read(port.last) == 0);
                 self.begun -= u32::from(sending.is_none());
             }
         }
+        self.is_idle = !has_moved && !self.has_one_begun && self.pausing == 0;
         Ok(())
     }
 

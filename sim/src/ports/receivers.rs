@@ -171,6 +171,11 @@ impl Receivers {
         self.is_lingering || !self.taking.is_empty()
     }
 
+    /// No port offers a word.
+    pub fn is_idle(&self) -> bool {
+        self.offering.is_empty()
+    }
+
     pub fn has_beats(&self) -> bool {
         !self.taking.is_empty()
     }

@@ -68,6 +68,11 @@ impl Senders {
         self.held_up
     }
 
+    /// No word is taken at the coming edge.
+    pub fn is_idle(&self) -> bool {
+        self.transferring.is_empty()
+    }
+
     /// Starts a cycle: follows each word that was taken with the next, and looks at `tready`.
     /// `left_port` hears of each message that the port is done with, and the cycles that it took.
     pub fn advance(

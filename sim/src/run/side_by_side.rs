@@ -11,8 +11,8 @@ use ocube_netlist::Design;
 pub struct Progress<F>(pub F);
 
 impl<F: FnMut(f64)> Observer for Progress<F> {
-    fn needs_every_change(&self) -> bool {
-        false
+    fn wanted_cycle(&self) -> u64 {
+        u64::MAX
     }
 
     fn progress(&mut self, fraction: f64) {

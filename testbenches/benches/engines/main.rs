@@ -95,8 +95,8 @@ impl Observer for Stopwatch<'_> {
         end_run()
     }
 
-    fn needs_every_change(&self) -> bool {
-        false
+    fn wanted_cycle(&self) -> u64 {
+        self.started.map_or(self.window.start, |_| self.window.end)
     }
 
     fn delivered(&mut self, delivery: &Delivery) {

@@ -48,6 +48,7 @@ fn rows(program: &Program) -> Vec<Row> {
                  ram: _,
                  address,
                  words: _,
+                 is_narrow: _,
              }| address,
         ));
     }

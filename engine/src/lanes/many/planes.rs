@@ -76,15 +76,26 @@ impl Lane {
     }
 
     #[inline(always)]
-    pub fn low_byte(self, word: &[u64]) -> u32 {
-        cast_slice::<u64, u8>(word)[self.first].into()
+    pub fn get(self, word: &[u64]) -> u32 {
+        self.get_some(word, u32::MAX)
     }
 
+    /// Bits other than the `wanted` ones may be left out.
     #[inline(always)]
-    pub fn get(self, word: &[u64]) -> u32 {
+    pub fn get_some(self, word: &[u64], wanted: u32) -> u32 {
         let bytes: &[u8] = cast_slice(word);
         let byte = |plane: usize| u32::from(bytes[self.first + plane * self.stride]) << (8 * plane);
-        byte(3) | byte(2) | byte(1) | byte(0)
+        match wanted {
+            ..=0xff => byte(0),
+            0x100..=0xffff => byte(1) | byte(0),
+            _ => byte(3) | byte(2) | byte(1) | byte(0),
+        }
+    }
+
+    /// Of a word that has no other.
+    #[inline(always)]
+    pub fn set_low_byte(self, word: &mut [u64], value: u8) {
+        cast_slice_mut(word)[self.first] = value;
     }
 
     #[inline(always)]

@@ -34,6 +34,8 @@ struct Change {
 pub(super) struct Pending {
     /// An index in RAM, and where its word goes.
     reads: List<(usize, Target)>,
+    /// The same, for RAMs of at most eight bits.
+    byte_reads: List<(usize, Target)>,
     /// The word at power-on, from which that is only the difference.
     initials: List<(Target, u32)>,
     loads: List<(Target, u32)>,
@@ -81,6 +83,7 @@ impl Pending {
                  ram,
                  address,
                  words,
+                 is_narrow,
              },
              lanes| {
                 let ram = &program.rams[*ram];
@@ -88,7 +91,12 @@ impl Pending {
                 let locator = view.locator(ram, address, addresses);
                 for (member, &word) in words.iter().enumerate() {
                     let target = |lane| target::<WIDTH>(word, lane);
-                    self.reads.add(
+                    let list = if *is_narrow {
+                        &mut self.byte_reads
+                    } else {
+                        &mut self.reads
+                    };
+                    list.add(
                         lanes,
                         #[inline(always)]
                         |lane| (locator.index(lane) + member, target(lane)),
@@ -223,6 +231,9 @@ impl Pending {
         let (words, rams) = (&mut *state.words, &mut *state.rams);
         for &(index, target) in self.reads.take() {
             Lane::at(target, WIDTH).set(words, rams[index]);
+        }
+        for &(index, target) in self.byte_reads.take() {
+            Lane::at(target, WIDTH).set_low_byte(words, rams[index] as u8);
         }
         for &(target, initial) in self.initials.take() {
             let lane = Lane::at(target, WIDTH);

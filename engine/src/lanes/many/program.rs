@@ -97,6 +97,8 @@ pub(super) struct Read {
     pub address: Sliced,
     /// The read register of each.
     pub words: Vec<usize>,
+    /// None has more than eight bits.
+    pub is_narrow: bool,
 }
 
 /// Likewise.

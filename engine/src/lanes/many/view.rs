@@ -46,7 +46,8 @@ impl<'a, const WIDTH: usize> Source<'a, WIDTH> {
 impl<const WIDTH: usize> Values<'_, WIDTH> {
     #[inline(always)]
     pub fn get(self, lane: usize) -> u32 {
-        Lane::new(lane, WIDTH).get(flat(self.word)) >> self.shift & self.mask
+        Lane::new(lane, WIDTH).get_some(flat(self.word), self.mask << self.shift) >> self.shift
+            & self.mask
     }
 }
 
@@ -64,10 +65,7 @@ pub(super) struct Locator<'a, const WIDTH: usize> {
 impl<const WIDTH: usize> Locator<'_, WIDTH> {
     #[inline(always)]
     pub fn address(self, lane: usize) -> u32 {
-        match self.mask <= u8::MAX.into() {
-            true => Lane::new(lane, WIDTH).low_byte(flat(self.addresses)),
-            false => Lane::new(lane, WIDTH).get(flat(self.addresses)) & self.mask,
-        }
+        Lane::new(lane, WIDTH).get_some(flat(self.addresses), self.mask) & self.mask
     }
 
     /// It starts to fetch that word.

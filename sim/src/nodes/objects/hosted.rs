@@ -12,6 +12,7 @@ use crate::ports::Ports;
 use crate::{Controls, Driver, Error, Message, Profile, Report, Running, Setup, Source, Workload};
 use ocube_engine::Engine;
 use ocube_hw::Graph;
+use ocube_netlist::SignalId;
 use ocube_runtime::simula::Interpreter;
 use ocube_runtime::{Class, Node, Progress, Runtime, Stochastic};
 use std::cmp::Reverse;
@@ -276,6 +277,10 @@ impl Driver for Hosted<'_> {
 
     fn is_over(&self) -> bool {
         self.overseer.is_over
+    }
+
+    fn wakers(&self) -> Vec<SignalId> {
+        self.wires.iter().flat_map(Wires::commands).collect()
     }
 
     fn idle_until(&self) -> u64 {

@@ -3,6 +3,7 @@
 use crate::node_set::NodeSet;
 use ocube_engine::Engine;
 use ocube_hw::CollectorWires;
+use ocube_netlist::SignalId;
 use ocube_runtime::Command;
 
 pub(crate) struct Wires {
@@ -42,6 +43,10 @@ impl Wires {
             }
         }
         arrived
+    }
+
+    pub fn commands(&self) -> [SignalId; 2] {
+        [self.wires.poll, self.wires.sweep]
     }
 
     /// An answer is to be taken away in the next cycle.

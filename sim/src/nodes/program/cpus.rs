@@ -69,8 +69,12 @@ impl Flag {
         self.1.sample(engine, self.0)
     }
 
+    pub fn signal(&self) -> SignalId {
+        self.0
+    }
+
     /// In any processor, when it was last sampled.
     pub fn was_high(&self) -> bool {
-        self.1.iter().next().is_some()
+        !self.1.is_empty()
     }
 }

@@ -49,6 +49,11 @@ impl Disks {
         self.drives.iter().map(|drive| &drive.disk)
     }
 
+    pub fn waker(&self) -> SignalId {
+        let [_, valid, _] = self.out;
+        valid
+    }
+
     /// The first cycle in which one has something to do, unless a port changes.
     pub fn idle_until(&self) -> u64 {
         let done = self.drives.iter().filter_map(|drive| drive.disk.done_at());

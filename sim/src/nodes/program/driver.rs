@@ -15,6 +15,7 @@ use crate::{
 };
 use ocube_engine::Engine;
 use ocube_hw::{Machine, NodeKind};
+use ocube_netlist::SignalId;
 use ocube_runtime::firmware::OUT_OF_MEMORY;
 use std::ops::Range;
 
@@ -230,6 +231,14 @@ impl Driver for Processors<'_> {
 
     fn is_over(&self) -> bool {
         self.is_over
+    }
+
+    fn wakers(&self) -> Vec<SignalId> {
+        let mut wakers = Vec::from(self.console.wakers());
+        wakers.push(self.stopped.signal());
+        wakers.extend(self.disks.iter().map(Disks::waker));
+        wakers.extend(self.tracer.iter().flat_map(Tracer::wakers));
+        wakers
     }
 
     fn idle_until(&self) -> u64 {

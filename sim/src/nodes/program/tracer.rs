@@ -129,6 +129,11 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    pub fn wakers(&self) -> impl Iterator<Item = SignalId> {
+        let commands = self.wires.iter().flat_map(Wires::commands);
+        commands.chain([self.traced.signal(), self.answering.signal()])
+    }
+
     /// The first cycle in which it has something to do, unless an output changes.
     pub fn idle_until(&self) -> u64 {
         match self.traced.was_high() || self.answering.was_high() {

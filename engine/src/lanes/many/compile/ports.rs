@@ -46,7 +46,8 @@ pub(super) fn ports(
         match port.access {
             Access::Read { ram, word } => match reads[goal.stage].last_mut() {
                 Some((_, bank)) if continues(bank.ram, bank.words.len(), ram) => {
-                    bank.words.push(word)
+                    bank.words.push(word);
+                    bank.is_narrow &= module.rams[ram].width <= u8::BITS;
                 }
                 _ => reads[goal.stage].push((
                     enable,
@@ -54,6 +55,7 @@ pub(super) fn ports(
                         ram,
                         address,
                         words: vec![word],
+                        is_narrow: module.rams[ram].width <= u8::BITS,
                     },
                 )),
             },

@@ -1,5 +1,7 @@
 //! The loop that clocks a machine under its traffic.
 
+mod idling;
+
 use super::assessment::Assessment;
 use super::sending::{Intake, Records};
 use crate::debug::follow::Follower;
@@ -12,15 +14,13 @@ use crate::{
     Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
     Running, Traffic, Workload,
 };
+use idling::Lookout;
 use ocube_engine::{Engine, Quiescence};
 use ocube_hw::Machine;
 use ocube_hw::packet::{NUMBER_BITS, WORD_BITS};
 
 /// Proving that an empty network is quiescent may cost as much as clocking it for this long.
 const WORTH_A_JUMP: u64 = 256;
-
-/// The engine is asked this often whether only counters move, and not for fewer edges.
-const WORTH_COASTING: u64 = 8;
 
 /// The last credits are back within this many quiet cycles, unless packets are long.
 const SETTLED_AFTER: u64 = 12;
@@ -38,15 +38,11 @@ pub fn run(
     let workload = experiment.traffic.workload(&machine.network().node);
     let mut run = Run::start(machine, experiment, &*workload, engine)?;
     observer.measures(run.workload.source().window());
-    let may_coast = !observer.needs_every_change();
+    let mut lookout = Lookout::new(machine, &run.workload);
     while run.begin_cycle(engine, observer)? {
-        if may_coast
-            && run.cycle.is_multiple_of(WORTH_COASTING)
-            && run.is_settled()
-            && run.undelivered() == 0
-        {
+        if run.may_idle(observer) {
             run.end_cycle(observer);
-            run.coast_or_clock(engine)?;
+            run.idle(&mut lookout, engine, observer)?;
         } else {
             engine.clock_during(&mut || run.end_cycle(observer))?;
         }
@@ -205,14 +201,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn end_cycle(&mut self, observer: &mut dyn Observer) {
-        let busy_links = self.links.tally(self.cycle, |_, _, _| {});
-        let held_up = self.classes[0].held_up().unwrap_or(0);
-        (self.records.statistics).count_activity(
-            self.cycle,
-            held_up,
-            [busy_links, self.links.serialising()],
-        );
-        let mut is_active = busy_links > 0;
+        let mut is_active = self.links.tally(self.cycle, |_, _, _| {}) > 0;
+        self.count_activity();
         for class in 0..self.classes.len() {
             is_active |= self.classes[class].prepare();
             self.receive(class, observer);
@@ -222,6 +212,13 @@ impl<'a> Run<'a> {
             self.watchdog.quiet_since = self.cycle;
         }
         self.workload.source_mut().prepare(self.cycle);
+    }
+
+    #[inline]
+    fn count_activity(&mut self) {
+        let held_up = self.classes[0].held_up().unwrap_or(0);
+        let links = [self.links.busy(), self.links.serialising()];
+        (self.records.statistics).count_activity(self.cycle, held_up, links);
     }
 
     pub fn progress(&self) -> f64 {
@@ -285,26 +282,6 @@ impl<'a> Run<'a> {
 
     fn is_settled(&self) -> bool {
         self.cycle >= self.watchdog.quiet_since + SETTLED_AFTER
-    }
-
-    /// Gives the edge that ends a cycle, and with it any more in which only counters move. The host
-    /// has seen the outputs, and they stay as they are. It lands in the cycle before anything is due.
-    fn coast_or_clock(&mut self, engine: &mut dyn Engine) -> Result<(), Error> {
-        let due = match &self.workload {
-            _ if !self.is_settled() || self.ending.is_some() => 0,
-            Running::Driver(driver) if driver.is_over() => 0,
-            Running::Driver(driver) => driver.idle_until(),
-            Running::Source(_) => self.next_due().unwrap_or(0),
-        };
-        let edges = match due.min(self.limit).saturating_sub(self.cycle) {
-            ..WORTH_COASTING => 0,
-            most => engine.coast(most),
-        };
-        match edges {
-            0 => engine.clock()?,
-            _ => self.cycle += edges - 1,
-        }
-        Ok(())
     }
 
     /// The network is empty, and nothing is to be done before `due`.
