@@ -130,6 +130,21 @@ fn a_run_s_page_shows_delays_queues_links_and_phases() {
 }
 
 #[test]
+fn a_run_s_plots_do_not_depend_on_where_its_engine_jumps() {
+    let sandbox = Sandbox::new();
+    let sparse = "--set traffic.interval.mean=2000cycles --set traffic.interval.sd=500cycles";
+    let [lanes, reference] = ["lanes", "rust-hdl"].map(|engine| {
+        let options =
+            format!("--set network.nodes=2 --set run.measure=8000cycles --engine {engine}");
+        sandbox.json(&format!(
+            "sim small.yaml {sparse} {options} --html {engine}.html"
+        ));
+        sandbox.read(&format!("{engine}.html"))
+    });
+    assert!(lanes.contains("Occupancy of the") && lanes == reference);
+}
+
+#[test]
 fn every_kind_of_network_and_ending_has_a_page() {
     let sandbox = Sandbox::with_examples();
     for (machine, status, links) in [

@@ -104,11 +104,11 @@ impl Observer for Stopwatch<'_> {
     }
 }
 
-/// Each contender's best rate and BookSim's, in millions of node cycles a second.
-fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<f64>, Option<f64>) {
+/// Each contender's rate in each round and BookSim's best, in millions of node cycles a second.
+fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<Vec<f64>>, Option<f64>) {
     let setup = row.build();
     let node_cycles = (row.window.end - row.window.start) as f64 * f64::from(row.nodes);
-    let (mut best, mut expected) = (vec![0.0; contenders.len()], None);
+    let (mut rates, mut expected) = (vec![Vec::new(); contenders.len()], None);
     let mut booksim = row
         .mesh()
         .zip(std::env::var_os("BOOKSIM"))
@@ -118,7 +118,7 @@ fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<f64>, Option<
             *best = (node_cycles / mesh.time_booksim(program, &row.window).as_secs_f64() / 1e6)
                 .max(*best);
         }
-        for (contender, best) in contenders.iter().zip(&mut best) {
+        for (contender, rates) in contenders.iter().zip(&mut rates) {
             let mut stopwatch = Stopwatch {
                 design: setup.0.design(),
                 window: row.window.clone(),
@@ -129,10 +129,21 @@ fn rates(row: &Row, contenders: &[Contender], rounds: u32) -> (Vec<f64>, Option<
             run(&setup, contender, &mut stopwatch);
             let (work, name) = (stopwatch.work.finish(), contender.name());
             assert_eq!(work, *expected.get_or_insert(work), "{name} did other work");
-            *best = (stopwatch.cycles_a_second * f64::from(row.nodes) / 1e6).max(*best);
+            rates.push(stopwatch.cycles_a_second * f64::from(row.nodes) / 1e6);
         }
     }
-    (best, booksim.map(|it| it.1))
+    (rates, booksim.map(|it| it.1))
+}
+
+fn best(rates: &[f64]) -> f64 {
+    rates.iter().copied().fold(0.0, f64::max)
+}
+
+/// Of the ratios within each round.
+fn median_ratio(rates: &[f64], others: &[f64]) -> f64 {
+    let mut ratios = Vec::from_iter(rates.iter().zip(others).map(|(rate, other)| rate / other));
+    ratios.sort_by(f64::total_cmp);
+    ratios[ratios.len() / 2]
 }
 
 /// The links that are sending in each cycle, up to `end`.
@@ -199,26 +210,29 @@ fn main() {
     let rounds = option("--rounds=").map(|rounds| rounds.parse().expect("a number of rounds"));
 
     println!("Million node cycles a second\n");
-    println!("| Machine | Cycles | Engine | Rate | Ratio |\n| --- | --- | --- | --- | --- |");
+    println!(
+        "| Machine | Cycles | Engine | Best rate | Ratio | Median round |\n| --- | --- | --- | --- | --- | --- |"
+    );
     for row in rows {
         let mut contenders = Contender::all(row.nodes);
         if let Some(names) = option("--only=") {
             contenders.retain(|contender| names.split(',').any(|name| name == contender.name()));
         }
         let (rates, booksim) = rates(row, &contenders, rounds.unwrap_or(row.rounds));
-        for (place, (contender, rate)) in contenders.iter().zip(&rates).enumerate() {
+        for (place, (contender, own)) in contenders.iter().zip(&rates).enumerate() {
             let last = rates.len() - 1;
             let other = match contender {
                 Contender::Lanes { threads: 2, .. } => last.min(place + 1),
                 _ => last,
             };
-            let (Range { start, end }, ratio) = (&row.window, rate / rates[other]);
+            let (Range { start, end }, rate) = (&row.window, best(own));
+            let (ratio, median) = (rate / best(&rates[other]), median_ratio(own, &rates[other]));
             let (machine, engine, other) = (row.name(), contender.name(), contenders[other].name());
             let peer = booksim
                 .map(|it| format!(", {:.1} of BookSim's {it:.3}", rate / it))
                 .unwrap_or_default();
             println!(
-                "| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} of {other}{peer} |"
+                "| {machine} | {start} to {end} | {engine} | {rate:.2} | {ratio:.2} of {other}{peer} | {median:.2} |"
             );
         }
     }

@@ -11,7 +11,7 @@ pub struct Row {
     pub nodes: u32,
     /// The cycles that are timed.
     pub window: Range<u64>,
-    /// The engines take turns, and the fastest run of each counts.
+    /// The engines take turns, and the fastest run of each is shown.
     pub rounds: u32,
 }
 

@@ -34,7 +34,7 @@ fn experiment(objects: &Objects) -> Experiment {
     Experiment::new(25e6, 1, Traffic::Objects(objects.clone()))
 }
 
-fn computer(mut network: Network, objects: &Objects) -> Machine {
+pub fn computer(mut network: Network, objects: &Objects) -> Machine {
     let processor = firmware(&network.plan().unwrap(), objects, 1, MEMORY).unwrap();
     network.node = NodeKind::Processor(processor);
     network.build().unwrap()

@@ -8,6 +8,7 @@ mod collector_waves;
 mod deadlock;
 mod fifo;
 mod firmware;
+mod idling;
 mod input_queued;
 mod load;
 mod memory;
