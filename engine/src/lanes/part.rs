@@ -1,7 +1,7 @@
 //! What the lanes need of a kind.
 
-use ocube_netlist::Driver;
 use ocube_netlist::ir::{Input, Module, Op};
+use ocube_netlist::{Driver, Place};
 
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
@@ -52,4 +52,18 @@ pub(super) fn exported_bits(parts: &[Part], own: usize) -> Vec<u32> {
         }
     }
     exported
+}
+
+/// Something for each input, output, register and read register. As lists in an array, they are
+/// looked up without a branch.
+pub(super) type ByPlace<T> = [Vec<T>; 4];
+
+#[inline(always)]
+pub(super) fn at<T>(all: &ByPlace<T>, place: Place) -> &T {
+    match place {
+        Place::Input(index) => &all[0][index],
+        Place::Output(index) => &all[1][index],
+        Place::Register(index) => &all[2][index],
+        Place::RamData(index) => &all[3][index],
+    }
 }

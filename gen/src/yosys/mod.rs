@@ -152,8 +152,10 @@ fn run((yosys, steps): (&Path, &str), folder: &Path, staged: &Staged) -> Result<
         .stdin(Stdio::null());
     let output = command.output().map_err(|cause| YOSYS.missing(cause))?;
     let log = String::from_utf8_lossy(&output.stderr).into_owned();
+    if output.status.success() {
+        return Ok(log);
+    }
     match log::error(&log, &staged.sources) {
-        _ if output.status.success() => Ok(log),
         Some(remark) => Err(staged.in_originals(remark).into()),
         None => Err(Error::Tool {
             tool: "yosys".into(),

@@ -27,7 +27,7 @@ fn repeated<T: Default>(count: usize) -> Vec<T> {
 }
 
 /// The first signal on which an engine differs from the first one.
-fn difference(design: &Design, engines: &[(&str, Box<dyn Engine>)]) -> Option<String> {
+fn difference(design: &Design, engines: &[(String, Box<dyn Engine>)]) -> Option<String> {
     let (_, reference) = &engines[0];
     for (id, kind) in design.kinds() {
         for (signal, instance) in design

@@ -100,7 +100,7 @@ fn narrowed_comparisons_keep_their_meaning_for_every_value_and_limit() {
         limits: (0..32).map(|limit| Constant::new(bits(limit))).collect(),
     });
     let mut engines = [EngineKind::RustHdl, EngineKind::Lanes]
-        .map(|engine| ("lanes", engine.start(&design).unwrap()));
+        .map(|engine| ("lanes".to_string(), engine.start(&design).unwrap()));
     for a in 0..32 {
         for (_, engine) in &mut engines {
             engine.drive(signal(&design, kind, "a"), 0, a);

@@ -1,5 +1,6 @@
 //! All that the instances of a kind have in common: their steps, their ports and their layout.
 
+use crate::lanes::part::{ByPlace, at};
 use crate::lanes::rams::Ram;
 use crate::lanes::tape::{Row, Tape};
 use ocube_netlist::Place;
@@ -11,8 +12,7 @@ pub(super) struct Program {
     pub constants: Vec<(Row, u32)>,
     /// The guard of each cluster, which is set in the lanes where that has to run.
     pub flags: Range<Row>,
-    /// Indexed by the variant of [`Place`].
-    pub signals: [Vec<Signal>; 4],
+    pub signals: ByPlace<Signal>,
     /// Flags that are set when the enable of any port changes, and when any export does.
     pub ports_flag: Row,
     pub exports_flag: Row,
@@ -29,12 +29,7 @@ pub(super) struct Program {
 impl Program {
     #[inline]
     pub fn signal(&self, place: Place) -> &Signal {
-        match place {
-            Place::Input(index) => &self.signals[0][index],
-            Place::Output(index) => &self.signals[1][index],
-            Place::Register(index) => &self.signals[2][index],
-            Place::RamData(index) => &self.signals[3][index],
-        }
+        at(&self.signals, place)
     }
 
     /// Where a lane's word is among the RAMs of its block.

@@ -45,7 +45,7 @@ impl Lane {
     #[inline(always)]
     pub fn new(lane: usize, width: usize) -> Self {
         let stride = width * size_of::<u64>();
-        let byte = (lane / 8 & (stride - 1)) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
+        let byte = ((lane / 8) & (stride - 1)) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
         Self {
             first: lane % 8 * PLANES * stride + byte,
             stride,
@@ -114,6 +114,10 @@ pub(super) fn flat<const WIDTH: usize>(word: &Word<WIDTH>) -> &[u64] {
 
 /// Turns the rows of a byte's bits into its plane, or the reverse.
 #[inline(always)]
+#[allow(
+    clippy::needless_range_loop,
+    reason = "`word` indexes each row, not the rows"
+)]
 pub(super) fn transpose<const WIDTH: usize>(rows: &mut [Bits<WIDTH>; 8]) {
     // One pass for each 64-bit word, which the compiler does side by side.
     for word in 0..WIDTH {

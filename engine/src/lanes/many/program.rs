@@ -2,6 +2,7 @@
 
 use super::planes::Octet;
 use super::wires::Exports;
+use crate::lanes::part::{ByPlace, at};
 use crate::lanes::rams::Ram;
 use crate::lanes::tape::{Row, Tape};
 use ocube_netlist::Place;
@@ -14,8 +15,7 @@ pub(super) struct Program {
     pub reads: Vec<Ports<Read>>,
     pub writes: Ports<Write>,
     pub loads: Ports<Load>,
-    /// Indexed by the variant of [`Place`], so that a lookup has no branch.
-    pub homes: [Vec<Home>; 4],
+    pub homes: ByPlace<Home>,
     /// One for each word.
     pub mirrors: Vec<Mirror>,
     pub exports: Exports,
@@ -33,12 +33,7 @@ impl Program {
 
     #[inline]
     pub fn home(&self, place: Place) -> &Home {
-        match place {
-            Place::Input(index) => &self.homes[0][index],
-            Place::Output(index) => &self.homes[1][index],
-            Place::Register(index) => &self.homes[2][index],
-            Place::RamData(index) => &self.homes[3][index],
-        }
+        at(&self.homes, place)
     }
 }
 
