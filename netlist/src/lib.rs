@@ -5,7 +5,6 @@
 //! and the wires between them.
 
 mod builder;
-
 mod design;
 mod documented;
 mod draft;

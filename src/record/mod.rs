@@ -168,9 +168,10 @@ impl Observer for Watcher<'_, '_> {
     }
 
     fn wanted_cycle(&self) -> u64 {
-        match self.records.waves.is_some() || self.records.page.is_some() {
-            true => 0,
-            false => u64::MAX,
+        match (&self.records.page, &self.records.waves) {
+            (Some(_), _) => 0,
+            (None, Some(waves)) => waves.wanted_cycle(),
+            (None, None) => u64::MAX,
         }
     }
 

@@ -82,6 +82,10 @@ impl Recording {
         self.recorder.record(cycle, engine)
     }
 
+    pub fn wanted_cycle(&self) -> u64 {
+        self.recorder.wanted_cycle()
+    }
+
     /// Explains an error of [`Self::record`].
     pub fn failed(&self, error: io::Error) -> Diagnostic {
         self.dumps[0]

@@ -18,6 +18,9 @@ use std::thread;
 
 pub const MOST_SEEDS: u32 = 1000;
 
+/// As much as a single run has on the main thread.
+const STACK_BYTES: usize = 8 << 20;
+
 /// A seed's experiment, with its plan if it needs one of its own.
 pub type Seeded = (Option<Plan>, Experiment);
 
@@ -94,7 +97,12 @@ pub fn simulate(
     };
     let outcomes: BTreeMap<_, _> = thread::scope(|scope| {
         let senders = std::iter::repeat_n(sender, at_once);
-        let workers = Vec::from_iter(senders.map(|sender| scope.spawn(move || work(sender))));
+        let workers = Vec::from_iter(senders.map(|sender| {
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder
+                .spawn_scoped(scope, move || work(sender))
+                .expect("a thread can be started")
+        }));
         let (mut fractions, mut done) = (vec![0.0; seeds.len()], 0.0);
         for (index, fraction) in news {
             done += fraction - std::mem::replace(&mut fractions[index], fraction);

@@ -37,7 +37,6 @@ fn distinct(all: &Value, field: &str) -> usize {
 #[test]
 fn each_seed_gives_the_report_of_its_own_run() {
     let sandbox = Sandbox::new();
-
     let all = compared(&sandbox, "small.yaml --set network.nodes=3", 130);
     assert!(distinct(&all, "cycles") > 1);
     let tree = "--set network.topology=tree --set network.nodes=70 --set run.measure=100cycles";

@@ -72,6 +72,15 @@ impl Recorder {
         Ok(())
     }
 
+    /// The first cycle from which it must see each, or `u64::MAX` once its window is over.
+    pub fn wanted_cycle(&self) -> u64 {
+        if self.next < self.window.end {
+            self.window.start
+        } else {
+            u64::MAX
+        }
+    }
+
     /// The cycles in the files so far. Empty if the run has not reached the window.
     pub fn recorded(&self) -> Range<u64> {
         self.window.start.min(self.next)..self.window.end.min(self.next)

@@ -107,17 +107,10 @@ impl<'a> Activity<'a> {
     pub fn observe(&mut self, cycle: u64, engine: &dyn Engine) {
         self.cycles = cycle + 1;
         // A jump changes nothing that is sampled, so the samples are the same with and without it.
-        while let Some(due) = Some(
-            self.samples
-                .last()
-                .map_or(0, |last| last.cycle + self.period),
-        )
-        .filter(|&due| due <= cycle)
-        {
-            self.sample(due, engine);
+        while self.next_sample() <= cycle {
+            self.sample(self.next_sample(), engine);
         }
         self.links.sample(engine);
-
         self.busy_link_cycles += self.links.tally(cycle, |wire, instance, burst| {
             self.carried[wire][instance as usize].add(burst, &self.window);
         });
@@ -135,6 +128,10 @@ impl<'a> Activity<'a> {
             };
             self.phases.extend(began.map(|phase| (cycle, phase)));
         }
+    }
+
+    fn next_sample(&self) -> u64 {
+        (self.samples.last()).map_or(0, |last| last.cycle + self.period)
     }
 
     fn sample(&mut self, cycle: u64, engine: &dyn Engine) {

@@ -55,7 +55,6 @@ impl Links {
                 },
                 wire,
                 sending: NodeSet::empty(count),
-
                 changed_at: vec![0; count as usize],
             }
         };

@@ -22,9 +22,9 @@ pub trait Observer {
         Ok(())
     }
 
-    /// The next cycle that it must observe, or `u64::MAX` for none. Until then the run may leave out
-    /// [`Self::observe`], and jump over cycles in which only counters move, such as the collector's
-    /// pause. That makes some runs many times faster, and changes no report.
+    /// Before this cycle, the run may leave out [`Self::observe`] even though the machine changes, and
+    /// may jump while only counters move. That makes some runs many times faster, and changes no
+    /// report. `u64::MAX` suits an observer that reads nothing from the engine.
     fn wanted_cycle(&self) -> u64 {
         0
     }

@@ -2,7 +2,7 @@
 
 use crate::firmware::{collecting, computer, objects};
 use ocube_engine::{Engine, Error, InstructionSet, Lanes};
-use ocube_hw::{Machine, Network};
+use ocube_hw::{Collector, Machine, Network, NodeKind, Processor};
 use ocube_netlist::{RamId, SignalId};
 use ocube_sim::{DiskTiming, Experiment, Observer, Outcome, Pattern, Stall, Traffic};
 use ocube_testbenches::{network, open_loop, scube, thesis_traffic};
@@ -132,18 +132,43 @@ fn hosted_nodes_compute_and_the_collector_pauses_without_edges() {
 }
 
 #[test]
-fn processors_sleep_and_wait_for_their_disks_without_edges() {
+fn the_host_rests_while_firmware_computes_and_waits_for_its_disk() {
     let mut objects = objects(6, 2);
-    (objects.executable, objects.finish, objects.create) = (0.2, 0.9, 0.0);
-    objects.policies.disk_every = Some(1);
+    (objects.capacity, objects.policies.disk_every) = (Some(6), Some(1));
     objects.disk = DiskTiming {
-        latency: 30_000,
+        latency: 3000,
         word: 1.0,
     };
-    let mut network = collecting(network(|it| it.link_width = 8), 2);
-    network.collector = Some(ocube_hw::Collector::new(300_000));
-    let machine = computer(network, &objects);
+    let machine = computer(collecting(Network::default(), 2), &objects);
     let experiment = Experiment::new(25e6, 1, Traffic::Objects(objects));
-    let [_, clocked] = shares(&machine, &experiment, Outcome::Ok);
-    assert!(clocked < 0.6, "{clocked}");
+    let [hosted, _] = shares(&machine, &experiment, Outcome::Ok);
+    assert!(hosted < 0.25, "{hosted}");
+}
+
+/// The report has the status, and so the count of cycles, which has carried into its upper word.
+#[test]
+fn a_processor_counts_the_cycles_of_its_sleep_without_edges() {
+    let mut processor = Processor::new(4096);
+    processor.image = vec![
+        0xf000_02b7, // lui t0, 0xf0000
+        0x0100_0313, // li t1, POLL
+        0x0062_aa23, // sw t1, INTERRUPT_MASK(t0)
+        0x0073_1313, // slli t1, t1, 7
+        0x3043_1073, // csrw mie, t1
+        0xffff_0337, // lui t1, 0xffff0
+        0xb003_1073, // csrw mcycle, t1
+        0x1050_0073, // wfi
+        0xb000_2373, // csrr t1, mcycle
+        0xb800_23f3, // csrr t2, mcycleh
+        0x0273_0333, // mul t1, t1, t2
+        0x0062_a223, // sw t1, HALT(t0)
+    ]
+    .into();
+    let network = network(|it| {
+        (it.nodes, it.node) = (2, NodeKind::Processor(processor));
+        it.collector = Some(Collector::new(200_000));
+    });
+    let experiment = Experiment::new(25e6, 1, Traffic::Program { limit: 1_000_000 });
+    let [_, clocked] = shares(&network.build().unwrap(), &experiment, Outcome::Fault);
+    assert!(clocked < 0.05, "{clocked}");
 }

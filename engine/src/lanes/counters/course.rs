@@ -98,7 +98,7 @@ fn course(
 }
 
 impl Course {
-    /// A step that is never taken would only grow.
+    /// The step of a course of one cycle means nothing, and sums of such steps could overflow.
     fn settled(self) -> Self {
         Self {
             step: if self.cycles == 1 { 0 } else { self.step },

@@ -12,10 +12,10 @@ use ocube_netlist::ir::{Module, mask};
 use ocube_netlist::{KindId, Place, RamId, SignalId};
 use std::ops::Range;
 
-/// The edges between two calls take about as long as a look at this many nodes of a netlist.
+/// The host calls [`Engine::coast`] every few edges, and those take about as long as a look at this many nodes of a netlist.
 const NODES_FOR_A_CALL: usize = 128;
 
-/// The calls to wait for each instance that would have to be looked at, at most.
+/// The most such calls to let pass before a look, for each instance that is awake.
 const LONGEST_WAIT: usize = 4;
 
 /// Each look that finds other work doubles the wait, but only so often.
@@ -25,7 +25,7 @@ const MOST_DOUBLINGS: u32 = 6;
 pub(super) trait Sleeper: Engine {
     fn coasting(&mut self) -> &mut Coasting;
 
-    /// The others.
+    /// The instances of a kind that an edge may still change.
     fn awake(&self, kind: KindId) -> impl Iterator<Item = Range<u32>>;
 
     /// The register is one that the next edge would change, and that no output shows.

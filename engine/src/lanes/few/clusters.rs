@@ -1,30 +1,32 @@
 //! Divides a kind's logic into clusters, each of which runs only after what it reads has changed.
 //!
-//! The design's own blocks are the parts that fall idle, so clusters follow them. A block has one
+//! The design's own scopes are the parts that fall idle, so clusters follow them. A scope has one
 //! for what it shows the rest, which depends on its state alone, and one for what it does next.
 
-use super::hierarchy::{BlockId, Hierarchy, TOP};
+use super::hierarchy::{Hierarchy, ScopeId, TOP};
 use super::terms::{Term, TermId, Terms};
 use crate::lanes::Part;
 use ocube_netlist::{Driver, Place};
 use std::cmp::Reverse;
 
-/// A block with fewer operations than this costs more to skip than to run.
+/// A scope with fewer operations than this costs more to skip than to run.
 const WORTH_A_CLUSTER: usize = 40;
-const WORTH_A_PART: usize = 24;
+
+/// Likewise for a component, which adds no values to those that clusters pass on.
+const WORTH_A_COMPONENT: usize = 24;
 
 /// They run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Cluster {
     /// What depends only on inputs that are tied.
     Tied,
-    Shown(Reverse<BlockId>),
-    /// What the registers and RAMs of a block need, or those of several blocks within it.
-    /// Logic that has nothing in common with the rest of it is a part of its own.
+    Shown(Reverse<ScopeId>),
+    /// What the registers and RAMs of a scope need, or those of several scopes within it.
+    /// Logic that has nothing in common with the rest of it is a component of its own.
     Next {
         stage: usize,
-        block: BlockId,
-        part: usize,
+        scope: ScopeId,
+        component: usize,
     },
     /// One that is more than a whole register.
     Output(usize),
@@ -33,14 +35,14 @@ pub(super) enum Cluster {
 pub(super) struct Clusters {
     /// Of each term that is an operation, and is needed before the edge.
     pub homes: Vec<Option<Cluster>>,
-    /// The block of each register.
-    pub registers: Vec<BlockId>,
+    /// The scope of each register.
+    pub registers: Vec<ScopeId>,
     /// The stage after which each RAM is read.
     pub read_stages: Vec<usize>,
     /// The stage of the registers. Only the outputs follow it.
     pub edge_stage: usize,
-    rams: Vec<BlockId>,
-    register_parts: Vec<usize>,
+    rams: Vec<ScopeId>,
+    register_components: Vec<usize>,
 }
 
 impl Clusters {
@@ -50,14 +52,14 @@ impl Clusters {
         let edge_stage = levels.iter().flatten().max().map_or(0, |last| last + 1);
         let mut clusters = Self {
             homes: Vec::new(),
-            register_parts: vec![0; module.registers.len()],
+            register_components: vec![0; module.registers.len()],
             registers: Vec::from_iter(module.registers.iter().map(|it| hierarchy.holder(&it.name))),
             rams: Vec::from_iter(module.rams.iter().map(|it| hierarchy.holder(&it.name))),
             read_stages: Vec::from_iter(levels.iter().map(|it| it.unwrap_or(edge_stage))),
             edge_stage,
         };
         clusters.place(part, terms, &hierarchy);
-        clusters.absorb_small_blocks(&hierarchy);
+        clusters.absorb_small_scopes(&hierarchy);
         clusters.place(part, terms, &hierarchy);
         clusters.split(part, terms);
         clusters
@@ -66,8 +68,8 @@ impl Clusters {
     pub fn of_register(&self, register: usize) -> Cluster {
         Cluster::Next {
             stage: self.edge_stage,
-            block: self.registers[register],
-            part: self.register_parts[register],
+            scope: self.registers[register],
+            component: self.register_components[register],
         }
     }
 
@@ -85,27 +87,27 @@ impl Clusters {
             self.sinks(part, terms, hierarchy),
         );
         let home = |id: TermId| {
-            let (Term::Apply(..), Some((stage, block))) = (terms.list[id], sinks[id]) else {
+            let (Term::Apply(..), Some((stage, scope))) = (terms.list[id], sinks[id]) else {
                 return None;
             };
             Some(match sources[id] {
                 None => Cluster::Tied,
-                Some(source) if hierarchy.around(source, block) != source => {
+                Some(source) if hierarchy.around(source, scope) != source => {
                     Cluster::Shown(Reverse(source))
                 }
                 Some(_) => Cluster::Next {
                     stage,
-                    block,
-                    part: 0,
+                    scope,
+                    component: 0,
                 },
             })
         };
         self.homes = (0..terms.list.len()).map(home).collect();
     }
 
-    /// For each term, the block around all that it depends on and that can change.
-    fn sources(&self, part: &Part, terms: &Terms, hierarchy: &Hierarchy) -> Vec<Option<BlockId>> {
-        let mut sources = Vec::<Option<BlockId>>::new();
+    /// For each term, the scope around all that it depends on and that can change.
+    fn sources(&self, part: &Part, terms: &Terms, hierarchy: &Hierarchy) -> Vec<Option<ScopeId>> {
+        let mut sources = Vec::<Option<ScopeId>>::new();
         for term in &terms.list {
             sources.push(match *term {
                 Term::Constant(_) => None,
@@ -128,22 +130,22 @@ impl Clusters {
         sources
     }
 
-    /// For each term, the first stage that needs it, and the block around all that do.
+    /// For each term, the first stage that needs it, and the scope around all that do.
     fn sinks(
         &self,
         part: &Part,
         terms: &Terms,
         hierarchy: &Hierarchy,
-    ) -> Vec<Option<(usize, BlockId)>> {
+    ) -> Vec<Option<(usize, ScopeId)>> {
         let mut sinks = vec![None; terms.list.len()];
-        let claim = |sink: &mut Option<(usize, BlockId)>, (stage, block): (usize, BlockId)| {
-            let (earlier, other) = sink.unwrap_or((stage, block));
-            *sink = Some((stage.min(earlier), hierarchy.around(block, other)));
+        let claim = |sink: &mut Option<(usize, ScopeId)>, (stage, scope): (usize, ScopeId)| {
+            let (earlier, other) = sink.unwrap_or((stage, scope));
+            *sink = Some((stage.min(earlier), hierarchy.around(scope, other)));
         };
-        for (register, &block) in part.module.registers.iter().zip(&self.registers) {
+        for (register, &scope) in part.module.registers.iter().zip(&self.registers) {
             claim(
                 &mut sinks[terms.of(register.next)],
-                (self.edge_stage, block),
+                (self.edge_stage, scope),
             );
         }
         for (index, ram) in part.module.rams.iter().enumerate() {
@@ -167,7 +169,7 @@ impl Clusters {
         sinks
     }
 
-    /// Makes a part of each large connected component of a block's next cluster.
+    /// Gives each large connected component of a scope's next cluster a cluster of its own.
     fn split(&mut self, part: &Part, terms: &Terms) {
         let mut leaders = Vec::from_iter(0..terms.list.len());
         let leader = |leaders: &mut [TermId], mut id: TermId| {
@@ -191,39 +193,39 @@ impl Clusters {
         }
         let mut sizes = vec![0; leaders.len()];
         (0..sizes.len()).for_each(|id| sizes[leader(&mut leaders, id)] += 1);
-        let mut part_of = |id| {
+        let mut component_of = |id| {
             Some(leader(&mut leaders, id))
-                .filter(|&it| sizes[it] >= WORTH_A_PART)
+                .filter(|&it| sizes[it] >= WORTH_A_COMPONENT)
                 .unwrap_or(0)
         };
         for (index, register) in part.module.registers.iter().enumerate() {
             let next = terms.of(register.next);
             if self.homes[next] == Some(self.of_register(index)) {
-                self.register_parts[index] = part_of(next);
+                self.register_components[index] = component_of(next);
             }
         }
         for (id, home) in self.homes.iter_mut().enumerate() {
-            if let Some(Cluster::Next { part, .. }) = home {
-                *part = part_of(id);
+            if let Some(Cluster::Next { component, .. }) = home {
+                *component = component_of(id);
             }
         }
     }
 
-    /// Gives their registers and RAMs to the blocks around them.
-    fn absorb_small_blocks(&mut self, hierarchy: &Hierarchy) {
+    /// Gives their registers and RAMs to the scopes around them.
+    fn absorb_small_scopes(&mut self, hierarchy: &Hierarchy) {
         let mut sizes = vec![0; hierarchy.len()];
         for home in self.homes.iter().flatten() {
-            if let Cluster::Shown(Reverse(block)) | Cluster::Next { block, .. } = *home {
-                sizes[block] += 1;
+            if let Cluster::Shown(Reverse(scope)) | Cluster::Next { scope, .. } = *home {
+                sizes[scope] += 1;
             }
         }
-        for block in (1..hierarchy.len()).rev() {
-            sizes[hierarchy.parent(block)] += sizes[block];
+        for scope in (1..hierarchy.len()).rev() {
+            sizes[hierarchy.parent(scope)] += sizes[scope];
         }
-        for block in self.registers.iter_mut().chain(&mut self.rams) {
-            // The top block holds what joins all the others, which any one of them would keep busy.
-            while hierarchy.parent(*block) != TOP && sizes[*block] < WORTH_A_CLUSTER {
-                *block = hierarchy.parent(*block);
+        for scope in self.registers.iter_mut().chain(&mut self.rams) {
+            // The top scope holds what joins all the others, which any one of them would keep busy.
+            while hierarchy.parent(*scope) != TOP && sizes[*scope] < WORTH_A_CLUSTER {
+                *scope = hierarchy.parent(*scope);
             }
         }
     }

@@ -10,7 +10,7 @@ use ocube_netlist::Place;
 use ocube_netlist::ir::NodeId;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// `exported` has the number of bits of each output that wires carry. A row is `width` 64-bit words.
 pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
@@ -92,12 +92,15 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize) -> Program {
         layout.end(),
         Vec::from_iter(plans.iter().map(|_| layout.fresh())),
     );
-    for ((cluster, plan), &flag) in plans.iter().zip(&flags) {
-        // So a block stays awake after any change, and a register that is set from outside is redone.
-        let own = (0..signals[2].len()).filter(|&it| clusters.of_register(it) == *cluster);
-        let rows = BTreeSet::from_iter(plan.rows_read().chain(own.map(|it| signals[2][it].0)));
-        rows.into_iter()
+    for ((_, plan), &flag) in plans.iter().zip(&flags) {
+        plan.rows_read()
             .for_each(|row| readers.entry(row).or_default().push(flag));
+    }
+    // So a block stays awake after any change, and a register that is set from outside is redone.
+    for (index, &(row, _)) in signals[2].iter().enumerate() {
+        if let Ok(own) = plans.binary_search_by_key(&clusters.of_register(index), |plan| plan.0) {
+            readers.entry(row).or_default().push(flags[own]);
+        }
     }
     let flags_end = layout.end();
     let carried =

@@ -1,15 +1,15 @@
-//! The blocks within a flat module, as the dotted names of its registers and RAMs show them.
+//! The scopes of a flat module: the blocks that it was made from, as dotted names still show them.
 
 use rustc_hash::FxHashMap;
 
-/// A block comes after those that hold it.
-pub(super) type BlockId = usize;
+/// A scope comes after those that hold it.
+pub(super) type ScopeId = usize;
 
-pub(super) const TOP: BlockId = 0;
+pub(super) const TOP: ScopeId = 0;
 
 pub(super) struct Hierarchy<'a> {
-    parents: Vec<BlockId>,
-    by_path: FxHashMap<&'a str, BlockId>,
+    parents: Vec<ScopeId>,
+    by_path: FxHashMap<&'a str, ScopeId>,
 }
 
 impl<'a> Hierarchy<'a> {
@@ -20,8 +20,8 @@ impl<'a> Hierarchy<'a> {
         }
     }
 
-    /// The block that holds what has this name.
-    pub fn holder(&mut self, name: &'a str) -> BlockId {
+    /// The scope that holds what has this name.
+    pub fn holder(&mut self, name: &'a str) -> ScopeId {
         let Some((path, _)) = name.rsplit_once('.') else {
             return TOP;
         };
@@ -36,12 +36,12 @@ impl<'a> Hierarchy<'a> {
         self.parents.len()
     }
 
-    pub fn parent(&self, block: BlockId) -> BlockId {
-        self.parents[block]
+    pub fn parent(&self, scope: ScopeId) -> ScopeId {
+        self.parents[scope]
     }
 
-    /// The innermost block that is or holds both.
-    pub fn around(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+    /// The innermost scope that is or holds both.
+    pub fn around(&self, mut a: ScopeId, mut b: ScopeId) -> ScopeId {
         while a != b {
             (a, b) = (a.min(b), self.parents[a.max(b)]);
         }

@@ -1,4 +1,4 @@
-//! A kind of block, compiled, and how its instances are divided into blocks.
+//! A kind, compiled, and how its instances are divided into blocks of lanes.
 
 use super::block::{Block, LANES_IN_A_WORD};
 use super::compile::compile;
@@ -13,8 +13,8 @@ pub(super) struct Kind {
     pub program: Program,
     pub code: Option<Code>,
     pub blocks: Range<usize>,
-    /// For each output of one bit, the instances in which it is high. The host reads these often.
-    pub highs: Vec<Option<u64>>,
+    /// For each output, the instances in which it is high, if it has one bit. The host reads these often.
+    pub highs: Vec<Vec<u64>>,
     /// For each input, whether the host drives it.
     pub is_external: Vec<bool>,
     /// Each register's value at power-on, and whether a reset brings that back.
@@ -33,11 +33,12 @@ impl Kind {
     ) -> Self {
         let (part, exported) = (&parts[index], exported_bits(parts, index));
         let (program, reset_input) = part.with_reset_input(|part| compile(part, &exported, width));
+        let words = part.count.div_ceil(u64::BITS) as usize;
         let blocks = (part.count as usize).div_ceil(width * LANES_IN_A_WORD);
         Self {
             count: part.count,
             highs: (program.signals[1].iter())
-                .map(|output| (output.width == 1).then_some(0))
+                .map(|output| vec![0; if output.width == 1 { words } else { 0 }])
                 .collect(),
             code: target.and_then(|target| Code::new(&program.tape, target)),
             program,

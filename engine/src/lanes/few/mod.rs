@@ -25,9 +25,6 @@ use ocube_netlist::{Driver, KindId, Place, RamId, SignalId};
 use std::ops::Range;
 use wires::Exports;
 
-/// So one word holds a bit of each.
-pub(super) const MOST_INSTANCES: u32 = u64::BITS;
-
 pub(super) struct Few {
     instructions: InstructionSet,
     /// The 64-bit words in a row of any kind: 2 or 4.
@@ -43,9 +40,7 @@ pub(super) struct Few {
 }
 
 impl Few {
-    /// No kind has more than [`MOST_INSTANCES`].
     pub fn new(parts: &[Part], instructions: InstructionSet) -> Self {
-        assert!(parts.iter().all(|part| part.count <= MOST_INSTANCES));
         let target = instructions.target().map(Target::for_words);
         let is_narrow = parts
             .iter()
@@ -235,13 +230,14 @@ impl Engine for Few {
     #[inline]
     fn read_all(&self, output: SignalId, bits: &mut [u64]) {
         let highs = match output.place {
-            Place::Output(index) => self.kinds[output.kind.0].highs[index],
-            _ => None,
+            Place::Output(index) => &self.kinds[output.kind.0].highs[index][..],
+            _ => &[],
         };
-        let [bits] = bits else {
-            panic!("one word holds all the instances")
-        };
-        *bits = highs.expect("it is an output of one bit");
+        match (bits, highs) {
+            // A call of `memcpy` would cost more than all the rest.
+            ([bits], [highs]) => *bits = *highs,
+            (bits, highs) => bits.copy_from_slice(highs),
+        }
     }
 
     fn read_ram(&self, ram: RamId, instance: u32, address: u32) -> u32 {

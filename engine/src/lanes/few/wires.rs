@@ -96,11 +96,13 @@ impl Exports {
                 let own = &mut blocks[self.block];
                 let lanes = own.nonzero::<WIDTH>(*flag);
                 own.lower::<WIDTH>(*flag);
-                if let Some(highs) = &mut kinds[self.kind].highs[*output] {
-                    let others =
-                        !(u64::from(mask((WIDTH * LANES_IN_A_WORD) as u32)) << self.first_instance);
-                    *highs =
-                        *highs & others | own.nonzero::<WIDTH>(signal.row) << self.first_instance;
+                let (word, shift) = (
+                    self.first_instance / u64::BITS,
+                    self.first_instance % u64::BITS,
+                );
+                if let Some(highs) = kinds[self.kind].highs[*output].get_mut(word as usize) {
+                    let others = !(u64::from(mask((WIDTH * LANES_IN_A_WORD) as u32)) << shift);
+                    *highs = *highs & others | own.nonzero::<WIDTH>(signal.row) << shift;
                 }
                 for lane in Ones(lanes) {
                     let value = blocks[self.block].get(signal, lane);

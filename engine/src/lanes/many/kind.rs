@@ -1,4 +1,4 @@
-//! A kind of block, compiled, and how its instances are divided into blocks.
+//! A kind, compiled, and how its instances are divided into blocks of lanes.
 
 use super::checked::Checked;
 use super::compile::compile;

@@ -5,7 +5,6 @@
 
 mod block;
 mod checked;
-
 mod compile;
 mod kind;
 mod list;

@@ -4,7 +4,7 @@ mod coasting;
 pub(super) mod netlists;
 mod plain;
 
-use super::few::{Few, MOST_INSTANCES};
+use super::few::Few;
 use super::many::Many;
 use super::{InstructionSet, Part};
 use crate::Engine;
@@ -34,7 +34,7 @@ fn engines(kinds: &[RandomKind], random: &mut Rng) -> Engines {
                 Box::new(many),
             ));
         }
-        if kinds.iter().all(|kind| kind.count <= MOST_INSTANCES) {
+        if kinds.iter().all(|kind| kind.count <= 128) {
             engines.push((
                 format!("words, {}", set.name()),
                 Box::new(Few::new(&parts, set)),

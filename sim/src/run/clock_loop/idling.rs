@@ -15,6 +15,9 @@ use std::ops::Range;
 /// The engine is asked once in so many cycles whether only counters move.
 const COASTING_PERIOD: u64 = 8;
 
+/// The host returns after so many edges in any case, to tell of its progress.
+const MOST_EDGES: u32 = 4096;
+
 /// Watches the outputs by which the host would learn that it has something to do.
 pub(super) struct Lookout {
     /// Each with its words in a sample.
@@ -85,21 +88,24 @@ impl Run<'_> {
             return Ok(engine.clock()?);
         }
         lookout.begin(engine);
-        loop {
+        for edges in 1.. {
             let may_coast =
                 is_empty && self.cycle.is_multiple_of(COASTING_PERIOD) && self.is_settled();
-            match if may_coast {
+            let coasted = if may_coast {
                 engine.coast(until - self.cycle)
             } else {
                 0
-            } {
-                // An engine that cannot coast is left to the host's jump.
-                0 if may_coast && engine.is_quiescent() == Some(true) => return Ok(engine.clock()?),
-                0 => engine.clock()?,
-                edges => self.cycle += edges - 1,
+            };
+            if coasted > 0 {
+                self.cycle += coasted - 1;
+            } else {
+                engine.clock()?;
             }
-            if until <= self.cycle + 1 || lookout.sees_a_change(engine) {
-                return Ok(());
+            // An engine that cannot coast is left to the host's jump.
+            let can_jump = may_coast && coasted == 0 && engine.is_quiescent() == Some(true);
+            let is_due = until <= self.cycle + 1 || edges == MOST_EDGES;
+            if is_due || can_jump || lookout.sees_a_change(engine) {
+                break;
             }
             self.count_activity();
             self.cycle += 1;
@@ -107,6 +113,7 @@ impl Run<'_> {
                 self.watchdog.quiet_since = self.cycle;
             }
         }
+        Ok(())
     }
 
     /// The first cycle that needs the host, even if no output changes.

@@ -2,7 +2,7 @@
 
 use super::designs::{INPUT_WORDS, RandomDesign};
 use super::harness::{Harness, folder_of, request};
-use ocube_engine::{Engine, InstructionSet, Lanes, RESET_EDGES};
+use ocube_engine::{InstructionSet, Lanes, RESET_EDGES};
 use ocube_gen::yosys;
 use ocube_netlist::yosys::{STUB, script};
 use ocube_testbenches::Folder;
