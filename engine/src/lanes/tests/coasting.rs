@@ -2,18 +2,23 @@
 
 use super::netlists;
 use super::plain::Plain;
-use super::{compare_rams, compare_signals, disturb, engines};
+use super::{Engines, Few, InstructionSet, Many, compare_rams, compare_signals, disturb, parts};
 use fastrand::Rng;
 
 #[test]
 fn coasting_agrees_with_a_plain_interpreter_on_random_counters() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap());
+    // Few netlists ever coast, so a short run would try too little.
+    let asked = std::env::var("PROPTEST_CASES").map_or(0, |cases| cases.parse().unwrap());
+    let cases = u64::max(asked, 2000);
     let (mut coasts, mut cut_short) = (0, 0);
     for seed in 0..cases {
         let random = &mut Rng::with_seed(seed);
         let kinds = netlists::counters(random);
-        let mut all = engines(&kinds, random);
-        let mut engines = vec![all.swap_remove(random.usize(..all.len()))];
+        let (parts, set) = (parts(&kinds), InstructionSet::offered()[0]);
+        let mut engines: Engines = vec![match random.bool() {
+            true => ("words".into(), Box::new(Few::new(&parts, set))),
+            false => ("bits".into(), Box::new(Many::new(&parts, set))),
+        }];
         let mut plain = Plain::new(&kinds);
         for round in 0..150 {
             if round % 50 == 0 {
