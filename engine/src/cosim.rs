@@ -1,8 +1,9 @@
 //! Clocks the lane engine and Verilator together.
 
 use crate::verilator::Verilator;
-use crate::{Engine, Error, InstructionSet, Lanes};
+use crate::{Engine, EngineKind, Error};
 use ocube_netlist::{Design, Place, RamId, SignalId};
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 /// An engine that compares every output of every instance, at power-on and after every edge, and
@@ -23,7 +24,7 @@ impl Cosim {
         let signals = design.kinds().flat_map(|(kind, _)| design.signals(kind));
         let mut cosim = Self {
             design: design.clone(),
-            lanes: Lanes::fastest_for(design).start(design, InstructionSet::chosen()?, 1),
+            lanes: EngineKind::Lanes.start_on(design, NonZeroUsize::MIN)?,
             verilator: Verilator::new(design, verilog)?,
             outputs: (signals.filter(|signal| matches!(signal.place, Place::Output(_)))).collect(),
             cycle: 0,

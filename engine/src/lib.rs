@@ -132,7 +132,8 @@ impl EngineKind {
         let threads = std::thread::available_parallelism().map_or(1, |all| all.min(threads).get());
         Ok(match self {
             Self::Lanes => {
-                Lanes::fastest_for(design).start(design, InstructionSet::chosen()?, threads)
+                let set = InstructionSet::chosen()?;
+                Lanes::fastest_for(design, set).start(design, set, threads)
             }
             Self::RustHdl if design.has_foreign() => return Err(Error::NoRust),
             Self::RustHdl => Box::new(reference::Reference::new(design)),

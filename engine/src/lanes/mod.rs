@@ -6,6 +6,7 @@
 mod counters;
 mod few;
 mod instructions;
+mod interpreter;
 mod many;
 mod memory;
 mod native;
@@ -37,8 +38,10 @@ pub enum Lanes {
 }
 
 impl Lanes {
-    pub fn fastest_for(design: &Design) -> Self {
-        match design.kinds().all(|(_, kind)| kind.count <= FEW) {
+    /// Words gain nothing if they are interpreted.
+    pub fn fastest_for(design: &Design, instructions: InstructionSet) -> Self {
+        let are_few = design.kinds().all(|(_, kind)| kind.count <= FEW);
+        match are_few && instructions.target().is_some() {
             true => Self::Few,
             false => Self::Many,
         }

@@ -1,7 +1,6 @@
-//! The logic of a kind as a list of steps, and the portable way to run them.
+//! The logic of a kind as a list of steps.
 
 use super::operation::Operation;
-use bytemuck::{cast_slice, cast_slice_mut};
 
 /// One bit or one word of every instance in a block. It is the index of its first 64-bit word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,24 +55,6 @@ pub(super) struct Tape {
     pub width: usize,
 }
 
-/// For each table, which products of its inputs it is the exclusive-or of. So every step is the
-/// same few operations, and there is no branch to mispredict.
-static PRODUCTS: [[u64; 8]; 256] = {
-    let (mut products, mut table) = ([[0; 8]; 256], 0);
-    while table < 256 {
-        let mut terms = table ^ (table & 0x55) << 1;
-        terms ^= (terms & 0x33) << 2;
-        terms ^= (terms & 0x0f) << 4;
-        let mut term = 0;
-        while term < 8 {
-            products[table][term] = 0u64.wrapping_sub((terms >> term & 1) as u64);
-            term += 1;
-        }
-        table += 1;
-    }
-    products
-};
-
 /// Runs `$body` with `$name` as a constant that is the tape's width.
 macro_rules! with_width {
     ($tape:expr, $name:ident => $body:expr) => {
@@ -121,37 +102,6 @@ impl Tape {
                 "{row:?} is not a row of a block that ends at {:?}",
                 self.end
             );
-        }
-    }
-
-    /// `WIDTH` is the tape's own.
-    pub fn interpret<const WIDTH: usize>(&self, stage: usize, block: &mut [u64]) {
-        let rows = block.as_chunks_mut::<WIDTH>().0;
-        for section in &self.stages[stage] {
-            let is_low = |guard: Row| {
-                let [guard, ones] = [guard, Row::ones(WIDTH)].map(|row| rows[row.index() / WIDTH]);
-                (0..WIDTH).all(|word| guard[word] & ones[word] == 0)
-            };
-            if section.guard.is_some_and(is_low) {
-                continue;
-            }
-            for step in &section.steps {
-                let [a, b, c] = step.inputs.map(|row| rows[row.index() / WIDTH]);
-                let to = &mut rows[step.to.index() / WIDTH];
-                let Operation::Gate(table) = step.operation else {
-                    let [a, b, c]: [&[u32]; 3] = [&a, &b, &c].map(|row| cast_slice(row));
-                    for (lane, to) in cast_slice_mut(to).iter_mut().enumerate() {
-                        *to = step.operation.apply([a[lane], b[lane], c[lane]]);
-                    }
-                    continue;
-                };
-                let has = &PRODUCTS[usize::from(table)];
-                *to = std::array::from_fn(|word| {
-                    let with_c = |term: usize| has[term] ^ has[term + 1] & c[word];
-                    let with_b = |term: usize| with_c(term) ^ with_c(term + 2) & b[word];
-                    with_b(0) ^ with_b(4) & a[word]
-                });
-            }
         }
     }
 }

@@ -44,7 +44,9 @@ impl Contender {
 
     fn start(&self, design: &Design) -> Box<dyn Engine> {
         match *self {
-            Self::Lanes { set, threads } => Lanes::fastest_for(design).start(design, set, threads),
+            Self::Lanes { set, threads } => {
+                Lanes::fastest_for(design, set).start(design, set, threads)
+            }
             Self::Verilator => {
                 (EngineKind::Verilator.start(design)).unwrap_or_else(|error| panic!("{error}"))
             }

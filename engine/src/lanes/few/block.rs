@@ -3,6 +3,7 @@
 use super::program::{Access, Program, Signal};
 use super::terms::in_lane;
 use crate::Ones;
+use crate::lanes::interpreter::run_words;
 use crate::lanes::memory::Memory;
 use crate::lanes::native::Code;
 use crate::lanes::tape::Row;
@@ -122,7 +123,7 @@ impl Block {
         match code {
             _ if program.tape.stages[stage].is_empty() => {}
             Some(code) => code.run(stage, &mut self.rows),
-            None => program.tape.interpret::<WIDTH>(stage, &mut self.rows),
+            None => run_words::<WIDTH>(&program.tape, stage, &mut self.rows),
         }
     }
 

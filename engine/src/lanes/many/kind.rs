@@ -3,6 +3,7 @@
 use super::checked::Checked;
 use super::compile::compile;
 use super::planes::GROUP;
+use crate::lanes::interpreter::run_gates;
 use crate::lanes::native::{Code, Target};
 
 use super::state::{MOST_GROUPS, State};
@@ -92,7 +93,7 @@ impl Kind {
     pub fn run_gates<const WIDTH: usize>(&self, stage: usize, state: &mut State) {
         match &self.code {
             Some(code) => code.run(stage, &mut state.rows),
-            None => self.program.tape.interpret::<WIDTH>(stage, &mut state.rows),
+            None => run_gates::<WIDTH>(&self.program.tape, stage, &mut state.rows),
         }
     }
 

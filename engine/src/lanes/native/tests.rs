@@ -1,5 +1,6 @@
 use super::Code;
 use crate::lanes::InstructionSet;
+use crate::lanes::interpreter::run_gates;
 use crate::lanes::operation::Operation;
 use crate::lanes::tape::{Row, Section, Step, Tape, with_width};
 use fastrand::Rng;
@@ -48,7 +49,7 @@ fn native_code_agrees_with_the_interpreter_on_a_block_of_many_rows() {
             native[width..2 * width].fill(u64::MAX);
             let mut interpreted = native.clone();
             code.run(0, &mut native);
-            with_width!(tape, WIDTH => tape.interpret::<WIDTH>(0, &mut interpreted));
+            with_width!(tape, WIDTH => run_gates::<WIDTH>(&tape, 0, &mut interpreted));
             assert!(
                 native[..end.index()] == interpreted[..end.index()],
                 "rows of {width} words"
