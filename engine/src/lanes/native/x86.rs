@@ -188,7 +188,9 @@ impl Encoder for X86 {
         let ones = Operand::Memory(Row::ones(self.width));
         match self.is_avx512 {
             true => {
-                self.instruction(TEST_INTO_MASK, 1, 0, ones);
+                // From memory, its displacement would be scaled by a whole vector.
+                self.load(1, ones);
+                self.instruction(TEST_INTO_MASK, 1, 0, Operand::Register(1));
                 // kortestw k1, k1
                 self.bytes.extend([0xc5, 0xf8, 0x98, 0xc9]);
             }
