@@ -37,14 +37,14 @@ test-latest: | micromamba tools
 micromamba:
 	@command -v micromamba >/dev/null || { echo "make test-latest needs micromamba; install it, and run make again" >&2; exit 1; }
 
-# The engine's own tests on 64-bit Arm, under emulation.
+# The engine's own tests on 64-bit Arm, under emulation. That of coasting would take many minutes.
 ARM := aarch64-unknown-linux-gnu
 test-arm: NEEDS = qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu
 test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER = aarch64-linux-gnu-gcc
 test-arm: export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER = qemu-aarch64 -L /usr/aarch64-linux-gnu
 test-arm: packages
 	rustup target add $(ARM)
-	PROPTEST_CASES=40 cargo test --locked --target $(ARM) -p ocube-engine --lib
+	PROPTEST_CASES=40 cargo test --locked --target $(ARM) -p ocube-engine --lib -- --skip coasting
 
 OTHER_PLATFORMS := aarch64-apple-darwin x86_64-pc-windows-msvc
 check-platforms:
