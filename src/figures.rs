@@ -72,6 +72,12 @@ pub const OF_REPORTS: &[(Figure, Reading)] = &[
     (Figure::new("computing_pct", "Cores computing", "%"), |it| share_of_cores(it, |time| time.computing_cycles)),
     (Figure::new("waiting_pct", "Cores waiting", "%"), |it| share_of_cores(it, |time| time.waiting_cycles)),
     (Figure::new("sleeping_pct", "Cores sleeping", "%"), |it| share_of_cores(it, |time| time.sleeping_cycles)),
+    (Figure::new("bit_errors", "Bit errors", ""), |it| Some(it.faults.as_ref()?.bit_errors as f64)),
+    (Figure::new("bad_cells", "Bad cells", ""), |it| Some(it.faults.as_ref()?.bad_cells as f64)),
+    (Figure::new("replays", "Cells sent again", ""), |it| Some(it.faults.as_ref()?.replays as f64)),
+    (Figure::new("dead_links", "Dead links", ""), |it| Some(it.faults.as_ref()?.dead_links as f64)),
+    (Figure::new("unreachable", "Unreachable", "messages"), |it| Some(it.faults.as_ref()?.unreachable as f64)),
+    (Figure::new("lost", "Lost in dead routers", "messages"), |it| Some(it.faults.as_ref()?.lost as f64)),
 ];
 
 /// What a study adds with `saturation`.

@@ -2,6 +2,7 @@
 
 use crate::boards::Board;
 use crate::by_hand::Kit;
+use crate::cabling;
 use crate::config::Config;
 use crate::failure::explain_tool;
 use crate::files::directory::Claim;
@@ -65,7 +66,12 @@ impl Sources {
                  hardware, fill the memory with `$readmemh` in the module, or by messages";
             (sources.warnings).push(Diagnostic::bad_input(title).help(help));
         }
-        if !machine.soc_ports().is_empty() {
+        if !machine.soc_ports().is_empty() && machine.plan().fabric().protection().needs_host() {
+            let title = "no top module for an SoC is written, and no bench, since the machine has faults or spares";
+            let help =
+                format!("`{top}` has the nodes' ports, and those for injection and the manager");
+            (sources.warnings).push(Diagnostic::bad_input(title).help(help));
+        } else if !machine.soc_ports().is_empty() {
             let has_bridges = config.settings.has_effect(&axi::keys::DATA_BITS);
             let axi = has_bridges.then(|| axi::keys::read(&config.settings));
             sources.wrap_for_soc(machine, axi.transpose()?.as_ref(), prefix, bench.is_empty());
@@ -85,11 +91,26 @@ impl Sources {
 
     /// Every kind of block in the network, and the tables of how they are joined.
     pub(crate) fn of_network(config: &Config, machine: &Machine, prefix: &str) -> Result<Self> {
+        if machine.probes().link_ends.is_some() {
+            let title = "`--node-only` has no tables for the ends of reliable or noisy links";
+            return Err(Diagnostic::bad_input(title)
+                .help("leave it out for the whole machine, or use `--boards` to split that"));
+        }
         let kit = Kit::new(machine, prefix)?;
         let mut sources = Self::new(config, kit.top, kit.files);
         sources.warnings.extend(kit.warning);
         sources.add_core(&format!("{prefix}_network"), false);
         Ok(sources)
+    }
+
+    /// The machine divided among `boards`, each in a folder, with their cables and a bench.
+    pub(crate) fn of_boards(
+        config: &Config,
+        boards: &[&'static Board],
+        prefix: &str,
+    ) -> Result<Self> {
+        let files = cabling::files(config, boards, prefix)?;
+        Ok(Self::new(config, format!("{prefix}_0_board"), files))
     }
 
     /// The router of one node.
@@ -110,7 +131,13 @@ impl Sources {
         machine: &Machine,
         prefix: &str,
     ) -> Result<()> {
-        let project = Project::new(board, pins, machine.design(), &self.files, prefix)?;
+        if machine.plan().fabric().protection().needs_host() {
+            let title = "a board has no manager, and nothing to inject faults";
+            return Err(Diagnostic::bad_input(title).help(
+                "leave out `faults` and `network.spares`; `network.reliable` needs neither",
+            ));
+        }
+        let project = Project::new(board, (pins, None), machine.design(), &self.files, prefix)?;
         self.warnings.extend(project.warning);
         self.files.extend(project.files);
         (self.top, self.steps) = (project.top, Some(project.steps));

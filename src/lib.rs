@@ -19,6 +19,7 @@ mod area;
 pub mod bindings;
 mod boards;
 mod by_hand;
+mod cabling;
 pub mod command;
 mod config;
 mod failure;

@@ -252,6 +252,15 @@ fn kind(kind: &Kind) -> Value {
         Kind::Edges => {
             json!({"type": "array", "items": {"type": "array", "items": whole, "minItems": 2, "maxItems": 4}})
         }
+        Kind::Records(fields) => {
+            let properties: Value = fields
+                .iter()
+                .map(|(name, it)| (*name, self::kind(it)))
+                .collect();
+            let record = json!({"type": "object", "properties": properties, "required": [fields[0].0], "additionalProperties": false});
+            let entry = json!({"anyOf": [record, self::kind(&fields[0].1)]});
+            json!({"anyOf": [entry, {"type": "array", "items": entry}]})
+        }
         Kind::Files => one_or_more(json!({"type": "string"})),
         Kind::NamedTexts | Kind::NamedPaths => {
             json!({"type": ["object", "null"], "additionalProperties": entry()})

@@ -21,6 +21,7 @@ pub mod names;
 mod paths;
 #[doc(hidden)]
 pub mod quantity;
+
 mod settings;
 #[doc(hidden)]
 pub mod spelling;
@@ -45,5 +46,5 @@ pub use {
     keys::{Keys, Need},
     named::Named,
     text::{one_of, quoted},
-    value::{Value, refusal},
+    value::{Record, Value, refusal},
 };

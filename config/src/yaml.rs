@@ -47,7 +47,12 @@ impl Node {
                 let items: Vec<_> = items.iter().map(Self::text).collect();
                 format!("[{}]", items.join(", "))
             }
-            Content::Map(_) => "{...}".into(),
+            Content::Map(entries) => {
+                let entries = entries
+                    .iter()
+                    .map(|it| format!("{}: {}", it.key, it.value.text()));
+                format!("{{{}}}", Vec::from_iter(entries).join(", "))
+            }
         }
     }
 }

@@ -18,6 +18,6 @@ pub use edited::{Changes, read_changes};
 pub use error::Error;
 pub use verilog::{DEFAULT_PREFIX, File, Verilog};
 #[doc(hidden)]
-pub use verilog::{GENERATED, INSTANCE, LoneBlock, instance_paths, top_module};
+pub use verilog::{GENERATED, INSTANCE, LoneBlock, instance_paths, port_name, top_module};
 #[doc(hidden)]
 pub use {cache::Cache, tool::Tool};

@@ -77,8 +77,9 @@ pub(crate) fn analyse(
                 &requests(fabric, &walker, threads, progress)?,
             );
             let escapes = fabric.relation.escape_channels();
-            let is_escape =
-                |graph: &Dependencies, vertex: NodeIndex| graph[vertex].1.virtual_channel < escapes;
+            let is_escape = |graph: &Dependencies, vertex: NodeIndex| {
+                fabric.is_escape(graph[vertex].1.virtual_channel)
+            };
             // A worm that leaves the escape channels still holds them, so then all channels count.
             let leaves = |edge: &petgraph::graph::Edge<()>| {
                 is_escape(&graph, edge.source()) && !is_escape(&graph, edge.target())

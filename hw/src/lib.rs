@@ -15,6 +15,7 @@ mod board;
 pub mod cells;
 mod check;
 mod error;
+mod faults;
 mod flow_control;
 pub mod keys;
 mod machine;
@@ -33,6 +34,7 @@ mod topology;
 pub use board::BoardIo;
 pub use check::{Analysis, Dependency, Verdict};
 pub use error::{Error, require};
+pub use faults::{DeadLink, Death, Faults};
 pub use flow_control::{Blocking, Switching};
 pub use machine::Machine;
 pub use network::{Network, NodeKind};
@@ -69,6 +71,15 @@ pub use topology::MAX_TABLE_NODES;
 pub use topology::{
     EAST, End, Graph, NORTH, OwnLink, SOUTH, Step, Terminals, Topology, TopologyPart, WEST,
 };
+
+/// What a host needs in order to inject faults, and to be the manager.
+#[doc(hidden)]
+pub mod survival {
+    pub use crate::faults::{
+        Attachment, Cable, CellFormat, LinkEnds, Outages, ServicePorts, Status, keys,
+    };
+    pub use crate::routing::{BAD_CELLS_TO_GO_DOWN, Detours, DownLinks, Protection};
+}
 
 /// The parts that `ocube` lists, and those of their keys that are read outside their folders.
 #[doc(hidden)]

@@ -161,6 +161,12 @@ impl Machine {
         crate::error::probe(self.design(), kind, path)
     }
 
+    /// The cycles for which a link is busy with what [`Probes::links`] shows in one.
+    #[doc(hidden)]
+    pub fn link_slowness(&self, router: u32, link: u32) -> u32 {
+        self.plan().fabric().slowness(router, link) * self.probes().phits_at_once
+    }
+
     /// The bits of `tuser`, above the tag, that number a packet.
     #[doc(hidden)]
     pub fn number_bits(&self) -> u32 {

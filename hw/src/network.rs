@@ -7,8 +7,8 @@ use crate::routers::circuit::Circuit;
 use crate::routers::output_queued::OutputQueued;
 use crate::soc::StreamPorts;
 use crate::{
-    Collector, Contract, Generator, Node, OwnLink, Priority, Processor, Router, Routing, Shared,
-    Switching, Terminals, Topology, VerilogNodes,
+    Collector, Contract, Faults, Generator, Node, OwnLink, Priority, Processor, Router, Routing,
+    Shared, Switching, Terminals, Topology, VerilogNodes,
 };
 use std::sync::Arc;
 
@@ -70,6 +70,13 @@ pub struct Network {
     pub virtual_channels: Option<u32>,
     /// 2 adds a port and channels for replies, which requests cannot block.
     pub classes: u32,
+    /// Links between routers survive bit errors: packets by a CRC and replay, and circuits by a code.
+    pub reliable: bool,
+    /// The flits in a cell of a reliable link, under wormhole switching.
+    pub cell_flits: u32,
+    /// Further virtual channels, on which packets go round dead links. Each outage takes one.
+    pub spares: u32,
+    pub faults: Faults,
     /// `None` builds no signal tree.
     pub collector: Option<Collector>,
     pub node: NodeKind,
@@ -99,6 +106,10 @@ impl Default for Network {
             source_queue: 0,
             virtual_channels: None,
             classes: 1,
+            reliable: false,
+            cell_flits: 4,
+            spares: 0,
+            faults: Faults::default(),
             collector: None,
             node: NodeKind::Port,
             ports: None,
@@ -143,6 +154,7 @@ impl Network {
             (None, Switching::Circuit) => Arc::new(Circuit {
                 priority: self.priority,
                 source_queue: self.source_queue,
+                has_link_ends: self.reliable || self.faults.bit_error_rate > 0.0,
             }),
             (None, _) => Arc::new(self.output_queued()),
         }

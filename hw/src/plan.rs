@@ -1,8 +1,9 @@
 //! A network whose parameters have been checked, with the parts that they name.
 
 use crate::error::{require, within};
+use crate::faults::{self, Outages, ServicePorts};
 use crate::packet::{ADDRESS_BITS, WORD_BITS};
-use crate::routing::{Carriage, Links};
+use crate::routing::{Carriage, Links, Protection};
 use crate::{Analysis, Channel, Contract, Error, Fabric, Graph, Network, Node, Router, Site};
 use ocube_netlist::Edits;
 use std::num::NonZeroUsize;
@@ -15,6 +16,9 @@ const MAX_FLIT_BITS: u32 = 512;
 pub struct Plan {
     network: Network,
     fabric: Fabric,
+    /// The same, with the routes that go round its faults. No hardware is built from it.
+    degraded: Fabric,
+    outages: Arc<Outages>,
     contract: Contract,
     router: Arc<dyn Router>,
     node: Arc<dyn Node>,
@@ -59,6 +63,7 @@ impl Network {
             own: self.own_links.clone(),
             classes: self.classes,
             virtual_channels: self.virtual_channels,
+            protection: self.protection(&contract)?,
         };
         let fabric = Fabric::new(
             (&self.topology, self.nodes, &self.terminals),
@@ -70,8 +75,12 @@ impl Network {
             },
         )?;
         router.validate(&fabric)?;
+        ServicePorts::validate(&fabric)?;
+        let outages = Outages::new(&self.faults, &fabric)?;
         let plan = Plan {
             network: self.clone(),
+            degraded: fabric.through(outages.stages(&fabric)),
+            outages: Arc::new(outages),
             fabric,
             contract,
             router,
@@ -81,13 +90,36 @@ impl Network {
         plan.node.validate(&plan.site())?;
         Ok(plan)
     }
+
+    fn protection(&self, contract: &Contract) -> Result<Protection, Error> {
+        let asked = Protection {
+            is_reliable: self.reliable,
+            spares: self.spares,
+            cell_payload: self.cell_flits,
+            ..Protection::default()
+        };
+        let protection = faults::protection(
+            asked,
+            (&self.faults, self.nodes),
+            contract.blocking,
+            [contract.unit_words(), contract.phits_per_word()],
+        )?;
+        let key = if self.reliable {
+            "reliable"
+        } else {
+            "faults.bit_error_rate"
+        };
+        let is_covered = !protection.has_ends() || self.chosen_router().has_link_ends();
+        require(is_covered, key, "set", "left out with a router of your own")?;
+        Ok(protection)
+    }
 }
 
 impl Plan {
     /// Looks for a cycle among the dependencies of the channels. Its time grows with the square of
-    /// the number of nodes. It fails if the relation can leave a packet with nowhere to go.
+    /// the number of nodes. It covers the routes before, between and after the faults. It fails if the relation can leave a packet with nowhere to go.
     pub fn check(&self) -> Result<Analysis, Error> {
-        crate::check::analyse(&self.fabric, NonZeroUsize::MAX, &|_| {})
+        crate::check::analyse(&self.degraded, NonZeroUsize::MAX, &|_| {})
     }
 
     /// As [`Self::check`], on at most `threads`, with calls that give the share of the work done.
@@ -97,7 +129,7 @@ impl Plan {
         threads: NonZeroUsize,
         progress: &(dyn Fn(f64) + Sync),
     ) -> Result<Analysis, Error> {
-        crate::check::analyse(&self.fabric, threads, progress)
+        crate::check::analyse(&self.degraded, threads, progress)
     }
 
     /// The same network, whose machine has these blocks in place of its own.
@@ -107,6 +139,14 @@ impl Plan {
             edits,
             ..self.clone()
         }
+    }
+
+    /// The same plan, with its faults drawn from another seed.
+    #[doc(hidden)]
+    pub fn with_fault_seed(&self, seed: u64) -> Result<Self, Error> {
+        let mut network = self.network.clone();
+        network.faults.seed = seed;
+        Ok(network.plan()?.with_edits(self.edits.clone()))
     }
 
     pub fn network(&self) -> &Network {
@@ -133,9 +173,14 @@ impl Plan {
         &*self.node
     }
 
-    /// The number on each link, for each class.
+    #[doc(hidden)]
+    pub fn outages(&self) -> &Outages {
+        &self.outages
+    }
+
+    /// The number on each link, for each class, without any spares.
     pub fn virtual_channels(&self) -> u32 {
-        self.fabric.virtual_channels()
+        self.fabric.native_channels()
     }
 
     /// The fewest with which the routing works as it is meant to.
@@ -155,7 +200,7 @@ impl Plan {
             input.map(|it| self.fabric.grouped(it)),
             self.fabric.grouped(output),
         );
-        let allowed = self.fabric.allowed(router, destination, input);
+        let allowed = self.degraded.allowed(router, destination, input);
         allowed.iter().any(|channel| channel == output)
     }
 

@@ -1,6 +1,6 @@
 //! A router as a machine's file names it.
 
-use crate::routers::circuit::{self, Circuit};
+use crate::routers::circuit;
 use crate::routers::input_queued;
 use crate::routers::output_queued::{self, OutputQueued};
 use crate::{Network, Router, Switching};
@@ -81,10 +81,7 @@ pub static CIRCUIT: RouterPart = RouterPart {
     settle: circuit::keys::settle,
     make: Make::Fields(|settings, network| {
         network.switching = Switching::Circuit;
-        Circuit {
-            priority: network.priority,
-            source_queue: network.source_queue,
-        } = circuit::keys::read(settings);
+        (network.priority, network.source_queue) = circuit::keys::read(settings);
     }),
 };
 

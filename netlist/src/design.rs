@@ -120,6 +120,8 @@ impl Kind {
 pub struct Design {
     pub(crate) kinds: Vec<Kind>,
     pub(crate) edits: Edits,
+    /// The ports that [`Self::keep_only_ports`] leaves in any case.
+    pub(crate) kept_ports: Vec<(KindId, String)>,
 }
 
 impl Design {
@@ -244,7 +246,13 @@ impl Design {
 
     /// Of the ports of the machine, leaves only those that `keep` names. The other inputs see zero.
     pub fn keep_only_ports(&mut self, keep: impl Fn(&str) -> bool) {
-        for kind in &mut self.kinds {
+        for (index, kind) in self.kinds.iter_mut().enumerate() {
+            let is_kept = |name: &str| {
+                self.kept_ports
+                    .iter()
+                    .any(|it| it.0.0 == index && it.1 == name)
+            };
+            let keep = |name: &str| keep(name) || is_kept(name);
             for (driver, input) in kind.drivers.iter_mut().zip(&kind.flat.inputs) {
                 if matches!(driver, Driver::External) && !keep(&input.name) {
                     *driver = Driver::Wires(Vec::new());
@@ -254,6 +262,12 @@ impl Design {
                 *internal |= !keep(&output.name);
             }
         }
+    }
+
+    /// Spares a port from every later [`Self::keep_only_ports`].
+    #[doc(hidden)]
+    pub fn always_keep_port(&mut self, kind: KindId, port: &str) {
+        self.kept_ports.push((kind, port.into()));
     }
 
     /// The port or register at `path`, such as `queue_0.credits`, unless it was optimised away.

@@ -57,8 +57,10 @@ impl Design {
     /// An empty design, in which kinds take their edited form as they are added.
     #[doc(hidden)]
     pub fn with_edits(edits: Edits) -> Self {
-        let kinds = Vec::new();
-        Self { kinds, edits }
+        Self {
+            edits,
+            ..Self::default()
+        }
     }
 
     #[doc(hidden)]

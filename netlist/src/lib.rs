@@ -18,6 +18,7 @@ pub mod ir;
 mod lower;
 mod model;
 mod optimise;
+mod part;
 mod pins;
 mod preload;
 mod primitives;
@@ -39,6 +40,7 @@ pub use {
     edits::Edits,
     foreign::{Join, Wrapping},
     imported::{Imported, ImportedMemory, ImportedPort, Remark, Sources},
+    part::{Part, Terminal},
     preload::{Image, Preload},
 };
 

@@ -10,6 +10,7 @@ mod draw;
 mod energy;
 mod error;
 mod experiment;
+mod faults;
 mod figure;
 pub mod keys;
 mod measure;
@@ -46,7 +47,7 @@ pub use report::{
     Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, ProcessorTime,
     Report, ScheduledTask, SourceThroughput, StuckQueue, Summary, TaskFigures, TaskPlace,
 };
-pub use report::{Energy, EnergyShare};
+pub use report::{Energy, EnergyShare, FaultFigures};
 #[doc(hidden)]
 pub use run::Progress;
 pub use run::{Stepper, run, run_side_by_side};

@@ -6,6 +6,9 @@ use ocube_hw::Machine;
 /// cycles: the longest silence is a packet's 130 words crossing a switch a few times.
 pub(crate) const STUCK_AFTER: u64 = 1024;
 
+/// Within so many, a reliable link has either got a cell across, or gone down and been routed round.
+const RECOVERY_CELLS: u64 = 512;
+
 /// The cycles that no network exceeds while it holds a message and is getting anywhere.
 #[derive(Clone, Copy)]
 pub(crate) struct Patience {
@@ -22,9 +25,12 @@ impl Patience {
         let hops = u64::from(machine.graph().diameter()) + 8;
         // A flit and then its credit can each be out of sight, in a link.
         let in_links = 2 * u64::from(machine.plan().fabric().longest_link_delay());
+        let cell = u64::from(machine.plan().fabric().protection().cell_cycles);
+        let recovery = RECOVERY_CELLS * cell + u64::from(network.faults.manager_delay);
         Self {
-            silence: STUCK_AFTER + in_links,
+            silence: STUCK_AFTER + in_links + recovery,
             fruitless: 4 * STUCK_AFTER
+                + hops * recovery
                 + 2 * hops * in_links
                 + 8 * hops * hops * u64::from(network.frame_cycles() * shares),
         }

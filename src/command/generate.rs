@@ -9,12 +9,19 @@ use ocube_config::Result;
 use serde_json::json;
 
 pub fn generate(parts: &Parts, arguments: &Gen) -> Result<()> {
-    let config = arguments.design.load(parts, &arguments.common)?;
+    let boards = arguments.boards()?;
+    let config = arguments.load(parts, &boards)?;
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
-    let machine = spinning(BUILDING, || config.build_for_export())?;
+    let (build, prefix) = (
+        || spinning(BUILDING, || config.build_for_export()),
+        &arguments.design.prefix,
+    );
     let sources = match arguments.design.node_only {
-        true => Sources::of_network(&config, &machine, &arguments.design.prefix)?,
-        false => arguments.design.sources(&config, &machine)?,
+        _ if !boards.is_empty() => {
+            spinning(BUILDING, || Sources::of_boards(&config, &boards, prefix))?
+        }
+        true => Sources::of_network(&config, &build()?, prefix)?,
+        false => arguments.design.sources(&config, &build()?)?,
     };
     reporter.warn(sources.warnings.clone());
     sources.write(&arguments.output)?;

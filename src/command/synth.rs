@@ -10,7 +10,7 @@ use crate::fpga::{self, RouterFlow, Workshop, fit};
 use crate::generate::deadlock_warning;
 use crate::report::readable;
 use crate::{Config, Parts, Sources};
-use ocube_config::Result;
+use ocube_config::{Diagnostic, Result};
 use ocube_gen::fpga::{Family, Placement, Size, Step};
 use ocube_hw::Machine;
 use serde_json::json;
@@ -23,6 +23,13 @@ pub fn synth(parts: &Parts, arguments: &Synth) -> Result<()> {
     let mut reporter = Reporter::start(arguments.common.json, &config.warnings);
     let threads = arguments.threads.most();
     let machine = spinning(BUILDING, || config.build_for_export())?;
+    if design.node_only && machine.probes().link_ends.is_some() {
+        let title =
+            "one router's size leaves out the ends of its links, which are blocks of their own";
+        reporter.warn([
+            Diagnostic::bad_input(title).help("compare whole machines, without `--node-only`")
+        ]);
+    }
     if let Some(path) = &arguments.liberty {
         return area(arguments, &config, &machine, path, &mut reporter);
     }

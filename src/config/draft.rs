@@ -1,6 +1,6 @@
 //! A machine whose keys are still being set: a preset or a file, and then whatever overrides it.
 
-use super::{Config, board, experiment, network, ports};
+use super::{Config, board, experiment, faults, network, ports};
 use crate::boards::Board;
 use crate::parts::{PRESETS, Parts};
 use ocube_config::yaml::{self, Content, Node};
@@ -115,6 +115,14 @@ impl Draft {
         ocube_sim::built_in::open_loop(&mut self.settings)
     }
 
+    /// Cables between boards need reliable links.
+    pub(crate) fn with_cables(mut self) -> Result<Self> {
+        let reliable = &ocube_hw::survival::keys::RELIABLE;
+        self.settings.imply(reliable, true)?;
+        self.settings.announce(reliable);
+        Ok(self)
+    }
+
     pub(crate) fn finish_for(self, board: Option<&Board>) -> Result<Config> {
         let Self {
             parts: all,
@@ -125,6 +133,7 @@ impl Draft {
         let parts = all.choose(&mut settings)?;
         board.map_or(Ok(()), |board| board::impose(&mut settings, &all, board))?;
         let mut plan = network::plan(&mut settings, &parts)?;
+        faults::require_survivors(&settings, &parts, &plan)?;
         let experiment = experiment::experiment(&mut settings, &parts, &plan)?;
         if let Some(install) = parts.node.install {
             plan = install(&settings, &plan, &experiment)?;
@@ -133,6 +142,7 @@ impl Draft {
         inputs.extend_from_slice(settings.further_files());
         let mut warnings = settings.warnings(parts.traffic.borrows_file);
         warnings.extend(network::warnings(&settings, &parts, &plan));
+        warnings.extend(faults::warnings(&settings, &plan, &experiment));
         warnings.extend(ports::warnings(&settings, &plan));
         warnings.extend((parts.traffic.warning)(&settings));
         Ok(Config {

@@ -4,6 +4,7 @@ mod board;
 mod draft;
 mod edited;
 mod experiment;
+mod faults;
 pub mod memory;
 mod network;
 mod ports;
@@ -103,13 +104,30 @@ impl Config {
         }
     }
 
-    /// The experiment under another seed, with a plan of its own if the nodes have that built in.
+    /// The experiment under another seed, with a plan of its own if the nodes have that built in or faults are drawn.
     pub(crate) fn with_seed(&self, seed: u64) -> Result<(Option<Plan>, Experiment)> {
         let mut experiment = self.experiment.clone();
         experiment.seed = seed;
-        let plan = (self.parts.node.install)
-            .map(|install| install(&self.settings, &self.plan, &experiment));
-        Ok((plan.transpose()?, experiment))
+        let reseeded = self
+            .plan
+            .network()
+            .faults
+            .is_random()
+            .then(|| self.plan.with_fault_seed(seed));
+        let reseeded = reseeded.transpose().map_err(|error| self.blame(error))?;
+        let plan = (self.parts.node.install).map(|install| {
+            install(
+                &self.settings,
+                reseeded.as_ref().unwrap_or(&self.plan),
+                &experiment,
+            )
+        });
+        Ok((plan.transpose()?.or(reseeded), experiment))
+    }
+
+    /// Another seed would give another run.
+    pub(crate) fn has_seed(&self) -> bool {
+        self.experiment.has_seed() || self.plan.network().faults.is_random()
     }
 
     /// Explains an error that the plan gives only when more is asked of it.

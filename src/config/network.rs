@@ -1,10 +1,12 @@
 //! Turns the `network` keys into a plan, or points at the value to blame.
 
+use super::faults;
 use crate::parts::Chosen;
 use ocube_config::quantity::{BIT_RATE, FREQUENCY};
 use ocube_config::{Diagnostic, Edge, Result, Settings};
 use ocube_hw::built_in::{key_of_edges, own_links, terminals};
 use ocube_hw::packet::WORD_BITS;
+use ocube_hw::survival::keys::{CELL_FLITS, RELIABLE};
 use ocube_hw::{Collector, Error, Network, Plan, Routing, keys, soc};
 use ocube_sim::clock;
 use std::ops::RangeInclusive;
@@ -25,30 +27,36 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     network.link_width = settings.count(&keys::LINK_WIDTH);
     network.virtual_channels = settings.count_unless_auto(&keys::VIRTUAL_CHANNELS);
     network.classes = settings.count(&keys::CLASSES);
+    network.reliable = settings.flag(&RELIABLE);
+    network.cell_flits = settings.count(&CELL_FLITS);
     network.routing = (parts.routing.make)(settings, &network.topology)?;
     parts.router.put_in(&mut network, settings)?;
     network.node = (parts.node.make)(settings)?;
     if keys::carries_flits(settings) {
         network.own_links = own_links(settings);
     }
-    let plan = |network: &Network| {
+    let plan = |network: &Network, settings: &Settings| {
         network
             .plan()
             .map_err(|error| blame(error, settings, settings.edges()))
     };
     network.ports = soc::keys::read(settings);
     if network.ports.is_some_and(|it| !it.takes_any_words()) {
-        plan(&network)?;
+        plan(&network, settings)?;
         network.ports = None;
     }
-    let without_collector = plan(&network)?;
-    if !settings.flag(&keys::COLLECTOR) {
-        return Ok(without_collector);
+    let timeless = plan(&network, settings)?;
+    // Times need the clock, which follows only from a network that is known to be valid.
+    let clock_hz = clock_hz(settings, &network)?;
+    let has_faults = faults::put_in(&mut network, settings, clock_hz)?;
+    if settings.flag(&keys::COLLECTOR) {
+        let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz)?;
+        network.collector = Some(Collector::new(pause.round() as u32));
     }
-    // The pause needs the clock, which follows only from a network that is known to be valid.
-    let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz(settings, &network)?)?;
-    network.collector = Some(Collector::new(pause.round() as u32));
-    plan(&network)
+    match has_faults || network.collector.is_some() {
+        true => plan(&network, settings),
+        false => Ok(timeless),
+    }
 }
 
 pub fn clock_hz(settings: &Settings, network: &Network) -> Result<f64> {

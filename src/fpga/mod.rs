@@ -29,11 +29,19 @@ pub struct Project {
     pub warning: Option<Diagnostic>,
 }
 
+/// What a board has because it holds only a part of the machine.
+pub struct Cabled {
+    /// The top module, with the same blanks as that of a board on its own.
+    pub top: String,
+    /// Further lines of the pin file.
+    pub pins: String,
+}
+
 impl Project {
     /// `machine` is the Verilog of `design` under `prefix`, and `pins` the user's pin file.
     pub fn new(
         board: &Board,
-        pins: Option<&Path>,
+        (pins, cabled): (Option<&Path>, Option<Cabled>),
         design: &Design,
         machine: &[File],
         prefix: &str,
@@ -50,7 +58,13 @@ impl Project {
         };
         let pins = Pins::new(board, pins)?;
         let mut files = io_modules(board, prefix)?;
-        files.push(fill(format!("{top}.v"), &top_template(&pins.held_high)));
+        let template = cabled
+            .as_ref()
+            .map_or(include_str!("board.v.in"), |it| &it.top);
+        files.push(fill(
+            format!("{top}.v"),
+            &with_high_pins(template, &pins.held_high),
+        ));
         let modules: Vec<_> = modules(machine).chain(&files).cloned().collect();
         let rams = fit::fifo_rams(board, design.kinds().map(|(_, kind)| (kind, kind.count)));
         let steps = (board.device).flow(&top, &names(&modules, prefix), rams, board.clock_hz);
@@ -63,12 +77,21 @@ impl Project {
                 "@PRODUCTS@",
                 &products.cloned().collect::<Vec<_>>().join(" "),
             );
-        let places = &pins.text;
+        let pin_file = match cabled {
+            None => format!(
+                "# {GENERATED}. Edit a copy, and name it with --pins.\n{}\n",
+                pins.text
+            ),
+            Some(cabled) => format!(
+                "# {GENERATED}. Edits are lost when it runs again.\n{}\n{}",
+                pins.text, cabled.pins
+            ),
+        };
         files.extend([
             File::listing(&modules, &top),
             File {
                 path: board.device.pin_file(&top).into(),
-                text: format!("# {GENERATED}. Edit a copy, and name it with --pins.\n{places}\n"),
+                text: pin_file,
             },
             fill("Makefile".into(), &makefile),
         ]);
@@ -81,14 +104,14 @@ impl Project {
     }
 }
 
-fn top_template(held_high: &[&str]) -> String {
+fn with_high_pins(template: &str, held_high: &[&str]) -> String {
     let lines = |line: fn(&&str) -> String| String::from_iter(held_high.iter().map(line));
     let ports = lines(|name| format!("  output wire       {name},\n"));
     let mut levels = lines(|name| format!("  assign {name} = 1'b1;\n"));
     if !levels.is_empty() {
         levels = format!("  // Or else the board may reload the FPGA.\n{levels}\n");
     }
-    (include_str!("board.v.in").replace("@HIGH_PORTS@", &ports)).replace("@HIGH_LEVELS@", &levels)
+    (template.replace("@HIGH_PORTS@", &ports)).replace("@HIGH_LEVELS@", &levels)
 }
 
 /// The design's modules among `files`.

@@ -2,7 +2,7 @@
 
 use super::Parts;
 use ocube_config::{Key, Keys, Result, Settings};
-use ocube_hw::built_in as hw;
+use ocube_hw::{built_in as hw, survival};
 use ocube_sim::TrafficPart;
 use ocube_sim::{built_in as sim, keys};
 
@@ -126,6 +126,7 @@ impl Parts {
         all.share(&[&keys::VIRTUAL_CHANNELS, &keys::CLASSES])?;
         all.share(&[&keys::COLLECTOR, &keys::PAUSE])?;
         all.share(ocube_sim::EnergyTable::KEYS)?;
+        all.share(survival::keys::KEYS)?;
         Ok(all)
     }
 

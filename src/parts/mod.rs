@@ -68,6 +68,7 @@ impl Parts {
             let found = parts.iter().find(|part| name(part) == word);
             *found.expect("a key takes only the names of parts")
         }
+        ocube_hw::survival::keys::settle(settings)?;
         list::imply_router(settings)?;
         let router =
             |settings: &Settings| named(&self.routers, |it| it.name, settings.word(&keys::ROUTER));

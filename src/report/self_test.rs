@@ -8,19 +8,26 @@ use serde_json::json;
 
 /// The body of the JSON report.
 pub fn to_json(config: &Config, test: &SelfTest) -> serde_json::Value {
-    json!({
-        "outcome": if test.passed { Outcome::Ok } else { Outcome::Fault },
-        "cycles": test.cycles,
-        "clock_hz": config.experiment.clock_hz,
-        "console": test.console,
-    })
+    let mut body = json!({
+    "outcome": if test.passed { Outcome::Ok } else { Outcome::Fault },
+            "cycles": test.cycles,
+            "clock_hz": config.experiment.clock_hz,
+            "console": test.console,
+    });
+    if let Some(faults) = &test.faults {
+        body["faults"] = json!(faults);
+    }
+    body
 }
 
 pub fn conclude(config: &Config, test: &SelfTest) -> Result<()> {
     if test.passed {
         return Ok(());
     }
-    let title = format!("the self-test failed: {}", test.console);
+    let title = format!(
+        "the self-test failed: {}",
+        test.problem.as_ref().unwrap_or(&test.console)
+    );
     let failure = Diagnostic::new(Status::Misbehaved, title);
     Err(match config.plan.is_safe_by_design() {
         true => failure,

@@ -121,7 +121,7 @@ pub fn simulate(
 }
 
 pub fn choose(config: &Config, count: u32) -> Result<Vec<u64>> {
-    if !config.experiment.has_seed() {
+    if !config.has_seed() {
         let pattern = config.parts.traffic.name;
         let title = format!("`--seeds` does not go with `traffic.pattern: {pattern}`");
         return Err(

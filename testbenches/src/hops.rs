@@ -1,7 +1,7 @@
 //! Checks each hop seen on the wires against the routing relation.
 
 use ocube_engine::{Engine, EngineKind};
-use ocube_hw::{Channel, Machine};
+use ocube_hw::{Channel, End, Machine};
 use ocube_sim::{Experiment, LinkMonitor, Observer, Report};
 use std::collections::{HashMap, VecDeque};
 
@@ -25,10 +25,24 @@ impl Observer for Auditor<'_> {
                     crossing.number,
                 ]
             };
-            let input = self
-                .arrivals
-                .get_mut(&at(crossing.router))
-                .and_then(VecDeque::pop_front);
+            let (plan, arrivals) = (
+                self.machine.plan(),
+                self.arrivals.entry(at(crossing.router)).or_default(),
+            );
+            let allows = |input| {
+                plan.allows(
+                    crossing.router,
+                    crossing.destination,
+                    input,
+                    crossing.channel,
+                )
+            };
+            // Round dead links, a packet can pass a router twice, and what enters such a link may not come out.
+            let input = match plan.outages().cuts.is_empty() {
+                true => arrivals.pop_front(),
+                false => (arrivals.iter().position(|&it| allows(Some(it))))
+                    .and_then(|it| arrivals.remove(it)),
+            };
             // The link from a terminal to its router is not always watched.
             let entrance = (self.machine.graph().far_end(crossing.source, 0))
                 .filter(|_| self.machine.plan().fabric().first_of_core() > 0);
@@ -36,13 +50,7 @@ impl Observer for Auditor<'_> {
             let is_accounted_for =
                 input.is_some() || crossing.router == first || crossing.tag.is_none();
             assert!(is_accounted_for, "{crossing:?} came from nowhere");
-            let is_allowed = self.machine.plan().allows(
-                crossing.router,
-                crossing.destination,
-                input,
-                crossing.channel,
-            );
-            assert!(is_allowed, "{crossing:?} is not allowed after {input:?}");
+            assert!(allows(input), "{crossing:?} is not allowed after {input:?}");
             let end = self
                 .machine
                 .graph()
@@ -55,6 +63,12 @@ impl Observer for Auditor<'_> {
                     link: end.link,
                     ..crossing.channel
                 });
+            let is_cut = |(_, it): &(u64, End)| {
+                (it.router, it.link) == (crossing.router, crossing.channel.link)
+            };
+            if plan.outages().cuts.iter().any(is_cut) {
+                (self.arrivals.entry(at(crossing.router)).or_default()).push_back(crossing.channel);
+            }
             self.hops += 1;
         });
         Ok(())

@@ -1,7 +1,7 @@
 //! Reads each key's value as its kind.
 
 use super::Settings;
-use crate::{Key, Named, Result, Value};
+use crate::{Key, Named, Record, Result, Value};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -84,6 +84,16 @@ impl Settings {
             Some(Value::Named(entries)) => entries,
             None => &[],
             _ => self.misread(key, "map"),
+        }
+    }
+
+    /// Empty if it is not set.
+    #[doc(hidden)]
+    pub fn records(&self, key: &Key) -> &[Record] {
+        match self.get(key) {
+            Some(Value::Records(records)) => records,
+            None => &[],
+            _ => self.misread(key, "list of records"),
         }
     }
 

@@ -1,25 +1,18 @@
 //! Synthesis to the standard cells of a Liberty file, for their area.
 
-use super::{Step, YOSYS};
+use super::Step;
 
 /// What the Liberty file must be called in the step's folder, since a script cannot quote every path.
 pub const LIBERTY: &str = "cells.lib";
 
 /// Makes `<top>.area.txt`, which is what Yosys's `stat` says. Memories become flip-flops.
 pub fn to_standard_cells(top: &str, sources: Vec<String>) -> Step {
-    let (output, log) = (format!("{top}.area.txt"), format!("{top}.yosys.log"));
+    let output = format!("{top}.area.txt");
     let script = format!(
         "synth -flatten -top {top}; dfflibmap -liberty {LIBERTY}; abc -liberty {LIBERTY}; \
          delete t:$scopeinfo; opt_clean -purge; tee -o {output} stat -liberty {LIBERTY}"
     );
-    let options = ["-q", "-l", &log, "-p", &script].map(String::from);
-    Step {
-        tool: &YOSYS,
-        arguments: [&options[..], &sources].concat(),
-        inputs: sources,
-        output,
-        log: Some(log),
-    }
+    Step::yosys(top, &script, output, sources)
 }
 
 /// What `stat` says of the area.

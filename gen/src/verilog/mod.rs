@@ -45,6 +45,14 @@ pub fn top_module(prefix: &str) -> Result<String, Error> {
     }
 }
 
+/// What the top module calls a port of a kind. The first kind's have no prefix.
+pub fn port_name(design: &Design, kind: KindId, port: &str) -> String {
+    match kind {
+        KindId(0) => port.into(),
+        _ => format!("{}_{port}", design.kind(kind).name),
+    }
+}
+
 /// The hierarchical name, within the top module, of each instance of a kind.
 pub fn instance_paths(design: &Design, prefix: &str, kind: KindId) -> Vec<String> {
     let library = Library::new(design, prefix);

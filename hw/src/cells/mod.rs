@@ -7,7 +7,9 @@
 mod arbiter;
 mod channel;
 mod cube_links;
+mod delay;
 mod fifo;
+mod flit_ram;
 mod half_ram;
 mod head;
 mod lookup;
@@ -17,8 +19,10 @@ mod stream;
 pub(crate) use arbiter::Arbiter;
 pub(crate) use channel::{ChannelIn, ChannelOut};
 pub(crate) use cube_links::CubeLinks;
+pub(crate) use delay::Delay;
 #[doc(hidden)]
 pub use fifo::{Commit, PacketFifo};
+pub(crate) use flit_ram::FlitRam;
 pub(crate) use head::{Head, HeadReader};
 pub(crate) use lookup::Lookup;
 pub use node_stream::{StreamReceiver, StreamSender};

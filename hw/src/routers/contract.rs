@@ -116,12 +116,12 @@ impl Contract {
         }
     }
 
-    fn unit_words(&self) -> u32 {
+    pub(crate) fn unit_words(&self) -> u32 {
         (self.packet_words).map_or(1, |payload| self.header_words + payload)
     }
 
     /// A phit is what a link carries in one cycle.
-    fn phits_per_word(&self) -> u32 {
+    pub(crate) fn phits_per_word(&self) -> u32 {
         WORD_BITS.div_ceil(self.link_width)
     }
 }

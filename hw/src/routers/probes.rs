@@ -2,6 +2,7 @@
 
 use super::events::Events;
 use crate::Channel;
+use crate::faults::{LinkEnds, ServicePorts};
 use ocube_netlist::{KindId, RamId, SignalId};
 use std::sync::Arc;
 
@@ -25,6 +26,15 @@ pub struct Probes {
     pub events: Option<Events>,
     /// What waves show unless the user chooses, beside the stream ports and the buffers.
     pub usual_signals: Vec<SignalId>,
+    /// Present if links are reliable or noisy. `links` then shows what enters their ends.
+    #[doc(hidden)]
+    pub link_ends: Option<LinkEnds>,
+    /// Present if there are spare channels.
+    #[doc(hidden)]
+    pub service: Option<ServicePorts>,
+    /// The phits that `links` shows in one cycle. A reliable link's end takes a whole word.
+    #[doc(hidden)]
+    pub phits_at_once: u32,
 }
 
 impl Probes {
@@ -38,6 +48,9 @@ impl Probes {
             buffers: None,
             events: None,
             usual_signals: Vec::new(),
+            link_ends: None,
+            service: None,
+            phits_at_once: 1,
         }
     }
 }

@@ -44,6 +44,12 @@ pub trait Router: Debug + Send + Sync {
         self.ceiling(fabric.link_width(), message_words)
     }
 
+    /// Whether it puts ends on its links when they are reliable or noisy.
+    #[doc(hidden)]
+    fn has_link_ends(&self) -> bool {
+        false
+    }
+
     /// What its progress rests on that the deadlock check does not show, a sentence each.
     fn caveats(&self) -> Vec<String> {
         Vec::new()

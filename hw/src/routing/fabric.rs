@@ -4,7 +4,8 @@ use super::at_terminals::AtTerminals;
 use super::built_in::BuiltIn;
 use super::links::{Links, Timing, Timings};
 use super::scheme::Scheme;
-use super::{Channel, Channels, Routing, RoutingRelation};
+use super::spares::WithSpares;
+use super::{Channel, Channels, DownLinks, Protection, Routing, RoutingRelation};
 use crate::error::{require, within};
 use crate::topology::{Attached, Formula, MAX_CHANNELS};
 use crate::{Blocking, Error, Graph, Terminals, Topology};
@@ -46,6 +47,8 @@ pub struct Fabric {
     pub(crate) relation: Arc<dyn RoutingRelation>,
     /// The relation among routers, if it is ordered, adaptive or escape routing.
     pub(crate) built_in: Option<Arc<BuiltIn>>,
+    /// The relation again, if there are spare channels.
+    with_spares: Option<Arc<WithSpares>>,
 }
 
 impl Fabric {
@@ -111,6 +114,12 @@ impl Fabric {
             MAX_VIRTUAL_CHANNELS
         };
         within(1..=most, "virtual_channels", count)?;
+        let spares = links.protection.spares;
+        let room = format!(
+            "at most {}, since a link has at most {most} virtual channels",
+            most - count
+        );
+        require(count + spares <= most, "spares", spares, room)?;
         let groups = match has_terminals && scheme.shares_spare_channels() {
             true => needed_channels.clamp(1, count),
             false => count,
@@ -121,7 +130,7 @@ impl Fabric {
         let expected = format!(
             "at most {most}, since a router has {degree} links and at most {MAX_CHANNELS} channels"
         );
-        require(groups <= most, "virtual_channels", count, expected)?;
+        require(groups + spares <= most, "virtual_channels", count, expected)?;
 
         let latency = |router, link| timings.get(&(router, link)).map_or(1, |it| it.latency);
         let (mut relation, built_in) = scheme.relation(&core, (groups, blocking), latency);
@@ -133,23 +142,40 @@ impl Fabric {
                 passes_through,
             ));
         }
+        let with_spares = (spares > 0).then(|| {
+            Arc::new(WithSpares::new(
+                relation.clone(),
+                groups,
+                scheme.draws_paths(),
+            ))
+        });
         Ok(Self {
             topology: topology.clone(),
             routing: routing.clone(),
             terminals: terminals.clone(),
             timings: Arc::new(timings),
-            virtual_channels: count,
+            virtual_channels: count + spares,
             graph,
             attached,
             has_terminals,
             links,
-            groups,
+            groups: groups + spares,
             needed_channels,
             blocking,
             scheme,
-            relation,
+            relation: with_spares.clone().map_or(relation, |it| it as _),
             built_in,
+            with_spares,
         })
+    }
+
+    /// The same fabric, whose relation goes round the links that are down in each of `stages`.
+    pub(crate) fn through(&self, stages: Vec<(u64, DownLinks)>) -> Self {
+        let mut degraded = self.clone();
+        if let Some(relation) = &self.with_spares {
+            degraded.relation = Arc::new(relation.through(&*self.graph, stages));
+        }
+        degraded
     }
 
     pub fn topology(&self) -> &Topology {
@@ -221,13 +247,42 @@ impl Fabric {
         }
     }
 
-    /// The most of that, over all links.
+    /// The most of that, over all links. A cell waits for the one before it, and then crosses.
     #[doc(hidden)]
     pub fn longest_link_delay(&self) -> u32 {
-        self.timings
+        let longest = self
+            .timings
             .values()
             .map(|it| self.delay(it))
-            .fold(0, u32::max)
+            .fold(0, u32::max);
+        longest
+            + 2 * self
+                .protection()
+                .cell_cycles
+                .max(self.protection().has_ends().into())
+    }
+
+    pub(crate) fn has_narrow_links(&self) -> bool {
+        self.timings.values().any(|it| it.width < self.links.width)
+    }
+
+    #[doc(hidden)]
+    pub fn protection(&self) -> Protection {
+        self.links.protection
+    }
+
+    /// Whether a link exists, and is not the one between a terminal and its router.
+    #[doc(hidden)]
+    pub fn joins_routers(&self, router: u32, link: u32) -> bool {
+        let far_end = self.graph.far_end(router, link);
+        far_end.is_some_and(|end| !self.has_terminals || router.min(end.router) >= self.nodes())
+    }
+
+    /// The router that serves `node`.
+    #[doc(hidden)]
+    pub fn router_of(&self, node: u32) -> u32 {
+        let entrance = self.graph.far_end(node, 0).filter(|_| self.has_terminals);
+        entrance.map_or(node, |end| end.router)
     }
 
     pub(crate) fn longest_latency(&self) -> u32 {
@@ -239,17 +294,39 @@ impl Fabric {
         self.links.classes
     }
 
-    /// The number on each link, for each class.
+    /// The number on each link, for each class, with any spares.
     pub fn virtual_channels(&self) -> u32 {
         self.virtual_channels
     }
 
+    pub(crate) fn spares(&self) -> u32 {
+        self.protection().spares
+    }
+
+    /// The virtual channels that are no spares.
+    pub(crate) fn native_channels(&self) -> u32 {
+        self.virtual_channels - self.spares()
+    }
+
+    /// Likewise of the groups. Each spare is a group of its own.
+    pub(crate) fn native_groups(&self) -> u32 {
+        self.groups - self.spares()
+    }
+
+    /// Where there are escape channels, a spare stands in for one whose link is down.
+    pub(crate) fn is_escape(&self, group: u32) -> bool {
+        let escapes = self.relation.escape_channels();
+        escapes > 0 && (group < escapes || group >= self.native_groups())
+    }
+
     /// The virtual channels that the relation sees as `group`. An escape channel gets no spare ones.
     pub(crate) fn members(&self, group: u32) -> Range<u32> {
-        let single = self.relation.escape_channels().min(self.groups - 1);
+        let (channels, groups) = (self.native_channels(), self.native_groups());
+        let single = self.relation.escape_channels().min(groups - 1);
         let first = |group: u32| match group.checked_sub(single) {
             None => group,
-            Some(rank) => single + rank * (self.virtual_channels - single) / (self.groups - single),
+            Some(_) if group > groups => channels + group - groups,
+            Some(rank) => single + rank * (channels - single) / (groups - single),
         };
         first(group)..first(group + 1)
     }
@@ -273,7 +350,7 @@ impl Fabric {
     /// Whether something is drawn for each packet, so that no path is fixed.
     #[doc(hidden)]
     pub fn draws_paths(&self) -> bool {
-        matches!(self.scheme, Scheme::Randomised(..) | Scheme::AnyRoot)
+        self.scheme.draws_paths()
     }
 
     /// The channels by which a packet at `router`, which came in by `input`, may leave. With the
@@ -318,7 +395,7 @@ impl Fabric {
         self.blocking == Blocking::Never
             || match (&self.scheme, &self.built_in) {
                 (Scheme::Turns(_), _) => true,
-                (Scheme::Randomised(..), _) => self.groups >= self.needed_channels,
+                (Scheme::Randomised(..), _) => self.native_groups() >= self.needed_channels,
                 (_, Some(_)) if matches!(self.topology, Topology::FatTree { .. }) => true,
                 (_, built_in) => has_safe_paths && built_in.as_ref().is_some_and(|it| it.is_safe()),
             }
@@ -353,8 +430,8 @@ impl Fabric {
     /// Under wormhole switching, a packet behind another in an adaptive channel could not turn to
     /// its escape. Such a channel takes a packet only when it is empty.
     pub(crate) fn is_exclusive(&self, channel: Channel) -> bool {
-        let escapes = self.relation.escape_channels();
-        self.blocking == Blocking::Worms && (1..=channel.virtual_channel).contains(&escapes)
+        let has_escapes = self.relation.escape_channels() > 0;
+        self.blocking == Blocking::Worms && has_escapes && !self.is_escape(channel.virtual_channel)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the links of a network are like: all of them, and those that differ.
 
+use super::Protection;
 use crate::error::within;
 use crate::keys::MAX_LATENCY;
 use crate::{Error, Graph, OwnLink};
@@ -14,6 +15,7 @@ pub(crate) struct Links {
     pub classes: u32,
     /// `None` gives the fewest that the routing needs.
     pub virtual_channels: Option<u32>,
+    pub protection: Protection,
 }
 
 /// How one direction of a link carries a flit.

@@ -86,6 +86,12 @@ pub trait RoutingRelation: Debug + Send + Sync {
     fn offers_a_choice(&self) -> bool {
         true
     }
+
+    /// Whether a packet that leaves `router` by `channel` goes no further, and is dropped.
+    #[doc(hidden)]
+    fn drops(&self, _router: u32, _channel: Channel) -> bool {
+        false
+    }
 }
 
 /// One virtual channel of one of a router's links.
@@ -119,6 +125,11 @@ impl Channels {
     /// An empty set for a router with so many links.
     pub(crate) fn with_links(self, links: u32) -> Self {
         Self::none(links, self.virtual_channels)
+    }
+
+    /// An empty set that has only the first of the virtual channels, which keep their numbers.
+    pub(crate) fn with_virtual_channels(self, virtual_channels: u32) -> Self {
+        Self::none(self.links, virtual_channels)
     }
 
     pub fn allow(&mut self, channel: Channel) {

@@ -108,6 +108,10 @@ impl Scheme {
         !matches!(self, Self::Custom(relation) if !relation.shares_spare_channels())
     }
 
+    pub fn draws_paths(&self) -> bool {
+        matches!(self, Self::Randomised(..) | Self::AnyRoot)
+    }
+
     pub fn phases(&self) -> Option<Phases> {
         match self {
             Self::Randomised(phases, _) => Some(*phases),

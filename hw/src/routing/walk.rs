@@ -1,6 +1,6 @@
 //! Visits every state that a packet can reach under a relation.
 
-use super::{Channel, low_bits, ones};
+use super::{Channel, ones};
 use crate::{Channels, End, Error, Fabric};
 
 /// A packet at the head of an input of `router`, and the channels that it is allowed.
@@ -25,25 +25,27 @@ struct Router {
 pub(crate) struct Walker<'a> {
     fabric: &'a Fabric,
     routers: Vec<Router>,
-    /// The router and the input that each output leads to.
+    /// The router and the input that each output leads to, unless it is absent or drops packets.
     far_ends: Vec<Option<(u32, Channel)>>,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(fabric: &'a Fabric) -> Self {
         let (graph, mut far_ends) = (fabric.graph(), Vec::new());
-        let escapes = fabric.relation.escape_channels().min(fabric.groups);
+        let escapes = Vec::from_iter((0..fabric.groups).filter(|&it| fabric.is_escape(it)));
         let routers = (0..graph.routers()).map(|router| {
             let (channels, first_channel) = (fabric.no_channels(router), far_ends.len());
             far_ends.extend((0..channels.count()).map(|index| {
                 let channel = channels.channel(index);
-                let End { router, link } = graph.far_end(router, channel.link)?;
+                let leads_on = !fabric.relation.drops(router, channel);
+                let End { router, link } =
+                    graph.far_end(router, channel.link).filter(|_| leads_on)?;
                 Some((router, Channel { link, ..channel }))
             }));
             Router {
                 channels,
                 existing: channels.spread(graph.existing_links(router), 0..fabric.groups),
-                escapes: low_bits(escapes * graph.links(router)),
+                escapes: channels.spread(u128::MAX, escapes.iter().copied()),
                 first_channel,
             }
         });
@@ -88,9 +90,10 @@ impl<'a> Walker<'a> {
                 });
                 let reached = &mut reached[router as usize];
                 for index in ones(allowed & !*reached) {
-                    let (next, input) =
-                        self.far_ends[self.output(router, index)].expect("it exists");
-                    pending.push((next, Some(input), Some((router, index))));
+                    let far_end = self.far_ends[self.output(router, index)];
+                    pending.extend(
+                        far_end.map(|(next, input)| (next, Some(input), Some((router, index)))),
+                    );
                 }
                 *reached |= allowed;
             }

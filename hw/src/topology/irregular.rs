@@ -1,16 +1,13 @@
 //! Any connected graph, with up*/down* as its ordered routing.
 //!
-//! Nodes are ranked by their distance from a central one, and a link leads up if it leads to an
-//! earlier rank. A path goes up until its destination can be reached by going down alone. No path
-//! turns from down to up, and any cycle of links would have to.
+//! Nodes are ranked by their distance from a central one.
 
 use super::MAX_CHANNELS;
+use super::up_down::{UNREACHED, up_then_down};
 use super::{End, Formula, Graph, MAX_TABLE_NODES, Step};
 use crate::Error;
 use crate::error::require;
 use std::collections::VecDeque;
-
-const UNREACHED: u16 = u16::MAX;
 
 pub(super) struct Irregular {
     neighbours: Vec<Vec<u32>>,
@@ -114,31 +111,6 @@ fn distances_from(start: usize, neighbours: &[Vec<u32>]) -> Vec<u16> {
         }
     }
     distances
-}
-
-/// Each node's link toward `destination`.
-fn up_then_down(destination: usize, ranked: &[usize], neighbours: &[Vec<u32>]) -> Vec<u8> {
-    let (mut lengths, mut links) = (vec![UNREACHED; ranked.len()], vec![0; ranked.len()]);
-    let mut ranks = vec![0; ranked.len()];
-    (0..)
-        .zip(ranked)
-        .for_each(|(rank, &node)| ranks[node] = rank);
-    lengths[destination] = 0;
-    let downward = ranked.iter().rev().map(|&node| (node, true));
-    for (node, down) in downward.chain(ranked.iter().map(|&node| (node, false))) {
-        if lengths[node] != UNREACHED {
-            continue;
-        }
-        let list = &neighbours[node];
-        // Starting at another link for each destination spreads the ties.
-        for link in (0..list.len()).map(|link| (link + destination) % list.len()) {
-            let next = list[link] as usize;
-            if (ranks[next] > ranks[node]) == down && lengths[next] < lengths[node] - 1 {
-                (lengths[node], links[node]) = (lengths[next] + 1, link as u8);
-            }
-        }
-    }
-    links
 }
 
 impl Graph for Irregular {

@@ -1,5 +1,6 @@
 //! A self-checking Verilog bench that runs without ocube.
 
+use crate::faults;
 use crate::nodes::{Console, ends_by_last_line, verilog};
 use ocube_gen::{Error, File, GENERATED, top_module};
 use ocube_hw::packet::{ADDRESS_BITS, NUMBER_BITS, TAG_BITS, WORD_BITS};
@@ -28,7 +29,11 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
     let contract = machine.plan().contract();
     let payload_words = (contract.packet_words).unwrap_or(network.packet_bits / WORD_BITS);
     let packet_cycles = payload_words / contract.unit_payload_words() * contract.unit_cycles();
-    let packet_cycles = packet_cycles.max(1) * (1 + machine.plan().fabric().longest_link_delay());
+    let (fabric, packet_cycles) = (machine.plan().fabric(), packet_cycles.max(1));
+    let packet_cycles = match fabric.protection().has_cells() {
+        true => 2 * (packet_cycles + fabric.longest_link_delay()),
+        false => packet_cycles * (1 + fabric.longest_link_delay()),
+    };
     let is_numbered = !machine.keeps_order() && contract.packet_words.is_some();
     let numbers = [
         ("NODES", network.nodes),
@@ -45,6 +50,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         ("NUMBER_BITS", NUMBER_BITS),
     ];
     let [disk_models, disk_pins] = disk_parts(machine);
+    let fault_parts = fault_parts(machine);
     let fill = |path: String, template: &str| {
         let text = template
             .replace("@GENERATED@", GENERATED)
@@ -56,6 +62,7 @@ pub fn bench_files(machine: &Machine, prefix: &str) -> Result<Vec<File>, Error> 
         let text = numbers.iter().fold(text, |text, (name, value)| {
             text.replace(&format!("@{name}@"), &value.to_string())
         });
+        let text = (fault_parts.iter()).fold(text, |text, (name, part)| text.replace(name, part));
         let path = path.into();
         File { path, text }
     };
@@ -88,6 +95,31 @@ fn collector_part(collector: Option<Collector>) -> String {
             .replace("@KEPT@", &literal(kept));
     }
     text
+}
+
+/// Each is empty if the machine has no faults.
+fn fault_parts(machine: &Machine) -> [(&'static str, String); 9] {
+    let has_ports = machine.node_port(0).is_none();
+    let (parts, excuses) = (
+        faults::bench::parts(machine, has_ports),
+        faults::bench::excuses(machine),
+    );
+    let with_excuses = |text: &str| excuses.as_ref().map_or("", |_| text).to_owned();
+    let delay = Some(machine.network().faults.manager_delay).filter(|&it| it > 0);
+    [
+        ("@FAULTS@", parts.body),
+        ("@FAULT_PINS@", parts.pins),
+        ("@FAULT_SUMMARY@", parts.summary.into()),
+        (
+            "@MANAGER_DELAY@",
+            delay.map_or(String::new(), |it| format!(" + {it}")),
+        ),
+        ("@OR_LOST@", with_excuses(" || may_be_lost(message)")),
+        ("@AND_KEPT@", with_excuses(" && !may_be_lost(message)")),
+        ("@EXCUSED@", with_excuses(" + excused")),
+        ("@LESS_EXCUSED@", with_excuses(" - excused")),
+        ("@EXCUSES@", excuses.clone().unwrap_or_default()),
+    ]
 }
 
 /// A model behind each disk port, and the lines that join them.

@@ -55,6 +55,13 @@ pub struct LinkMonitor {
 impl LinkMonitor {
     /// `None` if the router does not say what its links carry.
     pub fn new(machine: &Machine) -> Option<Self> {
+        Self::of_channels(machine, |_| true)
+    }
+
+    pub(crate) fn of_channels(
+        machine: &Machine,
+        is_wanted: impl Fn(Channel) -> bool,
+    ) -> Option<Self> {
         let tap = |wire: LinkWire| {
             let count = machine.design().kind(wire.valid.kind).count;
             Tap {
@@ -69,7 +76,14 @@ impl LinkMonitor {
         (probes.header.is_some() || probes.flits.is_some()).then(|| Self {
             machine: machine.clone(),
             header: probes.header,
-            taps: machine.probes().links.iter().copied().map(tap).collect(),
+            taps: machine
+                .probes()
+                .links
+                .iter()
+                .copied()
+                .filter(|it| is_wanted(it.channel))
+                .map(tap)
+                .collect(),
         })
     }
 
@@ -135,9 +149,10 @@ impl LinkMonitor {
         mut crossed: impl FnMut(Crossing),
     ) {
         let machine = &self.machine;
+        let phits = machine.probes().phits_at_once;
         let (width, packet_cycles) = (
-            machine.network().link_width,
-            machine.plan().contract().unit_cycles(),
+            machine.network().link_width * phits,
+            machine.plan().contract().unit_cycles() / phits,
         );
         for Tap {
             wire,

@@ -226,12 +226,13 @@ impl<'a> Activity<'a> {
             .saturating_sub(self.window.start);
         let has_packets = contract.packet_words.is_some();
         let load = |((from, link), total): ((u32, u32), Carried)| {
-            let slowness = u64::from(self.machine.plan().fabric().slowness(from, link));
+            let slowness = u64::from(self.machine.link_slowness(from, link));
             Some(LinkLoad {
                 from,
                 to: graph.far_end(from, link)?.router,
                 busy_cycles: total.cycles * slowness,
-                packets: has_packets.then(|| total.cycles / u64::from(contract.unit_cycles())),
+                packets: has_packets
+                    .then(|| total.cycles * slowness / u64::from(contract.unit_cycles())),
                 busy_share: (total.in_window * slowness) as f64 / measured.max(1) as f64,
             })
         };

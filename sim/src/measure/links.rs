@@ -44,8 +44,9 @@ impl Links {
         let watch = |wire: LinkWire| {
             let count = machine.design().kind(wire.valid.kind).count;
             let fabric = machine.plan().fabric();
-            let slowness = (0..count)
-                .map(|it| fabric.slowness(fabric.router(wire.valid.kind, it), wire.channel.link));
+            let slowness = (0..count).map(|it| {
+                machine.link_slowness(fabric.router(wire.valid.kind, it), wire.channel.link)
+            });
             let is_narrow = fabric.longest_link_delay() > 0 && slowness.clone().any(|it| it > 1);
             Watched {
                 slowness: if is_narrow {

@@ -1,7 +1,7 @@
 //! Knows every message in the network, and checks each word that comes out against it.
 
 use crate::Message;
-use crate::{Beat, Delivery};
+use crate::{Beat, Crossing, Delivery};
 use ocube_hw::Machine;
 use ocube_hw::packet::TAG_BITS;
 use rustc_hash::FxHashMap;
@@ -28,6 +28,9 @@ pub(crate) struct Verdict {
     /// A packet came before an earlier one with the same number, so that no receiver could place
     /// it.
     pub misnumbered: bool,
+    /// A packet was dropped or came to a dead node; and that was inside a dead router.
+    pub discarded: bool,
+    pub lost: bool,
 }
 
 struct InFlight {
@@ -38,6 +41,20 @@ struct InFlight {
     missing: u32,
     early: Vec<u32>,
     verdict: Verdict,
+}
+
+impl InFlight {
+    /// Its packets that have not arrived, and that a header would give this number.
+    #[inline]
+    fn outstanding(
+        &self,
+        number: u32,
+        number_mask: u32,
+        packet_words: u32,
+    ) -> impl Iterator<Item = u32> + Clone {
+        let packets = self.missing..self.message.words.div_ceil(packet_words);
+        packets.filter(move |packet| packet & number_mask == number && !self.early.contains(packet))
+    }
 }
 
 #[derive(Default)]
@@ -265,10 +282,8 @@ impl Scoreboard {
         let source = self.sources.get(beat.source as usize)?;
         let entry = &source.in_flight[source.place_of(beat.user as u16, beat.node)?];
         let message = entry.message;
-        let packets = message.words.div_ceil(self.packet_words);
-        let mut candidates = (entry.missing..packets).filter(|packet| {
-            packet & self.number_mask == beat.user >> TAG_BITS && !entry.early.contains(packet)
-        });
+        let mut candidates =
+            entry.outstanding(beat.user >> TAG_BITS, self.number_mask, self.packet_words);
         // A receiver must take it for the oldest. The payload tells whether that would be right.
         let oldest = candidates.clone().next()?;
         let packet = candidates
@@ -290,6 +305,61 @@ impl Scoreboard {
         })
     }
 
+    /// Accounts for a packet that a dead link has dropped, and gives its message if no other is left.
+    pub fn discard(&mut self, packet: &Crossing, is_lost: bool) -> Option<(Delivery, Verdict)> {
+        let sender = self.sources.get_mut(packet.source as usize)?;
+        let place = sender.place_of(packet.tag? as u16, packet.destination)?;
+        let entry = &mut sender.in_flight[place];
+        let number = entry
+            .outstanding(packet.number, self.number_mask, self.packet_words)
+            .next()?;
+        entry.verdict.discarded = true;
+        entry.verdict.lost |= is_lost;
+        self.settle(packet.source, place, number, packet.end)
+    }
+
+    /// Notes that a packet is accounted for, and gives its message if no other is left.
+    #[inline]
+    fn settle(
+        &mut self,
+        source: u32,
+        place: usize,
+        packet: u32,
+        cycle: u64,
+    ) -> Option<(Delivery, Verdict)> {
+        let in_flight = &mut self.sources[source as usize].in_flight;
+        let entry = &mut in_flight[place];
+        if packet != entry.missing {
+            entry.early.push(packet);
+        } else {
+            entry.missing += 1;
+            while let Some(place) = entry.early.iter().position(|&early| early == entry.missing) {
+                entry.early.swap_remove(place);
+                entry.missing += 1;
+            }
+        }
+        if entry.missing < entry.message.words.div_ceil(self.packet_words) {
+            return None;
+        }
+        let InFlight {
+            message,
+            offered,
+            verdict,
+            ..
+        } = in_flight.remove(place);
+        self.contents.remove(&message.id);
+        let delivery = Delivery {
+            id: message.id,
+            is_reply: self.is_reply,
+            source,
+            destination: message.destination,
+            created: message.created,
+            offered,
+            arrived: cycle,
+        };
+        Some((delivery, verdict))
+    }
+
     fn complete(&mut self, node: u32, incoming: &Incoming, cycle: u64) -> Arrival {
         let sender = &mut self.sources[incoming.source as usize];
         let place = (sender.place_of(incoming.user as u16, node)).expect("it was identified");
@@ -297,11 +367,10 @@ impl Scoreboard {
             unreachable!("it has a place");
         };
         let Message {
-            id,
             source,
             destination,
-            words,
             created,
+            ..
         } = entry.message;
         let facts = [
             cycle,
@@ -319,36 +388,11 @@ impl Scoreboard {
         entry.verdict.corrupt |= !incoming.intact || incoming.misnumbered;
         entry.verdict.misnumbered |= incoming.misnumbered;
         entry.verdict.overtaken |= entry.early.iter().any(|&early| early > incoming.packet);
-        if incoming.packet != entry.missing {
-            entry.early.push(incoming.packet);
-        } else {
-            entry.missing += 1;
-            while let Some(place) = entry.early.iter().position(|&early| early == entry.missing) {
-                entry.early.swap_remove(place);
-                entry.missing += 1;
-            }
-        }
-
-        let delivery = Delivery {
-            id,
-            is_reply: self.is_reply,
-            source,
-            destination,
-            created,
-            offered: entry.offered,
-            arrived: cycle,
-        };
-        let whole = (entry.missing == words.div_ceil(self.packet_words))
-            .then_some((delivery, entry.verdict));
-        if whole.is_some() {
-            sender.in_flight.remove(place);
-            self.contents.remove(&id);
-        }
         Arrival {
             created,
             began: incoming.began,
             words: incoming.next_word - incoming.packet * self.packet_words,
-            whole,
+            whole: self.settle(source, place, incoming.packet, cycle),
         }
     }
 }

@@ -38,6 +38,8 @@ pub(crate) struct Statistics {
     /// Over the whole run, unlike `messages.out_of_order`.
     pub overtaken: u64,
     pub misnumbered: u64,
+    /// Messages that will never arrive, because of a failure.
+    pub discarded: u64,
     message_delays: Delays,
     packet_delays: Delays,
     /// Messages and their total delay at each distance.
@@ -79,12 +81,13 @@ impl Statistics {
             times_first_word: contract.packet_words.is_none() && !contract.carries_flits,
             link_words_per_cycle: 1.0 / contract.payload_word_cycles(),
             packet_words: contract.unit_payload_words(),
-            packet_cycles: contract.unit_cycles(),
+            packet_cycles: contract.unit_cycles() / machine.probes().phits_at_once,
             has_other_packets: machine.has_handshakes()
                 || machine.network().ports.is_some_and(|it| it.shape.keep),
             messages: Messages::default(),
             overtaken: 0,
             misnumbered: 0,
+            discarded: 0,
             message_delays: Delays::default(),
             packet_delays: Delays::default(),
             by_distance: vec![(0, 0); graph.diameter() as usize + 1],
@@ -102,7 +105,7 @@ impl Statistics {
     }
 
     pub fn undelivered(&self) -> u64 {
-        self.messages.sent - self.messages.delivered
+        self.messages.sent - self.messages.delivered - self.discarded
     }
 
     pub fn count_sent(&mut self, message: &Message) {
@@ -190,7 +193,7 @@ impl Statistics {
         let crossings = self.all_busy_link_cycles as f64 / f64::from(self.packet_cycles);
         let detours = (crossings - self.shortest_crossings as f64).max(0.0);
         let shortest = self.measured_crossings as f64 / self.measured_packets as f64;
-        (self.undelivered() == 0 && !self.has_other_packets)
+        (self.undelivered() + self.discarded == 0 && !self.has_other_packets)
             .then(|| shortest + detours / self.packets as f64)
     }
 
@@ -287,6 +290,7 @@ impl Statistics {
             problem: None,
             deadlock: None,
             energy: None,
+            faults: None,
             follow: None,
             collector: None,
             objects: None,

@@ -21,7 +21,10 @@ pub use program::keys::with_debug_ports;
 pub use synthetic::{MAX_LOAD, open_loop};
 pub use verilog::keys::is_mixed;
 
-pub static PORT: NodePart = NodePart::new("port", soc::keys::KEYS, |_| Ok(NodeKind::Port));
+pub static PORT: NodePart = NodePart {
+    has_passive_ports: true,
+    ..NodePart::new("port", soc::keys::KEYS, |_| Ok(NodeKind::Port))
+};
 
 pub static GENERATOR: NodePart = NodePart {
     fits_boards: true,

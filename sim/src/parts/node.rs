@@ -26,6 +26,9 @@ pub struct NodePart {
     /// It has a console, and needs no host.
     #[doc(hidden)]
     pub fits_boards: bool,
+    /// The host sends and receives for it, so its traffic goes on when other nodes die.
+    #[doc(hidden)]
+    pub has_passive_ports: bool,
     /// What `ocube gen` says about it, as a line.
     #[doc(hidden)]
     pub verilog_note: &'static str,
@@ -46,6 +49,7 @@ impl NodePart {
             make,
             install: None,
             fits_boards: false,
+            has_passive_ports: false,
             verilog_note: "",
         }
     }

@@ -2,12 +2,14 @@
 
 mod ending;
 mod energy;
+mod faults;
 mod node_output;
 mod objects;
 mod program;
 
 pub use ending::Ending;
 pub use energy::{Energy, EnergyShare};
+pub use faults::FaultFigures;
 pub use node_output::NodeOutput;
 pub use objects::{
     CollectorFigures, Count, GossipRound, LocationFigures, ObjectFigures, Shortage, Summary,
@@ -33,7 +35,8 @@ pub enum Outcome {
     /// Data was lost or corrupted, ordered routing delivered it out of order, or the checker of
     /// objects found a violation; or a processor trapped, or halted with a status other than 0.
     Fault,
-    /// A node has no room for another object, and no sweep will make any.
+    /// A node has no room for another object, and no sweep will make any. Or a link has gone down, and
+    /// no spare channel is left.
     Exhausted,
     /// A program was stopped at its limit.
     Unfinished,
@@ -101,6 +104,9 @@ pub struct Report {
     /// Present with `energy.enabled`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub energy: Option<Energy>,
+    /// Present if the machine has faults or spares.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub faults: Option<FaultFigures>,
     /// Present if a message was to be followed, and it was offered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follow: Option<Journey>,

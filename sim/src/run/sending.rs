@@ -7,6 +7,7 @@ use crate::ports::{Ports, Sending, Sent};
 use crate::{Error, Message, Observer, Running};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
+use std::collections::BTreeMap;
 
 /// A source of the user's that creates more than this in one cycle is taken never to stop.
 const MOST_IN_A_CYCLE: usize = 1 << 22;
@@ -42,6 +43,8 @@ pub(super) struct Intake {
     pub replies: Vec<Message>,
     /// The messages that the nodes' hardware has begun.
     watched: u64,
+    /// The cycle from which each dead node sends nothing.
+    dead_nodes: BTreeMap<u32, u64>,
 }
 
 impl Intake {
@@ -56,6 +59,7 @@ impl Intake {
             },
             replies: Vec::new(),
             watched: 0,
+            dead_nodes: machine.plan().outages().dead_nodes.clone(),
         }
     }
 
@@ -143,6 +147,17 @@ impl Intake {
             }
             while let Some(message) = workload.source_mut().create(cycle)? {
                 admit(&message)?;
+                let is_dead = self
+                    .dead_nodes
+                    .get(&message.source)
+                    .is_some_and(|&at| at <= cycle);
+                if is_dead && workload.driver().is_none() {
+                    // A closed loop is left to wait, but an open one would take that for a backlog.
+                    if records.backlogs.is_some() {
+                        handed_over(workload, message.source);
+                    }
+                    continue;
+                }
                 records.count_sent(&message, false, observer);
                 if senders.push(message, engine, scoreboard, cycle) {
                     handed_over(workload, message.source);

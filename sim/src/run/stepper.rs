@@ -148,7 +148,7 @@ impl Stepper {
     /// Lets every message arrive that can, and gives the figures of the whole run.
     pub fn finish(mut self) -> Result<Report, Error> {
         self.run_until(None)?;
-        Ok(self.run.report())
+        Ok(self.run.report(&*self.engine))
     }
 
     fn run_until(&mut self, until: Option<u64>) -> Result<(), Error> {

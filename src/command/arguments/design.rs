@@ -3,12 +3,14 @@
 use super::{Common, Threads};
 use crate::boards::{Board, BoardName};
 use crate::config::program;
-use crate::{Config, Parts, Sources};
+use crate::{Config, Draft, Parts, Sources};
 use clap::{ArgGroup, Args, ValueEnum};
-use ocube_config::Result;
+use ocube_config::{Diagnostic, Result, one_of, quoted};
 use ocube_gen::fpga::Family;
 use ocube_hw::Machine;
 use std::path::PathBuf;
+
+const MOST_BOARDS: usize = 64;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("form").args(["board", "node_only"])))]
@@ -18,10 +20,62 @@ pub struct Gen {
     /// Where the files go; created if need be
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
+    /// Split the machine among boards: their names, such as hx8k,icebreaker, or a number of --board
+    #[arg(long, value_name = "LIST", value_delimiter = ',', conflicts_with_all = ["node_only", "pins"])]
+    boards: Vec<String>,
     #[command(flatten)]
     pub design: Design,
     #[command(flatten)]
     pub threads: Threads,
+}
+
+impl Gen {
+    /// Empty without `--boards`.
+    pub fn boards(&self) -> Result<Vec<&'static Board>> {
+        let misuse = |title: String| {
+            Diagnostic::bad_input(title)
+                .help("write `--boards hx8k,icebreaker`, or `--boards 2 --board hx8k`")
+        };
+        let boards = match (&self.boards[..], self.design.board()) {
+            ([], _) => return Ok(Vec::new()),
+            ([count], Some(board)) if let Ok(count) = count.trim().parse::<usize>() => {
+                vec![board; count.min(MOST_BOARDS + 1)]
+            }
+            (_, Some(_)) => return Err(misuse("with `--board`, `--boards` is a number".into())),
+            (names, None) => {
+                let all = BoardName::value_variants().iter().map(|it| it.board().name);
+                let named = |name: &String| {
+                    let found = BoardName::from_str(name.trim(), true).map(BoardName::board);
+                    found.map_err(|_| {
+                        misuse(format!(
+                            "{} is not one of the boards {}",
+                            quoted(name),
+                            one_of(all.clone())
+                        ))
+                    })
+                };
+                names.iter().map(named).collect::<Result<_>>()?
+            }
+        };
+        match boards.len() {
+            2..=MOST_BOARDS => Ok(boards),
+            _ => Err(misuse(format!(
+                "`--boards` takes from 2 to {MOST_BOARDS} boards"
+            ))),
+        }
+    }
+
+    pub fn load(&self, parts: &Parts, boards: &[&Board]) -> Result<Config> {
+        // An iCE40's narrow RAMs suit every board, and its clock is the slowest.
+        match boards.iter().min_by_key(|board| board.clock_hz) {
+            None => self.design.load(parts, &self.common),
+            Some(board) => self
+                .design
+                .draft(parts, &self.common)?
+                .with_cables()?
+                .finish_for(Some(board)),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -72,13 +126,16 @@ impl Design {
     pub fn load(&self, parts: &Parts, common: &Common) -> Result<Config> {
         // A lone router only borrows the board's chip.
         let board = self.board().filter(|_| !self.node_only);
-        let mut draft = common.draft(parts)?;
-        if let Some(path) = &self.program {
-            draft = program::install(draft, path, true)?;
-        }
-        let mut config = draft.finish_for(board)?;
+        let mut config = self.draft(parts, common)?.finish_for(board)?;
         config.inputs.extend(self.pins.clone());
         Ok(config)
+    }
+
+    fn draft(&self, parts: &Parts, common: &Common) -> Result<Draft> {
+        match (common.draft(parts)?, &self.program) {
+            (draft, Some(path)) => program::install(draft, path, true),
+            (draft, None) => Ok(draft),
+        }
     }
 
     pub fn sources(&self, config: &Config, machine: &Machine) -> Result<Sources> {

@@ -14,6 +14,14 @@ pub fn network(config: &Config) -> String {
     if plan.virtual_channels() > 1 {
         parts.push(format!("{} virtual channels", plan.virtual_channels()));
     }
+    match network.spares {
+        0 => {}
+        1 => parts.push("1 spare".into()),
+        spares => parts.push(format!("{spares} spares")),
+    }
+    if network.reliable {
+        parts.push("reliable links".into());
+    }
     if network.classes > 1 {
         parts.push(format!("{} classes", network.classes));
     }

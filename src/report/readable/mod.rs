@@ -2,6 +2,7 @@
 
 mod dump;
 mod energy;
+mod faults;
 mod figures;
 mod findings;
 mod heading;
@@ -52,6 +53,7 @@ pub fn report(config: &Config, report: &Report) -> String {
         ]);
     }
     sections.extend([
+        faults::faults(report.faults.as_ref()),
         energy::energy(report),
         figures::totals(config, report),
         findings::starvation(config, report),
@@ -84,6 +86,7 @@ pub fn self_test(config: &Config, test: &SelfTest) -> String {
             format!("After {cycles} cycles the console says:"),
             test.console.clone(),
         ],
+        faults::faults(test.faults.as_ref()),
     ])
 }
 

@@ -1,6 +1,6 @@
 //! What `ocube check` established, and what it did not.
 
-use super::{findings, heading, page, paragraph, table};
+use super::{faults, findings, heading, page, paragraph, table};
 use crate::config::Config;
 use ocube_config::text::Grouped;
 use ocube_hw::{Analysis, Channel, Dependency, Plan, Routing, Verdict};
@@ -63,6 +63,27 @@ pub fn notes(plan: &Plan, analysis: &Analysis) -> Vec<String> {
         let classes =
             "Requests and replies have separate, equal channels; the counts are for one class.";
         notes.push(classes.into());
+    }
+    let (first, cuts) = (plan.fabric().first_of_core(), &plan.outages().cuts);
+    for stage in cuts.chunk_by(|a, b| a.0 == b.0) {
+        let ends = stage
+            .iter()
+            .filter_map(|&(_, end)| Some([end, plan.graph().far_end(end.router, end.link)?]));
+        let mut links = Vec::from_iter(
+            ends.filter(|[a, b]| a.router < b.router)
+                .map(|it| it.map(|end| end.router - first)),
+        );
+        links.sort_unstable();
+        notes.push(match stage[0].0 {
+            0 => format!(
+                "The routes go round the links that are dead from the start {}.",
+                faults::links(&links)
+            ),
+            at => format!(
+                "The graph has the routes before and after the links that die in cycle {at} {}.",
+                faults::links(&links)
+            ),
+        });
     }
     if plan.fabric().groups_channels() {
         notes.push("Virtual channels that the routing treats alike count as one, under the number of the first.".into());

@@ -101,11 +101,7 @@ impl<'a> Work<'a> {
                 .try_out()?;
                 (work.warnings).push(Diagnostic::bad_input(format!("in `area_um2`, {MEMORIES}")));
             }
-            let count = if config.experiment.has_seed() {
-                study.seeds
-            } else {
-                1
-            };
+            let count = if config.has_seed() { study.seeds } else { 1 };
             let runs: Vec<_> = (seeds::consecutive(&config, count).map_err(blame)?)
                 .map(|seed| {
                     identity["run"]["seed"] = seed.into();

@@ -149,10 +149,14 @@ impl<'a> Instances<'a> {
     /// What one bundle gives to an input of `width` bits.
     fn wire(&mut self, input: &str, width: u32, bundle: &Bundle, names: &mut Namespace) -> String {
         let array = &self.top.nets[bundle.kind.0].outputs[bundle.output];
+        let sender = self.top.design.kind(bundle.kind);
+        // In a part of a design, the output of a lone instance can be a port as well.
+        if !sender.internal_outputs[bundle.output] {
+            return select(array, 0, width);
+        }
         let source = self.source(&format!("{input}_from_{array}"), bundle, names);
         let wire = format!("{array}[{source}]");
-        let sender = &self.top.design.kind(bundle.kind).module;
-        match sender.output_width(bundle.output) {
+        match sender.module.output_width(bundle.output) {
             sent if sent < width => format!("{{{}, {wire}}}", literal(width - sent, 0)),
             sent if sent > width => select(&wire, 0, width),
             _ => wire,

@@ -7,7 +7,7 @@ use super::library::{CONTROLS, Library};
 use super::names::Namespace;
 use super::ports::Port;
 use super::text::{Text, doc, range};
-use super::{FINGERPRINT, File};
+use super::{FINGERPRINT, File, port_name};
 use instances::Instances;
 use ocube_netlist::ir::Side;
 use ocube_netlist::{Design, Driver, Kind, KindId};
@@ -37,10 +37,7 @@ impl<'a> Top<'a> {
         let mut nets = Vec::new();
         for (id, kind) in design.kinds() {
             let module = &kind.module;
-            let prefixed = |name: &str| match id {
-                KindId(0) => name.into(),
-                _ => format!("{}_{name}", kind.name),
-            };
+            let prefixed = |name: &str| port_name(design, id, name);
             let mut net = |name: &str| namespace.claim(&prefixed(name));
             let inputs: Vec<_> = (module.inputs.iter().zip(&kind.drivers))
                 .map(|(input, driver)| matches!(driver, Driver::External).then(|| net(&input.name)))

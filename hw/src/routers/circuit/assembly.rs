@@ -4,6 +4,7 @@ use super::events;
 use super::router::CircuitRouter;
 use super::sizes::{Priority, Sizes};
 use crate::error::require;
+use crate::faults::{CODED_STAGES, LinkEnds, LinkWires};
 use crate::packet::WORD_BITS;
 use crate::{
     Blocking, Ceiling, Channel, Contract, Error, Fabric, Header, Probes, Router, Routing, Topology,
@@ -22,6 +23,19 @@ const SET_UP_CYCLES: u32 = 13;
 pub(crate) struct Circuit {
     pub priority: Priority,
     pub source_queue: u32,
+    /// The links are reliable or noisy.
+    pub has_link_ends: bool,
+}
+
+impl Circuit {
+    fn link_stages(&self) -> u32 {
+        u32::from(self.has_link_ends) * CODED_STAGES
+    }
+
+    /// Those handshakes cross the link four times.
+    fn set_up_cycles(&self) -> u32 {
+        SET_UP_CYCLES + 4 * self.link_stages()
+    }
 }
 
 impl Router for Circuit {
@@ -36,7 +50,7 @@ impl Router for Circuit {
     fn contract(&self, link_width: u32) -> Contract {
         let mut contract = Contract::whole_messages(link_width, HEADER_WORDS);
         contract.blocking = Blocking::Never;
-        contract.set_up_cycles = SET_UP_CYCLES;
+        contract.set_up_cycles = self.set_up_cycles();
         contract.interleaves = true;
         contract.host_queue = self.source_queue;
         contract
@@ -61,14 +75,22 @@ impl Router for Circuit {
             link_width: fabric.link_width(),
             priority: self.priority,
             adapts: matches!(fabric.routing(), Routing::Adaptive),
+            link_stages: self.link_stages(),
         };
         let kind = wiring.add_routers(move || CircuitRouter::new(&sizes))?;
         let links = |node| fabric.graph().existing_links(node) as u32;
         wiring.design().tie(kind, "links", links)?;
-        let news = ["credit", "busy", "grown", "completed", "broken"];
-        wiring.join_links(&["hold", "valid"], &news)?;
-
         let mut probes = Probes::new(Vec::new());
+        let (forward, news) = (
+            ["hold", "valid"],
+            ["credit", "busy", "grown", "completed", "broken"],
+        );
+        if self.has_link_ends {
+            let wires = LinkWires::of_phits(fabric.link_width(), &forward, &news);
+            probes.link_ends = LinkEnds::add(wiring.design(), fabric, &wires, None)?;
+        } else {
+            wiring.join_links(&forward, &news)?;
+        }
         for class in 0..sizes.classes {
             for link in 0..fabric.graph().node_links() {
                 let channel = Channel {
@@ -91,7 +113,7 @@ impl Router for Circuit {
     fn ceiling(&self, link_width: u32, message_words: Option<f64>) -> Option<Ceiling> {
         let phits = WORD_BITS / link_width;
         let payload = message_words? * f64::from(phits);
-        let set_up = f64::from(HEADER_WORDS * phits + SET_UP_CYCLES);
+        let set_up = f64::from(HEADER_WORDS * phits + self.set_up_cycles());
         Some(Ceiling {
             share: payload / (payload + set_up),
             cause: "each message must first set up its circuit; \
@@ -99,6 +121,10 @@ impl Router for Circuit {
                 .into(),
             cure: None,
         })
+    }
+
+    fn has_link_ends(&self) -> bool {
+        true
     }
 
     fn caveats(&self) -> Vec<String> {

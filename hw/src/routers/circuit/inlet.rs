@@ -2,7 +2,7 @@
 
 use super::interfaces::Flow;
 use super::register_queue::RegisterQueue;
-use super::sizes::INLET_PHITS;
+
 use super::sizes::Sizes;
 use ocube_netlist::prelude::*;
 
@@ -33,7 +33,7 @@ impl Inlet {
             data: Signal::default(),
             credit: Signal::default(),
             flow: Flow::default(),
-            phits: RegisterQueue::new(INLET_PHITS, sizes.link_width),
+            phits: RegisterQueue::new(sizes.inlet_phits(), sizes.link_width),
             freed: Register::default(),
             origin: Origin::documented::<Self>(
                 "Receiving end of a circuit's link. It returns a credit for each phit that

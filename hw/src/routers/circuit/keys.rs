@@ -1,6 +1,5 @@
 //! The S-cube's keys and defaults.
 
-use super::assembly::Circuit;
 use super::sizes::Priority;
 use crate::keys::{SOURCE_QUEUE, SWITCHING};
 use ocube_config::{Key, Kind, Result, Settings};
@@ -25,12 +24,11 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     settings.imply(&SOURCE_QUEUE, QUEUED_MESSAGES)
 }
 
-pub(crate) fn read(settings: &Settings) -> Circuit {
-    Circuit {
-        priority: match settings.word(&PRIORITY) {
-            "age" => Priority::Age,
-            _ => Priority::Length,
-        },
-        source_queue: settings.count(&SOURCE_QUEUE),
-    }
+/// The priority and the source queue.
+pub(crate) fn read(settings: &Settings) -> (Priority, u32) {
+    let priority = match settings.word(&PRIORITY) {
+        "age" => Priority::Age,
+        _ => Priority::Length,
+    };
+    (priority, settings.count(&SOURCE_QUEUE))
 }

@@ -4,7 +4,7 @@
 //! the far end. A completed link ignores the allocator: only its own circuit frees it.
 
 use super::interfaces::{CircuitOut, FlowReader, Tenure};
-use super::sizes::INLET_PHITS;
+
 use super::sizes::Sizes;
 use ocube_netlist::ir::width_of;
 use ocube_netlist::prelude::*;
@@ -38,7 +38,10 @@ pub struct Outlet {
     owner: Register<Bits<32>>,
     hold: Register<Bit>,
     valid: Register<Bit>,
-    credits: Register<Bits<3>>,
+    credits: Register<Bits<4>>,
+    /// On a slow link a circuit can be broken before the far end has answered its `hold`.
+    awaits_busy: Register<Bit>,
+    is_slow: Constant<Bit>,
     origin: Origin,
 }
 
@@ -57,7 +60,9 @@ impl Outlet {
             owner: Register::narrow(sizes.dimensions() + 1, 0),
             hold: Register::default(),
             valid: Register::default(),
-            credits: Register::narrow(width_of(INLET_PHITS), INLET_PHITS),
+            credits: Register::narrow(width_of(sizes.inlet_phits()), sizes.inlet_phits()),
+            awaits_busy: Register::default(),
+            is_slow: Constant::new(sizes.link_stages > 0),
             origin: Origin::documented::<Self>(
                 "Sending end of a circuit's link. A reserved link can be taken from its
                  owner, and a completed one cannot.",
@@ -69,7 +74,7 @@ impl Outlet {
 impl Logic for Outlet {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, owner, hold, valid, credits);
+        dff_setup!(self, clock, state, owner, hold, valid, credits, awaits_busy);
         self.tenure.unreserved.next = self.state.q.val() == Link::Unreserved;
         self.tenure.reserved.next = self.state.q.val() == Link::Reserved;
         self.tenure.dissolving.next = self.state.q.val() == Link::Dissolving;
@@ -78,6 +83,8 @@ impl Logic for Outlet {
         self.tx.hold.next = self.hold.q.val();
         self.tx.valid.next = self.valid.q.val();
 
+        self.awaits_busy.d.next =
+            self.tenure.unreserved.val() || (self.awaits_busy.q.val() && !self.tx.busy.val());
         match self.state.q.val() {
             Link::Unreserved => {
                 if self.tenure.take.val() {
@@ -105,7 +112,7 @@ impl Logic for Outlet {
                 }
             }
             Link::Dissolving => {
-                if !self.tx.busy.val() {
+                if !self.tx.busy.val() && !(self.is_slow.val() && self.awaits_busy.q.val()) {
                     self.state.d.next = Link::Unreserved;
                 }
             }

@@ -70,7 +70,7 @@ pub struct Path {
     word: Register<Bits<32>>,
     phit: Register<Bits<5>>,
     second_word: Register<Bit>,
-    waited: Register<Bits<6>>,
+    waited: Register<Bits<7>>,
     is_busy: Register<Bit>,
     has_grown: Register<Bit>,
     is_completed: Register<Bit>,
@@ -83,7 +83,9 @@ pub struct Path {
     at_source: Constant<Bit>,
     ages: Constant<Bit>,
     adapts: Constant<Bit>,
-    settling_cycles: Constant<Bits<6>>,
+    settling_cycles: Constant<Bits<7>>,
+    /// The cycles that an age spends on a link, beyond the first.
+    link_age: Constant<Bits<32>>,
 
     address_mask: Constant<Bits<16>>,
     phit_mask: Constant<Bits<32>>,
@@ -104,11 +106,11 @@ pub(super) fn highest_rank(sizes: &Sizes) -> u32 {
 impl Path {
     pub fn new(sizes: &Sizes, at_source: bool) -> Self {
         let (dimensions, ages) = (sizes.dimensions(), sizes.priority == Priority::Age);
-        // Growth goes back a hop in one cycle, and a break comes forward a hop in two.
+        // Growth goes back a hop in one cycle, and a break comes forward a hop in two, on plain links.
         let settling_cycles = if ages || at_source {
             0
         } else {
-            3 * dimensions + 4
+            (3 + 2 * sizes.link_stages) * dimensions + 4
         };
         let highest_rank = highest_rank(sizes);
         Self {
@@ -149,6 +151,7 @@ impl Path {
             ages: Constant::new(ages),
             adapts: Constant::new(sizes.adapts),
             settling_cycles: constant(settling_cycles),
+            link_age: constant(u32::from(ages) * sizes.link_stages),
             address_mask: constant(mask(dimensions)),
             phit_mask: constant(mask(sizes.link_width)),
             rank_mask: constant(mask(width_of(highest_rank))),
@@ -264,7 +267,7 @@ impl Logic for Path {
                     self.destination.d.next = self.shifted.val().get_bits::<16>(0);
                     self.stage.d.next = Stage::Seeking;
                 } else if self.word_ends.val() {
-                    self.rank.d.next = self.ranked.val() + self.shifted.val();
+                    self.rank.d.next = self.ranked.val() + self.shifted.val() + self.link_age.val();
                 }
             }
             Stage::Seeking => {

@@ -1,4 +1,4 @@
-//! A FIFO of two or four values in registers. A value reaches the head in the cycle after its push.
+//! A FIFO of two, four or eight values in registers. A value reaches the head in the cycle after its push.
 
 use crate::cells::{constant, counter, repeated};
 use ocube_netlist::prelude::*;
@@ -20,11 +20,11 @@ pub struct RegisterQueue {
     pub fills: Signal<Out, Bit>,
     slot: Vec<Register<Bits<32>>>,
     /// Both count to twice the depth, which tells full from empty.
-    pushed: Register<Bits<3>>,
-    popped: Register<Bits<3>>,
-    depth: Constant<Bits<3>>,
-    slot_mask: Constant<Bits<3>>,
-    count_mask: Constant<Bits<3>>,
+    pushed: Register<Bits<4>>,
+    popped: Register<Bits<4>>,
+    depth: Constant<Bits<4>>,
+    slot_mask: Constant<Bits<4>>,
+    count_mask: Constant<Bits<4>>,
     origin: Origin,
 }
 

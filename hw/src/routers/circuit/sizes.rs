@@ -3,9 +3,6 @@
 use crate::packet::WORD_BITS;
 use ocube_netlist::ir::width_of;
 
-/// A credit comes back four cycles after it is spent, so this many keep a link busy.
-pub(super) const INLET_PHITS: u32 = 4;
-
 /// Which of two unfinished circuits gets a link that both want. The higher origin wins a tie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,11 +21,18 @@ pub struct Sizes {
     pub priority: Priority,
     /// A circuit may take any link that leads nearer.
     pub adapts: bool,
+    /// The further cycles that each wire of a link takes.
+    pub link_stages: u32,
 }
 
 impl Sizes {
     pub fn dimensions(&self) -> u32 {
         width_of(self.nodes - 1)
+    }
+
+    /// The cycles after which a credit comes back, so this many keep a link busy.
+    pub fn inlet_phits(&self) -> u32 {
+        4 + 2 * self.link_stages
     }
 
     pub fn phits_per_word(&self) -> u32 {

@@ -1,6 +1,7 @@
 //! Makes the interfaces and routers, ties their constants, and says how they behave.
 
 use super::InputQueued;
+use super::ends::{cell_format, link_wires};
 use super::interface::{self, Interface};
 use super::joins::join_all;
 use super::layout::{Layout, Rule, terminal_ports};
@@ -8,6 +9,7 @@ use super::probes::{Channels, Sidebands, find_events};
 use super::route;
 use super::router::Router as RouterBlock;
 use crate::error::require;
+use crate::faults::LinkEnds;
 use crate::packet::WORD_BITS;
 use crate::{Blocking, Ceiling, Channel, Contract, Error, Fabric, Probes, Router, Routing, Wiring};
 use ocube_netlist::{Design, KindId};
@@ -39,7 +41,17 @@ impl Router for InputQueued {
                 expected,
             )?;
         }
-        self.validate_on(fabric)
+        self.validate_on(fabric)?;
+        if fabric.protection().has_ends() {
+            let layout = Layout::new(fabric, *self, 1)?;
+            link_wires(&layout).validate(fabric)?;
+            cell_format(&layout).map_or(Ok(()), |format| format.validate())?;
+        }
+        Ok(())
+    }
+
+    fn has_link_ends(&self) -> bool {
+        true
     }
 
     fn build(&self, wiring: &mut Wiring) -> Result<Probes, Error> {
@@ -57,6 +69,21 @@ impl Router for InputQueued {
             None => vec![(nodes, 1), (routers, layout.ports() as u32)],
         };
         let mut probes = Probes::new(Vec::new());
+        if fabric.protection().has_ends() {
+            probes.link_ends = LinkEnds::add(
+                wiring.design(),
+                fabric,
+                &link_wires(&layout),
+                cell_format(&layout),
+            )?;
+        }
+        if let Some(service) = layout.service.clone() {
+            let router = |node| Some(fabric.instance(fabric.router_of(node)).1);
+            wiring
+                .design()
+                .connect((routers, "is_open"), (nodes, "is_open"), router)?;
+            probes.service = Some(service.find(wiring.design(), &[routers])?);
+        }
         for (kind, links) in counted {
             for class in 0..fabric.classes() {
                 for virtual_channel in 0..fabric.virtual_channels() {
@@ -74,7 +101,7 @@ impl Router for InputQueued {
             }
         }
         probes.keeps_order =
-            fabric.virtual_channels() == 1 && !layout.adapts() && !fabric.draws_paths();
+            fabric.native_channels() == 1 && !layout.adapts() && !fabric.draws_paths();
         probes.flits = Some(Arc::new(Sidebands::find(wiring.design(), &layout)?));
         let channels = Channels::find(wiring.design(), &layout, routers)?;
         probes.usual_signals = channels.usual_signals();

@@ -191,6 +191,27 @@ impl Header {
         })
     }
 
+    /// The position and the terminal, which lie side by side.
+    pub fn place(&self) -> Field {
+        Field {
+            bits: self.position.bits + self.terminal.bits,
+            ..self.position
+        }
+    }
+
+    /// What that field holds for `node`.
+    pub fn place_of(&self, mut node: u32) -> u32 {
+        self.digits.iter().fold(0, |place, digit| {
+            let (size, weight) = match *digit {
+                Digit::Coordinate(it) => (it.size, 1 << it.field.shift()),
+                Digit::Terminal { size, weight } => (size, weight << self.position.bits),
+            };
+            let value = node % size;
+            node /= size;
+            place + value * weight
+        })
+    }
+
     /// The node that a route word names.
     pub fn destination(&self, route: u32) -> u32 {
         let (position, terminal) = (self.position.of(route), self.terminal.of(route));

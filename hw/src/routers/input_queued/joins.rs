@@ -33,6 +33,7 @@ impl Bundles {
     }
 }
 
+/// It leaves out the links that have ends of their own.
 pub fn join_all(design: &mut Design, layout: &Arc<Layout>) -> Result<(), Error> {
     let (fabric, graph) = (&layout.fabric, layout.fabric.graph());
     let plug = |router: u32, number: u32| {
@@ -54,7 +55,8 @@ pub fn join_all(design: &mut Design, layout: &Arc<Layout>) -> Result<(), Error> 
     let mut by_span = BTreeMap::<Span, Vec<[Plug; 2]>>::new();
     for router in 0..graph.routers() {
         for link in 0..graph.links(router) {
-            let Some(end) = graph.far_end(router, link) else {
+            let has_ends = fabric.protection().has_ends() && fabric.joins_routers(router, link);
+            let Some(end) = graph.far_end(router, link).filter(|_| !has_ends) else {
                 continue;
             };
             let timing = fabric.timing(router, link);

@@ -1,12 +1,16 @@
 //! The input-queued router's keys and defaults.
 
 use super::{Allocator, InputQueued};
+use crate::faults::keys::RELIABLE;
 use crate::keys::{LINK_LATENCY, LINK_WIDTH, ROUTER, VIRTUAL_CHANNELS};
 use crate::packet::WORD_BITS;
 use ocube_config::{Key, Kind, Result, Settings};
 
 /// Enough for every routing, and for packets of one flit to fill a link.
 const USUAL_CHANNELS: u32 = 4;
+/// Enough for one channel to fill a reliable link.
+const FLITS_IN_A_CREDIT_LOOP: u32 = 32;
+
 const ALLOCATORS: &[&str] = &[
     "separable-input-first",
     "separable-output-first",
@@ -46,6 +50,9 @@ pub const KEYS: &[&Key] = &[
 pub fn settle(settings: &mut Settings) -> Result<()> {
     settings.announce(&ROUTER);
     settings.imply(&LINK_WIDTH, WORD_BITS)?;
+    if settings.flag(&RELIABLE) {
+        settings.imply(&BUFFER_FLITS, FLITS_IN_A_CREDIT_LOOP)?;
+    }
     settings.imply(&VIRTUAL_CHANNELS, USUAL_CHANNELS)
 }
 

@@ -2,6 +2,7 @@
 
 use super::InputQueued;
 use super::header::Header;
+use crate::faults::{ServicePorts, SpareTables};
 use crate::routing::{MAX_PORTS, Scheme, Table, ones};
 use crate::topology::Geometry;
 use crate::{Error, Fabric, Routing};
@@ -24,6 +25,8 @@ pub struct Layout {
     pub turns: Vec<u32>,
     /// The ports that lead to a terminal in any router.
     pub terminal_ports: u32,
+    /// Present if there are spare channels.
+    pub service: Option<ServicePorts>,
 }
 
 /// The geometry, if the routing has a closed form on it.
@@ -51,7 +54,9 @@ impl Layout {
             Some(geometry) => Rule::Formula(geometry),
             None => Rule::Table(Table::new(fabric, routers)?),
         };
+        let has_spares = fabric.spares() > 0;
         let turns = |port: u32| match &rule {
+            _ if has_spares => existing,
             Rule::Table(table) => {
                 let inputs =
                     (0..fabric.groups).map(|group| table.turns[(group * ports + port) as usize]);
@@ -66,6 +71,7 @@ impl Layout {
         };
         Ok(Self {
             turns: (0..ports).map(turns).collect(),
+            service: has_spares.then(|| ServicePorts::new(fabric, |node| header.place_of(node))),
             fabric: fabric.clone(),
             router,
             rule,
@@ -158,12 +164,17 @@ impl Layout {
 
     /// The virtual channels of a class that are escape channels.
     pub fn escapes(&self) -> u32 {
-        let groups = self
-            .fabric
-            .relation
-            .escape_channels()
-            .min(self.fabric.groups);
-        (0..groups).map(|group| self.members(group as usize)).sum()
+        let groups = (0..self.fabric.groups).filter(|&it| self.fabric.is_escape(it));
+        groups.map(|group| self.members(group as usize)).sum()
+    }
+
+    /// The words behind a router's service port.
+    pub fn service_words(&self) -> usize {
+        (self.service.as_ref()).map_or(0, |it| SpareTables::words(it, self.fabric.spares()))
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.fabric.protection().has_cells()
     }
 
     pub fn has_narrow_link(&self, port: usize) -> bool {

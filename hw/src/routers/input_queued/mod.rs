@@ -12,6 +12,7 @@
 
 mod allocator;
 mod assembly;
+mod ends;
 mod header;
 mod input;
 mod interface;

@@ -91,7 +91,14 @@ impl InputQueued {
         }
         let (speedup, channels) = (self.input_speedup, fabric.virtual_channels());
         within(1..=MAX_SPEEDUP, "input_speedup", speedup)?;
-        let expected = format!("a divisor of the {channels} virtual channels");
+        let expected = format!(
+            "a divisor of the {channels} virtual channels{}",
+            if fabric.spares() > 0 {
+                ", with the spare"
+            } else {
+                ""
+            }
+        );
         require(
             channels.is_multiple_of(speedup),
             "input_speedup",

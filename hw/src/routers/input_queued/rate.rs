@@ -25,23 +25,28 @@ impl InputQueued {
                 .phases()
                 .is_some_and(|it| it.draw != Draw::Ties);
         let channels = match uses_all {
-            true => fabric.virtual_channels(),
-            false => fabric.members(fabric.groups - 1).len() as u32,
+            true => fabric.native_channels(),
+            false => fabric.members(fabric.native_groups() - 1).len() as u32,
         };
+        let plain = 2 * fabric.longest_latency()
+            + self.traversal_cycles
+            + self.credit_cycles
+            + 1
+            + u32::from(!self.bypass);
+        let protection = fabric.protection();
         CreditLoop {
             channels: channels.into(),
-            cycles: 2 * fabric.longest_latency()
-                + self.traversal_cycles
-                + self.credit_cycles
-                + 1
-                + u32::from(!self.bypass),
+            cycles: match protection.has_cells() {
+                true => protection.credit_loop_cells(plain) * protection.cell_cycles,
+                false => plain,
+            },
             set_up: self.set_up_cycles(),
         }
     }
 
     fn at_terminal(&self, fabric: &Fabric) -> CreditLoop {
         CreditLoop {
-            channels: fabric.virtual_channels().into(),
+            channels: fabric.native_channels().into(),
             cycles: 4 + self.traversal_cycles + self.credit_cycles,
             set_up: 0,
         }
@@ -115,6 +120,6 @@ impl InputQueued {
             .into_iter()
             .flat_map(|link| [by_packets(link), by_credits(link)]);
         let lowest = limits.min_by(|a, b| a.share.total_cmp(&b.share));
-        lowest.filter(|it| it.share < 1.0)
+        lowest.filter(|it| it.share < fabric.protection().payload_share())
     }
 }

@@ -11,6 +11,7 @@ use super::output::{Outlet, OutputPort};
 use super::route::{self, RouteUnit};
 use super::wires::{HeaderIn, HeaderOut};
 use crate::cells::{ChannelIn, ChannelOut, repeated, signals};
+use crate::faults::SpareTables;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]
@@ -41,6 +42,17 @@ pub struct Router {
     pub tx_header: Vec<HeaderOut>,
     /// A word of data, numbered by word and then port.
     pub tx_data: Vec<Signal<Out, Bits<32>>>,
+    /// The end of a reliable link has no room for more of one outgoing channel.
+    pub tx_stop: Vec<Signal<In, Bit>>,
+    /// The manager stores `service_data` at `service_address`.
+    pub service_write_: Vec<Signal<In, Bit>>,
+    /// 0 is the mask of dead links, 1 the bit of the newest spare, and the spare's table follows.
+    pub service_address_: Vec<Signal<In, Bits<16>>>,
+    /// The word to store.
+    pub service_data_: Vec<Signal<In, Bits<32>>>,
+    /// To its terminals: the manager has said which links are down, so they may send.
+    pub is_open_: Vec<Signal<Out, Bit>>,
+    spares_: Vec<SpareTables>,
     route: Vec<RouteUnit>,
     input: Vec<CrossbarInput>,
     /// One for each class.
@@ -56,7 +68,10 @@ pub struct Router {
     origin: Origin,
 }
 
-inputs!(Router: clock, position, terminals, rest, bound, routes, rx, rx_header, rx_data, tx);
+inputs!(
+    Router: clock, position, terminals, rest, bound, routes, rx, rx_header, rx_data, tx, tx_stop,
+    service_write_, service_address_, service_data_
+);
 
 struct Sizes {
     ports: usize,
@@ -66,6 +81,9 @@ struct Sizes {
     control_words: usize,
     data_words: usize,
     flit_words: usize,
+    service_words: usize,
+    /// 1 if links have cells, and else 0.
+    stops: usize,
 }
 
 impl Router {
@@ -96,6 +114,8 @@ impl Router {
             },
             can_ask: &|input, output| joins(input % ports, output),
         };
+        let (services, stops) = (layout.service.iter().len(), usize::from(layout.has_cells()));
+        let spares = |service| SpareTables::new(service, layout.fabric.spares(), ports as u32);
         let inputs = (0..layout.crossbar_inputs()).map(|it| CrossbarInput::new(layout, it % ports));
         Self {
             clock: Signal::default(),
@@ -112,6 +132,12 @@ impl Router {
             tx: signals(channels * ports),
             tx_header: signals(ports),
             tx_data: signals(data_words * ports),
+            tx_stop: signals(stops * channels * ports),
+            service_write_: signals(services),
+            service_address_: signals(services),
+            service_data_: signals(services),
+            is_open_: signals(services),
+            spares_: layout.service.iter().map(spares).collect(),
             route: (0..ports)
                 .map(|port| RouteUnit::new(layout, port))
                 .collect(),
@@ -132,6 +158,8 @@ impl Router {
                 control_words,
                 data_words,
                 flit_words,
+                service_words: layout.service_words(),
+                stops,
             },
             origin: Origin::documented::<Self>(
                 "An input-queued router with virtual channels and credits.",
@@ -144,6 +172,18 @@ impl Logic for Router {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, switch_allocator);
+        for i in 0..self.spares_.len() {
+            self.spares_[i].clock.next = self.clock.val();
+            self.spares_[i].write.next = self.service_write_[i].val();
+            self.spares_[i].address.next = self.service_address_[i].val();
+            self.spares_[i].data.next = self.service_data_[i].val();
+            self.is_open_[i].next = self.spares_[i].is_open.val();
+            for p in 0..self.route.len() {
+                for w in 0..self._sizes.service_words {
+                    self.route[p].tables[w].next = self.spares_[i].word[w].val();
+                }
+            }
+        }
         for ports in self._sizes.ports..(self._sizes.ports + 1) {
             for speedup in self._sizes.speedup..(self._sizes.speedup + 1) {
                 // From the links into the buffers.
@@ -271,6 +311,15 @@ impl Logic for Router {
 
                 self.output[o].clock.next = self.clock.val();
                 self.output[o].credit.next = self.channels.val();
+                for i in 0..self._sizes.stops {
+                    for c in 0..self._sizes.channels {
+                        self.channels.next = self
+                            .channels
+                            .val()
+                            .replace_bit(c, self.tx_stop[c * ports + o].val());
+                    }
+                    self.output[o].stop_[i].next = self.channels.val();
+                }
                 self.output[o].is_terminal.next = self.terminals.val().get_bit(o);
                 self.output[o].rest.next = self.rest[o].val();
                 self.output[o].sent.next = self.outlet[o].sent.val();

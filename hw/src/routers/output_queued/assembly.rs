@@ -5,6 +5,7 @@ use super::events;
 use super::layout::{Layout, Rule};
 use super::router::Router as RouterBlock;
 use super::sizes::OutputQueued;
+use crate::faults::{CellFormat, LinkEnds, LinkWires};
 use crate::packet::{HEADER_WORDS, WORD_BITS};
 use crate::routing::ones;
 use crate::{
@@ -32,14 +33,35 @@ impl Router for OutputQueued {
         contract
     }
 
+    fn validate(&self, fabric: &Fabric) -> Result<(), Error> {
+        self.cell_format(fabric)
+            .map_or(Ok(()), |format| format.validate())
+    }
+
+    fn has_link_ends(&self) -> bool {
+        true
+    }
+
     fn build(&self, wiring: &mut Wiring) -> Result<Probes, Error> {
         let (fabric, mut kinds) = (wiring.fabric(), Vec::new());
-        for layout in Layout::of(fabric, self.on(fabric.link_width()))? {
+        for layout in Layout::of(fabric, self.on(fabric))? {
             let layout = Arc::new(layout);
             kinds.push((add_routers(wiring, &layout)?, layout));
         }
-        wiring.join_links(&["valid"], &["credit"])?;
-        let mut probes = Probes::new(Vec::new());
+        let (mut probes, sizes) = (Probes::new(Vec::new()), self.on(fabric));
+        probes.phits_at_once = sizes.link_width / fabric.link_width();
+        if fabric.protection().has_ends() {
+            let wires = LinkWires::of_phits(sizes.link_width, &["valid"], &["credit"]);
+            probes.link_ends =
+                LinkEnds::add(wiring.design(), fabric, &wires, self.cell_format(fabric))?;
+        } else {
+            wiring.join_links(&["valid"], &["credit"])?;
+        }
+        let ids = Vec::from_iter(kinds.iter().map(|(kind, _)| *kind));
+        let service = kinds[0].1.service.clone();
+        probes.service = service
+            .map(|it| it.find(wiring.design(), &ids))
+            .transpose()?;
         for (kind, layout) in &kinds {
             for class in 0..fabric.classes() {
                 for channel in ones(layout.used()).map(|port| layout.channels().channel(port)) {
@@ -53,13 +75,24 @@ impl Router for OutputQueued {
             is_stored_whole: self.switching == Switching::StoreForward,
         });
         probes.buffers = Some(Arc::new(Fifos::find(wiring.design(), &kinds)?));
-        let kinds = kinds.iter().map(|(kind, _)| *kind);
-        probes.events = Some(events::find(wiring.design(), fabric, kinds));
+        probes.events = Some(events::find(
+            wiring.design(),
+            fabric,
+            sizes.link_width,
+            &ids,
+        ));
         Ok(probes)
     }
 
     fn ceiling(&self, link_width: u32, _message_words: Option<f64>) -> Option<Ceiling> {
-        self.on(link_width).ceiling()
+        self.on_plain(link_width).ceiling()
+    }
+
+    fn ceiling_on(&self, fabric: &Fabric, _: &Contract, _: Option<f64>) -> Option<Ceiling> {
+        match fabric.protection() {
+            protection if protection.has_cells() => self.on(fabric).ceiling_with_cells(protection),
+            _ => self.on(fabric).ceiling(),
+        }
     }
 
     fn packets_to_deadlock(&self, channels: u32) -> u32 {
@@ -72,7 +105,7 @@ impl Router for OutputQueued {
     }
 
     fn least_buffer_bytes(&self, fabric: &Fabric) -> Result<u64, Error> {
-        let sizes = self.on(fabric.link_width());
+        let sizes = self.on(fabric);
         let (output_depth, input_depth) = sizes.depths();
         let credit_bytes = sizes.credit_words() * WORD_BITS / u8::BITS;
         let bytes = |layout: &Layout| {
@@ -81,6 +114,23 @@ impl Router for OutputQueued {
             layout.routers.len() as u64 * u64::from(credits * credit_bytes * fabric.classes())
         };
         Ok(Layout::of(fabric, sizes)?.iter().map(bytes).sum())
+    }
+}
+
+impl OutputQueued {
+    fn cell_format(&self, fabric: &Fabric) -> Option<CellFormat> {
+        fabric.protection().has_cells().then(|| CellFormat {
+            words: vec![WORD_BITS],
+            phit_bits: fabric.link_width(),
+            channels: fabric.classes() * fabric.virtual_channels(),
+            has_sidebands: false,
+            is_packet: self.switching != Switching::Wormhole,
+            buffer: self.on(fabric).depths().1,
+            rests: self.ram_width < WORD_BITS,
+            longest_delay: 0,
+            protection: fabric.protection(),
+            cable: None,
+        })
     }
 }
 

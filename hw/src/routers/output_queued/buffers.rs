@@ -5,7 +5,7 @@ use super::layout::Layout;
 use crate::{
     Blocking, Buffer, Buffers, Channel, Contents, Error, Fabric, Place, Role, State, Waits,
 };
-use ocube_netlist::{Design, KindId};
+use ocube_netlist::{Design, KindId, SignalId};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ pub(super) struct Fifos {
     fabric: Fabric,
     fifos: Vec<FifoProbe>,
     indices: HashMap<(KindId, u32, Role), usize>,
+    /// For each kind that has spares, the register with its dead links.
+    down: HashMap<KindId, SignalId>,
 }
 
 impl Fifos {
@@ -35,7 +37,9 @@ impl Fifos {
             .map(|it| (it.kind, it.class, it.role))
             .zip(0..)
             .collect();
+        let down = |&(kind, _): &(KindId, _)| Some((kind, design.signal(kind, "spares.stored_0")?));
         Ok(Self {
+            down: kinds.iter().filter_map(down).collect(),
             fabric,
             fifos,
             indices,
@@ -86,7 +90,17 @@ impl Buffers for Fifos {
             let (fifo, instance) = self.at(place);
             fifo.is_full(state, instance).then_some(place)
         };
+        // What has a way by a spare is in no cycle, since the spares have none.
+        let down = self
+            .down
+            .get(&kind)
+            .map_or(0, |&it| state.read(it, instance));
+        let is_spared = |it: Channel| {
+            down.unbounded_shr(it.link) & 1 == 1
+                || it.virtual_channel >= self.fabric.native_channels()
+        };
         let input = match role {
+            Role::Output(channel) | Role::Input(channel) if is_spared(channel) => return None,
             Role::Output(channel) => {
                 let far_buffer = self.far_buffer(router, class, channel)?;
                 return Some(vec![vec![if_full(far_buffer)?]]);
@@ -107,7 +121,9 @@ impl Buffers for Fifos {
         let (_, destination) =
             (held.head).filter(|&(_, destination)| held.taken == 0 && destination != router)?;
         let barriers = |channel| {
-            let output = self.place(router, class, Role::Output(channel))?;
+            let output = self
+                .place(router, class, Role::Output(channel))
+                .filter(|_| !is_spared(channel))?;
             Some(match self.fabric.is_exclusive(channel) {
                 true => vec![output, self.far_buffer(router, class, channel)?],
                 false => vec![if_full(output)?],

@@ -5,13 +5,9 @@ use crate::routers::events::by_pattern;
 use crate::{Event, Events, Fabric, Sign};
 use ocube_netlist::{Design, KindId};
 
-pub(super) fn find(
-    design: &Design,
-    fabric: &Fabric,
-    kinds: impl Iterator<Item = KindId>,
-) -> Events {
-    let mut events = Events::new(fabric.graph().routers(), WORD_BITS, fabric.link_width());
-    for kind in kinds {
+pub(super) fn find(design: &Design, fabric: &Fabric, phit_bits: u32, kinds: &[KindId]) -> Events {
+    let mut events = Events::new(fabric.graph().routers(), WORD_BITS, phit_bits);
+    for &kind in kinds {
         let rams = design.kind(kind).flat.rams.iter();
         let bits = rams.map(|it| it.own_words() as u64 * u64::from(it.width));
         events.buffer_bits += u64::from(design.kind(kind).count) * bits.sum::<u64>();

@@ -2,11 +2,15 @@
 
 use super::sizes::OutputQueued;
 use crate::Switching;
+use crate::faults::keys::RELIABLE;
 use crate::keys::{SOURCE_QUEUE, SWITCHING, SWITCHINGS};
 use ocube_config::{Key, Kind, Result, Settings, one_of};
 
 const ANY: &[&str] = SWITCHINGS.split_at(3).0;
 const WHOLE: &[&str] = SWITCHINGS.split_at(2).0;
+
+/// Those of a reliable link of few wires.
+const PACKETS_IN_A_CREDIT_LOOP: u32 = 4;
 
 const fn size(path: &'static str, default: &'static str, with: &'static [&'static str]) -> Key {
     Key::new(path, Kind::Whole)
@@ -38,6 +42,9 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     if !fits(settings) {
         let expected = one_of(ANY.iter().copied()) + " with `network.router: output-queued`";
         return Err(settings.refuse(&SWITCHING, &expected));
+    }
+    if settings.flag(&RELIABLE) {
+        settings.imply(&INPUT_BUFFER, PACKETS_IN_A_CREDIT_LOOP)?;
     }
     Ok(())
 }

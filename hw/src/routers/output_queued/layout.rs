@@ -1,10 +1,11 @@
 //! What the routers of one kind, the nodes' or the switches', must have and need not.
 
 use super::sizes::Sizes;
+use crate::faults::{ServicePorts, SpareTables};
 use crate::packet::NUMBER_BITS;
 use crate::routing::Table;
 use crate::topology::Formula;
-use crate::{Channel, Channels, End, Error, Fabric};
+use crate::{Blocking, Channel, Channels, End, Error, Fabric};
 use ocube_netlist::ir::width_of;
 use std::ops::Range;
 
@@ -24,7 +25,11 @@ pub(crate) struct Layout {
     pub turns: Vec<u128>,
     /// The input channels that another router can send on.
     pub fed: u128,
+    /// No packet has a choice of channels.
+    pub is_deterministic: bool,
     pub keeps_order: bool,
+    /// Present if there are spare channels.
+    pub service: Option<ServicePorts>,
 }
 
 impl Layout {
@@ -49,18 +54,22 @@ impl Layout {
                 }
             }
         }
+        // A dead link gives its packets back to its own router.
+        for layout in layouts.iter_mut().filter(|it| it.service.is_some()) {
+            layout.fed |= layout.used();
+        }
         Ok(layouts)
     }
 
     fn new(fabric: &Fabric, sizes: Sizes, routers: Range<u32>) -> Result<Self, Error> {
         let (first, graph) = (routers.start, fabric.graph());
         let channels = fabric.no_channels(first);
-        let (rule, mut turns, keeps_order) =
+        let links = routers
+            .clone()
+            .fold(0, |links, router| links | graph.existing_links(router));
+        let (rule, mut turns, is_deterministic): (_, Vec<_>, _) =
             match fabric.built_in.as_ref().zip(fabric.formula(first)) {
                 Some((built_in, formula)) => {
-                    let links = routers
-                        .clone()
-                        .fold(0, |links, router| links | graph.existing_links(router));
                     let (existing, pairs) = (
                         channels.spread(links, 0..fabric.virtual_channels()),
                         built_in.ordered_pairs(),
@@ -77,10 +86,18 @@ impl Layout {
                 }
                 None => {
                     let table = Table::new(fabric, routers.clone())?;
-                    let (turns, keeps_order) = (table.turns.clone(), table.is_deterministic);
-                    (Rule::Table(table), turns, keeps_order)
+                    let (turns, is_deterministic) = (table.turns.clone(), table.is_deterministic);
+                    (Rule::Table(table), turns, is_deterministic)
                 }
             };
+        // A packet may turn any way to a spare, and from there to a later one.
+        let (native, spares) = (fabric.native_channels(), fabric.spares());
+        for (input, turns) in (0..).zip(&mut turns).filter(|_| spares > 0) {
+            let own = (input < channels.count()).then(|| channels.channel(input).virtual_channel);
+            let spare = own.filter(|&own| own >= native);
+            *turns = spare.map_or(*turns, |_| 0)
+                | channels.spread(links, spare.unwrap_or(native)..native + spares);
+        }
         if first > 0 {
             turns.pop();
         }
@@ -92,7 +109,10 @@ impl Layout {
             rule,
             turns,
             fed: 0,
-            keeps_order,
+            is_deterministic,
+            // Packets that a link gives back in mid-run have been overtaken.
+            keeps_order: is_deterministic && (spares == 0 || fabric.blocking == Blocking::Worms),
+            service: (spares > 0).then(|| ServicePorts::new(fabric, |node| fabric.position(node))),
         })
     }
 
@@ -111,6 +131,18 @@ impl Layout {
     /// The channel of a port, unless that is the processor's.
     pub fn channel(&self, port: usize) -> Option<Channel> {
         (port < self.channels().count() as usize).then(|| self.channels().channel(port as u32))
+    }
+
+    /// The spare that a port is, if it is one.
+    pub fn spare(&self, port: usize) -> Option<u32> {
+        self.channel(port)?
+            .virtual_channel
+            .checked_sub(self.fabric.native_channels())
+    }
+
+    /// The words behind its service port.
+    pub fn service_words(&self) -> usize {
+        (self.service.as_ref()).map_or(0, |it| SpareTables::words(it, self.fabric.spares()))
     }
 
     pub fn ports(&self) -> usize {

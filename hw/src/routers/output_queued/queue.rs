@@ -57,7 +57,7 @@ fn limits(sizes: &Sizes) -> Vec<u32> {
 impl OutputQueue {
     /// The length of `spare`. Where no packet has a choice, nothing asks.
     pub fn levels(layout: &Layout) -> usize {
-        if layout.keeps_order {
+        if layout.is_deterministic {
             0
         } else {
             1 + limits(&layout.sizes).len()

@@ -2,6 +2,7 @@
 
 use super::sizes::Sizes;
 use crate::packet::WORD_BITS;
+use crate::routing::Protection;
 use crate::{Ceiling, Switching};
 
 /// Cycles from a word's last phit leaving the sender until it is at the head of the far buffer.
@@ -16,7 +17,7 @@ const QUEUE_CYCLES: u32 = 2;
 impl Sizes {
     /// A link brings a word in every cycle, as fast as the switch takes them.
     pub fn has_word_links(&self) -> bool {
-        self.link_width == WORD_BITS
+        self.link_width == WORD_BITS && !self.has_cells
     }
 
     /// How many words before a packet's last its credit goes back. This lets two places cover the
@@ -26,6 +27,29 @@ impl Sizes {
             true => (LINK_CYCLES + CREDIT_CYCLES - 2).min(self.packet_words() - 1),
             false => 0,
         }
+    }
+
+    /// The limit that the credits of a reliable link set, if they keep its cells from being full.
+    pub fn ceiling_with_cells(&self, protection: Protection) -> Option<Ceiling> {
+        let ((_, places), words) = (self.depths(), self.credit_words());
+        let (key, per_cell) = match self.switching {
+            Switching::Wormhole => ("queue_words", protection.cell_payload),
+            _ => ("input_buffer", 1),
+        };
+        // A packet's words enter the end, leave the far one, and cross the switch there.
+        let passes = 2 + u32::from(self.switching == Switching::StoreForward);
+        let moving = passes * words * (WORD_BITS / self.ram_width);
+        let cells = protection.credit_loop_cells(moving + LINK_CYCLES + CREDIT_CYCLES);
+        // A worm's flits do not come in step with the cells, so some wait for one more.
+        let enough = per_cell * (cells + u32::from(self.switching == Switching::Wormhole));
+        (places < enough).then(|| Ceiling {
+            share: protection.payload_share()
+                * (f64::from(places) / f64::from(per_cell * cells)).min(1.0),
+            cause: format!(
+                "`network.{key}` is too small to fill a reliable link's cells; {enough} is enough"
+            ),
+            cure: Some((key, enough)),
+        })
     }
 
     /// `None` if a flow between two neighbours can fill their link.

@@ -16,6 +16,7 @@ use super::sender::Sender;
 use super::switch::Switch;
 use crate::cells::{ChannelIn, ChannelOut, Head, StreamIn, StreamOut};
 use crate::cells::{constant, repeated, signals};
+use crate::faults::SpareTables;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]
@@ -49,6 +50,15 @@ pub struct Router {
     pub rx: Vec<ChannelIn>,
     /// One outgoing channel, numbered by class, then virtual channel, then link.
     pub tx: Vec<ChannelOut>,
+    /// The end of a reliable link has no room for more of one outgoing channel.
+    pub tx_stop: Vec<Signal<In, Bit>>,
+    /// The manager stores `service_data` at `service_address`.
+    pub service_write_: Vec<Signal<In, Bit>>,
+    /// 0 is the mask of dead links, 1 the bit of the newest spare, and the spares' tables follow.
+    pub service_address_: Vec<Signal<In, Bits<16>>>,
+    /// The word to store.
+    pub service_data_: Vec<Signal<In, Bits<32>>>,
+    spares_: Vec<SpareTables>,
     injector: Vec<Injector>,
     receiver: Vec<Receiver>,
     buffer: Vec<InputBuffer>,
@@ -66,7 +76,8 @@ pub struct Router {
 }
 inputs!(
     Router: clock, address, position, links, bound, routes,
-    s_axis_, m_axis_, s_reply_, m_reply_, rx_data, rx, tx
+    s_axis_, m_axis_, s_reply_, m_reply_, rx_data, rx, tx, tx_stop,
+    service_write_, service_address_, service_data_
 );
 
 struct Sizes {
@@ -80,6 +91,7 @@ struct Sizes {
     levels: usize,
     rows: usize,
     row_words: usize,
+    service_words: usize,
 }
 
 impl Router {
@@ -96,6 +108,8 @@ impl Router {
             Rule::Table(table) => (table.rows(), table.row_words(), table.row_of.clone()),
             Rule::Formula(_) => (0, 0, Vec::new()),
         };
+        let services = layout.service.iter().len();
+        let spares = |service| SpareTables::new(service, layout.fabric.spares(), links as u32);
         let in_each_class = |count: usize| (0..classes).flat_map(move |_| 0..count);
         Self {
             clock: Signal::default(),
@@ -112,6 +126,11 @@ impl Router {
             tx_data: signals(links),
             rx: signals(classes * channels),
             tx: signals(classes * channels),
+            tx_stop: signals(usize::from(sizes.has_cells) * classes * channels),
+            service_write_: signals(services),
+            service_address_: signals(services),
+            service_data_: signals(services),
+            spares_: layout.service.iter().map(spares).collect(),
             injector: repeated(streams, || Injector::new(layout)),
             receiver: repeated(links, || Receiver::new(sizes, shares)),
             buffer: in_each_class(channels)
@@ -137,6 +156,7 @@ impl Router {
                 levels,
                 rows,
                 row_words,
+                service_words: layout.service_words(),
             },
             origin: Origin::documented::<Self>(match layout.is_node() {
                 true => {
@@ -175,6 +195,23 @@ impl Logic for Router {
                         &mut self.sender[l].offer[s],
                     );
                     self.tx[s * degree + l].valid.next = self.sender[l].tx_valid[s].val();
+                }
+            }
+        }
+        for degree in self._sizes.links..(self._sizes.links + 1) {
+            for c in 0..self.tx_stop.len() {
+                self.sender[c % degree].stop[c / degree].next = self.tx_stop[c].val();
+            }
+        }
+        for i in 0..self.spares_.len() {
+            self.spares_[i].clock.next = self.clock.val();
+            self.spares_[i].write.next = self.service_write_[i].val();
+            self.spares_[i].address.next = self.service_address_[i].val();
+            self.spares_[i].data.next = self.service_data_[i].val();
+            for p in 0..self.route.len() {
+                self.route[p].is_open_[i].next = self.spares_[i].is_open.val();
+                for w in 0..self._sizes.service_words {
+                    self.route[p].tables[w].next = self.spares_[i].word[w].val();
                 }
             }
         }

@@ -1,10 +1,12 @@
 //! The serialiser of one link, which its channels share a word at a time.
 //!
 //! A packet keeps the link for as long as it has a word that can go. Otherwise the channels take
-//! turns. Words follow each other without a gap.
+//! turns. Words follow each other without a gap. Where a cell holds a packet, that packet keeps the
+//! link to its end.
 
 use super::interfaces::OfferReader;
 use super::sizes::Sizes;
+use crate::Switching;
 use crate::cells::{constant, counter, signals};
 use ocube_netlist::prelude::*;
 
@@ -17,6 +19,8 @@ pub struct Sender {
     pub tx_data: Signal<Out, Bits<32>>,
     /// `tx_data` holds a phit of this channel.
     pub tx_valid: Vec<Signal<Out, Bit>>,
+    /// The end of a reliable link has no room for more of this channel.
+    pub stop: Vec<Signal<In, Bit>>,
     /// Which phit of the word goes next.
     phit: Register<Bits<5>>,
     data: Register<Bits<32>>,
@@ -30,6 +34,7 @@ pub struct Sender {
     word: Signal<Local, Bits<32>>,
     send: Signal<Local, Bit>,
     shared: Constant<Bit>,
+    sends_whole: Constant<Bit>,
     last_phit: Constant<Bits<5>>,
     log_width: Constant<Bits<3>>,
     origin: Origin,
@@ -42,6 +47,7 @@ impl Sender {
             offer: signals(channels),
             tx_data: Signal::default(),
             tx_valid: signals(channels),
+            stop: signals(usize::from(sizes.has_cells) * channels),
             phit: counter(sizes.phits_per_word() - 1),
             data: Register::narrow(sizes.link_width, 0),
             valid: signals(channels),
@@ -53,6 +59,7 @@ impl Sender {
             word: Signal::default(),
             send: Signal::default(),
             shared: Constant::new(channels > 1),
+            sends_whole: Constant::new(sizes.has_cells && sizes.switching != Switching::Wormhole),
             last_phit: constant(sizes.phits_per_word() - 1),
             log_width: constant(sizes.link_width.ilog2()),
             origin: Origin::documented::<Self>(
@@ -80,6 +87,18 @@ impl Logic for Sender {
                 self.offer[c].valid.val() && self.offer[c].continues.val(),
             );
         }
+        for c in 0..self.stop.len() {
+            if self.stop[c].val() && !(self.sends_whole.val() && self.offer[c].continues.val()) {
+                self.offering.next = self.offering.val().replace_bit(c, false);
+            }
+            self.continuing.next = self.continuing.val() & self.offering.val();
+        }
+        for c in 0..self.stop.len() {
+            if self.sends_whole.val() && self.offer[c].continues.val() {
+                self.offering.next = self.offering.val() & self.previous.q.val();
+            }
+        }
+
         self.contenders.next = self.offering.val() & (0 - (self.previous.q.val() << 1));
         if self.contenders.val() == 0 {
             self.contenders.next = self.offering.val();

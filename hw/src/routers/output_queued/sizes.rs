@@ -2,7 +2,7 @@
 
 use crate::error::{require, within};
 use crate::packet::{HEADER_WORDS, LENGTH_BITS, WORD_BITS};
-use crate::{Error, Switching};
+use crate::{Error, Fabric, Switching};
 
 const MAX_PACKETS: u32 = 16;
 const MAX_QUEUE_WORDS: u32 = 2048;
@@ -48,10 +48,21 @@ impl OutputQueued {
         Ok(())
     }
 
-    pub(super) fn on(self, link_width: u32) -> Sizes {
+    pub(super) fn on(self, fabric: &Fabric) -> Sizes {
+        match fabric.protection().has_cells() {
+            true => Sizes {
+                has_cells: true,
+                ..self.on_plain(WORD_BITS)
+            },
+            false => self.on_plain(fabric.link_width()),
+        }
+    }
+
+    pub(super) fn on_plain(self, link_width: u32) -> Sizes {
         Sizes {
             router: self,
             link_width,
+            has_cells: false,
         }
     }
 }
@@ -60,7 +71,9 @@ impl OutputQueued {
 #[derive(Clone, Copy)]
 pub struct Sizes {
     router: OutputQueued,
+    /// Toward the end of a reliable link, which has the serialiser, it is a word.
     pub link_width: u32,
+    pub has_cells: bool,
 }
 
 impl std::ops::Deref for Sizes {

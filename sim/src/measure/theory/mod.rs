@@ -77,6 +77,7 @@ pub(crate) struct Theory<'a> {
 }
 
 impl<'a> Theory<'a> {
+    /// `None` if links or nodes die, since paths and sources then change.
     pub fn new(
         plan: &'a Plan,
         demand: &'a Demand<'a>,
@@ -98,7 +99,8 @@ impl<'a> Theory<'a> {
             (stall.nodes.iter().flatten()).for_each(|&node| each[node as usize] = cycles);
             each
         });
-        Some(Self {
+        let outages = plan.outages();
+        (outages.cuts.is_empty() && outages.dead_nodes.is_empty()).then_some(Self {
             plan,
             matrix: demand.matrix.as_ref()?,
             request,

@@ -33,9 +33,13 @@ impl<'a> LinkCycles<'a> {
             .filter_map(|(index, &cycles)| {
                 let (router, link) = ((index / self.stride) as u32, (index % self.stride) as u32);
                 let end = (cycles > 0.0).then(|| self.graph.far_end(router, link))??;
+                let share = match fabric.joins_routers(router, link) {
+                    true => fabric.protection().payload_share(),
+                    false => 1.0,
+                };
                 Some((
                     (router, end.router),
-                    cycles * f64::from(fabric.slowness(router, link)),
+                    cycles * f64::from(fabric.slowness(router, link)) / share,
                 ))
             })
     }

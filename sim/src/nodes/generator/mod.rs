@@ -1,7 +1,8 @@
 //! Clocks a machine of generators until its console has given its verdict.
 
+use crate::faults::FaultHost;
 use crate::nodes::console::Console;
-use crate::{Error, Observer, Running, Setup, Workload};
+use crate::{Error, FaultFigures, Observer, Running, Setup, Workload};
 use ocube_engine::Engine;
 use ocube_hw::{Machine, NodeKind};
 
@@ -25,6 +26,10 @@ pub struct SelfTest {
     pub cycles: u64,
     /// Its one line, without the line feed.
     pub console: String,
+    /// Present if the machine has faults or spares.
+    pub faults: Option<FaultFigures>,
+    /// What ended the test before its console could.
+    pub problem: Option<String>,
 }
 
 /// `engine` must be new, and made from the design of `machine`. The console's own watchdog ends a
@@ -40,14 +45,18 @@ pub fn self_test(
         return Err(Error::Misfit { needs });
     };
     let (mut text, mut cycles) = (Vec::new(), 0);
-    while !console.is_finished(engine) {
+    let (mut faults, mut ending) = (FaultHost::of(machine), None);
+    while !console.is_finished(engine) && ending.is_none() {
+        ending = faults.as_mut().and_then(|it| it.act(engine, cycles));
         text.extend(console.read_line(engine).unwrap_or_default());
         observer.observe(cycles, engine).map_err(Error::Observer)?;
         engine.clock()?;
         cycles += 1;
     }
     Ok(SelfTest {
-        passed: !console.has_failed(engine),
+        passed: !console.has_failed(engine) && ending.is_none(),
+        faults: faults.map(|it| it.figures(engine, cycles)),
+        problem: ending.map(|it| it.problem),
         cycles,
         console: String::from_utf8_lossy(&text).trim_end().into(),
     })

@@ -36,7 +36,14 @@ pub fn files(machine: &Machine, prefix: &str) -> Result<Option<Vec<File>>, Error
     } else {
         LENGTH_WITHOUT_DONE
     };
+    let mut faults = crate::faults::bench::parts(machine, false);
+    if !faults.body.is_empty() {
+        faults.body.insert_str(0, "  wire reset = cycle < 0;\n");
+    }
     let values = [
+        ("@FAULTS@", faults.body),
+        ("@FAULT_PINS@", faults.pins),
+        ("@FAULT_SUMMARY@", faults.summary.into()),
         ("@GENERATED@", GENERATED.into()),
         ("@TOP@", top.clone()),
         (

@@ -133,6 +133,6 @@ impl Run<'_> {
         } else {
             Watchdog::next_examination(self.cycle)
         };
-        due.min(examination).min(self.limit)
+        due.min(examination).min(self.limit).min(self.faults_due())
     }
 }

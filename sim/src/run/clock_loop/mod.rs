@@ -1,5 +1,7 @@
 //! The loop that clocks a machine under its traffic.
 
+mod arrivals;
+mod failures;
 mod idling;
 
 use super::assessment::Assessment;
@@ -7,12 +9,14 @@ use super::sending::{Intake, Records};
 use crate::debug::follow::Follower;
 use crate::debug::watchdog::{Situation, Watchdog};
 use crate::energy::Meter;
+use crate::faults::FaultHost;
 use crate::measure::backlog::Backlogs;
 use crate::measure::links::Links;
+use crate::measure::scoreboard::Arrival;
 use crate::measure::statistics::Statistics;
-use crate::ports::{Ports, Sending};
+use crate::ports::Ports;
 use crate::{
-    Backlog, Controls, Ending, Error, Experiment, Message, Observer, Outcome, Profile, Report,
+    Backlog, Beat, Controls, Ending, Error, Experiment, Observer, Outcome, Profile, Report,
     Running, Traffic, Workload,
 };
 use idling::Lookout;
@@ -48,7 +52,7 @@ pub fn run(
             engine.clock_during(&mut || run.end_cycle(observer))?;
         }
     }
-    Ok(run.report())
+    Ok(run.report(engine))
 }
 
 /// Each cycle has two parts. The first reads and drives the engine, and does as little else as it
@@ -63,6 +67,9 @@ pub(super) struct Run<'a> {
     intake: Intake,
     links: Links,
     meter: Option<Meter>,
+    faults: Option<FaultHost>,
+    /// The words of one cycle that someone must hear of, with what each completes.
+    arrivals: Vec<(Beat, Option<Arrival>)>,
     reply_words: Option<u32>,
     records: Records,
     watchdog: Watchdog,
@@ -99,6 +106,13 @@ impl<'a> Run<'a> {
             let needs = "a `window` that ends and a `word_rate`, since it is an open loop".into();
             return Err(Error::Misfit { needs });
         }
+        // Nodes with hardware or a driver start at reset, so for them the links are found during the run.
+        let mut faults = FaultHost::of(machine);
+        let booting = faults
+            .as_mut()
+            .filter(|_| matches!(workload, Running::Source(_)));
+        let ending = booting.map(|it| it.boot(engine)).transpose()?.flatten();
+
         let meter = (experiment.energy).map(|it| Meter::new(machine, it, source.window(), engine));
         let ports = |class| {
             let stall = experiment.stall.as_ref().filter(|_| class == 0);
@@ -120,6 +134,8 @@ impl<'a> Run<'a> {
             intake: Intake::new(machine, is_users),
             links: Links::new(machine),
             meter: meter.transpose()?,
+            faults,
+            arrivals: Vec::new(),
             reply_words: (experiment.reply_bits).map(|bits| bits.div_ceil(WORD_BITS).max(1)),
             records,
             watchdog: Watchdog::new(machine),
@@ -127,7 +143,7 @@ impl<'a> Run<'a> {
             progress_due: 0,
             limit: experiment.limit.unwrap_or(u64::MAX / 2),
             cycle: 0,
-            ending: None,
+            ending,
         })
     }
 
@@ -147,7 +163,7 @@ impl<'a> Run<'a> {
                 self.ending = problem.map(|it| Ending::new(Outcome::Unfinished, it));
                 return Ok(false);
             };
-            self.jump_toward(due.min(self.limit), engine);
+            self.jump_toward(due.min(self.limit).min(self.faults_due()), engine);
             self.watchdog.fruitless_since = self.cycle;
         } else {
             let situation = || Situation {
@@ -172,6 +188,7 @@ impl<'a> Run<'a> {
                 cycle + NODE_CYCLES_PER_PROGRESS.div_ceil(self.machine.network().nodes.into());
             observer.progress(self.progress());
         }
+        self.inject_faults(engine);
         if let Some(driver) = self.workload.driver() {
             let ports = &mut self.classes;
             let ending = driver.act(Controls {
@@ -238,7 +255,7 @@ impl<'a> Run<'a> {
         self.workload.source().progress(self.cycle)
     }
 
-    pub fn report(mut self) -> Report {
+    pub fn report(mut self, engine: &dyn Engine) -> Report {
         let digests = self.classes.iter().map(Ports::digest);
         let digest = digests.fold(0, |all, one| all ^ one);
         let abandoned = self.workload.source().abandoned_words();
@@ -248,7 +265,12 @@ impl<'a> Run<'a> {
         report.processor_active_pct = self.classes[0].held_up().and(report.processor_active_pct);
         report.energy = (self.meter.as_ref()).map(|it| it.report(self.cycle, report.clock_hz));
         report.offered = report.offered.filter(|_| self.ending.is_none());
-        if let Some(ending) = self.damage().or(self.ending.take()) {
+        if let Some(faults) = &self.faults {
+            report.faults = Some(faults.figures(engine, self.cycle));
+            report.warnings.extend(faults.warnings(self.cycle));
+        }
+        if let Some(mut ending) = self.damage().or(self.ending.take()) {
+            self.faults.iter().for_each(|it| it.explain(&mut ending));
             (report.outcome, report.problem, report.deadlock) =
                 (ending.outcome, Some(ending.problem), ending.deadlock);
         } else if let Some(backlogs) = &self.records.backlogs {
@@ -308,73 +330,6 @@ impl<'a> Run<'a> {
             engine.skip(due - 1 - self.cycle);
             self.cycle = due - 1;
         }
-    }
-
-    /// Checks and counts the words that have been taken.
-    fn receive(&mut self, class: usize, observer: &mut dyn Observer) {
-        let (
-            cycle,
-            Ports {
-                receivers,
-                scoreboard,
-                sending,
-            },
-        ) = (self.cycle, &mut self.classes[class]);
-        if !receivers.has_beats() {
-            return;
-        }
-        scoreboard.fetch(receivers.beats());
-        for beat in receivers.beats() {
-            let checked = match sending {
-                Sending::Tapped(tap) => tap.matcher.receive(beat, cycle),
-                _ => scoreboard.receive(beat, cycle),
-            };
-            let arrival = match checked {
-                Ok(arrival) => arrival,
-                Err(stray) => {
-                    self.ending = Some(Ending::new(Outcome::Fault, stray));
-                    continue;
-                }
-            };
-            if let Some(driver) = self.workload.driver() {
-                driver.heard(class, beat, cycle);
-            }
-            let Some(arrival) = arrival else {
-                continue;
-            };
-            self.records
-                .statistics
-                .count_packet(cycle, beat.source, &arrival);
-            if let Some(meter) = &mut self.meter {
-                meter.count_delivered(cycle, arrival.words);
-            }
-            let Some((delivery, verdict)) = arrival.whole else {
-                continue;
-            };
-            self.records.statistics.count_message(&delivery, verdict);
-            if let Some(backlogs) = &mut self.records.backlogs {
-                backlogs.count_delivered(&delivery);
-            }
-            observer.delivered(&delivery);
-            self.records
-                .follower
-                .iter_mut()
-                .for_each(|follower| follower.delivered(&delivery));
-            self.workload.source_mut().delivered(&delivery);
-            if let Some(words) = self.reply_words.filter(|_| !delivery.is_reply) {
-                let reply = Message {
-                    id: delivery.id,
-                    source: delivery.destination,
-                    destination: delivery.source,
-                    words,
-                    created: cycle + 1,
-                };
-                self.records.count_sent(&reply, true, observer);
-                self.intake.replies.push(reply);
-            }
-        }
-
-        receivers.forget_beats();
     }
 
     fn damage(&self) -> Option<Ending> {

@@ -2,10 +2,10 @@
 //!
 //! A flit is offered in the cycle after it comes. While the node holds any up, they queue in a RAM.
 
+use crate::cells::FlitRam;
 use crate::cells::{StreamOut, constant, counter, signals};
 use crate::packet::WORD_BITS;
 use crate::routers::input_queued::header::LABEL;
-use crate::routers::input_queued::input::FlitRam;
 use crate::routers::input_queued::layout::Layout;
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;

@@ -65,7 +65,7 @@ pub struct Injector {
 impl Injector {
     pub fn new(layout: &Layout) -> Self {
         let (all, last_node) = (
-            mask(layout.virtual_channels() as u32),
+            mask(layout.fabric.native_channels()),
             layout.fabric.nodes() - 1,
         );
         Self {
@@ -78,7 +78,7 @@ impl Injector {
             is_held_up: Signal::default(),
             sent: Signal::default(),
             tail: Signal::default(),
-            ready: Register::new(true),
+            ready: Register::new(layout.service.is_none()),
             in_message: Register::default(),
             was_discarding: Register::default(),
             tag: Register::default(),
@@ -95,7 +95,7 @@ impl Injector {
             flit: signals(layout.flit_widths().len()),
             addresser: Addresser::new(layout),
             arbiter: RoundRobin::new(&[all], 1),
-            channel: repeated(layout.virtual_channels(), || {
+            channel: repeated(layout.fabric.native_channels() as usize, || {
                 CreditCounter::new(layout.router.buffer_flits)
             }),
             own_channel: counter(all),

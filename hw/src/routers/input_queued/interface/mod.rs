@@ -65,6 +65,8 @@ pub struct Interface {
     pub tx_header: Vec<HeaderOut>,
     /// A word of that flit's data.
     pub tx_data: Vec<Signal<Out, Bits<32>>>,
+    /// The router has its tables, so messages may be sent.
+    pub is_open_: Vec<Signal<In, Bit>>,
     injector: Vec<Injector>,
     merger: Merger,
     ejector: Vec<Ejector>,
@@ -77,7 +79,8 @@ pub struct Interface {
 
 inputs!(
     Interface: clock, address, position, seed, s_axis_, s_axis_upper, s_axis_upper_words_, m_axis_,
-    s_reply_, s_reply_upper, s_reply_upper_words_, m_reply_, rx, rx_header, rx_data, tx
+    s_reply_, s_reply_upper, s_reply_upper_words_, m_reply_, rx, rx_header, rx_data, tx,
+    is_open_
 );
 
 struct Sizes {
@@ -123,6 +126,7 @@ impl Interface {
             tx: signals(layout.channels()),
             tx_header: signals(1),
             tx_data: signals(flit_words - HEADER_WORDS),
+            is_open_: signals(layout.service.iter().len()),
             injector: repeated(classes, || Injector::new(layout)),
             merger: Merger::new(layout),
             ejector: repeated(classes, || Ejector::new(layout)),
@@ -187,6 +191,10 @@ impl Logic for Interface {
             self.injector[k].position.next = self.position.val();
             self.injector[k].credit.next = self.credits.val();
             self.injector[k].is_held_up.next = self.merger.is_held_up[k].val();
+            for i in 0..self.is_open_.len() {
+                self.injector[k].is_held_up.next =
+                    self.merger.is_held_up[k].val() || !self.is_open_[i].val();
+            }
             for seeds in self._sizes.seeds..(self._sizes.seeds + 1) {
                 for s in 0..self._sizes.seeds {
                     self.injector[k].seed[s].next = self.seed[k * seeds + s].val();

@@ -7,8 +7,8 @@ pub use credits::CreditCounter;
 pub use outlet::Outlet;
 
 use super::layout::Layout;
-use super::link::Delay;
-use crate::cells::{constant, counter, repeated, signals};
+
+use crate::cells::{Delay, constant, counter, repeated, signals};
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 
@@ -21,6 +21,8 @@ pub struct OutputPort {
     pub rest: Signal<In, Bits<16>>,
     /// The channels for which a credit is on the link.
     pub credit: Signal<In, Bits<32>>,
+    /// The channels for which the end of a reliable link has no more room.
+    pub stop_: Vec<Signal<In, Bits<32>>>,
     /// For each class, the channels that are given to packets in this cycle.
     pub allocated: Vec<Signal<In, Bits<32>>>,
     /// The channel to which a flit is committed in this cycle, if any.
@@ -77,6 +79,7 @@ impl OutputPort {
             used_credits: Signal::default(),
             own_sent: Signal::default(),
             empty: Signal::default(),
+            stop_: signals(layout.has_cells().into()),
             allocated: signals(classes),
             free: signals(classes),
             preferred: signals(classes),
@@ -164,6 +167,14 @@ impl Logic for OutputPort {
                 }
                 if self.resting.q.val().any() {
                     self.has_room[k].next = 0.into();
+                }
+
+                for i in 0..self.stop_.len() {
+                    for v in 0..self._virtual_channels {
+                        if self.stop_[i].val().get_bit(k * count + v) {
+                            self.has_room[k].next = self.has_room[k].val().replace_bit(v, false);
+                        }
+                    }
                 }
 
                 self.held[k].clock.next = self.clock.val();

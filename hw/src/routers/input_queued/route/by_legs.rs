@@ -75,10 +75,10 @@ pub struct ByLegs {
 
 /// The groups of a hop in dimension order at each stage, and those that take any link that is allowed.
 fn groups(layout: &Layout) -> ([u32; 4], u32) {
-    let (fabric, all) = (&layout.fabric, mask(layout.fabric.groups));
+    let (fabric, all) = (&layout.fabric, mask(layout.fabric.native_groups()));
     match (&fabric.scheme, &fabric.built_in) {
         (Scheme::Randomised(phases, _), _) => (
-            Stage::ALL.map(|it| 1 << phases.channel(it, fabric.groups)),
+            Stage::ALL.map(|it| 1 << phases.channel(it, fabric.native_groups())),
             0,
         ),
         (_, Some(built_in)) => {
@@ -122,7 +122,7 @@ impl ByLegs {
         let escape_groups = if is_terminal {
             0
         } else {
-            mask(fabric.groups) & !adaptive_groups
+            mask(fabric.native_groups()) & !adaptive_groups
         };
         Self {
             channel: Signal::default(),

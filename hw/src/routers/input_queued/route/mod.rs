@@ -13,6 +13,7 @@ pub use divider::Divider;
 
 use super::layout::{Layout, Rule};
 use crate::cells::{constant, signals};
+use crate::faults::Diversion;
 use crate::topology::Geometry;
 use by_legs::ByLegs;
 use by_ranges::ByRanges;
@@ -53,6 +54,8 @@ pub struct RouteUnit {
     pub routes: Vec<Signal<In, Bits<32>>>,
     /// For each output, the credits that are out.
     pub used_credits: Vec<Signal<In, Bits<16>>>,
+    /// The dead links, the bit of the newest spare, and the spare's table.
+    pub tables: Vec<Signal<In, Bits<32>>>,
     /// The tail bit, and above it a mask of ports for each group of virtual channels.
     pub control: Vec<Signal<Out, Bits<32>>>,
     /// The waypoint word with which it goes on.
@@ -60,15 +63,20 @@ pub struct RouteUnit {
     legs_: Vec<ByLegs>,
     ranges_: Vec<ByRanges>,
     table_: Vec<ByTable>,
+    diversion_: Vec<Diversion>,
     destination: Signal<Local, Bits<32>>,
     /// For each group.
     allowed: Vec<Signal<Local, Bits<32>>>,
     offset: Vec<Constant<Bits<5>>>,
     destination_shift: Constant<Bits<5>>,
     destination_mask: Constant<Bits<32>>,
+    place_mask: Constant<Bits<32>>,
+    #[radix(2)]
+    spare_channels: Constant<Bits<32>>,
     #[radix(2)]
     turns: Constant<Bits<32>>,
     _masks_in_word: usize,
+    _native_groups: usize,
     origin: Origin,
 }
 
@@ -91,17 +99,26 @@ impl RouteUnit {
             bound: signals(bounds(layout)),
             routes: signals(table_words(layout)),
             used_credits: signals(layout.ports()),
+            tables: signals(layout.service_words()),
             control: signals(layout.control_masks(port).len()),
             legs_,
             ranges_,
             table_,
+            diversion_: (layout.service.iter())
+                .map(|it| Diversion::new(&layout.fabric, it, None))
+                .collect(),
             allowed: signals(layout.groups()),
             offset: (0..layout.groups())
                 .map(|it| constant(layout.mask_offset(it)))
                 .collect(),
             destination_shift: constant(layout.header.position.shift()),
             destination_mask: constant(layout.header.position.mask()),
+            place_mask: constant(layout.header.place().mask()),
+            spare_channels: constant(
+                layout.channels_of(layout.fabric.spares() << layout.fabric.native_groups()),
+            ),
             turns: constant(layout.turns[port]),
+            _native_groups: layout.fabric.native_groups() as usize,
             _masks_in_word: layout.masks_in_word(),
             origin: Origin::documented::<Self>(
                 "Route computation for the flit that arrives at one port.",
@@ -149,6 +166,24 @@ impl Logic for RouteUnit {
             }
             for g in 0..self.allowed.len() {
                 self.allowed[g].next = self.table_[i].allowed[g].val();
+            }
+        }
+
+        // Worms have one spare, and no link that gives packets back.
+        for i in 0..self.diversion_.len() {
+            self.diversion_[i].destination.next = bit_cast::<16, 32>(
+                (self.route.val() >> self.destination_shift.val()) & self.place_mask.val(),
+            );
+            self.diversion_[i].arrived_on.next = bits::<32>(0)
+                .replace_bit(0, (self.channel.val() & self.spare_channels.val()).any());
+            for w in 0..self.tables.len() {
+                self.diversion_[i].tables[w].next = self.tables[w].val();
+            }
+            for g in 0..self._native_groups {
+                self.diversion_[i].native[g].next = self.allowed[g].val() & self.turns.val();
+            }
+            for g in 0..self.allowed.len() {
+                self.allowed[g].next = self.diversion_[i].allowed[g].val();
             }
         }
 

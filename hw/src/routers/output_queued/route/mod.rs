@@ -12,6 +12,7 @@ mod rank;
 mod ring;
 
 use crate::cells::{Lookup, constant, constants, mask_of, signals};
+use crate::faults::Diversion;
 use crate::routers::output_queued::layout::{Layout, Rule};
 
 use narrow::Narrow;
@@ -34,19 +35,29 @@ pub struct Route {
     pub row: Vec<Signal<In, Bits<32>>>,
     /// Masks of the outputs that have room, and then of the emptier and emptier ones.
     pub spare: Vec<Signal<In, Bits<32>>>,
+    /// The manager has said which links are down.
+    pub is_open_: Vec<Signal<In, Bit>>,
+    /// Those links, the bit of the newest spare, and the spares' tables.
+    #[radix(16)]
+    pub tables: Vec<Signal<In, Bits<32>>>,
     /// A mask of one port, or of none if the packet must wait.
     #[radix(16)]
     pub choice: Vec<Signal<Out, Bits<32>>>,
     paths_: Vec<Paths>,
     lookup_: Vec<Lookup>,
+    diversion_: Vec<Diversion>,
     preferred_: Vec<Narrow>,
     emptiest_: Vec<Narrow>,
     destination: Signal<Local, Bits<16>>,
     allowed: Vec<Signal<Local, Bits<32>>>,
+    /// Those of one virtual channel.
+    links_allowed: Signal<Local, Bits<32>>,
     /// An earlier word holds the choice.
     decided: Signal<Local, Bit>,
     position_mask: Constant<Bits<16>>,
     is_node: Constant<Bit>,
+    /// The bit of the spare that this input is, if it is one.
+    own_spare: Constant<Bits<32>>,
     #[radix(16)]
     processor: Vec<Constant<Bits<32>>>,
     /// Empty unless there are escape channels: the mask of the others.
@@ -54,13 +65,20 @@ pub struct Route {
     adaptive: Vec<Constant<Bits<32>>>,
     _words: usize,
     _ranked_words: usize,
+    _links: usize,
+    _native_channels: usize,
+    _virtual_channels: usize,
     origin: Origin,
 }
 
 impl Route {
     pub fn new(layout: &Layout, port: usize, levels: usize) -> Self {
         let (ports, words) = (layout.ports(), layout.port_words());
-        let is_turn = |output| layout.channel(output).is_some() && layout.joins(port, output);
+        let is_turn = |output| {
+            layout.channel(output).is_some()
+                && layout.spare(output).is_none()
+                && layout.joins(port, output)
+        };
         let (paths, lookup, row_words) = match &layout.rule {
             Rule::Formula(formula) => (Some(Paths::new(layout, *formula, port)), None, 0),
             Rule::Table(table) => (
@@ -75,10 +93,10 @@ impl Route {
         };
         let chooses = levels > 0 && paths.as_ref().is_none_or(Paths::gives_a_choice);
         let adaptive = match layout.fabric.relation.escape_channels() {
-            escapes @ 1.. if chooses => mask_of(ports, |port| {
+            1.. if chooses => mask_of(ports, |port| {
                 layout
                     .channel(port)
-                    .is_some_and(|channel| channel.virtual_channel >= escapes)
+                    .is_some_and(|channel| !layout.fabric.is_escape(channel.virtual_channel))
             }),
             _ => Vec::new(),
         };
@@ -93,6 +111,8 @@ impl Route {
                 .into_iter()
                 .collect()
         };
+        let link = layout.channel(port).map(|channel| channel.link);
+        let diversion = |service| Diversion::new(&layout.fabric, service, link);
         Self {
             header: Signal::default(),
             position: Signal::default(),
@@ -100,20 +120,28 @@ impl Route {
             bound: signals(layout.bounds()),
             row: signals(row_words),
             spare: signals(levels * words),
+            is_open_: signals(layout.service.iter().len()),
+            tables: signals(layout.service_words()),
             choice: signals(words),
             paths_: paths.into_iter().collect(),
             lookup_: lookup.into_iter().collect(),
+            diversion_: layout.service.iter().map(diversion).collect(),
             preferred_: narrow(adaptive.len() + ranked_words),
             emptiest_: narrow(levels.saturating_sub(1) * words),
             destination: Signal::default(),
             allowed: signals(words),
+            links_allowed: Signal::default(),
             decided: Signal::default(),
             position_mask: constant(mask(layout.position_bits())),
             is_node: Constant::new(layout.is_node()),
+            own_spare: constant(layout.spare(port).map_or(0, |spare| 1 << spare)),
             processor: constants(&mask_of(ports, |port| layout.channel(port).is_none())),
             adaptive: constants(&adaptive),
             _words: words,
             _ranked_words: ranked_words,
+            _links: layout.links(),
+            _native_channels: layout.fabric.native_channels() as usize,
+            _virtual_channels: layout.fabric.virtual_channels() as usize,
             origin: Origin::documented::<Self>(
                 "Chooses a packet's output, as a mask of one port of the switch.",
             ),
@@ -143,6 +171,38 @@ impl Logic for Route {
             }
             for w in 0..self._words {
                 self.allowed[w].next = self.lookup_[i].allowed[w].val();
+            }
+        }
+
+        self.links_allowed.next = 0.into();
+        for i in 0..self.diversion_.len() {
+            self.diversion_[i].destination.next = self.destination.val();
+            self.diversion_[i].arrived_on.next = self.own_spare.val();
+            for w in 0..self.tables.len() {
+                self.diversion_[i].tables[w].next = self.tables[w].val();
+            }
+            for degree in self._links..(self._links + 1) {
+                for v in 0..self._native_channels {
+                    for l in 0..self._links {
+                        self.links_allowed.next = self.links_allowed.val().replace_bit(
+                            l,
+                            self.allowed[(v * degree + l) / 32]
+                                .val()
+                                .get_bit((v * degree + l) & 31),
+                        );
+                    }
+                    self.diversion_[i].native[v].next = self.links_allowed.val();
+                }
+                for v in 0..self._virtual_channels {
+                    for l in 0..self._links {
+                        self.allowed[(v * degree + l) / 32].next =
+                            self.allowed[(v * degree + l) / 32].val().replace_bit(
+                                (v * degree + l) & 31,
+                                self.is_open_[i].val()
+                                    && self.diversion_[i].allowed[v].val().get_bit(l),
+                            );
+                    }
+                }
             }
         }
 

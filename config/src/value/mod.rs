@@ -1,6 +1,11 @@
 //! The kinds of value that a key can take.
 
+mod record;
+
+pub use record::{Fields, Record};
+
 use crate::quantity::{self, Time, Units};
+
 use crate::yaml::{Content, Node};
 use crate::{Diagnostic, Edge, Named, Place, Result, one_of, quoted, spelling};
 use bytesize::{ByteSize, KIB};
@@ -55,6 +60,9 @@ pub enum Kind {
     /// Likewise to paths, each relative to the file that names it.
     #[doc(hidden)]
     NamedPaths,
+    /// A list of records with these fields: `records`.
+    #[doc(hidden)]
+    Records(Fields),
 }
 
 #[derive(Clone)]
@@ -74,11 +82,15 @@ pub enum Value {
     /// Absolute too.
     Files(Vec<String>),
     Named(Vec<Named>),
+    Records(Vec<Record>),
 }
 
 impl Kind {
     pub(crate) fn takes_list(&self) -> bool {
-        matches!(self, Self::Shape | Self::Nodes | Self::Edges | Self::Files)
+        matches!(
+            self,
+            Self::Shape | Self::Nodes | Self::Edges | Self::Files | Self::Records(_)
+        )
     }
 
     /// The user names its entries, and can set each as if it were a key.
@@ -115,6 +127,9 @@ impl Kind {
             // A map is read entry by entry, and each is a text.
             Self::Text | Self::NamedTexts | Self::NamedPaths => Ok(Value::Text(text.clone())),
             Self::Edges => return edges(name, node),
+            Self::Records(fields) => {
+                return Record::read_all(name, fields, node).map(Value::Records);
+            }
             Self::Flag => match text.to_lowercase().as_str() {
                 "true" | "yes" | "y" | "on" => Ok(Value::Flag(true)),
                 "false" | "no" | "n" | "off" => Ok(Value::Flag(false)),
@@ -169,6 +184,7 @@ impl Value {
             Self::File(text) | Self::Text(text) => json!(text),
             Self::Files(paths) => json!(paths),
             Self::Named(entries) => entries.iter().map(Named::to_json).collect(),
+            Self::Records(records) => records.iter().map(Record::to_json).collect(),
             Self::Wholes(wholes) => json!(wholes),
             Self::Edges(edges) => {
                 let numbers = |edge: &Edge| {

@@ -1,0 +1,139 @@
+//! The routes round a dead link or node of a 6-cube, and what the check for deadlock says of them.
+
+use crate::support::{cut, reliable};
+use ocube_hw::{Channel, Channels, Death, Network, Plan, Routing, RoutingRelation, Verdict};
+use ocube_sim::{Experiment, Stepper, Traffic};
+use ocube_testbenches::network;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const NODES: u32 = 64;
+
+fn links() -> impl Iterator<Item = [u32; 2]> {
+    let pairs = (0..NODES).flat_map(|node| (0..6).map(move |bit| [node, node ^ 1 << bit]));
+    pairs.filter(|[a, b]| a < b)
+}
+
+fn without(link: [u32; 2]) -> Network {
+    reliable(NODES, 32, |it| cut(it, link, 0))
+}
+
+fn pairs() -> impl Iterator<Item = [u32; 2]> {
+    (0..NODES * NODES)
+        .map(|it| [it / NODES, it % NODES])
+        .filter(|[a, b]| a != b)
+}
+
+/// Each router on the way, with the one channel that the relation allows there.
+fn path(plan: &Plan, [mut router, destination]: [u32; 2]) -> Vec<(u32, Channel)> {
+    let mut path: Vec<(u32, Channel)> = Vec::new();
+    while router != destination {
+        let channels = (0..12).map(|it| Channel {
+            link: it % 6,
+            virtual_channel: it / 6,
+        });
+        let input = path.last().map(|it| it.1);
+        let [channel] =
+            Vec::from_iter(channels.filter(|&it| plan.allows(router, destination, input, it)))[..]
+        else {
+            panic!("ordered routing has one path");
+        };
+        path.push((router, channel));
+        router ^= 1 << channel.link;
+    }
+    path
+}
+
+/// The same paths on one virtual channel.
+#[derive(Debug, Default)]
+struct WithoutSpare(HashMap<(u32, u32, Option<u32>), Vec<u32>>);
+
+impl RoutingRelation for WithoutSpare {
+    fn route(&self, router: u32, destination: u32, input: Option<Channel>, allowed: &mut Channels) {
+        let links = &self.0[&(router, destination, input.map(|it| it.link))];
+        links.iter().for_each(|&link| allowed.allow_link(link));
+    }
+}
+
+#[test]
+fn each_dead_link_is_certified_reroutes_64_pairs_and_would_often_give_a_cycle_without_the_spare() {
+    let (mut most_hops, mut with_cycle) = (0, 0);
+    for link in links() {
+        let plan = without(link).plan().unwrap();
+        assert_eq!(plan.check().unwrap().verdict, Verdict::Acyclic, "{link:?}");
+        let (mut rerouted, mut hops, mut folded) = (0, 0, WithoutSpare::default());
+        for pair in pairs() {
+            let (path, mut input) = (path(&plan, pair), None);
+            assert!(
+                path.iter()
+                    .all(|&(at, it)| !link.contains(&at) || !link.contains(&(at ^ 1 << it.link)))
+            );
+            rerouted += u32::from(path.iter().any(|(_, it)| it.virtual_channel == 1));
+            hops += path.len();
+            for (router, channel) in path {
+                folded
+                    .0
+                    .entry((router, pair[1], input.replace(channel.link)))
+                    .or_default()
+                    .push(channel.link);
+            }
+        }
+        assert_eq!(rerouted, 64, "{link:?}");
+        most_hops = most_hops.max(hops);
+        let folded = network(|it| it.routing = Routing::Custom(Arc::new(folded)));
+        with_cycle += u32::from(!folded.plan().unwrap().check().unwrap().is_deadlock_free());
+    }
+    let mean_hops = most_hops as f64 / 4032.0;
+    println!("at most {mean_hops:.4} hops; {with_cycle} links give a cycle");
+    assert!((192.0 / 63.0..3.09).contains(&mean_hops), "{mean_hops}");
+    assert!(with_cycle > 96, "{with_cycle}");
+}
+
+#[test]
+fn each_dead_node_is_certified_from_the_start_and_in_mid_run() {
+    for (node, at) in (0..NODES).flat_map(|node| [(node, 0), (node, 5000)]) {
+        let network = reliable(NODES, 32, |it| {
+            (it.spares, it.faults.nodes) = (1, vec![Death { node, at }])
+        });
+        assert_eq!(
+            network.plan().unwrap().check().unwrap().verdict,
+            Verdict::Acyclic,
+            "{node}"
+        );
+    }
+}
+
+#[test]
+fn a_spare_does_not_hide_the_cycles_of_adaptive_routing() {
+    let mut network = without([0, 1]);
+    network.routing = Routing::Adaptive;
+    assert!(!network.plan().unwrap().check().unwrap().is_deadlock_free());
+    network.routing = Routing::Escape;
+    assert_eq!(
+        network.plan().unwrap().check().unwrap().verdict,
+        Verdict::Escapes
+    );
+}
+
+#[test]
+fn the_hardware_takes_as_many_hops_as_the_relation() {
+    let machine = without([21, 23]).build().unwrap();
+    let engine = ocube_engine::EngineKind::Lanes
+        .start(machine.design())
+        .unwrap();
+    let mut stepper = Stepper::new(
+        &machine,
+        &Experiment::new(1e6, 1, Traffic::Generated),
+        engine,
+    )
+    .unwrap();
+    pairs().for_each(|[from, to]| _ = stepper.offer(from, to, 256).unwrap());
+    let report = stepper.finish().unwrap();
+    let hops: usize = pairs().map(|pair| path(machine.plan(), pair).len()).sum();
+    assert_eq!(report.messages.delivered, 4032);
+    assert!(
+        (report.mean_hops.unwrap() * 4032.0 - hops as f64).abs() < 1e-6,
+        "{:?}",
+        report.mean_hops
+    );
+}
