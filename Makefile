@@ -70,6 +70,7 @@ test-cluster: packages
 soak: tools
 	OCUBE_LONG_TESTS=1 cargo nextest run --workspace --locked --run-ignored all
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects:: --skip theory:: --skip input_queued::
+		PROPTEST_CASES=1000 cargo test --locked -p ocube-testbenches --test faults -- properties::random
 	PROPTEST_CASES=2000 cargo test --locked -p ocube-testbenches --test network -- input_queued::properties
 	PROPTEST_CASES=200 cargo test --locked -p ocube-testbenches --test network -- input_queued::nodes::random --ignored
 	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
@@ -104,8 +105,14 @@ validation:
 ICE40 := synth-ecube-icebreaker synth-scube-icebreaker synth-ecube-hx8k synth-scube-hx8k
 ECP5 := synth-ecube-ulx3s synth-computer-ulx3s
 
-.PHONY: $(ICE40) $(ECP5)
-synth: $(ICE40) $(ECP5)
+.PHONY: $(ICE40) $(ECP5) synth-halves
+synth: $(ICE40) $(ECP5) synth-halves
+
+synth-halves: | packages
+	$(OCUBE) gen examples/halves.yaml --boards hx8k,hx8k -o target/synth/halves
+	$(MAKE) -C target/synth/halves/board_0
+	$(MAKE) -C target/synth/halves/board_1
+
 
 $(ICE40): SIZE = --set network.nodes=4
 synth-ecube-ulx3s: SIZE = --set network.nodes=16

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 
 /// Half a phit lasts at least this many cycles of the slowest board. The excess is for skew.
 const HALF_PHIT: f64 = 1.5;
-/// One level of each half of the strobe's period must be seen by two edges of the receiver's clock.
+/// Two cycles before the strobe changes and two after, so that equal clocks never miss a phit.
 const LEAST_HOLD_CYCLES: u32 = 4;
 
 /// One end of a cable.

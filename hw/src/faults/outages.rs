@@ -2,7 +2,7 @@
 
 use super::{Death, Faults};
 use crate::error::require;
-use crate::routing::{Detours, DownLinks};
+use crate::routing::{BAD_CELLS_TO_GO_DOWN, Detours, DownLinks};
 use crate::{End, Error, Fabric};
 use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -16,11 +16,16 @@ pub struct Outages {
     pub dead_routers: BTreeMap<u32, u64>,
     /// Likewise for each node that dies with its router or alone.
     pub dead_nodes: BTreeMap<u32, u64>,
+    /// The cycles for which no further link must go down before the manager acts. Links that fail
+    /// together go down within this time, and so take only one spare.
+    pub settling_cycles: u64,
 }
 
 impl Outages {
     pub(crate) fn new(faults: &Faults, fabric: &Fabric) -> Result<Self, Error> {
         let (graph, mut outages) = (&**fabric.graph(), Self::default());
+        let cells = BAD_CELLS_TO_GO_DOWN * fabric.protection().cell_cycles;
+        outages.settling_cycles = u64::from(cells) + u64::from(faults.manager_delay);
         let mut cuts = BTreeMap::new();
         let mut cut = |router, link, at| {
             let far = graph.far_end(router, link).expect("it is a link");
@@ -55,14 +60,17 @@ impl Outages {
         Ok(outages)
     }
 
-    /// The links that are down in each cycle in which some go down.
+    /// For each time that the manager acts: when the first of those links was cut, and all that are down.
     pub(crate) fn stages(&self, fabric: &Fabric) -> Vec<(u64, DownLinks)> {
         let mut down = DownLinks::none(&**fabric.graph());
         let stage = |cuts: &[(u64, End)]| {
             cuts.iter().for_each(|&(_, end)| down.add(end));
             (cuts[0].0, down.clone())
         };
-        self.cuts.chunk_by(|a, b| a.0 == b.0).map(stage).collect()
+        let are_together = |&(a, _): &(u64, End), &(b, _): &(u64, End)| {
+            a == b || (a > 0 && b - a <= self.settling_cycles)
+        };
+        self.cuts.chunk_by(are_together).map(stage).collect()
     }
 
     /// For each node, a number that it shares with those that it can reach in the end. `None` if it dies.

@@ -36,13 +36,6 @@ pub struct Manager {
     writes: VecDeque<Vec<Drive>>,
 }
 
-/// The cycles for which no further link must go down before the manager acts. Links that fail
-/// together go down within this time, and so take only one spare.
-pub fn settling_cycles(machine: &Machine) -> u64 {
-    let cell = machine.plan().fabric().protection().cell_cycles;
-    u64::from(BAD_CELLS_TO_GO_DOWN * cell) + u64::from(machine.network().faults.manager_delay)
-}
-
 impl Manager {
     /// `None` unless links can go down, or routers wait to be opened.
     pub fn of(machine: &Machine) -> Option<Self> {
@@ -166,7 +159,10 @@ impl Manager {
             .iter()
             .all(|&end| self.seen.binary_search(&self.partner(end)).is_ok());
         let is_settled = match self.is_open {
-            true => !new.is_empty() && cycle >= self.seen_at + settling_cycles(&self.machine),
+            true => {
+                !new.is_empty()
+                    && cycle >= self.seen_at + self.machine.plan().outages().settling_cycles
+            }
             false => {
                 up.len() + self.seen.len()
                     == self.ends.as_ref().map_or(0, |it| it.attachments.len())

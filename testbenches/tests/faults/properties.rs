@@ -137,8 +137,17 @@ fn accounts_for_every_message(network: &Network, load: &Load) -> Result<(), Test
     if outages.cuts.iter().all(|&(at, _)| at == 0) {
         prop_assert_eq!(missing_credits(&machine, &*engine), [""; 0]);
     }
-    // Every hop is one that the check has seen.
-    prop_assert_eq!(run_audited(&machine, &experiment).0, report);
+    // Every hop is one that the check has seen, unless the manager may or may not take two failures together.
+    let (times, doubt) = (
+        network.faults.outage_times(),
+        64 + 8 * u64::from(plan.fabric().protection().cell_cycles),
+    );
+    if times
+        .windows(2)
+        .all(|it| (it[1] - it[0]).abs_diff(outages.settling_cycles) > doubt)
+    {
+        prop_assert_eq!(run_audited(&machine, &experiment).0, report);
+    }
     Ok(())
 }
 

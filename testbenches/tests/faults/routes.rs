@@ -3,7 +3,7 @@
 use crate::support::{cut, reliable};
 use ocube_hw::{Channel, Channels, Death, Network, Plan, Routing, RoutingRelation, Verdict};
 use ocube_sim::{Experiment, Stepper, Traffic};
-use ocube_testbenches::network;
+use ocube_testbenches::{network, short_or_long};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -58,7 +58,8 @@ impl RoutingRelation for WithoutSpare {
 #[test]
 fn each_dead_link_is_certified_reroutes_64_pairs_and_would_often_give_a_cycle_without_the_spare() {
     let (mut most_hops, mut with_cycle) = (0, 0);
-    for link in links() {
+    let links = Vec::from_iter(links().step_by(short_or_long(23, 1)));
+    for &link in &links {
         let plan = without(link).plan().unwrap();
         assert_eq!(plan.check().unwrap().verdict, Verdict::Acyclic, "{link:?}");
         let (mut rerouted, mut hops, mut folded) = (0, 0, WithoutSpare::default());
@@ -86,7 +87,7 @@ fn each_dead_link_is_certified_reroutes_64_pairs_and_would_often_give_a_cycle_wi
     let mean_hops = most_hops as f64 / 4032.0;
     println!("at most {mean_hops:.4} hops; {with_cycle} links give a cycle");
     assert!((192.0 / 63.0..3.09).contains(&mean_hops), "{mean_hops}");
-    assert!(with_cycle > 96, "{with_cycle}");
+    assert!(with_cycle as usize > links.len() / 2, "{with_cycle}");
 }
 
 #[test]

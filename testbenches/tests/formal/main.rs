@@ -7,4 +7,5 @@ mod crossbar;
 mod fifo;
 mod flit_credits;
 mod proof;
+mod reliable_link;
 mod signal_tree;

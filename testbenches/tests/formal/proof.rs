@@ -53,8 +53,14 @@ impl Proof {
 
     /// For a harness of the top module: what the routers drove becomes arbitrary, which saves
     /// most of Yosys's time.
-    pub fn without_routers(mut self) -> Self {
-        self.cuts = format!("delete t:{}; hierarchy;", self.router);
+    pub fn without_routers(self) -> Self {
+        let router = self.router.clone();
+        self.without(&router)
+    }
+
+    /// What the instances of `module` drove becomes arbitrary.
+    pub fn without(mut self, module: &str) -> Self {
+        self.cuts = format!("delete t:{module}; hierarchy;");
         self
     }
 
@@ -78,6 +84,31 @@ impl Proof {
         ));
         assert!(log.contains("Induction step proven: SUCCESS!"), "{log}");
         self
+    }
+
+    /// The claim holds in every cycle, by an induction from each cycle in which the output `anchor`
+    /// is high to the next. The invariant has `lemmas` bits, which are too hard to prove together.
+    #[track_caller]
+    pub fn holds_from_anchor_to_anchor(self, period: u32, lemmas: u32) {
+        let known = [
+            ("anchor", 1),
+            ("claim", 1),
+            ("invariant", (1 << lemmas) - 1),
+        ];
+        let all = |flag: &str| {
+            known
+                .map(|(name, value)| format!("{flag} {name} {value}"))
+                .join(" ")
+        };
+        let mut problems = format!("-seq 1 {}; setattr -unset init", all("-prove"));
+        let goals = (0..lemmas).map(|bit| format!("invariant[{bit}]"));
+        for goal in goals.chain(["claim".into()]) {
+            let (cycles, start) = (period + 1, all("-set-at 1"));
+            problems += &format!("; tee -q -a verdict sat -seq {cycles} {start} -prove {goal} 1");
+        }
+        let log = self.solve(&problems);
+        let proved = log.matches("no model found: SUCCESS!").count();
+        assert_eq!(proved, lemmas as usize + 2, "{log}");
     }
 
     #[track_caller]

@@ -1,6 +1,6 @@
 //! What a Verilog bench needs in order to inject a machine's faults, and to be its manager.
 
-use super::manager::{DROPPING_OFFSET, settling_cycles};
+use super::manager::DROPPING_OFFSET;
 use super::{cuts, noise};
 use ocube_hw::Machine;
 use ocube_hw::survival::{LinkEnds, ServicePorts, Status};
@@ -217,7 +217,10 @@ fn manager(machine: &Machine, ends: &LinkEnds, service: &ServicePorts) -> String
         ("DROPPING_OFFSET", DROPPING_OFFSET),
     ];
     let mut values = Vec::from_iter(numbers.map(|(name, number)| (name, number.to_string())));
-    values.push(("SETTLING", settling_cycles(machine).to_string()));
+    values.push((
+        "SETTLING",
+        machine.plan().outages().settling_cycles.to_string(),
+    ));
     values.push(("GRAPH", lines(links.chain(attachments).chain(places))));
     fill(include_str!("manager.v.in"), &values)
 }

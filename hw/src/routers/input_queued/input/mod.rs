@@ -3,12 +3,14 @@
 //! A flit's words are stored one place after its control. One pointer then reads both the words of
 //! the flit that leaves and the control of the next.
 
+mod buffer;
 mod channel;
 mod queue;
 
 use super::allocator::RoundRobin;
 use super::layout::Layout;
-use crate::cells::{FlitRam, constant, repeated, signals};
+use crate::cells::{constant, repeated, signals};
+pub use buffer::FlitRam;
 use channel::InputChannel;
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
