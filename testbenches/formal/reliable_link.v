@@ -11,7 +11,8 @@ module reliable_link_proof (
   output wire claim,
     output wire [10:0] invariant,
   output wire anchor,
-  output wire witness
+    output wire is_not_witness
+
 );
   localparam WINDOW = 8, PAYLOAD = 2, BACKLOG = 2 * PAYLOAD, STOPPING_BEATS = 8;
 
@@ -144,5 +145,5 @@ module reliable_link_proof (
   assign anchor = phase == 0;
   assign invariant = {11{has_failed || !anchor}} | {cell_is_whole, word_is_kept, totals_agree,
     keeps_time && numbers_are_near && new_cell_is_ready && is_at_rest};
-  assign witness = has_replayed && is_idle && released > PAYLOAD && returned > PAYLOAD;
+  assign is_not_witness = !(has_replayed && is_idle && released > PAYLOAD && returned > PAYLOAD);
 endmodule

@@ -218,3 +218,16 @@ fn the_accelerators_find_the_known_records_of_collatz_steps() {
 fn the_wide_ports_deliver_every_message_in_order() {
     assert_eq!(healthy("soc.yaml")["messages"]["out_of_order"], 0);
 }
+
+#[test]
+fn the_noisy_cube_loses_a_link_and_no_message() {
+    let faults = &healthy("noisy.yaml")["faults"];
+    assert_eq!(faults["down_links"], json!([[0, 1]]));
+    assert!(faults["replays"].as_u64() > Some(1000), "{faults}");
+}
+
+#[test]
+fn the_halves_pass_their_self_test_as_one_machine() {
+    let run = Sandbox::with_examples().run("sim examples/halves.yaml");
+    run.succeeds().prints(&["messages 32", "PASS"]);
+}

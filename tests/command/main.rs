@@ -3,6 +3,7 @@
 mod answers;
 mod axi;
 mod bad_input;
+mod boards;
 mod by_hand;
 mod c_programs;
 mod check;
@@ -15,6 +16,7 @@ mod energy;
 mod examples;
 mod exhaustion;
 mod export;
+mod faults;
 mod fpga;
 mod gc_log;
 mod generate;

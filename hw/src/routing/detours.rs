@@ -1,7 +1,7 @@
 //! Up*/down* routes on what is left of a graph.
 //!
-//! Each island's root is its lowest router. On a mesh that is a corner, from which every route
-//! that no dead link lengthens is a shortest one.
+//! Each island's root is its lowest router that has a dead link. From there the detours on both
+//! sides of that link are legal, where a distant root would crowd them all on one side.
 
 use crate::topology::up_then_down;
 use crate::{End, Graph};
@@ -38,9 +38,12 @@ impl Detours {
     /// A destination that cannot be reached gets the router's first dead link, which drops its packets.
     pub fn new(graph: &dyn Graph, down: &DownLinks) -> Self {
         let neighbours = neighbours(graph, down);
-        let (ranked, islands) = search(&neighbours);
+        let damaged = (0..neighbours.len()).filter(|&router| down.0[router] != 0);
+        let (ranked, islands) = search(&neighbours, damaged);
         let toward = |destination: usize| {
-            let mut links = up_then_down(destination, &ranked, &neighbours);
+            // Parity divides even the nodes of one row or column between two detours.
+            let mirrored = destination.count_ones() % 2 == 1;
+            let mut links = up_then_down((destination, mirrored), &ranked, &neighbours);
             for (router, link) in links.iter_mut().enumerate() {
                 if islands[router] != islands[destination] {
                     *link = (down.0[router].trailing_zeros() % u32::BITS) as u8;
@@ -55,7 +58,7 @@ impl Detours {
 
     /// For each router, the lowest that it can reach.
     pub fn islands(graph: &dyn Graph, down: &DownLinks) -> Vec<u32> {
-        search(&neighbours(graph, down)).1
+        search(&neighbours(graph, down), std::iter::empty()).1
     }
 
     pub fn link(&self, router: u32, destination: u32) -> u32 {
@@ -79,10 +82,10 @@ fn neighbours(graph: &dyn Graph, down: &DownLinks) -> Vec<Vec<u32>> {
     (0..graph.routers()).map(of_router).collect()
 }
 
-/// The routers in breadth-first order, and each one's root.
-fn search(neighbours: &[Vec<u32>]) -> (Vec<usize>, Vec<u32>) {
+/// The routers in breadth-first order, and each one's root. The `preferred` are tried as roots first.
+fn search(neighbours: &[Vec<u32>], preferred: impl Iterator<Item = usize>) -> (Vec<usize>, Vec<u32>) {
     let (mut ranked, mut roots) = (Vec::new(), vec![None; neighbours.len()]);
-    for root in 0..neighbours.len() {
+    for root in preferred.chain(0..neighbours.len()) {
         let mut next = ranked.len();
         ranked.extend(roots[root].is_none().then_some(root));
         roots[root].get_or_insert(root as u32);

@@ -50,7 +50,7 @@ impl Irregular {
         ranked.sort_by_key(|&node| depths[node]);
         Ok(Self {
             ordered_links: (0..neighbours.len())
-                .map(|to| up_then_down(to, &ranked, &neighbours))
+                .map(|to| up_then_down((to, false), &ranked, &neighbours))
                 .collect(),
             most_links: neighbours.iter().map(Vec::len).max().unwrap_or(0) as u32,
             diameter: distances.iter().map(farthest).max().unwrap_or(0).into(),

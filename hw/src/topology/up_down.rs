@@ -6,8 +6,10 @@
 pub(super) const UNREACHED: u16 = u16::MAX;
 
 /// Each router's link toward `destination`. In `ranked`, every router but a root follows a neighbour.
+/// `mirrored` breaks ties between links the other way.
 pub(crate) fn up_then_down(
-    destination: usize,
+    (destination, mirrored): (usize, bool),
+
     ranked: &[usize],
     neighbours: &[Vec<u32>],
 ) -> Vec<u8> {
@@ -24,7 +26,10 @@ pub(crate) fn up_then_down(
         }
         let list = &neighbours[node];
         // Starting at another link for each destination spreads the ties.
-        for link in (0..list.len()).map(|link| (link + destination) % list.len()) {
+                for turn in 0..list.len() {
+            let turn = if mirrored { list.len() - 1 - turn } else { turn };
+            let link = (turn + destination) % list.len();
+
             let next = list[link] as usize;
             if (ranks[next] > ranks[node]) == down && lengths[next] < lengths[node] - 1 {
                 (lengths[node], links[node]) = (lengths[next] + 1, link as u8);

@@ -100,7 +100,7 @@ impl Proof {
                 .map(|(name, value)| format!("{flag} {name} {value}"))
                 .join(" ")
         };
-        let mut problems = format!("-seq 1 {}; setattr -unset init", all("-prove"));
+        let mut problems = format!("-seq 1 {}; setattr -unset init; techmap; opt -keepdc -fast", all("-prove"));
         let goals = (0..lemmas).map(|bit| format!("invariant[{bit}]"));
         for goal in goals.chain(["claim".into()]) {
             let (cycles, start) = (period + 1, all("-set-at 1"));
@@ -130,6 +130,18 @@ impl Proof {
         self.refute("claim 1", cycles);
     }
 
+        /// Some trace from the reset state makes `output` low. ABC looks much further than `sat` can.
+    #[track_caller]
+    pub fn falls_within(self, output: &str, cycles: u32) {
+        self.run_yosys(&format!(
+            "add -assert {output}; delete -output; opt_clean; techmap; dffunmap; aigmap; \
+             setundef -anyseq; opt_clean; write_aiger -zinit gates.aig"
+        ));
+        let search = format!("read gates.aig; strash; scleanup; bmc3 -F {cycles}");
+        let log = self.folder.run(&["yosys-abc", "-c", &search]);
+        assert!(log.contains("was asserted in frame"), "{log}");
+    }
+
     #[track_caller]
     fn refute(&self, statement: &str, cycles: u32) {
         // One problem for the whole trace is much quicker than one for each length of it.
@@ -139,7 +151,14 @@ impl Proof {
 
     /// What `sat` prints. Its verdict is there alone, for Yosys exits with 0 whatever it finds.
     #[track_caller]
-    fn solve(&self, problem: &str) -> String {
+        fn solve(&self, problem: &str) -> String {
+        self.run_yosys(&format!("tee -q -o verdict sat -show-outputs {problem}"));
+        fs::read_to_string(self.folder.path().join("verdict")).unwrap()
+    }
+
+    /// Runs `commands` on the flattened harness.
+    #[track_caller]
+    fn run_yosys(&self, commands: &str) {
         let harness = self.harness;
         let source = read_harness(&format!("{harness}.v"));
         fs::write(self.folder.path().join("harness.sv"), &source).unwrap();
@@ -153,11 +172,11 @@ impl Proof {
              hierarchy -check -top {harness}_proof; {cuts} \
              proc; flatten; memory_collect; memory_map; \
              {taps} setundef -undriven -anyseq; opt -keepdc -fast; wreduce -keepdc; opt_clean; \
-             check -assert; tee -q -o verdict sat -show-outputs {problem}"
+             check -assert; {commands}"
         );
         // A warning, such as a port of another width, would mean that the harness has gone stale.
         self.folder.run(&["yosys", "-q", "-e", ".", "-p", &script]);
-        fs::read_to_string(self.folder.path().join("verdict")).unwrap()
+
     }
 
     /// The commands that join the taps, but for those under an `ifdef` that does not apply.

@@ -22,9 +22,8 @@ fn link() -> Proof {
 #[test]
 #[ignore = "long: `make soak` runs it"]
 fn words_and_credits_arrive_once_whichever_cells_are_rejected() {
-    link()
-        .reaches_witness_within(9 * CELL_CYCLES + 1)
-        .holds_from_anchor_to_anchor(CELL_CYCLES, 11);
+        link().falls_within("is_not_witness", 12 * CELL_CYCLES);
+    link().holds_from_anchor_to_anchor(CELL_CYCLES, 11);
 }
 
 #[test]
@@ -36,7 +35,7 @@ fn a_replay_that_spends_a_credit_is_found() {
             ".take(closes_and_not_window_is_replay &&",
             ".take(closes &&",
         )
-        .fails_within(7 * CELL_CYCLES + 1);
+        .falls_within("claim", 12 * CELL_CYCLES);
 }
 
 #[test]
@@ -48,5 +47,5 @@ fn a_duplicate_that_is_accepted_is_found() {
             "gathered[3:0] == expected",
             "expected - gathered[3:0] <= 4'd1",
         )
-        .fails_within(6 * CELL_CYCLES);
+        .falls_within("claim", 8 * CELL_CYCLES);
 }

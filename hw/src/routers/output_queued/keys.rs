@@ -9,8 +9,8 @@ use ocube_config::{Key, Kind, Result, Settings, one_of};
 const ANY: &[&str] = SWITCHINGS.split_at(3).0;
 const WHOLE: &[&str] = SWITCHINGS.split_at(2).0;
 
-/// Those of a reliable link of few wires.
-const PACKETS_IN_A_CREDIT_LOOP: u32 = 4;
+/// Those of a reliable link of 32 wires, with packets of the default size.
+const PACKETS_IN_A_CREDIT_LOOP: u32 = 6;
 
 const fn size(path: &'static str, default: &'static str, with: &'static [&'static str]) -> Key {
     Key::new(path, Kind::Whole)

@@ -1,0 +1,102 @@
+//! Noisy links and dead ones, from a machine's file to the report and the bench.
+
+use crate::sandbox::{Run, Sandbox, sets};
+use serde_json::json;
+
+const NOISY: &str = "
+network: {nodes: 4, link_width: 32, packet_bits: 64}
+traffic: {pattern: uniform, load: 0.1}
+run: {warmup: 0, measure: 3000 cycles}
+faults:
+  bit_error_rate: 3e-4
+  links: [{between: [0, 1], at: 100 cycles}]
+";
+
+fn noisy() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("noisy.yaml", NOISY);
+    sandbox
+}
+
+#[test]
+fn what_show_prints_is_the_same_machine() {
+    let sandbox = noisy();
+    let report = sandbox.run("sim noisy.yaml --json").ends(0, &[]).json();
+    assert_eq!(report["faults"]["down_links"], json!([[0, 1]]));
+    sandbox.write("shown.yaml", sandbox.run("show noisy.yaml").stdout);
+    assert_eq!(sandbox.run("sim shown.yaml --json").json(), report);
+}
+
+#[test]
+fn queens_finds_92_solutions_across_a_link_that_is_cut() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "queens.sim",
+        include_str!("../../examples/simula/queens.sim"),
+    );
+        let mut command = sandbox.command("run queens.sim --json --set network.nodes=4 --set");
+    command.arg("faults.links=[{between: [0, 1], at: 2 ms}]");
+    let report = Run::of(&mut command).succeeds().json();
+    assert_eq!(report["program"]["output"], "92 solutions\n");
+    assert_eq!(report["faults"]["down_links"], json!([[0, 1]]));
+}
+
+#[test]
+fn the_bench_injects_the_faults_and_plays_the_manager() {
+    let sandbox = noisy();
+    sandbox.write("dead.yaml", format!("{NOISY}  nodes: [3]\n"));
+    sandbox.run("gen noisy.yaml -o cut").succeeds();
+    sandbox.run("gen dead.yaml -o dead").succeeds();
+    for folder in ["cut", "dead"] {
+        let bench = sandbox.shell(&format!("make -s -C {folder}/tb icarus"));
+        bench.succeeds().prints(&["PASS"]);
+    }
+    let lint = "cd cut && verilator --lint-only -Wall -f ocube_machine.f";
+    sandbox.shell(lint).succeeds();
+}
+
+#[test]
+fn a_dead_node_and_a_fault_that_never_comes_are_warned_of() {
+    let sandbox = noisy();
+    let dead = sandbox.run("sim small.yaml --set faults.nodes=[3] --json");
+    let report = dead.warns("could not reach their nodes").json();
+    let [sent, delivered] = ["sent", "delivered"].map(|it| report["messages"][it].as_u64().unwrap());
+    assert_eq!(report["faults"]["unreachable"], sent - delivered);
+
+    sandbox.write("late.yaml", NOISY.replace("100 cycles", "1 s"));
+    sandbox.run("sim late.yaml").warns("before the failure");
+}
+
+#[test]
+fn a_link_that_noise_takes_down_needs_a_spare() {
+    let loud = sets("network.reliable=true faults.bit_error_rate=0.05");
+    let run = Sandbox::new().run(&format!("sim small.yaml{loud}"));
+    run.ends(3, &["32 bad cells in a row", "network.spares"]);
+}
+
+#[test]
+fn what_a_machine_could_not_survive_is_refused() {
+    let sandbox = noisy();
+    for (settings, phrase) in [
+        ("network.switching=wormhole", "would cut a worm"),
+        ("network.switching=circuit", "no other route"),
+        ("network.topology=butterfly", "one way"),
+        ("network.nodes=2048", "at most 1024"),
+        ("network.spares=8", "0 to 7"),
+        ("network.reliable=false", "only a reliable link"),
+        ("faults.bit_error_rate=0.5", "from 0 to 0.1"),
+        ("faults.links=[[0,3]]", "0 and 3"),
+        ("faults.links=[[0,1,2]]", "between two routers"),
+        ("faults.nodes=[4]", "faults.nodes"),
+        ("faults.random_links=4", "faults.random_links"),
+        ("node.kind=generator faults.nodes=[2]", "cannot go on"),
+        ("node.kind=generator faults.links=[[0,1],[0,2]]", "cut node"),
+    ] {
+        let machine = match settings.contains("generator") {
+            true => "ecube --set network.nodes=4",
+            false => "noisy.yaml",
+        };
+        let run = sandbox.run(&format!("sim {machine}{}", sets(settings)));
+        run.fails(2, &[phrase]);
+    }
+}
