@@ -63,7 +63,7 @@ pub use routing::{Channel, Channels, Fabric, Routing, RoutingRelation, TurnModel
 pub use shared::Shared;
 pub use signal_tree::Collector;
 #[doc(hidden)]
-pub use signal_tree::CollectorWires;
+pub use signal_tree::{CollectorWires, WatchdogWires};
 #[doc(hidden)]
 pub use topology::MAX_TABLE_NODES;
 pub use topology::{

@@ -7,7 +7,7 @@ use crate::signal_tree::SignalTree;
 use crate::soc::SocPort;
 use crate::{
     CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, TappedPort,
-    WidePort, Wiring,
+    WatchdogWires, WidePort, Wiring,
 };
 use ocube_netlist::{Design, KindId, SignalId};
 use std::sync::Arc;
@@ -206,6 +206,19 @@ impl Machine {
             sweep: self.tree_signal(agent, "sweep"),
             answer: self.tree_signal(agent, "answer"),
             done: self.tree_signal(agent, "done"),
+        })
+    }
+
+    /// `None` unless processors may die.
+    #[doc(hidden)]
+    pub fn watchdog_wires(&self) -> Option<WatchdogWires> {
+        let agent = self.network().collector?.heartbeat.and(self.0.signal_tree)?.agent;
+        Some(WatchdogWires {
+            kill: self.tree_signal(agent, "kill"),
+            heartbeat: self.tree_signal(agent, "heartbeat"),
+            excuse: self.tree_signal(agent, "excuse"),
+            halted: self.tree_signal(agent, "halted"),
+            silent: self.tree_signal(agent, "silent"),
         })
     }
 

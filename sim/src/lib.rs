@@ -42,7 +42,7 @@ pub use nodes::program::{ElfError, firmware, load_elf};
 pub use observer::Observer;
 pub use parts::{NodePart, TrafficPart};
 pub use report::{
-    Backlog, Bin, CollectorFigures, Count, Deadlock, Delay, DistanceDelay, Ending, GossipRound,
+    Backlog, Bin, CollectorFigures, Count, Deadlock, DeathFigures, ProcessorDeath, Delay, DistanceDelay, Ending, GossipRound,
     Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, ProcessorTime,
     Report, ScheduledTask, SourceThroughput, StuckQueue, Summary, TaskFigures, TaskPlace,
 };
@@ -61,7 +61,7 @@ pub use {
     energy::EnergyTable,
     error::{engine_status, explain_remark},
     measure::activity::{Activity, LinkLoad, Phase, Sample},
-    nodes::objects::{Checker, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
+    nodes::objects::{Checker, Decision, Manager, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
     nodes::program::{Debugger, FunctionTime, InstructionTrace, Profiler},
     nodes::verilog::Limits,
     observer::Note,

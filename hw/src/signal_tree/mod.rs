@@ -15,6 +15,7 @@ mod branch;
 mod controller;
 mod stage;
 mod tree;
+mod watchdog;
 
 pub(crate) use tree::SignalTree;
-pub use tree::{Collector, CollectorWires};
+pub use tree::{Collector, CollectorWires, WatchdogWires};

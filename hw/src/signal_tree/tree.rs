@@ -15,11 +15,14 @@ const REPLIES: [&str; 3] = ["answered", "released", "done"];
 pub struct Collector {
     /// Cycles from a reset or the end of a sweep to the next poll. It may be 0.
     pub pause: u32,
+    /// With this, processors may die: each agent halts one that gives no heartbeat for more cycles.
+    #[doc(hidden)]
+    pub heartbeat: Option<u32>,
 }
 
 impl Collector {
     pub fn new(pause: u32) -> Self {
-        Self { pause }
+        Self { pause, heartbeat: None }
     }
 }
 
@@ -35,6 +38,18 @@ pub struct CollectorWires {
     pub done: SignalId,
 }
 
+/// What agents with watchdogs have besides. An instance is a node.
+#[derive(Clone, Copy)]
+pub struct WatchdogWires {
+    /// Inputs.
+    pub kill: SignalId,
+    pub heartbeat: SignalId,
+    pub excuse: SignalId,
+    /// Outputs, which never fall.
+    pub halted: SignalId,
+    pub silent: SignalId,
+}
+
 /// The kinds that the tree adds to a design.
 #[derive(Clone, Copy)]
 pub(crate) struct SignalTree {
@@ -47,7 +62,7 @@ impl SignalTree {
         let levels = levels(nodes);
         let (leaves, inner) = levels.split_last().expect("a tree has a root");
         let widest = (levels.iter().map(Level::widest)).fold(0, u32::max);
-        let agent = design.add_kind("gc", nodes, GcAgent::new)?;
+        let agent = design.add_kind("gc", nodes, move || GcAgent::new(collector.heartbeat))?;
         let stage = design.add_kind("gc_stage", leaves.stages.end, move || GcStage::new(widest))?;
         let controller = design.add_kind("gc_controller", 1, move || {
             GcController::new(collector.pause)

@@ -1,6 +1,6 @@
 //! What has happened to objects and collectors, in words.
 
-use ocube_runtime::{Envelope, Event, Id, Node, REPLY, Stage};
+use ocube_runtime::{Envelope, Event, Id, Node, REPLY, Recovery, Stage};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,10 @@ pub(crate) enum Happening {
     Poll(u64, u64),
     Sweep,
     End(u64, u64),
+    Died,
+    /// The manager's, which are logged with the controller's.
+    Announced(Recovery),
+    Excused(Node),
 }
 
 /// One line of a log or of an object's history. It displays as a predicate whose subject is the
@@ -32,11 +36,24 @@ impl fmt::Display for Note {
             Happening::Stored(id) => write!(out, "writes {id} to its disk"),
             Happening::Poll(collection, 1) => write!(out, "begins collection {collection}: POLL 1"),
             Happening::Poll(_, round) => write!(out, "hears that some node worked: POLL {round}"),
+            Happening::Died => write!(out, "dies"),
+            Happening::Announced(step) => write_step(out, step),
+            Happening::Excused(node) => write!(out, "goes on without node {node}"),
             Happening::Sweep => write!(out, "hears that every node is done: SWEEP"),
             Happening::End(collection, freed) => {
                 write!(out, "ends collection {collection}, which freed {freed}")
             }
         }
+    }
+}
+
+fn write_step(out: &mut fmt::Formatter, step: Recovery) -> fmt::Result {
+    write!(out, "waits while the manager ")?;
+    match step {
+        Recovery::Died(node) => write!(out, "announces the death of node {node}"),
+        Recovery::Settle => write!(out, "lets letters and objects settle"),
+        Recovery::RollCall => write!(out, "calls the roll"),
+        Recovery::Resume => write!(out, "lets the survivors resume"),
     }
 }
 
@@ -67,6 +84,13 @@ fn write_event(out: &mut fmt::Formatter, event: Event) -> fmt::Result {
         Event::Asked { node, .. } => write!(out, "has an answer from node {node}"),
         Event::Round(round) => write!(out, "begins round {} of gossip", round.number),
         Event::Ran(_) => write!(out, "gives an object a turn"),
+        Event::Bereaved(node) => write!(out, "hears that node {node} is dead"),
+        Event::GaveUp(id, node) => write!(out, "gives up {id}, which it had sent to node {node}"),
+        Event::MarkedLost(id) => write!(out, "hears that {id}, which it has marked, is lost"),
+        Event::Unanswered { caller, callee } => write!(out, "tells {caller} that {callee} is lost"),
+        Event::Expired(id) => write!(out, "has had no keep-alive for {id}, and leaves a tombstone"),
+        Event::Revived(id) => write!(out, "revives the tombstone of {id}"),
+        Event::Reclaimed(id) => write!(out, "reclaims the entry of {id}, which is lost"),
         Event::Dangling(id) => write!(out, "hears from the home of {id} that it does not exist"),
     }
 }
@@ -77,6 +101,7 @@ fn write_letter(out: &mut fmt::Formatter, stage: Stage, envelope: Envelope) -> f
         Stage::Queued(_) => "queues",
         Stage::Acknowledged => "hears of the arrival of",
         Stage::Taken => "hands over",
+        Stage::Dropped => "drops, since its target is lost,",
     };
     let Envelope { sender, target, .. } = envelope;
     match envelope.attribute {

@@ -10,7 +10,7 @@ pub use ending::Ending;
 pub use energy::{Energy, EnergyShare};
 pub use node_output::NodeOutput;
 pub use objects::{
-    CollectorFigures, Count, GossipRound, LocationFigures, ObjectFigures, Shortage, Summary,
+    CollectorFigures, Count, DeathFigures, ProcessorDeath, GossipRound, LocationFigures, ObjectFigures, Shortage, Summary,
 };
 pub use program::{
     AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue, Site,

@@ -11,7 +11,7 @@ pub struct CollectorFigures {
     pub cycles: u64,
     /// From a collection's first poll until the last node has swept.
     pub mean_cycle_us: Option<f64>,
-    /// The first objects too, so that it is `collected` plus `live`.
+    /// The first objects too, so that it is `collected` plus `live`, and any that were lost.
     pub created: u64,
     pub collected: u64,
     /// The objects that exist at the end.
@@ -58,6 +58,9 @@ pub struct ObjectFigures {
     /// Its first rounds.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub gossip: Vec<GossipRound>,
+    /// `None` unless processors are to die.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deaths: Option<DeathFigures>,
     /// What brought an exhausted run to a standstill.
     #[doc(hidden)]
     #[serde(skip)]
@@ -120,4 +123,40 @@ pub struct Shortage {
     pub is_disk_full: bool,
     /// The heap would hold what is on the disk too, if the disk's directory took no memory.
     pub fits_without_disk: bool,
+}
+
+/// What it has cost to go on without some processors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DeathFigures {
+    /// In the order in which they died.
+    pub processors: Vec<ProcessorDeath>,
+    pub lost_objects: u64,
+    /// The calls, replies and marks whose senders heard that their targets were lost.
+    pub lost_calls: u64,
+    pub lost_replies: u64,
+    pub marks_for_lost: u64,
+    /// Homes' entries that expired; of those, the ones whose objects were heard of again, and the
+    /// ones that can be used again.
+    pub tombstones: u64,
+    pub revivals: u64,
+    pub reclaimed: u64,
+    /// From a death until the entry of an object that was lost by it was reclaimed.
+    pub reclaim_us: Option<Summary>,
+    /// The links that frames of each kind crossed.
+    pub keep_alive_hops: u64,
+    pub receipt_hops: u64,
+    pub recovery_hops: u64,
+}
+
+/// Times are from the start of the run, and `None` if that ended first.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ProcessorDeath {
+    pub node: u32,
+    pub died_us: f64,
+    /// When the manager told the survivors, and when it let the signal tree go on.
+    pub announced_us: Option<f64>,
+    pub recovered_us: Option<f64>,
+    pub lost_objects: u64,
 }

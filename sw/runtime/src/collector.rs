@@ -29,6 +29,9 @@ pub(crate) struct Collector {
     pub epoch: bool,
     /// As last seen on the wires.
     pub command: Option<Command>,
+    /// A death may have cut marking short, so the next sweep must free nothing; and this one is such.
+    pub spares_next_sweep: bool,
+    is_sparing: bool,
     phase: Phase,
     /// The node has been busy since its last answer.
     is_dirty: bool,
@@ -46,6 +49,8 @@ impl Collector {
         Self {
             epoch: false,
             command: None,
+            spares_next_sweep: false,
+            is_sparing: false,
             phase: Phase::Swept,
             is_dirty: false,
             out: [0; 2],
@@ -149,6 +154,11 @@ impl<P: Platform> Runtime<P> {
             }
             (Some(Command::Sweep), Phase::Marking) => {
                 self.collector.phase = Phase::Sweeping(0);
+                if self.survivor().is_some() {
+                    self.collector.is_sparing = core::mem::take(&mut self.collector.spares_next_sweep);
+                    // Resumed in the next epoch, a scan would miss its first references.
+                    self.collector.scanning = None;
+                }
                 self.platform.note(Event::Sweeping);
             }
             _ => return false,
@@ -304,8 +314,16 @@ impl<P: Platform> Runtime<P> {
         self.heap.objects[slot].place == Place::Resident && !self.is_black(slot)
     }
 
-    /// A release must not overtake the news of the object's last move.
+    fn is_sparing(&self) -> bool {
+        P::SURVIVES && self.collector.is_sparing
+    }
+
+    /// A release must not overtake the news of the object's last move. Marks that a death has left
+    /// under way must not outlive their collection, or they would keep garbage through the next.
     fn delays_sweep(&self, slot: Slot) -> bool {
+        if self.is_sparing() {
+            return slot == self.heap.reach && self.notices.has_marks();
+        }
         slot < self.heap.reach && self.is_garbage(slot) && self.heap.objects[slot].is_unsettled
     }
 
@@ -314,7 +332,11 @@ impl<P: Platform> Runtime<P> {
             return self.sweep_disk(0);
         }
         self.collector.phase = Phase::Sweeping(slot + 1);
-        if self.is_garbage(slot) {
+        if self.is_sparing() && self.is_garbage(slot) {
+            let object = &mut self.heap.objects[slot];
+            (object.mark, object.is_grey) = (self.collector.epoch, false);
+            self.review(slot);
+        } else if self.is_garbage(slot) {
             let id = self.heap.objects[slot].id;
             if self.keeps(Safeguard::RemoveFreed) {
                 self.heap.remove(slot);
@@ -335,7 +357,8 @@ impl<P: Platform> Runtime<P> {
         self.platform.charge(Work::Lookup, 1);
         self.platform.note(Event::Freed(id));
         match id.home() {
-            home if home == self.node => self.locator.release(id),
+            home if home == self.node => self.release_name(id),
+            home if self.is_dead(home) => {}
             home => self.notices.add(Kind::Release, id, home),
         }
     }

@@ -45,6 +45,20 @@ pub enum Event {
     Ran(Stint),
     /// The object has to wait, since this node has too little of something.
     Lacks(Id, Purpose, Resource),
+    /// The manager has said that this node is dead.
+    Bereaved(Node),
+    /// All of the object had been sent to this dead node, so the copy here has been dropped.
+    GaveUp(Id, Node),
+    /// A mark was for an object that its home knows to be lost.
+    MarkedLost(Id),
+    /// The caller waits no longer, since its callee is lost.
+    Unanswered { caller: Id, callee: Id },
+    /// The object's entry at its home has become a tombstone, for want of a keep-alive.
+    Expired(Id),
+    /// The tombstone has had news of its object after all.
+    Revived(Id),
+    /// The tombstone's object is lost, and the entry can be used again.
+    Reclaimed(Id),
 }
 
 /// What an object needs room for.
@@ -98,4 +112,6 @@ pub enum Stage {
     Queued(Node),
     Acknowledged,
     Taken,
+    /// Its sender has heard that its target is lost.
+    Dropped,
 }

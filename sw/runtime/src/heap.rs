@@ -67,6 +67,10 @@ pub(crate) struct Object {
     pub is_expected: bool,
     /// The node that sent it to this one's disk.
     pub origin: Option<Node>,
+    /// Letters that it has queued, whose senders may not know of that.
+    pub awaited_receipts: u16,
+    /// It answers a call that was made to its creator, and stays with that until it has.
+    pub owes_reply: bool,
     pub used_at: u32,
     pub moved_at: u32,
 }

@@ -12,7 +12,7 @@ impl Id {
     /// No object has generation 0.
     pub const NONE: Self = Self(0);
     pub(crate) const ENTRIES: usize = 1 << 12;
-    const GENERATIONS: u32 = 15;
+    pub(crate) const GENERATIONS: u32 = 15;
 
     /// A node's first objects take its entries in order, so that other nodes can name them.
     pub fn first(home: Node, entry: usize) -> Self {
@@ -28,7 +28,7 @@ impl Id {
         self.0 as usize % Self::ENTRIES
     }
 
-    fn generation(self) -> u32 {
+    pub(crate) fn generation(self) -> u32 {
         self.0 >> 12 & Self::GENERATIONS
     }
 

@@ -24,6 +24,7 @@ fn envelope_of([header, sender, target, _]: [u32; 4]) -> Envelope {
 impl<P: Platform> Runtime<P> {
     pub(crate) fn send_letter(&mut self) -> bool {
         while !self.sending.is_empty()
+            && !self.holds_letters()
             && let Some(ticket) = self.free_ticket()
             && let Some(slot) = self.sending.pop()
         {
@@ -70,13 +71,18 @@ impl<P: Platform> Runtime<P> {
         verdict: Verdict,
     ) {
         let entry = self.sent_letter(slot, ticket);
+        if P::SURVIVES && entry.attribute == REPLY && matches!(verdict, Verdict::Accepted | Verdict::Lost) {
+            self.heap.objects[slot].owes_reply = false;
+        }
         match verdict {
+            Verdict::Lost if P::SURVIVES => self.lose_letter(slot, &entry),
             _ if verdict.is_miss() => {
                 self.locator.follow(entry.peer, asked, verdict);
                 self.heap.mail.set_state(slot, &entry, State::Unsent);
             }
             Verdict::Accepted => {
                 self.locator.confirm(entry.peer);
+                self.owe_receipt(entry.peer, asked);
                 self.remove_letter(slot, &entry, Stage::Acknowledged);
                 if entry.attribute != REPLY {
                     self.wake(slot, Activity::Blocked);
@@ -93,10 +99,20 @@ impl<P: Platform> Runtime<P> {
         self.review(slot);
     }
 
+    pub(crate) fn resend_letter(&mut self, slot: Slot, ticket: u8) {
+        let entry = self.sent_letter(slot, ticket);
+        self.heap.mail.set_state(slot, &entry, State::Unsent);
+        self.review(slot);
+    }
+
     pub(crate) fn remove_letter(&mut self, slot: Slot, entry: &Entry, stage: Stage) {
         let owner = self.heap.objects[slot].id;
         let letter = self.heap.mail.letter(slot, owner, entry);
         self.platform.note_letter(stage, letter);
+        self.remove_entry(slot, entry);
+    }
+
+    pub(crate) fn remove_entry(&mut self, slot: Slot, entry: &Entry) {
         self.heap.mail.remove(slot, entry);
         self.restart_scan_of_mail(slot);
         self.wake_crowded();
@@ -152,6 +168,7 @@ impl<P: Platform> Runtime<P> {
             self.heap.mail.set_state(slot, entry, State::Resting);
             return self.seek(entry.peer);
         };
+        let node = self.among_survivors(entry.peer, node);
         let sender = self.heap.objects[slot].id;
         let Letter { envelope, words } = self.heap.mail.letter(slot, sender, entry);
         let length = [words.len() as u32];
@@ -233,6 +250,7 @@ impl<P: Platform> Runtime<P> {
         self.platform.charge(Work::Word, Mail::size(words.len()));
         self.platform.note_letter(Stage::Queued(source), letter);
         self.accept_colour(slot, colour);
+        self.await_receipt(slot, source);
         origin
             .into_iter()
             .for_each(|node| self.wish(slot, node, Reason::Return));

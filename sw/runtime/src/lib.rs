@@ -32,6 +32,7 @@ mod settings;
 pub mod simula;
 mod stochastic;
 mod storage;
+mod survival;
 mod transport;
 mod turn;
 
@@ -49,4 +50,5 @@ pub use safeguard::Safeguard;
 pub use settings::{Limits, MAX_OBJECTS, Response, Schedule, Settings};
 pub use stochastic::{Behaviour, Stochastic};
 pub use storage::StoredView;
+pub use survival::{Loss, Recovery, Survival};
 pub use turn::{Program, Refusal, Turn};

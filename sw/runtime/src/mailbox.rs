@@ -43,11 +43,13 @@ pub(crate) enum State {
     Resting,
     /// With its ticket.
     Sent(u8),
+    /// The news that the owner's call has come to nothing.
+    Failed,
 }
 
 impl State {
     pub fn is_outgoing(self) -> bool {
-        !matches!(self, Self::Queued | Self::Reserved)
+        !matches!(self, Self::Queued | Self::Reserved | Self::Failed)
     }
 
     fn code(self) -> u8 {
@@ -57,6 +59,7 @@ impl State {
             Self::Unsent => 2,
             Self::Resting => 3,
             Self::Sent(ticket) => 4 + ticket,
+            Self::Failed => u8::MAX,
         }
     }
 
@@ -66,6 +69,7 @@ impl State {
             1 => Self::Reserved,
             2 => Self::Unsent,
             3 => Self::Resting,
+            u8::MAX => Self::Failed,
             _ => Self::Sent(code - 4),
         }
     }
@@ -79,7 +83,7 @@ pub(crate) struct Entry {
     /// The target of an outgoing letter, or the sender of a queued one.
     pub peer: Id,
     pub references: u16,
-    wants_reply: bool,
+    pub wants_reply: bool,
     at: usize,
     len: usize,
 }
@@ -138,6 +142,11 @@ impl Mail {
 
     pub fn find(&self, slot: Slot, state: State) -> Option<Entry> {
         self.entries(slot).find(|entry| entry.state == state)
+    }
+
+    /// Whether the owner has a call that has yet to be queued.
+    pub fn has_call(&self, slot: Slot) -> bool {
+        (self.entries(slot)).any(|entry| entry.state.is_outgoing() && entry.attribute != REPLY)
     }
 
     /// Replies go first: a call may be refused again and again for want of the room that they take.

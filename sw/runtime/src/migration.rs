@@ -18,6 +18,7 @@ impl<P: Platform> Runtime<P> {
 
     pub(crate) fn send_object(&mut self) -> bool {
         while !self.leaving.is_empty()
+            && !self.holds_objects()
             && let Some(ticket) = self.free_ticket()
             && let Some(slot) = self.leaving.pop()
         {
@@ -26,6 +27,10 @@ impl<P: Platform> Runtime<P> {
                 && let reason = self.heap.objects[slot].reason
                 && (reason != Reason::Store || self.is_dormant(slot))
             {
+                if self.is_dead(node) {
+                    self.pause_relief();
+                    continue;
+                }
                 let plea = self.plea(reason);
                 self.gossip.present = self
                     .gossip
@@ -110,11 +115,12 @@ impl<P: Platform> Runtime<P> {
         if P::HAS_POLICIES {
             self.tell_further_homes(id);
         }
-        if id.home() == self.node || !self.locator.has_homes() {
-            self.locator.record(id, self.node);
+        let home = self.acting_home(id);
+        if home == self.node || !self.locator.has_homes() {
+            self.hear_from(Kind::Moved, id, self.node);
             self.settle_arrival(id);
         } else {
-            self.notices.add(Kind::Moved, id, id.home());
+            self.notices.add(Kind::Moved, id, home);
             self.review(slot);
         }
         Verdict::Accepted
@@ -133,9 +139,7 @@ impl<P: Platform> Runtime<P> {
         let object = &mut self.heap.objects[exchange.slot];
         if verdict == Verdict::Accepted {
             self.locator.remember(object.id, exchange.node);
-            self.heap.remove(exchange.slot);
-            self.wake_crowded();
-            self.offer_room();
+            self.vacate(exchange.slot);
         } else {
             object.place = Place::Resident;
             self.platform.note(Event::Stayed(object.id));
@@ -146,11 +150,37 @@ impl<P: Platform> Runtime<P> {
         }
     }
 
+    /// A node that had all of an object may have run it, or passed it on, before it died.
+    pub(crate) fn settle_unanswered_object(&mut self, exchange: &Exchange) {
+        let slot = exchange.slot;
+        let words = self.heap.bodies[slot].len() + self.heap.mail.0[slot].len();
+        if exchange.next_part < words || !self.keeps(Safeguard::GiveUpSent) {
+            return self.settle_object(exchange, Verdict::Later);
+        }
+        let id = self.heap.objects[slot].id;
+        self.platform.note(Event::GaveUp(id, exchange.node));
+        self.vacate(slot);
+    }
+
+    /// The rest of the object will never come.
+    pub(crate) fn cancel_arrival(&mut self, slot: Slot) {
+        self.notices.arrivals -= 1;
+        self.vacate(slot);
+    }
+
+    fn vacate(&mut self, slot: Slot) {
+        self.heap.remove(slot);
+        self.wake_crowded();
+        self.offer_room();
+    }
+
     /// The answer to a letter comes to the node that sent it.
     fn may_leave(&self, slot: Slot) -> bool {
         let mut entries = self.heap.mail.entries(slot);
+        let object = &self.heap.objects[slot];
         self.may_act(slot, Safeguard::OnlyBlackMove)
-            && !(self.heap.objects[slot].is_unsettled && self.keeps(Safeguard::WaitForHome))
+            && !(P::SURVIVES && (object.awaited_receipts > 0 || object.owes_reply))
+            && !(object.is_unsettled && self.keeps(Safeguard::WaitForHome))
             && !entries.any(|entry| matches!(entry.state, State::Sent(_)))
     }
 }

@@ -1,4 +1,5 @@
-//! Marks, releases and news of moves. Each is one name, so those for one node share a packet.
+//! Marks, releases, news of moves, and what survivors tell and ask homes. Each is one name, so those
+//! for one node share a packet.
 
 use crate::packet::{Header, Kind, Packet, TICKETS, Verdict};
 use crate::{Account, Class, Event, Id, Node, Platform, Runtime, Safeguard, Work};
@@ -9,6 +10,10 @@ const ROOM: usize = 64;
 
 /// News of moves has room of its own, since a mark may be waiting for it.
 const ARRIVALS: usize = 8;
+
+/// So have keep-alives, and the roll call and inquiries, for which a mark may be waiting too.
+const KEEP_ALIVES: usize = 32;
+const QUESTIONS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -36,18 +41,23 @@ pub(crate) struct Notices {
     unsent: usize,
     marks: usize,
     releases: usize,
+    keep_alives: usize,
+    questions: usize,
     /// Objects that are arriving, or whose homes have yet to acknowledge that they have.
     pub arrivals: usize,
 }
 
 impl Notices {
-    pub fn new() -> Self {
+    pub fn new(survives: bool) -> Self {
+        let for_survival = usize::from(survives) * (KEEP_ALIVES + QUESTIONS);
         Self {
-            table: Vec::with_capacity(ROOM + ARRIVALS),
+            table: Vec::with_capacity(ROOM + ARRIVALS + for_survival),
             tickets_in_use: 0,
             unsent: 0,
             marks: 0,
             releases: 0,
+            keep_alives: 0,
+            questions: 0,
             arrivals: 0,
         }
     }
@@ -68,9 +78,23 @@ impl Notices {
         self.arrivals < ARRIVALS
     }
 
+    pub fn has_room_for_keep_alive(&self) -> bool {
+        self.keep_alives < KEEP_ALIVES
+    }
+
+    pub fn has_room_for_question(&self) -> bool {
+        self.questions < QUESTIONS
+    }
+
+    pub fn has_questions(&self) -> bool {
+        self.questions > 0
+    }
+
     /// For any kind but a mark.
     pub fn add(&mut self, kind: Kind, id: Id, node: Node) {
         self.releases += usize::from(kind == Kind::Release);
+        self.keep_alives += usize::from(kind == Kind::KeepAlive);
+        self.questions += usize::from(matches!(kind, Kind::RollCall | Kind::Inquiry));
         self.unsent += 1;
         self.table.push(Notice {
             kind,
@@ -151,8 +175,9 @@ impl<P: Platform> Runtime<P> {
                 self.meet_colour(header.colour, source);
                 return self.receive_mark(id);
             }
-            Kind::Release => self.locator.release(id),
-            _ => self.locator.record(id, source),
+            Kind::Inquiry if P::SURVIVES => return self.receive_inquiry(id),
+            Kind::Release => self.release_name(id),
+            kind => self.hear_from(kind, id, source),
         }
         self.platform.charge(Work::Visit, 1);
         Verdict::Accepted
@@ -167,11 +192,46 @@ impl<P: Platform> Runtime<P> {
             let place = (table.iter()).position(|notice| notice.state == State::Sent(ticket));
             let notice = table.remove(place.expect("an answer has a verdict for each name"));
             self.platform.charge(Work::Visit, 1);
-            match notice.kind {
-                Kind::Mark => self.settle_mark(notice, Verdict::of(verdict)),
-                Kind::Release => self.notices.releases -= 1,
-                _ => self.settle_arrival(notice.id),
+            self.settle_notice(notice, Verdict::of(verdict));
+        }
+    }
+
+    /// Marks go elsewhere. The roll call will tell the homes all that the rest would have.
+    pub(crate) fn close_notices_to(&mut self, dead: Node) {
+        while let Some(place) = self.notices.table.iter().position(|it| it.node == dead) {
+            let notice = self.notices.table.remove(place);
+            match notice.state {
+                State::Sent(ticket) => self.notices.tickets_in_use &= !(1 << ticket),
+                State::Unsent => self.notices.unsent -= 1,
+                State::Resting | State::Lost => {}
             }
+            self.platform.charge(Work::Visit, 1);
+            match notice.kind {
+                Kind::Mark => self.aim_mark(notice.id, Some(dead)),
+                _ => self.settle_notice(notice, Verdict::Accepted),
+            }
+        }
+    }
+
+    fn settle_notice(&mut self, notice: Notice, verdict: Verdict) {
+        match notice.kind {
+            Kind::Mark => self.settle_mark(notice, verdict),
+            Kind::Release => self.notices.releases -= 1,
+            Kind::KeepAlive if P::SURVIVES => self.notices.keep_alives -= 1,
+            Kind::RollCall | Kind::Inquiry if P::SURVIVES => self.settle_question(notice, verdict),
+            _ => self.settle_arrival(notice.id),
+        }
+    }
+
+    fn settle_question(&mut self, mut notice: Notice, verdict: Verdict) {
+        if verdict == Verdict::Later {
+            notice.state = State::Resting;
+            self.notices.table.push(notice);
+            return self.retry_later();
+        }
+        self.notices.questions -= 1;
+        if verdict == Verdict::Lost {
+            self.release_callers_of(notice.id);
         }
     }
 
@@ -189,6 +249,8 @@ impl<P: Platform> Runtime<P> {
             _ => {
                 if verdict == Verdict::Unknown {
                     self.platform.note(Event::Dangling(notice.id));
+                } else if P::SURVIVES && verdict == Verdict::Lost {
+                    self.platform.note(Event::MarkedLost(notice.id));
                 }
                 self.locator.confirm(notice.id);
                 self.notices.marks -= 1;
@@ -199,6 +261,7 @@ impl<P: Platform> Runtime<P> {
     }
 
     fn aim_mark(&mut self, id: Id, node: Option<Node>) {
+        let node = node.map(|node| self.among_survivors(id, node));
         let (state, node) = (self.state_for(id, node), node.unwrap_or_default());
         self.notices.table.push(Notice {
             kind: Kind::Mark,

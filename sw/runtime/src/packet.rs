@@ -7,13 +7,13 @@
 //! | `LongLetter` | Sender, target, length |
 //! | `Object` | Name; reason (8 bits) and length of body; plea (8 bits) and length of mail |
 //! | `Part` | Words of a long letter or an object, once its offer has been granted |
-//! | `Mark`, `Release`, `Moved` | Names |
-//! | `Search`, `Hint` | A name |
+//! | `Mark`, `Release`, `Moved`, `KeepAlive`, `RollCall`, `Inquiry` | Names |
+//! | `Search`, `Hint`, `Receipt` | A name |
 //! | `Gossip` | An estimate, if the header's flag is set, and reports of loads |
 //!
 //! An answer repeats the request's header, with one verdict for the request or for each name. Parts
-//! are answered once, when all have come, under the header of their offer. Hints and gossip are not
-//! answered.
+//! are answered once, when all have come, under the header of their offer. Hints, gossip and receipts
+//! are not answered.
 
 use crate::{Account, Node, REPLY};
 
@@ -39,6 +39,13 @@ pub(crate) enum Kind {
     /// To one of an object's further homes: it is now on the sender.
     Hint,
     Gossip,
+    /// These two go to an object's home: it is still on the sender.
+    KeepAlive,
+    RollCall,
+    /// To an object's home: is it lost?
+    Inquiry,
+    /// The sender knows that its letter to this object has been queued.
+    Receipt,
 }
 
 /// The frames that the policies cost.
@@ -48,9 +55,18 @@ pub enum Errand {
     /// News of a move, for a home.
     Update,
     Gossip,
+    KeepAlive,
+    Receipt,
+    /// The roll call and the inquiries that follow a death.
+    Recovery,
 }
 
 impl Kind {
+    /// Those that only a machine which survives deaths sends, and that are lists of names.
+    pub fn is_for_survival(self) -> bool {
+        matches!(self, Self::KeepAlive | Self::RollCall | Self::Inquiry)
+    }
+
     pub fn account(self) -> Account {
         match self {
             Self::Mark | Self::Release => Account::Collector,
@@ -74,6 +90,9 @@ pub fn errand_of(header: u32) -> Option<Errand> {
         Kind::Search => Some(Errand::Search),
         Kind::Moved | Kind::Hint => Some(Errand::Update),
         Kind::Gossip => Some(Errand::Gossip),
+        Kind::KeepAlive => Some(Errand::KeepAlive),
+        Kind::Receipt => Some(Errand::Receipt),
+        Kind::RollCall | Kind::Inquiry => Some(Errand::Recovery),
         _ => None,
     }
 }
@@ -87,7 +106,7 @@ pub(crate) struct Header {
     pub flag: bool,
     /// A letter's attribute, or an object's activity.
     pub tag: u8,
-    /// In a search: its dimension (8 bits), and the sender's relay.
+    /// In a search: its dimension (8 bits), and the sender's relay. In a receipt: the era.
     pub references: u16,
 }
 
@@ -116,10 +135,14 @@ impl Header {
                 4 => Kind::Mark,
                 5 => Kind::Release,
                 6 => Kind::Moved,
-                _ => match word >> 16 & 3 {
+                _ => match word >> 16 & 7 {
                     0 => Kind::Search,
                     1 => Kind::Hint,
-                    _ => Kind::Gossip,
+                    2 => Kind::Gossip,
+ 3 => Kind::KeepAlive,
+ 4 => Kind::RollCall,
+ 5 => Kind::Inquiry,
+ _ => Kind::Receipt,
                 },
             },
             colour: word >> 28 & 1 == 1,
@@ -155,6 +178,8 @@ pub(crate) enum Verdict {
     Hint(Node),
     /// It is not here.
     Elsewhere,
+    /// It has died with a processor.
+    Lost,
 }
 
 impl Verdict {
@@ -166,7 +191,8 @@ impl Verdict {
             3 => Self::Unknown,
             4 => Self::Try(word as Node),
             5 => Self::Hint(word as Node),
-            _ => Self::Elsewhere,
+            6 => Self::Elsewhere,
+            _ => Self::Lost,
         }
     }
 
@@ -179,6 +205,7 @@ impl Verdict {
             Self::Try(node) => 4 << 16 | u32::from(node),
             Self::Hint(node) => 5 << 16 | u32::from(node),
             Self::Elsewhere => 6 << 16,
+            Self::Lost => 7 << 16,
         }
     }
 

@@ -1,6 +1,6 @@
 //! All that the runtime needs of the machine under it.
 
-use crate::{Event, Id, Letter, Node, Safeguard, Stage};
+use crate::{Event, Id, Letter, Node, Recovery, Safeguard, Stage};
 
 /// A disk is addressed in blocks of this size.
 pub const BLOCK_WORDS: usize = 128;
@@ -49,6 +49,9 @@ pub trait Platform {
     /// is then left out, which lets the firmware fit a small memory.
     const HAS_POLICIES: bool = true;
 
+    /// Likewise for [`Survival`](crate::Survival). It needs the policies.
+    const SURVIVES: bool = true;
+
     /// Whether [`Self::receive`] is worth a try.
     fn may_receive(&self, _class: Class) -> bool {
         true
@@ -66,6 +69,13 @@ pub trait Platform {
     fn command(&self) -> Option<Command>;
 
     fn answer(&mut self, done: bool);
+
+    /// The manager's latest step, once a processor has died.
+    fn recovery(&self) -> Option<Recovery> {
+        None
+    }
+
+    fn acknowledge(&mut self, _step: Recovery) {}
 
     /// In cycles.
     fn now(&self) -> u64;

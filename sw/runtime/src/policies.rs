@@ -1,5 +1,7 @@
 //! How objects find their places, and how they are found there. `docs/placement.md` explains each.
 
+use crate::Survival;
+use crate::settings::ENTRIES_PER_SLOT;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_REPORTS: usize = 64;
@@ -17,6 +19,8 @@ pub struct Policies {
     pub table: usize,
     /// A power of two. The nodes whose addresses are its multiples have disks.
     pub disk_every: Option<u32>,
+    /// With it, processors may die. It needs homes, and no disks.
+    pub survival: Option<Survival>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +56,7 @@ impl Default for Policies {
             locate: Locate::Homes(1),
             table: 256,
             disk_every: None,
+            survival: None,
         }
     }
 }
@@ -68,7 +73,9 @@ impl Policies {
             Locate::Homes(homes) => 2 * usize::from(homes - 1),
             Locate::Broadcast => 0,
         };
-        hints + self.locality.map_or(0, |_| 9) + self.disk_every.map_or(0, |_| 24)
+        // Two words for each of its own names, and for each of a dead node's.
+        let names = (self.survival).map_or(0, |it| 2 * ENTRIES_PER_SLOT * (1 + usize::from(it.deaths)));
+        hints + names + self.locality.map_or(0, |_| 9) + self.disk_every.map_or(0, |_| 24)
     }
 
     pub fn have_duties(&self) -> bool {

@@ -10,6 +10,7 @@ use crate::placement::{Counts, Gossip, Relief};
 use crate::random::Random;
 use crate::scheduler::Scheduler;
 use crate::storage::Disk;
+use crate::survival::Survivor;
 use crate::transport::Transport;
 use crate::{
     Account, Activity, Event, Id, Limits, Node, ObjectView, Platform, Policies, Program, Refusal,
@@ -40,10 +41,11 @@ enum Duty {
     Gossip,
     TendDisk,
     Relieve,
+    Survive,
 }
 
 /// Taken in turn, so that no flood of one kind of work starves another.
-const DUTIES: [Duty; 13] = [
+const DUTIES: [Duty; 14] = [
     Duty::TakeAnswer,
     Duty::TakeRequest,
     Duty::WatchWires,
@@ -57,9 +59,10 @@ const DUTIES: [Duty; 13] = [
     Duty::Gossip,
     Duty::TendDisk,
     Duty::Relieve,
+    Duty::Survive,
 ];
 
-/// The rest are the policies'.
+/// The rest are the policies', and the last is for a machine whose processors may die.
 const BASIC_DUTIES: usize = 8;
 
 pub struct Runtime<P> {
@@ -78,6 +81,7 @@ pub struct Runtime<P> {
     pub(crate) gossip: Gossip,
     pub(crate) relief: Relief,
     pub(crate) disk: Option<Box<Disk>>,
+    pub(crate) survivor: Option<Box<Survivor>>,
     /// For each slot, with the policy of locality.
     pub(crate) counts: Vec<Counts>,
     /// The policies' own, so that they change no other draw.
@@ -108,6 +112,7 @@ impl<P: Platform> Runtime<P> {
         } = settings;
         let has_disk = P::HAS_POLICIES
             && (policies.disk_every).is_some_and(|every| u32::from(node).is_multiple_of(every));
+        let survival = policies.survival.filter(|_| P::SURVIVES);
         Self {
             platform,
             node,
@@ -119,15 +124,18 @@ impl<P: Platform> Runtime<P> {
             collector: Collector::new(limits.objects),
             scheduler: Scheduler::new(schedule, limits.objects, seed, node),
             transport: Transport::new(limits.letter_words),
-            notices: Notices::new(),
+            notices: Notices::new(survival.is_some()),
             searches: Searches::default(),
             gossip: Gossip::new(policies.balance),
             relief: Relief::default(),
             disk: has_disk.then(|| Disk::new(&limits)),
+            survivor: survival.map(|it| Survivor::new(it, node, nodes, &limits)),
             counts: alloc::vec![Counts::default(); policies.locality.map_or(0, |_| limits.objects)],
             random: Random::new(seed, 1 << 17 | u32::from(node)),
-            duties: if policies.have_duties() {
+            duties: if survival.is_some() {
                 &DUTIES
+            } else if policies.have_duties() {
+                &DUTIES[..DUTIES.len() - 1]
             } else {
                 &DUTIES[..BASIC_DUTIES]
             },
@@ -176,7 +184,8 @@ impl<P: Platform> Runtime<P> {
             self.disk_is_busy().then(|| now + 1 + u64::from(backoff)),
         ];
         // One that is due already waits for something else, or has been put off for good.
-        let times = policies.into_iter().flatten().filter(|&due| due > now);
+        let times = policies.into_iter().flatten().chain(self.keep_alive_due());
+        let times = times.filter(|&due| due > now);
         Progress::IdleUntil(
             times
                 .chain(self.retry_at)
@@ -233,6 +242,7 @@ impl<P: Platform> Runtime<P> {
         self.platform.charge(Work::Lookup, 1);
         self.platform.charge(Work::Word, words);
         self.platform.note(Event::Created(object.id));
+        self.begin_lease(object.id);
         self.settle_in(slot);
         Ok(object.id)
     }
@@ -255,6 +265,7 @@ impl<P: Platform> Runtime<P> {
             && self.transport.is_idle()
             && self.notices.is_empty()
             && self.searches.is_empty()
+            && !self.owes_receipts()
     }
 
     fn attend(&mut self, duty: Duty, program: &mut impl Program) -> Option<Account> {
@@ -270,6 +281,7 @@ impl<P: Platform> Runtime<P> {
             _ if !P::HAS_POLICIES => None,
             Duty::Search => self.send_search().then_some(Account::Program),
             Duty::SendHint => self.send_hint().then_some(Account::Program),
+            Duty::Survive => self.survive(program.is_ending()),
             Duty::TendDisk => self.tend_disk(),
             Duty::Gossip | Duty::Relieve if program.is_ending() => None,
             Duty::Gossip => self.gossip().then_some(Account::Program),

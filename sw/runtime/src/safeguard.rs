@@ -21,10 +21,14 @@ pub enum Safeguard {
     RetryMarks,
     ScanMail,
     WaitForHome,
-    /// The last three have no names. Tests leave them out to show that the checker notices.
+    /// The next three have no names. Tests leave them out to show that the checker notices.
     RemoveFreed,
     RetryLetters,
     WriteOwnBlocks,
+    /// These matter only once a processor has died.
+    AwaitReceipt,
+    GiveUpSent,
+    SpareSweep,
 }
 
 impl Safeguard {
@@ -45,5 +49,11 @@ impl Safeguard {
         ("retry-marks", Self::RetryMarks),
         ("scan-mail", Self::ScanMail),
         ("wait-for-home", Self::WaitForHome),
+    ];
+
+    pub const AFTER_DEATH: [(&str, Self); 3] = [
+        ("await-receipt", Self::AwaitReceipt),
+        ("give-up-sent", Self::GiveUpSent),
+        ("spare-sweep", Self::SpareSweep),
     ];
 }

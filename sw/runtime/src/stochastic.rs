@@ -220,6 +220,8 @@ impl Program for Stochastic {
 
     fn run<P: Platform>(&mut self, turn: &mut Turn<P>) -> Activity {
         let mut intentions = turn.body().1[0];
+        // A call to a lost object is simply over.
+        turn.take_loss();
         self.absorb(turn, REPLY);
         if self.serve(turn) {
             intentions &= !FINISHED;

@@ -16,7 +16,8 @@ pub(crate) struct Exchange {
     pub slot: Slot,
     pub node: Node,
     colour: bool,
-    next_part: usize,
+    /// The words of its parts that have been sent, or more.
+    pub next_part: usize,
 }
 
 /// A long letter or an object that this node has granted.
@@ -108,8 +109,40 @@ impl<P: Platform> Runtime<P> {
     }
 
     pub(crate) fn send(&mut self, class: Class, node: Node, packet: &Packet) {
-        self.platform.charge(Work::Word, packet.len);
-        self.platform.send(class, node, &packet.words[..packet.len]);
+        if !self.is_dead(node) {
+            self.platform.charge(Work::Word, packet.len);
+            self.platform.send(class, node, &packet.words[..packet.len]);
+        }
+    }
+
+    /// Ends what this node has sent to a dead one, and takes back the room that it has granted.
+    pub(crate) fn close_exchanges_with(&mut self, dead: Node) {
+        for ticket in 0..TICKETS as u8 {
+            let exchange = self.transport.exchanges[usize::from(ticket)];
+            if exchange.is_some_and(|it| it.node == dead) {
+                self.transport.granted &= !(1 << ticket);
+                let exchange = self.close(ticket);
+                match exchange.kind {
+                    Kind::Object => self.settle_unanswered_object(&exchange),
+                    _ => self.resend_letter(exchange.slot, ticket),
+                }
+            }
+        }
+        for place in 0..INTAKES {
+            match self.transport.intakes[place].take_if(|it| it.source == dead) {
+                Some(Intake { slot: Some(slot), .. }) => self.cancel_arrival(slot),
+                Some(_) => self.transport.assembly.clear(place),
+                None => {}
+            }
+        }
+    }
+
+    fn close(&mut self, ticket: u8) -> Exchange {
+        let exchange = self.transport.exchanges[usize::from(ticket)].take();
+        let exchange = exchange.expect("an answer has its exchange");
+        self.transport.open &= !(1 << ticket);
+        self.count_out(exchange.kind, exchange.colour, -1);
+        exchange
     }
 
     pub(crate) fn send_part(&mut self) -> bool {
@@ -148,7 +181,9 @@ impl<P: Platform> Runtime<P> {
         let mut packet = Packet::new([]);
         let source = self.receive(Class::Answer, &mut packet)?;
         let Header { kind, ticket, .. } = packet.header();
-        if matches!(kind, Kind::Mark | Kind::Release | Kind::Moved) {
+        if self.is_dead(source) {
+            return Some(Account::Program);
+        } else if matches!(kind, Kind::Mark | Kind::Release | Kind::Moved) || P::SURVIVES && kind.is_for_survival() {
             if kind == Kind::Mark {
                 self.note_answer(source, packet.rest());
             }
@@ -163,10 +198,7 @@ impl<P: Platform> Runtime<P> {
             self.transport.granted |= 1 << ticket;
             return Some(Account::Program);
         }
-        let exchange = self.transport.exchanges[usize::from(ticket)].take();
-        let exchange = exchange.expect("an answer has its exchange");
-        self.transport.open &= !(1 << ticket);
-        self.count_out(exchange.kind, exchange.colour, -1);
+        let exchange = self.close(ticket);
         match exchange.kind {
             Kind::Object => self.settle_object(&exchange, verdict),
             _ => {
@@ -184,6 +216,9 @@ impl<P: Platform> Runtime<P> {
         }
         let mut packet = Packet::new([]);
         let source = self.receive(Class::Request, &mut packet)?;
+        if self.is_dead(source) {
+            return Some(Account::Program);
+        }
         let header = packet.header();
         let [word, first, second, third, ..] = packet.words;
         let offer = [word, first, second, third];
@@ -214,7 +249,11 @@ impl<P: Platform> Runtime<P> {
                 self.receive_gossip(header, packet.rest());
                 return Some(Account::Program);
             }
-            Kind::Mark | Kind::Release | Kind::Moved => {
+            Kind::Receipt => {
+                self.receive_receipt(header, Id(first));
+                return Some(Account::Program);
+            }
+            Kind::Mark | Kind::Release | Kind::Moved | Kind::KeepAlive | Kind::RollCall | Kind::Inquiry => {
                 for name in &mut packet.words[1..packet.len] {
                     *name = self.receive_notice(header, source, Id(*name)).word();
                 }
@@ -233,7 +272,7 @@ impl<P: Platform> Runtime<P> {
         match slot.map(|slot| self.heap.objects[slot].place) {
             Some(Place::Leaving(node)) => Verdict::Try(node),
             Some(_) => Verdict::Later,
-            None => self.locator.redirect(id),
+            None => (self.verdict_after_death(id)).unwrap_or_else(|| self.locator.redirect(id)),
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::heap::Slot;
 use crate::mailbox::{Claim, Entry, Mail, State};
 use crate::{
-    Activity, Class, Envelope, Event, Id, Letter, Node, Platform, Purpose, REPLY, Resource,
+    Activity, Class, Envelope, Event, Id, Letter, Loss, Node, Platform, Purpose, REPLY, Resource,
     Runtime, Safeguard, Stage, Work,
 };
 use alloc::vec::Vec;
@@ -186,8 +186,31 @@ impl<'a, P: Platform> Turn<'a, P> {
 
     /// Whether its call has yet to be queued.
     pub(crate) fn is_calling(&self) -> bool {
-        let mut entries = self.runtime.heap.mail.entries(self.slot);
-        entries.any(|entry| entry.state.is_outgoing() && entry.attribute != REPLY)
+        self.runtime.heap.mail.has_call(self.slot)
+    }
+
+    /// The news that the target of its call has died with a processor. No other call can be made
+    /// until it has been taken.
+    pub fn take_loss(&mut self) -> Option<Loss> {
+        self.runtime.take_loss(self.slot)
+    }
+
+    pub(crate) fn is_dead(&self, node: Node) -> bool {
+        self.runtime.is_dead(node)
+    }
+
+    /// The sender of one of its letters would send that again if this node died now.
+    pub(crate) fn awaits_receipts(&self) -> bool {
+        P::SURVIVES && self.runtime.heap.objects[self.slot].awaited_receipts > 0
+    }
+
+    /// A new object will answer this one's caller, who expects the two to live or die together.
+    pub(crate) fn delegate_reply(&mut self, id: Id) {
+        if self.runtime.survivor().is_some()
+            && let Some(slot) = self.runtime.find(id)
+        {
+            self.runtime.heap.objects[slot].owes_reply = true;
+        }
     }
 
     /// What the object is while it waits for the node's mail to have room for its letter.
@@ -220,7 +243,7 @@ impl<'a, P: Platform> Turn<'a, P> {
             references,
         };
         let is_unfinished = |entry: Entry| match entry.state {
-            State::Reserved => true,
+            State::Reserved | State::Failed => true,
             State::Queued => entry.attribute == REPLY,
             _ => entry.attribute != REPLY && self.runtime.keeps(Safeguard::OneAtATime),
         };
@@ -269,13 +292,16 @@ impl<'a, P: Platform> Turn<'a, P> {
     ) -> Result<(), Refusal> {
         let Letter { envelope, words } = letter;
         let (runtime, slot) = (&mut *self.runtime, self.slot);
+        let survives = runtime.survivor().is_some();
         let (mail, size) = (&mut runtime.heap.mail, Mail::size(words.len()));
         if !mail.has_room(claim, size + reply_words.map_or(0, Mail::size)) {
             return Err(Refusal::NotNow);
         }
         (mail.add(slot, State::Unsent, envelope, words.len())).copy_from_slice(words);
         if let Some(len) = reply_words {
+            // After a death, the room says whose reply it is for.
             let empty = Envelope {
+                sender: if survives { envelope.target } else { envelope.sender },
                 references: 0,
                 ..envelope
             };

@@ -223,6 +223,7 @@ impl Program for Adversary {
     fn run<P: Platform>(&mut self, turn: &mut Turn<P>) -> Activity {
         let id = turn.id();
         assert_eq!(body_of(turn), self.bodies[&id], "the body of {id} changed");
+        turn.take_loss();
         let queues = || ATTRIBUTES.into_iter().chain([REPLY]);
         for attribute in queues() {
             if self.happens(self.temper.serve) {

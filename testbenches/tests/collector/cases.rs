@@ -5,7 +5,7 @@ use crate::machine::{Machine, Outcome};
 use crate::storm::{Cast, Climate, Storm, Tally};
 use ocube_runtime::{
     Balance, Behaviour, Chance, Limits, Locality, Locate, MAX_PACKET_WORDS, MIN_PACKET_WORDS, Node,
-    Policies, Response, Safeguard, Schedule, Settings, Spread, Stochastic,
+    Policies, Response, Safeguard, Schedule, Settings, Spread, Stochastic, Survival,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -13,6 +13,9 @@ use std::ops::RangeInclusive;
 
 /// That a case's programs run for.
 pub const COLLECTIONS: u64 = 25;
+
+/// Or after the last death has been recovered from.
+const COLLECTIONS_AFTER_DEATHS: u64 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Load {
@@ -28,6 +31,8 @@ pub struct Case {
     schedule: Schedule,
     policies: Policies,
     climate: Climate,
+    /// The ticks before each death, of which the policies say how many there are.
+    gaps: [u64; 3],
     seed: u64,
 }
 
@@ -63,7 +68,12 @@ impl Case {
                 Box::new(Adversary::start(&mut machine, limits, temper, seed))
             }
         };
-        Storm::new(machine, cast, self.climate, seed, tally).blow(COLLECTIONS)
+        let mut storm = Storm::new(machine, cast, self.climate, seed, tally);
+        let Some(survival) = self.policies.survival else {
+            return storm.blow(COLLECTIONS);
+        };
+        storm.kill(&self.gaps[..survival.deaths.into()], survival)?;
+        storm.blow(COLLECTIONS_AFTER_DEATHS)
     }
 }
 
@@ -100,7 +110,7 @@ prop_compose! {
     ) -> Policies {
         let locality = locality.map(|(rate, threshold)| Locality { rate, threshold });
         let balance = balance.map(|(period, reports)| Balance { period, reports, margin: 0 });
-        Policies { locality, balance, inertia, locate, table, disk_every }
+        Policies { locality, balance, inertia, locate, table, disk_every, survival: None }
     }
 }
 
@@ -181,7 +191,30 @@ pub fn case() -> impl Strategy<Value = Case> {
             limits,
             schedule,
             climate,
+            gaps: [0; 3],
             seed,
         },
     )
+}
+
+/// One in which up to three processors die, some of them during the recovery from another.
+pub fn mortal_case() -> impl Strategy<Value = Case> {
+    let gap = || prop_oneof![0..400u64, 0..4000u64];
+    let gaps = (0..4000u64, gap(), gap());
+    let cases = case().prop_filter("node 0 cannot die", |case| case.nodes > 1);
+    (cases, 1..=3u16, gaps, select(&[3000, 20_000])).prop_map(|(mut case, deaths, gaps, period)| {
+        let policies = &mut case.policies;
+        policies.survival = Some(Survival {
+            deaths: deaths.min(case.nodes - 1),
+            period,
+            lifetime: 2 * period,
+            scan: 3 * period,
+        });
+        policies.disk_every = None;
+        if policies.locate == Locate::Broadcast {
+            policies.locate = Locate::Homes(1);
+        }
+        case.gaps = gaps.into();
+        case
+    })
 }

@@ -7,6 +7,7 @@ enum Branch {
     Unaware,
     Shown,
     Answered { done: bool },
+    Excused,
 }
 
 pub struct Controller {
@@ -40,7 +41,7 @@ impl Controller {
     }
 
     pub fn show(&mut self, node: Node) -> Option<Milestone> {
-        let is_new = (self.branches.iter()).all(|&branch| branch == Branch::Unaware);
+        let is_new = (self.branches.iter()).all(|branch| matches!(branch, Branch::Unaware | Branch::Excused));
         self.branches[usize::from(node)] = Branch::Shown;
         if !std::mem::replace(&mut self.is_collecting, true) {
             return Some(Milestone::CollectionBegins);
@@ -52,11 +53,21 @@ impl Controller {
         let branch = &mut self.branches[usize::from(node)];
         assert!(*branch == Branch::Shown, "node {node} answered unasked");
         *branch = Branch::Answered { done };
-        if !(self.branches.iter()).all(|branch| matches!(branch, Branch::Answered { .. })) {
+        self.end_round()
+    }
+
+    pub fn excuse(&mut self, node: Node) -> Option<Milestone> {
+        self.branches[usize::from(node)] = Branch::Excused;
+        self.end_round()
+    }
+
+    fn end_round(&mut self) -> Option<Milestone> {
+        if (self.branches.iter()).any(|branch| matches!(branch, Branch::Unaware | Branch::Shown)) {
             return None;
         }
         let all_done = !self.branches.contains(&Branch::Answered { done: false });
-        self.branches.fill(Branch::Unaware);
+        let present = self.branches.iter_mut().filter(|it| **it != Branch::Excused);
+        present.for_each(|branch| *branch = Branch::Unaware);
         match self.command {
             Command::Poll if all_done => self.command = Command::Sweep,
             Command::Poll => {}

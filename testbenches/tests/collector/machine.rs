@@ -3,10 +3,10 @@
 
 use crate::controller::{Controller, Milestone};
 use ocube_runtime::{
-    Account, Class, Limits, Node, ObjectView, Policies, Program, Progress, Runtime, Safeguard,
+    Account, Class, Limits, Node, ObjectView, Policies, Program, Progress, Recovery, Runtime, Safeguard,
     Schedule, Settings, account_of,
 };
-use ocube_sim::{Checker, Frame, Host, Memories, Objects, Record};
+use ocube_sim::{Checker, Decision, Frame, Host, Manager, Memories, Objects, Record};
 use std::fmt;
 use std::ops::Range;
 
@@ -47,12 +47,21 @@ impl Parcel {
         (self.frame.class, self.source, self.frame.node) == (Class::Request, source, destination)
             && account_of(self.frame.words[0]) == account
     }
+
+    pub fn is_answer(&self, source: Node, destination: Node) -> bool {
+        (self.frame.class, self.source, self.frame.node) == (Class::Answer, source, destination)
+    }
 }
 
 pub struct Machine {
     pub runtimes: Vec<Runtime<Host>>,
     pub network: Vec<Parcel>,
     pub controller: Controller,
+    pub manager: Manager,
+    pub dead: Vec<Node>,
+    /// How many of those the tree has gone on without.
+    pub excused: usize,
+    announced: Option<Recovery>,
     /// What the checker has been told, until the owner takes it.
     pub records: Vec<(Node, Record)>,
     limits: Limits,
@@ -62,14 +71,13 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn new(nodes: Node, limits: Limits, schedule: Schedule, seed: u64) -> Self {
-        let policies = Policies::default();
+    pub fn new(nodes: Node, limits: Limits, schedule: Schedule, policies: Policies) -> Self {
         Self::with(&Settings {
             nodes: nodes.into(),
             limits,
             schedule,
             policies,
-            seed,
+            seed: 0,
         })
     }
 
@@ -84,6 +92,10 @@ impl Machine {
             runtimes: (0..nodes).map(start).collect(),
             network: Vec::new(),
             controller: Controller::new(nodes),
+            manager: Manager::new(nodes.into()),
+            dead: Vec::new(),
+            excused: 0,
+            announced: None,
             records: Vec::new(),
             limits,
             checker: Checker::default(),
@@ -103,7 +115,7 @@ impl Machine {
     }
 
     pub fn objects(&self) -> impl Iterator<Item = (Node, ObjectView<'_>)> {
-        self.runtimes.heaps()
+        (self.runtimes.heaps()).filter(|(node, _)| !self.dead.contains(node))
     }
 
     /// On disks too.
@@ -134,6 +146,9 @@ impl Machine {
     }
 
     pub fn step(&mut self, node: Node, program: &mut impl Program) -> Outcome {
+        if self.dead.contains(&node) {
+ return Ok(());
+ }
         self.steps += 1;
         self.on(node, |runtime| {
             let progress = runtime.step(program);
@@ -159,6 +174,11 @@ impl Machine {
     /// Fails if the parcel's destination has no room.
     pub fn deliver(&mut self, place: usize) -> bool {
         let Frame { class, node, .. } = self.network[place].frame;
+        if self.dead.contains(&node) {
+ self.hand_over(place);
+ self.network.remove(place);
+ return true;
+ }
         let has_room = self.runtimes[usize::from(node)].platform.has_room(class);
         if has_room {
             self.hand_over(place);
@@ -188,8 +208,43 @@ impl Machine {
         self.pass(milestone)
     }
 
+    /// Its answer to the tree dies with it, and so do the parcels of its own that `is_unsent`.
+    pub fn kill(&mut self, node: Node, mut is_unsent: impl FnMut(&Parcel) -> bool) {
+        self.dead.push(node);
+        self.checker.note_death(node);
+        self.runtimes[usize::from(node)].platform.answer = None;
+        (self.network).retain(|parcel| parcel.source != node || !is_unsent(parcel));
+    }
+
+    /// Lets the manager hear a node and decide, and then shows the node its latest step.
+    pub fn manage(&mut self, node: Node) -> Outcome {
+        if self.excused == self.dead.len() {
+            return Ok(());
+        }
+        if let Some(step) = self.runtimes[usize::from(node)].platform.acknowledged.take() {
+            self.manager.hear_acknowledgement(node, step);
+        }
+        while let Some(decision) = self.manager.decide() {
+            match decision {
+                Decision::Announce(step) => self.announced = Some(step),
+                Decision::WriteOff(node) => self.checker.write_off(node),
+                Decision::Excuse(nodes) => {
+                    for node in nodes {
+                        self.excused += 1;
+                        self.checker.note_excuse();
+                        let milestone = self.controller.excuse(node);
+                        self.pass(milestone)?;
+                    }
+                }
+            }
+        }
+        self.runtimes[usize::from(node)].platform.recovery = self.announced;
+        Ok(())
+    }
+
     pub fn is_quiet(&self) -> bool {
-        self.network.is_empty() && self.runtimes.iter().all(Runtime::is_quiet)
+        let is_quiet = |node| self.dead.contains(&node) || self.runtimes[usize::from(node)].is_quiet();
+        self.network.is_empty() && self.nodes().all(is_quiet)
     }
 
     pub fn has_letters_in_flight(&self) -> bool {

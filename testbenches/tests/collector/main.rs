@@ -5,6 +5,7 @@ mod allocation;
 mod cases;
 mod checker;
 mod controller;
+mod deaths;
 mod hazards;
 mod limits;
 mod machine;

@@ -1,6 +1,6 @@
 //! A program whose objects do what a test tells them, and otherwise only stay executable.
 
-use ocube_runtime::{Activity, Id, Node, Platform, Program, REPLY, Refusal, Turn};
+use ocube_runtime::{Activity, Id, Loss, Node, Platform, Program, REPLY, Refusal, Turn};
 use std::collections::{BTreeMap, VecDeque};
 
 const CALL: u8 = 0;
@@ -24,6 +24,8 @@ pub enum Deed {
 pub struct Script {
     /// Objects answer and take their letters, and go idle. Until then letters stay queued.
     pub is_ending: bool,
+    /// Each with the caller that has heard of it.
+    pub losses: Vec<(Id, Loss)>,
     deeds: BTreeMap<Id, VecDeque<Deed>>,
     activities: BTreeMap<Id, Activity>,
 }
@@ -77,8 +79,13 @@ impl Script {
 }
 
 impl Program for Script {
+    fn is_ending(&self) -> bool {
+        self.is_ending
+    }
+
     fn run<P: Platform>(&mut self, turn: &mut Turn<P>) -> Activity {
         let id = turn.id();
+        self.losses.extend(Some(id).zip(turn.take_loss()));
         let mut deeds = self.deeds.remove(&id).unwrap_or_default();
         while (deeds.front()).is_some_and(|deed| self.attempt(turn, deed).is_ok()) {
             deeds.pop_front();

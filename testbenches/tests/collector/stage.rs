@@ -4,8 +4,8 @@
 use crate::machine::{Failure, Machine, Outcome, Parcel};
 use crate::script::{Deed, Script, words};
 use ocube_runtime::{
-    Activity, Chance, Command, Event, Id, Limits, Node, Response, Safeguard, Schedule, Spread,
-    Stage as LetterStage,
+    Activity, Chance, Command, Event, Id, Limits, Node, Policies, Response, Safeguard, Schedule, Spread,
+    Stage as LetterStage, Survival,
 };
 use ocube_sim::Record;
 
@@ -32,6 +32,10 @@ pub const COLLECTOR_FIRST: Schedule = Schedule {
     backoff: 100,
 };
 
+pub const SURVIVAL: Survival = Survival {
+ deaths: 4, period: 10_000, lifetime: 20_000, scan: 100_000,
+};
+
 pub struct Stage {
     pub machine: Machine,
     pub script: Script,
@@ -49,7 +53,16 @@ impl Stage {
         schedule: Schedule,
         omitted: Option<Safeguard>,
     ) -> Self {
-        let mut machine = Machine::new(nodes, limits, schedule, 0);
+        Self::of(Machine::new(nodes, limits, schedule, Policies::default()), omitted)
+    }
+
+    /// One whose processors may die.
+    pub fn mortal(nodes: Node, omitted: Option<Safeguard>) -> Self {
+        let policies = Policies { survival: Some(SURVIVAL), ..Policies::default() };
+        Self::of(Machine::new(nodes, LIMITS, COLLECTOR_FIRST, policies), omitted)
+    }
+
+    fn of(mut machine: Machine, omitted: Option<Safeguard>) -> Self {
         machine.omit(omitted);
         Self {
             machine,
@@ -90,6 +103,26 @@ impl Stage {
     pub fn held(&self) -> usize {
         let network = self.machine.network.iter();
         network.filter(|parcel| (self.is_held)(parcel)).count()
+    }
+
+    /// The parcels of its own that are being held die with it.
+    pub fn kill(&mut self, node: Node) {
+        self.machine.kill(node, &self.is_held);
+    }
+
+    /// Tells the manager of the dead, and lets it lead the survivors to the end of its steps.
+    pub fn recover(&mut self) -> Outcome {
+        for node in self.machine.dead.clone() {
+            self.machine.manager.hear_silence(node);
+        }
+        let round = |stage: &mut Self| {
+            stage.machine.nodes().try_for_each(|node| {
+                stage.machine.manage(node)?;
+                stage.step(node)
+            })
+        };
+        let has_ended = self.repeat(round, |stage| stage.machine.excused == stage.machine.dead.len())?;
+        (has_ended.then_some(())).ok_or(Failure::Unsettled("the recovery to end"))
     }
 
     /// Lets these nodes do all that they can.

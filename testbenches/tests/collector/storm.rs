@@ -2,17 +2,20 @@
 //! still, some hear nothing on their wires and some parcels are stuck.
 
 use crate::machine::{Failure, Machine, Outcome};
-use ocube_runtime::{Activity, Event, Id, Node, REPLY, Stage};
+use ocube_runtime::{Activity, Event, Id, Node, REPLY, Stage, Survival};
 use ocube_sim::Record;
 use rand::rngs::Xoshiro128PlusPlus;
 use rand::{RngExt, SeedableRng};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 /// The ticks that a collection, or going quiet, may take.
 const PATIENCE: u64 = 2_000_000;
 
 /// The ticks without any news of a letter after which the checker is asked why.
 const SILENCE: u64 = 50_000;
+
+/// The most ticks from a death until the manager hears of it.
+const DETECTION: u64 = 300;
 
 /// The programs of all the nodes.
 pub trait Cast {
@@ -51,6 +54,14 @@ pub struct Tally {
     pub rounds: u64,
     pub standstills: u64,
     pub longest_wait: u64,
+    pub deaths: u64,
+    pub deaths_in_recovery: u64,
+    pub given_up: u64,
+    pub dropped: u64,
+    pub unanswered: u64,
+    pub marked_lost: u64,
+    pub revived: u64,
+    pub reclaimed: u64,
 }
 
 /// One bit for each node, or for each remainder of a parcel's number.
@@ -76,6 +87,11 @@ pub struct Storm<'a> {
     /// The latest news of a letter.
     heard_at: u64,
     is_running: bool,
+    /// The deaths that are to come, soonest first, and those of which the manager will hear. With ticks.
+    doomed: VecDeque<(u64, Node)>,
+    unheard: Vec<(u64, Node)>,
+    /// The cycles within which a home takes back the entries of lost objects.
+    expiry: u64,
 }
 
 fn has(bits: u16, number: u64) -> bool {
@@ -92,6 +108,12 @@ impl Tally {
             Record::Event(Event::Fetched(_)) => &mut self.fetched,
             Record::Event(Event::Searching(_)) => &mut self.searches,
             Record::Event(Event::Round(_)) => &mut self.rounds,
+            Record::Event(Event::GaveUp(..)) => &mut self.given_up,
+            Record::Letter(Stage::Dropped, ..) => &mut self.dropped,
+            Record::Event(Event::Unanswered { .. }) => &mut self.unanswered,
+            Record::Event(Event::MarkedLost(_)) => &mut self.marked_lost,
+            Record::Event(Event::Revived(_)) => &mut self.revived,
+            Record::Event(Event::Reclaimed(_)) => &mut self.reclaimed,
             Record::Event(Event::Held(_)) => &mut self.held,
             Record::Event(Event::Whitened(_)) => &mut self.whitened,
             Record::Event(Event::Marking {
@@ -126,7 +148,25 @@ impl<'a> Storm<'a> {
             entries: BTreeSet::new(),
             heard_at: 0,
             is_running: true,
+            doomed: VecDeque::new(),
+            unheard: Vec::new(),
+            expiry: 0,
         }
+    }
+
+    /// Runs the programs until a node has died after each gap of ticks, and the rest have recovered.
+    pub fn kill(&mut self, gaps: &[u64], survival: Survival) -> Outcome {
+        let (mut tick, mut mortals) = (0, Vec::from_iter(1..self.machine.nodes().end));
+        for gap in gaps {
+            tick += gap;
+            let node = mortals.swap_remove(self.random.random_range(0..mortals.len()));
+            self.doomed.push_back((tick, node));
+        }
+        self.expiry = u64::from(survival.lifetime + 2 * survival.scan);
+        while self.machine.excused < gaps.len() {
+            self.collect()?;
+        }
+        Ok(())
     }
 
     /// Runs the programs for so many collections, ends them, and sees that nothing is left.
@@ -180,6 +220,13 @@ impl<'a> Storm<'a> {
     fn reuse_entries(mut self) -> Outcome {
         let mut reissued = BTreeSet::new();
         let mut homes = Vec::from_iter(self.machine.nodes());
+        homes.retain(|home| !self.machine.dead.contains(home));
+        self.entries.retain(|entry| homes.contains(&entry.0));
+        for &home in &homes {
+            let now = |storm: &Self| storm.machine.runtimes[usize::from(home)].platform.now;
+            let expired = now(&self) + self.expiry;
+            self.wait("entries to expire", |storm| now(storm) >= expired)?;
+        }
         while !homes.is_empty() {
             homes.retain(|&home| {
                 let before = reissued.len();
@@ -226,6 +273,10 @@ impl<'a> Storm<'a> {
             self.move_a_parcel();
         }
         let node = self.random.random_range(self.machine.nodes());
+        self.reap();
+        if !has(self.spell.deaf, node.into()) {
+            self.machine.manage(node)?;
+        }
         if !has(self.spell.deaf, node.into()) && self.tick >= self.pause_ends {
             self.machine.show(node)?;
             self.machine.hear(node)?;
@@ -233,6 +284,19 @@ impl<'a> Storm<'a> {
         match has(self.spell.stopped, node.into()) {
             true => Ok(()),
             false => self.cast.step(&mut self.machine, node),
+        }
+    }
+
+    fn reap(&mut self) {
+        if let Some((_, node)) = self.doomed.pop_front_if(|death| death.0 <= self.tick) {
+            self.tally.deaths += 1;
+            self.tally.deaths_in_recovery += u64::from(self.machine.excused < self.machine.dead.len());
+            self.machine.kill(node, |_| self.random.random_bool(0.5));
+            let heard_at = self.tick + self.random.random_range(0..DETECTION);
+            self.unheard.push((heard_at, node));
+        }
+        for (_, node) in self.unheard.extract_if(.., |death| death.0 <= self.tick) {
+            self.machine.manager.hear_silence(node);
         }
     }
 

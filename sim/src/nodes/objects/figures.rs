@@ -1,5 +1,6 @@
 //! Accumulates the figures of a run with objects.
 
+use super::casualties::Casualties;
 use super::policy_figures::PolicyFigures;
 use super::tally::Tally;
 use super::{Checker, Record};
@@ -20,6 +21,8 @@ pub(crate) struct Figures {
     counts: Counts,
     tallies: Tallies,
     policies: PolicyFigures,
+    /// `None` unless processors are to die.
+    pub(super) casualties: Option<Casualties>,
 }
 
 #[derive(Default)]
@@ -52,7 +55,9 @@ struct Tallies {
 
 impl Figures {
     pub fn new(machine: &Machine, clock_hz: f64) -> Self {
+        let doomed = machine.network().faults.processors.iter().map(|it| it.node as Node);
         Self {
+            casualties: (machine.watchdog_wires()).map(|_| Casualties::new(doomed.collect(), clock_hz)),
             graph: machine.plan().graph().clone(),
             weighs_words: machine.plan().contract().packet_words.is_none(),
             cycles_per_us: clock_hz / 1e6,
@@ -64,6 +69,9 @@ impl Figures {
     }
 
     pub fn record(&mut self, cycle: u64, node: Node, record: &Record) {
+        if let Some(casualties) = &mut self.casualties {
+ casualties.record(cycle, record);
+ }
         let counts = &mut self.counts;
         match *record {
             Record::Event(Event::Created(id)) => {
@@ -113,6 +121,7 @@ impl Figures {
         self.counts.link_time[account_of(first_word) as usize] += u64::from(weight * hops);
         if let Some(errand) = errand_of(first_word) {
             self.policies.count_frame(errand, hops);
+            (self.casualties.iter_mut()).for_each(|it| it.count_frame(errand, hops));
         }
     }
 
@@ -125,6 +134,16 @@ impl Figures {
     /// An object that has moved leaves a copy behind for a while.
     pub fn is_at(&self, id: Id, node: Node) -> bool {
         (self.objects.get(&id)).is_some_and(|&(_, place)| place == node)
+    }
+
+    pub fn objects_at(&self, node: Node) -> Vec<Id> {
+        let there = self.objects.iter().filter(|(_, object)| object.1 == node);
+        there.map(|(&id, _)| id).collect()
+    }
+
+    pub fn count_loss(&mut self, id: Id, dead: Node) {
+        self.objects.remove(&id);
+        (self.casualties.iter_mut()).for_each(|it| it.count_loss(id, dead));
     }
 
     pub fn take_census<'a>(&mut self, heaps: impl Iterator<Item = (Node, ObjectView<'a>)>) {
@@ -191,6 +210,7 @@ impl Figures {
             location: self.policies.location,
             gossip_hops: self.policies.gossip_hops,
             gossip: self.policies.rounds(self.graph.nodes()),
+            deaths: self.casualties.as_ref().map(Casualties::figures),
             shortage,
         }
     }

@@ -3,7 +3,7 @@
 use super::Disk;
 use crate::observer::Happening;
 use ocube_runtime::{
-    Class, Command, Envelope, Event, Id, Letter, Node, Platform, Safeguard, Stage, Work,
+    Class, Command, Envelope, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Stage, Work,
 };
 use std::collections::VecDeque;
 
@@ -44,9 +44,11 @@ pub enum Record {
 pub struct Host {
     pub now: u64,
     pub command: Option<Command>,
+    pub recovery: Option<Recovery>,
     pub omitted: Option<Safeguard>,
     pub outbox: Vec<Frame>,
     pub answer: Option<bool>,
+    pub acknowledged: Option<Recovery>,
     pub records: Vec<Record>,
     /// Whole lines for the console.
     pub printed: Vec<u8>,
@@ -109,6 +111,14 @@ impl Platform for Host {
 
     fn answer(&mut self, done: bool) {
         (self.command, self.answer) = (None, Some(done));
+    }
+
+    fn recovery(&self) -> Option<Recovery> {
+        self.recovery
+    }
+
+    fn acknowledge(&mut self, step: Recovery) {
+        self.acknowledged = Some(step);
     }
 
     fn now(&self) -> u64 {

@@ -5,7 +5,7 @@
 
 use super::overseer::Overseer;
 use super::wires::Wires;
-use super::{Frame, Host, Objects};
+use super::{Deaths, Frame, Host, Objects};
 use crate::Beat;
 use crate::Ending;
 use crate::ports::Ports;
@@ -44,6 +44,7 @@ struct Hosted<'a> {
     /// It may hold cycles at which a node is no longer due.
     calendar: BinaryHeap<Reverse<(u64, u32)>>,
     wires: Option<Wires>,
+    deaths: Option<Deaths>,
     overseer: Overseer,
     /// What has left the runtimes in this cycle, by class.
     created: [VecDeque<Message>; 2],
@@ -106,6 +107,7 @@ impl<'a> Hosted<'a> {
             runtimes,
             calendar: (0..count).map(|node| Reverse((0, node))).collect(),
             wires: (machine.collector_wires()).map(|wires| Wires::new(wires, count)),
+            deaths: Deaths::of(machine),
             overseer,
             created: Default::default(),
             frames: 0,
@@ -125,11 +127,39 @@ impl<'a> Hosted<'a> {
         &mut self.runtimes[number as usize].platform
     }
 
+    fn is_dead(&self, node: u32) -> bool {
+        self.deaths.as_ref().is_some_and(|it| it.is_halted(node))
+    }
+
+    /// What a node's last step has not let out dies with it.
+    fn halt_the_dead(&mut self, engine: &mut dyn Engine, ports: &mut [Ports], cycle: u64) {
+        let Some(deaths) = &mut self.deaths else {
+            return;
+        };
+        if cycle == 0 {
+            deaths.start_heartbeats(engine, self.nodes.len() as u32);
+        }
+        for number in deaths.watch(engine, cycle, &mut self.overseer) {
+            let node = &mut self.nodes[number as usize];
+            (node.due, node.free_at) = (u64::MAX, u64::MAX);
+            self.set_readiness(number, engine, ports);
+        }
+    }
+
+    fn pass_recovery(&mut self, engine: &mut dyn Engine, cycle: u64) {
+        let deaths = self.deaths.as_mut();
+        if let Some(step) = deaths.and_then(|it| it.manage(engine, cycle, &mut self.overseer)) {
+            for node in 0..self.nodes.len() as u32 {
+                self.wake(node, cycle + 1).recovery = Some(step);
+            }
+        }
+    }
+
     fn pass_commands(&mut self, engine: &mut dyn Engine, cycle: u64) {
         let commands = self.wires.as_mut().map(|wires| wires.sample(engine));
         // To the tree, nodes that are ending are only slow to answer.
         for (node, command) in commands.into_iter().flatten() {
-            if !self.overseer.is_ending {
+            if !self.overseer.is_ending && !self.is_dead(node) {
                 self.overseer
                     .see_command(cycle, command, &self.runtimes[..]);
                 self.wake(node, cycle).command = Some(command);
@@ -155,7 +185,10 @@ impl<'a> Hosted<'a> {
         }
         if let (Some(done), Some(wires)) = (host.answer.take(), &mut self.wires) {
             wires.answer(engine, node, done);
-            self.overseer.see_answer(cycle);
+            self.overseer.see_answer(cycle, node as Node);
+        }
+        if let (Some(step), Some(deaths)) = (host.acknowledged.take(), &mut self.deaths) {
+            deaths.manager.hear_acknowledgement(node as Node, step);
         }
     }
 
@@ -184,11 +217,12 @@ impl<'a> Hosted<'a> {
             .record(cycle, number as Node, host.records.drain(..));
     }
 
-    /// A node takes words only while it has a buffer for their frame.
+    /// A node takes words only while it has a buffer for their frame. A dead one discards them all.
     fn set_readiness(&self, node: u32, engine: &mut dyn Engine, ports: &mut [Ports]) {
         let host = &self.runtimes[node as usize].platform;
         for (class, ports) in CLASSES.into_iter().zip(ports) {
-            ports.receivers.set_open(engine, node, host.has_room(class));
+            let is_open = host.has_room(class) || self.is_dead(node);
+            ports.receivers.set_open(engine, node, is_open);
         }
     }
 }
@@ -217,7 +251,8 @@ impl Source for Hosted<'_> {
             return Some(0);
         }
         let step = self.calendar.peek().map_or(u64::MAX, |next| next.0.0);
-        Some(step.min(self.overseer.next_census))
+        let death = self.deaths.as_ref().map_or(u64::MAX, Deaths::next_due);
+        Some(step.min(death).min(self.overseer.next_census))
     }
 
     fn create(&mut self, _cycle: u64) -> Result<Option<Message>, Error> {
@@ -253,6 +288,7 @@ impl Driver for Hosted<'_> {
         while let Some(node) = self.filled.pop() {
             self.set_readiness(node, engine, ports);
         }
+        self.halt_the_dead(engine, ports, cycle);
         self.pass_commands(engine, cycle);
         while let Some(&Reverse((due, node))) = self.calendar.peek()
             && due <= cycle
@@ -265,12 +301,14 @@ impl Driver for Hosted<'_> {
                 self.set_readiness(node, engine, ports);
             }
         }
+        self.pass_recovery(engine, cycle);
         let printed = &mut self.runtimes[0].platform.printed;
         for line in printed.split_inclusive(|&byte| byte == b'\n') {
             observer.printed(line).map_err(Error::Observer)?;
         }
         printed.clear();
-        let are_quiet = || self.runtimes.iter().all(Runtime::is_quiet);
+        let is_dead = |node| self.deaths.as_ref().is_some_and(|it| it.is_halted(node));
+        let are_quiet = || (0..).zip(&self.runtimes).all(|(node, it)| it.is_quiet() || is_dead(node));
         (self.overseer).take_census(cycle, &self.runtimes[..], are_quiet);
         self.overseer.conclude_cycle(observer)
     }
@@ -280,7 +318,8 @@ impl Driver for Hosted<'_> {
     }
 
     fn wakers(&self) -> Vec<SignalId> {
-        self.wires.iter().flat_map(Wires::commands).collect()
+        let commands = self.wires.iter().flat_map(Wires::commands);
+        commands.chain(self.deaths.iter().flat_map(Deaths::wakers)).collect()
     }
 
     fn idle_until(&self) -> u64 {
@@ -292,6 +331,9 @@ impl Driver for Hosted<'_> {
     }
 
     fn heard(&mut self, class: usize, beat: Beat, cycle: u64) {
+        if self.is_dead(beat.node) {
+ return;
+ }
         let (class, source) = (CLASSES[class], beat.source as Node);
         let arriving = &mut self.nodes[beat.node as usize].arriving;
         let begun =

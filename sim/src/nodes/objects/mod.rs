@@ -1,8 +1,10 @@
 //! Object-level traffic: a runtime on each node, a checker over them all, and their figures.
 
+mod casualties;
 mod checker;
 pub(crate) mod config;
 pub(crate) mod cure;
+mod deaths;
 mod disk;
 mod figures;
 mod host;
@@ -19,6 +21,8 @@ mod watchdog;
 mod wires;
 
 pub use checker::Checker;
+pub(crate) use deaths::Deaths;
+pub use deaths::{Decision, Manager};
 pub use disk::{Disk, DiskTiming};
 pub use host::{Frame, Host, Record};
 pub(crate) use hosted::neighbours;

@@ -1,18 +1,19 @@
 //! Follows the collections from outside the nodes, feeds the checker, the figures and the log, and
 //! decides when the objects stop.
 
+use super::casualties::Casualties;
 use super::figures::Figures;
 use super::shortage::Shortages;
 use super::simula::Monitor;
 use super::watchdog::{FRUITLESS_COLLECTIONS, Stall, Watchdog};
-use super::{Checker, Length, Memories, Objects, Record};
+use super::{Checker, Decision, Length, Memories, Objects, Record};
 use crate::Ending;
 use crate::Message;
 use crate::Note;
 use crate::observer::Happening;
 use crate::{Error, Observer, Outcome, Report};
 use ocube_hw::Machine;
-use ocube_runtime::{Account, Command, Event, Id, Limits, Node, is_part};
+use ocube_runtime::{Account, Command, Event, Id, Limits, Node, Recovery, is_part};
 use std::ops::Range;
 
 /// A census costs a look at every object, however short the slices are.
@@ -44,9 +45,13 @@ pub(crate) struct Overseer {
     /// A Simula program has none, and ends by itself.
     length: Option<Length>,
     census_period: u64,
+    /// Those for which the tree waits.
     nodes: u32,
     /// The nodes that have yet to answer the latest command.
     unanswered: u32,
+    /// The commands so far, and how many each node had seen when it last answered.
+    commands: u64,
+    answered: Vec<u64>,
     collection: Option<Collection>,
     completed: u64,
 }
@@ -72,6 +77,8 @@ impl Overseer {
             census_period: (objects.slice.mean as u64).max(LEAST_CENSUS_PERIOD),
             nodes: machine.network().nodes,
             unanswered: 0,
+            commands: 0,
+            answered: vec![0; machine.network().nodes as usize],
             collection: None,
             completed: 0,
         }
@@ -125,6 +132,10 @@ impl Overseer {
             if let Some(monitor) = &mut self.monitor {
                 monitor.record(&record);
             }
+            if let Record::Event(Event::GaveUp(id, dead)) = record
+ && self.figures.is_at(id, node) {
+ self.lose(id, dead);
+ }
             match record {
                 Record::Letter(..)
                 | Record::Event(
@@ -149,7 +160,7 @@ impl Overseer {
         if self.unanswered > 0 {
             return;
         }
-        self.unanswered = self.nodes;
+        (self.unanswered, self.commands) = (self.nodes, self.commands + 1);
         let collection = self.collection.get_or_insert(Collection {
             began: cycle,
             polls: 0,
@@ -168,7 +179,8 @@ impl Overseer {
         }
     }
 
-    pub fn see_answer(&mut self, cycle: u64) {
+    pub fn see_answer(&mut self, cycle: u64, node: Node) {
+        self.answered[usize::from(node)] = self.commands;
         // Firmware goes on using the tree once its objects have stopped.
         let Some(unanswered) = self.unanswered.checked_sub(1) else {
             return;
@@ -186,6 +198,61 @@ impl Overseer {
         self.monitor.iter_mut().for_each(Monitor::count_collection);
         self.is_ending |=
             self.length == u32::try_from(self.completed).ok().map(Length::Collections);
+    }
+
+    pub fn see_death(&mut self, cycle: u64, node: Node) {
+        self.count_casualty(|it| it.count_death(cycle, node));
+        self.check(|checker| checker.note_death(node));
+        self.note(cycle, Some(node), Happening::Died);
+    }
+
+    /// The nodes have room only for the deaths that were asked for.
+    pub fn see_missed_heartbeat(&mut self, cycle: u64, node: Node) {
+        let problem = format!(
+            "the watchdog of node {node} halted its processor in cycle {cycle}, though that was not \
+             killed; if it was only busy, raise `faults.heartbeat`"
+        );
+        self.ending.get_or_insert(Ending::new(Outcome::Fault, problem));
+    }
+
+    pub fn see_decision(&mut self, cycle: u64, decision: &Decision) {
+        self.watchdog.restart(cycle);
+        match *decision {
+            Decision::Announce(step) => {
+                self.note(cycle, None, Happening::Announced(step));
+                if let Recovery::Died(node) = step {
+                    self.count_casualty(|it| it.count_announcement(cycle, node));
+                }
+            }
+            Decision::WriteOff(node) => {
+                self.check(|checker| checker.write_off(node));
+                for id in self.figures.objects_at(node) {
+                    self.lose(id, node);
+                }
+            }
+            Decision::Excuse(ref nodes) => nodes.iter().for_each(|&node| self.excuse(cycle, node)),
+        }
+    }
+
+    fn excuse(&mut self, cycle: u64, node: Node) {
+        self.nodes -= 1;
+        self.count_casualty(|it| it.count_recovery(cycle, node));
+        self.check(Checker::note_excuse);
+        self.note(cycle, None, Happening::Excused(node));
+        if self.answered[usize::from(node)] < self.commands {
+            self.see_answer(cycle, node);
+        }
+    }
+
+    fn lose(&mut self, id: Id, dead: Node) {
+        self.figures.count_loss(id, dead);
+        self.shortages.lose(id);
+        self.watchdog.lose(id);
+        self.monitor.iter_mut().for_each(|it| it.lose(id));
+    }
+
+    fn count_casualty(&mut self, count: impl FnOnce(&mut Casualties)) {
+        self.figures.casualties.as_mut().map(count);
     }
 
     /// Counts the objects if that is due, and ends the run once they have stopped and are quiet.
@@ -206,6 +273,12 @@ impl Overseer {
             self.is_ending = true;
             self.watchdog.restart(cycle);
         }
+        let casualties = self.figures.casualties.as_ref();
+        let is_recovering = casualties.is_some_and(Casualties::has_unrecovered);
+        // Nothing need move until the manager has heard of a death.
+        if casualties.is_some_and(Casualties::has_unannounced) {
+            self.watchdog.restart(cycle);
+        }
         let may_be_relieved = self.shortages.may_be_relieved(cycle);
         if let Some(stall) = self
             .watchdog
@@ -219,12 +292,12 @@ impl Overseer {
             self.figures.take_census(memories.heaps());
             let is_at = |id, node| self.figures.is_at(id, node);
             if let Some(monitor) = &mut self.monitor
-                && let Some(ending) = monitor.examine(cycle, memories, is_at, &mut self.shortages)
+                && let Some(ending) = monitor.examine(cycle, memories, is_at, &mut self.shortages, is_recovering)
             {
                 self.check(|checker| checker.end_program(memories));
                 (self.is_over, self.ending) = (true, self.ending.take().or(ending.err()));
             }
-        } else if are_quiet() {
+        } else if !is_recovering && are_quiet() {
             self.check(|checker| checker.end_run(memories));
             self.is_over = true;
         }
@@ -294,6 +367,8 @@ impl Overseer {
         report.objects = Some(self.figures.objects(self.shortages.fatal));
         report.program = self.monitor.as_ref().map(Monitor::figures);
         (report.warnings).extend(self.monitor.iter().flat_map(|it| it.warnings.clone()));
+        let casualties = self.figures.casualties.iter();
+        (report.warnings).extend(casualties.flat_map(|it| it.warnings(self.has_program())));
     }
 
     fn check(&mut self, check: impl FnOnce(&mut Checker)) {

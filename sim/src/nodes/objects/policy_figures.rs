@@ -37,6 +37,7 @@ impl PolicyFigures {
             Errand::Search => &mut self.location.broadcast_hops,
             Errand::Update => &mut self.location.update_hops,
             Errand::Gossip => &mut self.gossip_hops,
+            Errand::KeepAlive | Errand::Receipt | Errand::Recovery => return,
         } += u64::from(hops);
     }
 

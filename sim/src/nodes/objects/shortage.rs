@@ -65,7 +65,7 @@ impl Shortages {
                     },
                 );
             }
-            Record::Letter(Stage::Queued(_), letter, _) => {
+            Record::Letter(Stage::Queued(_) | Stage::Dropped, letter, _) => {
                 let is_met = |want: &Want| want.purpose == Purpose::Deliver(letter.target);
                 if self.refusals.get(&letter.sender).is_some_and(is_met) {
                     self.refusals.remove(&letter.sender);
@@ -80,6 +80,11 @@ impl Shortages {
             Record::Event(Event::Ran(stint)) if stint.instructions > 1 => self.relieved_at = cycle,
             _ => {}
         }
+    }
+
+    pub fn lose(&mut self, id: Id) {
+        self.holds.remove(&id);
+        self.refusals.remove(&id);
     }
 
     /// A policy has not yet had the time to make room.

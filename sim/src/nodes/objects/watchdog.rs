@@ -95,14 +95,14 @@ impl Watchdog {
             Record::Event(Event::Held(id)) if self.minds_room => {
                 (self.held, self.is_newly_held) = (Some(id), true);
             }
-            Record::Event(Event::Created(_) | Event::Freed(_)) => {
+            Record::Event(Event::Created(_) | Event::Freed(_) | Event::Reclaimed(_)) => {
                 (self.held, self.fruitless_collections, self.active_at) = (None, 0, cycle);
             }
             Record::Event(
                 Event::Shaded(_) | Event::Scanned(_) | Event::Answered { .. } | Event::Swept,
             ) => self.restart(cycle),
             Record::Event(Event::MarkSent(id, _)) => self.latest_mark = Some(id),
-            Record::Letter(Stage::Taken, ..) if is_ending => self.restart(cycle),
+            Record::Letter(Stage::Taken | Stage::Dropped, ..) if is_ending => self.restart(cycle),
             Record::Letter(..)
             | Record::Stored(..)
             | Record::Event(Event::Arrived(_) | Event::Fetched(_) | Event::Ran(_)) => {
@@ -110,6 +110,10 @@ impl Watchdog {
             }
             Record::Event(_) => {}
         }
+    }
+
+    pub fn lose(&mut self, id: Id) {
+        self.held.take_if(|held| *held == id);
     }
 
     pub fn restart(&mut self, cycle: u64) {

@@ -116,9 +116,9 @@ impl<'a> Tracer<'a> {
         for node in self.traced.sample(engine).iter().collect::<Vec<_>>() {
             self.read_record(engine, node, cycle);
         }
-        for _ in self.answering.sample(engine).iter() {
+        for node in self.answering.sample(engine).iter() {
             match self.awaited {
-                0 => self.overseer.see_answer(cycle),
+                0 => self.overseer.see_answer(cycle, node as Node),
                 _ => self.awaited -= 1,
             }
         }

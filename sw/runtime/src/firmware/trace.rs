@@ -79,6 +79,13 @@ impl Trace {
                 };
                 put(&[28, id.0, purpose, resource, target, words]);
             }
+            Self::Event(Event::Bereaved(node)) => put(&[29, 0, node.into()]),
+            Self::Event(Event::GaveUp(id, node)) => put(&[30, id.0, node.into()]),
+            Self::Event(Event::MarkedLost(id)) => put(&[31, id.0]),
+            Self::Event(Event::Unanswered { caller, callee }) => put(&[32, caller.0, callee.0]),
+            Self::Event(Event::Expired(id)) => put(&[33, id.0]),
+            Self::Event(Event::Revived(id)) => put(&[34, id.0]),
+            Self::Event(Event::Reclaimed(id)) => put(&[35, id.0]),
             Self::Stored(id, references, [address, len]) => {
                 put(&[27, id.0, references.into(), address, len]);
             }
@@ -97,6 +104,7 @@ impl Trace {
                     Stage::Queued(source) => (16, source.into()),
                     Stage::Acknowledged => (17, 0),
                     Stage::Taken => (18, 0),
+                    Stage::Dropped => (36, 0),
                 };
                 let form = u32::from(envelope.wants_reply) << 24
                     | u32::from(envelope.attribute) << 16
@@ -191,6 +199,14 @@ impl Trace {
                 pc: address as u16,
                 began_line: len.try_into().ok(),
             })),
+            29 => Self::Event(Event::Bereaved(node)),
+            30 => Self::Event(Event::GaveUp(id, node)),
+            31 => Self::Event(Event::MarkedLost(id)),
+            32 => Self::Event(Event::Unanswered { caller: id, callee: Id(second) }),
+            33 => Self::Event(Event::Expired(id)),
+            34 => Self::Event(Event::Revived(id)),
+            35 => Self::Event(Event::Reclaimed(id)),
+            36 => letter(Stage::Dropped),
             _ => return None,
         })
     }
@@ -208,11 +224,11 @@ mod tests {
             [2, 0, 2, 7, 1, 1],
             [3, 3, 3, 4, 0, 2],
         ];
-        for (kind, [a, b, c, d, e, f]) in (0..29).flat_map(|kind| patterns.map(|it| (kind, it))) {
+        for (kind, [a, b, c, d, e, f]) in (0..37).flat_map(|kind| patterns.map(|it| (kind, it))) {
             let (trace, mut words) = (Trace::read([kind, a, b, c, d, e, f]).unwrap(), [9; 7]);
             trace.write(&mut words);
             assert_eq!((words[0], Trace::read(words)), (kind, Some(trace)));
         }
-        assert_eq!(Trace::read([29; 7]), None);
+        assert_eq!(Trace::read([37; 7]), None);
     }
 }

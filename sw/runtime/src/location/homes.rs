@@ -48,6 +48,13 @@ impl Homes {
         });
     }
 
+    /// Those that stand in for a dead first home, in order: the further homes, and then any node.
+    pub fn heirs(&self, id: Id) -> impl Iterator<Item = Node> + use<> {
+        let first = usize::from(id.home()) + 1 + id.hashed_below(self.nodes as u32 - 1);
+        let nodes = self.nodes;
+        (self.of(id)).chain((first..first + nodes).map(move |node| (node % nodes) as Node))
+    }
+
     /// They lie evenly around the other nodes, so they all differ.
     fn of(&self, id: Id) -> impl Iterator<Item = Node> + use<> {
         let (further, others) = (self.further, self.nodes - 1);

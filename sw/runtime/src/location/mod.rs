@@ -67,11 +67,29 @@ impl Locator {
         Some(*id)
     }
 
-    pub fn release(&mut self, id: Id) {
-        if self.recorded(id).is_some() {
-            self.entries[id.entry()] = (id.successor(), None);
-            self.unused.push_back(id.entry() as u16);
+    /// `retired` has a bit for each generation that the entry may not have again.
+    pub fn release(&mut self, id: Id, retired: u16) {
+        if self.has_issued(id) {
+            let names = core::iter::successors(Some(id.successor()), |id| Some(id.successor()));
+            let mut names = names.take(Id::GENERATIONS as usize);
+            let next = names.find(|id| retired >> id.generation() & 1 == 0);
+            self.entries[id.entry()] = (next.unwrap_or(id), None);
+            self.unused.extend(next.map(|id| id.entry() as u16));
         }
+    }
+
+    /// The name is this node's, and in use.
+    pub fn has_issued(&self, id: Id) -> bool {
+        self.recorded(id).is_some()
+    }
+
+    pub fn issued_at(&self, entry: usize) -> Option<Id> {
+        let (id, place) = self.entries[entry];
+        place.and(Some(id))
+    }
+
+    pub fn heirs(&self, id: Id) -> impl Iterator<Item = Node> {
+        self.homes.iter().flat_map(move |homes| homes.heirs(id))
     }
 
     /// An object whose home is here has come to `node`.

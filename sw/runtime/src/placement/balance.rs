@@ -62,6 +62,10 @@ impl Gossip {
         }
     }
 
+    pub fn forget(&mut self, node: Node) {
+        self.reports.retain(|report| report.node != node);
+    }
+
     /// Keeps the freshest, and one for a node at most.
     fn merge(&mut self, report: Report, most: usize) {
         let is_full = self.reports.len() == most;
@@ -103,13 +107,13 @@ impl<P: Platform> Runtime<P> {
                 gossip.heard.1 + 1,
             );
         }
-        let others = reports
-            .iter()
-            .map(|&word| Report::of(word))
-            .filter(|it| it.node != self.node);
-        others.for_each(|report| gossip.merge(report, most));
+        for report in reports.iter().map(|&word| Report::of(word)) {
+            if report.node != self.node && !self.is_dead(report.node) {
+                self.gossip.merge(report, most);
+            }
+        }
         self.platform
-            .charge(Work::Word, 2 * reports.len() * gossip.reports.len());
+            .charge(Work::Word, 2 * reports.len() * self.gossip.reports.len());
     }
 
     fn begin_round(&mut self, balance: Balance) {

@@ -83,7 +83,7 @@ impl<P: Platform> Process<'_, '_, '_, P> {
         }
         let names =
             self.write_letter(start, extent, &[class.into()], self.turn.longest_letter())?;
-        let steward = steward::of(self.shared.place_new_object());
+        let steward = steward::of(self.shared.place_new_object(self.turn));
         let reply_words = Extent::from(Kind::Reference.size()).total();
         self.post((steward, steward::CREATE), names, Some(reply_words))?;
         Err(Break::Yield(Activity::Idle))

@@ -1,5 +1,7 @@
 //! What can stop a program.
 
+use crate::Id;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     CallOnNone,
@@ -24,6 +26,8 @@ pub enum Fault {
     LongLine(u32, u32),
     /// `OutFix` was asked for so many decimals.
     Decimals(i32),
+    /// The target of a call has died with a processor.
+    Lost(Id),
 }
 
 impl Fault {
@@ -43,6 +47,7 @@ impl Fault {
             Self::OtherBounds => [9, 0, 0, 0],
             Self::LongLine(bytes, most) => [10, bytes, most, 0],
             Self::Decimals(count) => [11, count as u32, 0, 0],
+            Self::Lost(id) => [12, id.0, 0, 0],
         }
     }
 
@@ -60,6 +65,7 @@ impl Fault {
             9 => Self::OtherBounds,
             10 => Self::LongLine(first, second),
             11 => Self::Decimals(first as i32),
+            12 => Self::Lost(Id(first)),
             _ => return None,
         })
     }

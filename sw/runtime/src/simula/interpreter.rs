@@ -63,13 +63,15 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub(super) fn place_new_object(&mut self) -> Node {
+    pub(super) fn place_new_object<P: Platform>(&mut self, turn: &Turn<P>) -> Node {
         match self.policy.placement {
             Placement::Local => self.node,
-            Placement::Spread => {
+            Placement::Spread => loop {
                 self.last_placed = (self.last_placed + 1) % self.nodes;
-                self.last_placed as Node
-            }
+                if !turn.is_dead(self.last_placed as Node) {
+                    break self.last_placed as Node;
+                }
+            },
         }
     }
 }

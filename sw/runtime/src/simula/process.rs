@@ -71,6 +71,14 @@ impl<'a, 'code, 'turn, P: Platform> Process<'a, 'code, 'turn, P> {
             QUANTUM
         };
         let is_new = self.registers.pc == 0;
+        match self.turn.take_loss() {
+            // A steward does nothing until its caller has the answer, so `NEW` can try another.
+            Some(loss) if steward::is_one(loss.target) && !loss.was_acknowledged => {
+                self.registers.phase = Phase::Ready;
+            }
+            Some(loss) => self.fail(Fault::Lost(loss.target)),
+            None => {}
+        }
         let activity = loop {
             match self.advance(budget) {
                 Ok(()) => {}

@@ -102,6 +102,8 @@ impl Interpreter<'_> {
         } else if turn.peek(FAIL).is_some() {
             turn.take(FAIL);
             self.has_failed = true;
+        } else if turn.awaits_receipts() {
+            // If this node died now, the creator would ask another, and make the object twice.
         } else if let Some(envelope) = turn.copy_letter(CREATE, &mut self.letter) {
             let (&class, arguments) = self.letter.split_last().expect("it names a class");
             let (code, class) = (self.code, class as u16);
@@ -110,7 +112,7 @@ impl Interpreter<'_> {
             let newborn = Newborn::new(code, class, envelope.sender, Some(arguments));
             let Extent { names, words } = newborn.extent();
             match turn.create_with(names, words, |body| newborn.fill(body)) {
-                Ok(_) => {}
+                Ok(id) => turn.delegate_reply(id),
                 Err(Refusal::NotNow) if turn.can_make_room() => {
                     turn.note_refused_creation(turn.id(), names + words);
                     return Activity::Held;

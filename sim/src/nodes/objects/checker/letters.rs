@@ -55,7 +55,7 @@ impl Letters {
         let is_due = |flight: &Flight| match stage {
             Stage::Posted => false,
             Stage::Queued(_) => !flight.is_queued,
-            Stage::Acknowledged => !flight.is_acknowledged,
+            Stage::Acknowledged | Stage::Dropped => !flight.is_acknowledged,
             Stage::Taken => !flight.is_taken,
         };
         if stage == Stage::Posted {
@@ -87,12 +87,15 @@ impl Letters {
         let flight = &mut flights[place];
         match stage {
             Stage::Queued(_) => flight.is_queued = true,
+            Stage::Dropped => (flight.is_taken, flight.is_acknowledged) = (true, true),
             _ if !flight.is_queued => return Err("that was never queued"),
             Stage::Taken => flight.is_taken = true,
             _ => flight.is_acknowledged = true,
         }
         if (stage, envelope.attribute) == (Stage::Taken, REPLY) {
             self.awaiting_reply.remove(&envelope.target);
+        } else if stage == Stage::Dropped && envelope.wants_reply {
+            self.awaiting_reply.remove(&envelope.sender);
         }
         if flight.is_taken && flight.is_acknowledged {
             flights.remove(place);
@@ -101,6 +104,23 @@ impl Letters {
             }
         }
         Ok(())
+    }
+
+    pub fn stop_waiting(&mut self, caller: Id) {
+        self.awaiting_reply.remove(&caller);
+    }
+
+    /// A lost object will take no letter, and send none that has not been queued.
+    pub fn lose(&mut self, id: Id) {
+        self.stop_waiting(id);
+        self.flights.retain(|&sender, flights| {
+            flights.retain_mut(|flight| {
+                flight.is_taken |= flight.envelope.target == id || sender == id && !flight.is_queued;
+                flight.is_acknowledged |= sender == id;
+                !(flight.is_taken && flight.is_acknowledged)
+            });
+            !flights.is_empty()
+        });
     }
 
     pub fn in_flight(&self) -> impl Iterator<Item = Envelope> {

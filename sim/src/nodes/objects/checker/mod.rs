@@ -1,15 +1,17 @@
 //! An independent judge of the runtimes. It knows the objects' references and the letters in
 //! flight, and nothing of marks, colours or counters.
 
+mod deaths;
 mod history;
 mod letters;
 mod standstill;
 
 use super::{Memories, Record, StoredObject};
+use deaths::Deaths;
 use history::Histories;
 use letters::{LOST, Letters};
-use ocube_runtime::{Activity, Envelope, Event, Id, Limits, Node, ObjectView};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use ocube_runtime::{Activity, Envelope, Event, Id, Limits, Node, ObjectView, Stage};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
@@ -28,6 +30,9 @@ pub struct Checker {
     garbage_at_start: Vec<Id>,
     /// As the latest sweep began: each object, and how it could be reached.
     at_sweep: FxHashMap<Id, Reach>,
+    /// The nodes that have created objects.
+    creators: FxHashSet<Node>,
+    deaths: Deaths,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +52,8 @@ impl Checker {
         self.letters.note_refusal(record);
         match *record {
             Record::Event(Event::Created(id)) => {
-                if self.places.insert(id, node).is_some() {
+                self.creators.insert(node);
+                if self.places.insert(id, node).is_some() || self.deaths.is_lost(id) {
                     self.fail(id, "was created twice");
                 }
             }
@@ -55,6 +61,15 @@ impl Checker {
                 if self.places.insert(id, node).is_none() {
                     self.fail(id, "arrived after it had been freed");
                 }
+            }
+            Record::Event(Event::Stayed(id)) if self.places.get(&id) != Some(&node) => {
+                self.fail(id, &format!("has stayed on node {node}, though it had arrived elsewhere"));
+            }
+            Record::Event(Event::GaveUp(id, destination)) => self.give_up(id, node, destination),
+            Record::Event(Event::MarkedLost(id) | Event::Reclaimed(id)) => self.require_gone(id),
+            Record::Event(Event::Unanswered { caller, callee }) => {
+                self.require_gone(callee);
+                self.letters.stop_waiting(caller);
             }
             Record::Event(Event::Freed(id)) => self.free(id),
             Record::Event(Event::Dangling(id)) => self.fail(id, "is not known at its home"),
@@ -64,6 +79,9 @@ impl Checker {
             Record::Event(Event::Fetched(id)) => _ = self.stored.remove(&id),
             Record::Event(_) => {}
             Record::Letter(stage, envelope, ref words) => {
+                if stage == Stage::Dropped {
+ self.require_gone(envelope.target);
+ }
                 if let Err(problem) = self.letters.record(stage, envelope, words) {
                     self.fail_letter(envelope, problem);
                 }
@@ -82,12 +100,13 @@ impl Checker {
     /// Call it before any node has seen the command to sweep.
     pub fn begin_sweep(&mut self, memories: &(impl Memories + ?Sized)) {
         self.at_sweep = self.trace(memories);
+        self.deaths.begin_sweep();
     }
 
     /// Call it once every node has swept.
     pub fn end_collection(&mut self) {
         for id in std::mem::take(&mut self.garbage_at_start) {
-            if self.places.contains_key(&id) {
+            if self.places.contains_key(&id) && !self.deaths.may_spare {
                 self.leaked += 1;
                 self.fail(
                     id,
@@ -162,6 +181,9 @@ impl Checker {
         for ((node, object), hash) in in_heaps.chain(on_disks) {
             let (id, written) = (object.id, self.stored.get(&object.id).copied());
             let problem = match (self.places.get(&id), hash) {
+                _ if self.deaths.written_off.contains(&node) => continue,
+                // Its sender has yet to hear of the death.
+                (None, None) if self.deaths.is_lost(id) => continue,
                 (None, None) => "was freed, but is still in the heap",
                 (None, Some(_)) => "was freed, but is still on the disk",
                 // An object that has moved leaves a copy behind for a while.
@@ -198,7 +220,7 @@ impl Checker {
                     let held = objects[&id].references.iter().map(|&word| Id(word));
                     work.extend(held.map(|held| (held, Reach::From(id))));
                 }
-                None if id != Id::NONE => missing = Some(id),
+                None if id != Id::NONE && !self.deaths.is_lost(id) => missing = Some(id),
                 _ => {}
             }
         }

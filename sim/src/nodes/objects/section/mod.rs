@@ -1,6 +1,7 @@
 //! The objects' sections of the readable report.
 
 mod collector;
+mod deaths;
 mod program;
 
 use crate::Report;
@@ -19,5 +20,6 @@ pub fn sections(settings: &Settings, report: &Report) -> Vec<Vec<String>> {
         ],
     };
     sections.push(collector::totals(settings, figures, counts));
+    sections.extend(counts.deaths.as_ref().map(deaths::totals));
     sections
 }

@@ -45,6 +45,10 @@ impl OpenLines {
         }
     }
 
+    pub fn lose(&mut self, id: Id) {
+        self.of_living.remove(&id);
+    }
+
     pub fn warnings(&self, simula: &Simula) -> Vec<String> {
         let living = self.of_living.values().map(|it| (it, &1));
         let places = living.chain(&self.freed).map(|(&(class, pc), &count)| {

@@ -83,6 +83,11 @@ impl Monitor {
         }
     }
 
+    pub fn lose(&mut self, id: Id) {
+        self.post.lose(id);
+        self.lines.lose(id);
+    }
+
     /// Toward the limit, since no more is known of the end.
     pub fn progress(&self, cycle: u64) -> f64 {
         (cycle as f64 / self.simula.limit.max(1) as f64).min(1.0)
@@ -96,19 +101,21 @@ impl Monitor {
         self.fruitless += 1;
     }
 
-    /// `None` while the program goes on.
+    /// `None` while the program goes on. A recovery from a death may yet wake objects that wait.
     pub fn examine(
         &mut self,
         cycle: u64,
         memories: &(impl Memories + ?Sized),
         is_at: impl Fn(Id, Node) -> bool,
         shortages: &mut Shortages,
+        is_recovering: bool,
     ) -> Option<Result<(), Ending>> {
         let objects = || memories.heaps().filter(|(node, it)| is_at(it.id, *node));
         let activities = objects().map(|(_, object)| object.activity);
         let end = match self.fault {
             Some((id, fault)) => End::Failed(id, fault),
             None => (self.standstill(activities, shortages.may_be_relieved(cycle)))
+                .filter(|_| !is_recovering)
                 .or((cycle >= self.simula.limit).then_some(End::Limit))?,
         };
         let disks = memories.disks();
@@ -214,7 +221,7 @@ impl Monitor {
             }
         }
         match lacks_room {
-            true if self.post.moving > 0 || may_be_relieved => None,
+            true if !self.post.moving.is_empty() || may_be_relieved => None,
             true => (self.fruitless >= self.most_fruitless).then_some(End::Exhausted),
             false if self.post.calls.is_empty() => Some(End::Done),
             false => Some(End::Deadlock),

@@ -2,7 +2,7 @@
 
 use crate::nodes::objects::Record;
 use ocube_runtime::{Envelope, Event, Id, REPLY, Stage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A call, until its sender can go on.
 pub(super) struct Pending {
@@ -23,8 +23,9 @@ pub(super) struct Post {
     /// By target, oldest first, each with the instruction that made it.
     queues: FxHashMap<Id, Vec<(Envelope, u16)>>,
     /// Objects between nodes.
-    pub moving: usize,
-    unacknowledged_replies: usize,
+    pub moving: FxHashSet<Id>,
+    /// How many each sender has.
+    unacknowledged_replies: FxHashMap<Id, usize>,
     /// Counts what may have made room for a letter.
     changes: u64,
 }
@@ -39,11 +40,13 @@ impl Post {
             Record::Event(Event::Ran(stint)) => {
                 self.update(stint.object, |call| _ = call.pc.get_or_insert(stint.pc));
             }
-            Record::Event(Event::Leaving(..)) => self.moving += 1,
-            Record::Event(Event::Stayed(_)) => self.moving -= 1,
-            Record::Event(Event::Arrived(_)) => {
-                (self.moving, self.changes) = (self.moving - 1, self.changes + 1)
+            Record::Event(Event::Leaving(id, _)) => _ = self.moving.insert(id),
+            Record::Event(Event::Stayed(id)) => _ = self.moving.remove(&id),
+            Record::Event(Event::Arrived(id)) => {
+                self.moving.remove(&id);
+                self.changes += 1;
             }
+            Record::Event(Event::Unanswered { caller, .. }) => _ = self.calls.remove(&caller),
             Record::Stored(..) | Record::Event(Event::Fetched(_)) => self.changes += 1,
             Record::Letter(stage, envelope, _) => {
                 self.changes += 1;
@@ -56,10 +59,18 @@ impl Post {
         }
     }
 
+    pub fn lose(&mut self, id: Id) {
+        self.calls.remove(&id);
+        self.queues.remove(&id);
+        self.moving.remove(&id);
+        self.unacknowledged_replies.remove(&id);
+        self.changes += 1;
+    }
+
     /// Nothing is in flight but calls that will be refused again.
     pub fn is_at_rest(&self) -> bool {
         let rests = |call: &Pending| call.is_acknowledged || call.refused_at == Some(self.changes);
-        self.unacknowledged_replies == 0 && self.calls.values().all(rests)
+        self.unacknowledged_replies.is_empty() && self.calls.values().all(rests)
     }
 
     pub fn queue(&self, target: Id, attribute: u8) -> impl Iterator<Item = &Envelope> {
@@ -74,8 +85,12 @@ impl Post {
 
     fn follow_reply(&mut self, stage: Stage, envelope: Envelope) {
         match stage {
-            Stage::Posted => self.unacknowledged_replies += 1,
-            Stage::Acknowledged => self.unacknowledged_replies -= 1,
+            Stage::Posted => *self.unacknowledged_replies.entry(envelope.sender).or_default() += 1,
+            Stage::Acknowledged | Stage::Dropped => {
+                let count = self.unacknowledged_replies.remove(&envelope.sender);
+                let rest = count.filter(|&count| count > 1).map(|count| (envelope.sender, count - 1));
+                self.unacknowledged_replies.extend(rest);
+            }
             Stage::Taken => self.update(envelope.target, |call| call.is_answered = true),
             Stage::Queued(_) => {}
         }
@@ -103,6 +118,7 @@ impl Post {
                     .push((envelope, pc.unwrap_or_default()));
             }
             Stage::Acknowledged => self.update(envelope.sender, |call| call.is_acknowledged = true),
+            Stage::Dropped => _ = self.calls.remove(&envelope.sender),
             Stage::Taken => {
                 let mut letters = self.queues.remove(&envelope.target).unwrap_or_default();
                 let place = letters.iter().position(|letter| letter.0 == envelope);

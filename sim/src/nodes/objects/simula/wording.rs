@@ -2,7 +2,7 @@
 
 use crate::Outcome;
 use ocube_runtime::Limits;
-use ocube_runtime::simula::{Fault, MOST_DECIMALS};
+use ocube_runtime::simula::{Fault, MOST_DECIMALS, steward};
 use ocube_simula::Symbols;
 
 pub(super) fn outcome(fault: Fault) -> Outcome {
@@ -33,6 +33,11 @@ pub(super) fn fault(fault: Fault, symbols: &Symbols, limits: &Limits) -> String 
             class(number).name,
             class(number).attributes[usize::from(attribute)]
         ),
+        Fault::Lost(id) if steward::is_one(id) => format!(
+            "the processor of node {} died while `NEW` was making an object there",
+            id.home()
+        ),
+        Fault::Lost(id) => format!("a call on object {id}, which was lost when a processor died"),
         Fault::Domain => "a root or a power that has no real value".into(),
         Fault::Overflow => "a real that is too large for an integer".into(),
         Fault::TooBig => format!(

@@ -1,0 +1,5 @@
+//! Machines whose processors die.
+
+mod hazards;
+mod keep_alives;
+mod properties;
