@@ -120,7 +120,7 @@ $(ICE40) $(ECP5): synth-%: | packages
 firmware:
 	touch sw/firmware/src/lib.rs
 	sw/firmware/cargo.sh build
-	for name in runtime policies simula; do \
+	for name in runtime policies survivor simula simula-survivor; do \
 		install -m 644 target/firmware/riscv32im-unknown-none-elf/release/$$name sim/firmware/$$name.elf || exit; \
 	done
 	find sw/firmware sw/runtime -type f -not -path '*/target/*' | LC_ALL=C sort | xargs sha256sum > sim/firmware/sources.sha256

@@ -75,8 +75,12 @@ pub fn single_switch(ports: u32) -> (Topology, u32) {
 
 /// A row of the smallest routers, for tests in which only the collector's signal tree matters.
 pub fn with_signal_tree(nodes: u32, pause: u32) -> Machine {
+    with_collector(nodes, Collector::new(pause))
+}
+
+pub fn with_collector(nodes: u32, collector: Collector) -> Machine {
     let network = network(|it| {
-        (it.nodes, it.collector) = (nodes, Some(Collector::new(pause)));
+        (it.nodes, it.collector) = (nodes, Some(collector));
         it.topology = Topology::Mesh {
             shape: Some([nodes, 1]),
         };

@@ -18,6 +18,7 @@ pub const TRACE: Word = Word(7);
 pub const DISK_OUT: Word = Word(24);
 pub const DISK_IN: Word = Word(25);
 pub const DISK_STATUS: Word = Word(26);
+pub const RECOVERY: Word = Word(29);
 
 /// The bits of [`EVENTS`]. The second class's are the next ones up.
 pub const HAS_PART: u32 = 1;

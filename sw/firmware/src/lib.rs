@@ -1,15 +1,17 @@
-//! The runtime on a node's RV32 core. Each binary adds a program, and a `main`.
+//! The runtime on a node's RV32 core. Each binary picks a program and an edition.
 
 #![no_std]
 
 extern crate alloc;
 
 mod channel;
-pub mod devices;
+mod devices;
 mod disk;
+pub mod edition;
 pub mod model;
 mod platform;
-pub mod start;
-pub mod steps;
+pub mod simula;
+mod start;
+mod steps;
 
-pub use platform::Hardware;
+use platform::Hardware;

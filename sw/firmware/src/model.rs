@@ -1,18 +1,19 @@
 //! Runs the stochastic program.
 
 use crate::devices::{ANSWER, CONSOLE, EVENTS, NODE, NODES, POLL, SWEEP, cycles, halt};
+use crate::edition::Edition;
 use crate::{Hardware, start, steps};
 use alloc::vec::Vec;
 use ocube_runtime::firmware::Model;
 use ocube_runtime::{Node, Progress, Stochastic};
 
-pub fn run<const POLICIES: bool>() -> ! {
+pub fn run<E: Edition>() -> ! {
     let (boot, node, nodes) = (
         start::boot::<Model>(),
         NODE.read() as Node,
         NODES.read() as usize,
     );
-    let (mut runtime, model) = (steps::new_runtime::<_, POLICIES>(&boot), boot.program);
+    let (mut runtime, model) = (steps::new_runtime::<_, E>(&boot), boot.program);
     let neighbours = neighbours(boot.neighbours, node);
     let mut program = Stochastic::start(
         &mut runtime,
@@ -21,7 +22,7 @@ pub fn run<const POLICIES: bool>() -> ! {
         neighbours,
         boot.settings.seed,
     );
-    steps::begin(&mut runtime, boot.has_collector);
+    steps::begin(&mut runtime, &mut program, boot.has_collector);
 
     let mut has_worked = true;
     loop {
@@ -55,7 +56,7 @@ fn neighbours(mut table: &[u8], node: Node) -> Vec<Node> {
     pairs.iter().copied().map(Node::from_le_bytes).collect()
 }
 
-fn finish<const POLICIES: bool>(node: Node, hardware: &Hardware<POLICIES>) -> ! {
+fn finish<E: Edition>(node: Node, hardware: &Hardware<E>) -> ! {
     let parts = [
         ("node ", node.into()),
         (" has stopped; collections: ", hardware.collections),

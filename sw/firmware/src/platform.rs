@@ -1,36 +1,48 @@
 //! The runtime's platform on a node's own devices.
 
 use crate::channel::Channel;
-use crate::devices::{ANSWER, CAN_SEND, CONSOLE, HAS_PART, POLL, SWEEP, TRACE};
+use crate::devices::{ANSWER, CAN_SEND, CONSOLE, HAS_PART, POLL, RECOVERY, SWEEP, TRACE};
 use crate::disk;
+use crate::edition::Edition;
+use core::marker::PhantomData;
 use ocube_runtime::firmware::Trace;
-use ocube_runtime::{Class, Command, Event, Id, Letter, Node, Platform, Safeguard, Stage};
+use ocube_runtime::{Class, Command, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Stage};
 
-pub struct Hardware<const POLICIES: bool> {
+pub struct Hardware<E: Edition> {
     /// The time and the events as the step began, less the events that it has dealt with.
     pub now: u64,
     pub events: u32,
     pub heeds_commands: bool,
+    /// The manager's word as the step began.
+    pub recovery: u32,
+    /// The empty first collection is over.
+    pub has_begun: bool,
     pub collections: u32,
     pub freed: u32,
     omitted: Option<Safeguard>,
     channels: [Channel; 2],
     answer: Option<bool>,
+    acknowledged: Option<Recovery>,
     record: [u32; Trace::WORDS],
+    edition: PhantomData<E>,
 }
 
-impl<const POLICIES: bool> Hardware<POLICIES> {
+impl<E: Edition> Hardware<E> {
     pub fn new(omitted: Option<Safeguard>) -> Self {
         Self {
             now: 0,
             events: 0,
             heeds_commands: true,
+            recovery: 0,
+            has_begun: false,
             collections: 0,
             freed: 0,
             omitted,
             channels: [Class::Request, Class::Answer].map(Channel::new),
             answer: None,
+            acknowledged: None,
             record: [0; Trace::WORDS],
+            edition: PhantomData,
         }
     }
 
@@ -46,11 +58,15 @@ impl<const POLICIES: bool> Hardware<POLICIES> {
         if let Some(done) = self.answer.take() {
             ANSWER.write(done.into());
         }
+        if E::SURVIVES && let Some(step) = self.acknowledged.take() {
+            RECOVERY.write(step.word());
+        }
     }
 }
 
-impl<const POLICIES: bool> Platform for Hardware<POLICIES> {
-    const HAS_POLICIES: bool = POLICIES;
+impl<E: Edition> Platform for Hardware<E> {
+    const HAS_POLICIES: bool = E::HAS_POLICIES;
+    const SURVIVES: bool = E::SURVIVES;
 
     fn may_receive(&self, class: Class) -> bool {
         self.events & HAS_PART << class as u32 != 0
@@ -80,6 +96,18 @@ impl<const POLICIES: bool> Platform for Hardware<POLICIES> {
 
     fn answer(&mut self, done: bool) {
         self.answer = Some(done);
+    }
+
+    fn recovery(&self) -> Option<Recovery> {
+        Recovery::of(self.recovery)
+    }
+
+    fn acknowledge(&mut self, step: Recovery) {
+        self.acknowledged = Some(step);
+    }
+
+    fn has_begun(&self) -> bool {
+        self.has_begun
     }
 
     fn now(&self) -> u64 {

@@ -223,8 +223,9 @@ impl<P: Platform> Runtime<P> {
         }
     }
 
+    /// After another death, no home answers an inquiry until the roll call that it would hold up.
     fn settle_question(&mut self, mut notice: Notice, verdict: Verdict) {
-        if verdict == Verdict::Later {
+        if verdict == Verdict::Later && !self.is_recovering() {
             notice.state = State::Resting;
             self.notices.table.push(notice);
             return self.retry_later();

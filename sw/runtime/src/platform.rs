@@ -77,6 +77,11 @@ pub trait Platform {
 
     fn acknowledge(&mut self, _step: Recovery) {}
 
+    /// Until then no object runs, though the node takes its part in a recovery.
+    fn has_begun(&self) -> bool {
+        true
+    }
+
     /// In cycles.
     fn now(&self) -> u64;
 

@@ -58,7 +58,9 @@ impl<P: Platform> Runtime<P> {
     }
 
     pub(crate) fn compute(&mut self, program: &mut impl Program) -> Option<Account> {
-        if !self.is_collecting() && self.touch(program) {
+        if P::SURVIVES && !self.platform.has_begun() {
+            return None;
+        } else if !self.is_collecting() && self.touch(program) {
             return Some(Account::Program);
         }
         // The line may just have been emptied of objects that wait for their scans.

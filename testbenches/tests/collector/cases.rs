@@ -73,7 +73,11 @@ impl Case {
             return storm.blow(COLLECTIONS);
         };
         storm.kill(&self.gaps[..survival.deaths.into()], survival)?;
-        storm.blow(COLLECTIONS_AFTER_DEATHS)
+        match omitted {
+            // What a death breaks shows by then.
+            Some(_) => storm.collect(),
+            None => storm.blow(COLLECTIONS_AFTER_DEATHS),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::machine::Machine;
 use crate::stage::{COLLECTOR_FIRST, LIMITS};
 use ocube_runtime::Refusal::{Never, NotNow};
-use ocube_runtime::{Activity, Id, Limits, Platform, Program, REPLY, Refusal, Turn};
+use ocube_runtime::{Policies, Activity, Id, Limits, Platform, Program, REPLY, Refusal, Turn};
 
 const LONGEST: usize = LIMITS.letter_words;
 
@@ -57,7 +57,7 @@ impl Program for Poster {
 
 /// An object posts these in one turn.
 fn results_of(posts: &[Post]) -> Vec<Result<(), Refusal>> {
-    let mut machine = Machine::new(1, LIMITS, COLLECTOR_FIRST, 0);
+    let mut machine = Machine::new(1, LIMITS, COLLECTOR_FIRST, Policies::default());
     create(&mut machine, 0, 0, Activity::Executable).unwrap();
     let mut poster = Poster {
         posts: posts.to_vec(),
@@ -75,7 +75,7 @@ fn changed(change: fn(&mut Post)) -> Post {
 
 #[test]
 fn an_object_bigger_than_the_heap_is_refused_for_good_and_one_that_finds_it_full_for_now() {
-    let mut machine = Machine::new(1, LIMITS, COLLECTOR_FIRST, 0);
+    let mut machine = Machine::new(1, LIMITS, COLLECTOR_FIRST, Policies::default());
     let mut refusal =
         |references, data| create(&mut machine, references, data, Activity::Idle).err();
     assert_eq!(refusal(1, LIMITS.heap_words), Some(Never));
@@ -92,7 +92,7 @@ fn an_object_with_more_references_than_a_header_can_count_is_refused_for_good() 
         heap_words: 1 << 17,
         ..LIMITS
     };
-    let mut machine = Machine::new(1, limits, COLLECTOR_FIRST, 0);
+    let mut machine = Machine::new(1, limits, COLLECTOR_FIRST, Policies::default());
     assert_eq!(create(&mut machine, 1 << 16, 0, Activity::Idle), Err(Never));
     assert!(create(&mut machine, (1 << 16) - 1, 0, Activity::Idle).is_ok());
 }

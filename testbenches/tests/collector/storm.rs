@@ -243,7 +243,7 @@ impl<'a> Storm<'a> {
         }
     }
 
-    fn collect(&mut self) -> Outcome {
+    pub fn collect(&mut self) -> Outcome {
         let before = self.machine.controller.collections;
         self.wait("the collection to end", |storm| {
             storm.machine.controller.collections > before

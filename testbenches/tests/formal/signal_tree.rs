@@ -1,10 +1,21 @@
 //! No sweep starts unless every node gave done in one round.
 
 use crate::proof::Proof;
-use ocube_testbenches::with_signal_tree;
+use ocube_hw::Collector;
+use ocube_testbenches::with_collector;
 
 fn tree(nodes: u32, stages: u32) -> Proof {
-    Proof::new("signal_tree", &with_signal_tree(nodes, 1))
+    proof(nodes, stages, Collector::new(1))
+}
+
+fn mortal_tree(nodes: u32, stages: u32) -> Proof {
+    let mut collector = Collector::new(1);
+    collector.heartbeat = Some(2);
+    proof(nodes, stages, collector).define("MORTAL", 1)
+}
+
+fn proof(nodes: u32, stages: u32, collector: Collector) -> Proof {
+    Proof::new("signal_tree", &with_collector(nodes, collector))
         .without_routers()
         .define("NODES", nodes)
         .define("STAGES", stages)
@@ -23,6 +34,19 @@ fn a_full_stage_is_swept_only_when_all_are_done() {
 #[test]
 fn two_levels_are_swept_only_when_all_are_done() {
     tree(17, 3).holds().reaches_witness_within(36);
+}
+
+#[test]
+fn only_nodes_that_are_silent_halted_and_excused_are_not_waited_for() {
+    mortal_tree(3, 1).holds().reaches_witness_within(26);
+    mortal_tree(17, 3).holds();
+}
+
+#[test]
+fn an_agent_that_is_excused_while_its_processor_lives_is_found() {
+    mortal_tree(2, 1)
+        .with_fault_in("ocube_gc_watchdog", "excuse && is_silent", "excuse")
+        .fails_within(12);
 }
 
 #[test]

@@ -18,6 +18,7 @@ const DISK_PORTS: [&str; 6] = [
     "in_ready",
 ];
 const DEBUG_PORTS: [&str; 2] = ["debug_0_hold", "debug_0_resume_at"];
+const MANAGER_PORTS: [&str; 5] = ["kill", "silent", "excuse", "recovery", "acknowledged"];
 
 impl Node for Processor {
     fn validate(&self, _site: &Site) -> Result<(), Error> {
@@ -45,7 +46,7 @@ impl Node for Processor {
                 design.connect((disk, wire), (cpu, &format!("disk_0_{wire}")), disk_of)?;
             }
         }
-        let ports = [&CONSOLE_PORTS[..], &DISK_PORTS, &DEBUG_PORTS].concat();
+        let ports = [&CONSOLE_PORTS[..], &DISK_PORTS, &DEBUG_PORTS, &MANAGER_PORTS].concat();
         design.keep_only_ports(|port| ports.contains(&port));
         Ok(())
     }
@@ -60,7 +61,7 @@ impl Processor {
     ) -> Result<KindId, Error> {
         let (
             Site {
-                fabric, contract, ..
+                fabric, contract, collector, ..
             },
             own,
         ) = (socket.site(), self.clone());
@@ -68,6 +69,7 @@ impl Processor {
             nodes: fabric.nodes(),
             classes: fabric.classes(),
             packet_words: contract.packet_words,
+            is_mortal: collector.is_some_and(|it| it.heartbeat.is_some()),
         };
         let cpu = socket.add_on(nodes, "cpu", move || Cpu::new(reach, &own))?;
         for class in 0..reach.classes {
@@ -81,6 +83,9 @@ impl Processor {
             socket.join_streams(cpu, class, streams)?;
         }
         socket.join_signal_tree(cpu, "")?;
+        if reach.is_mortal {
+ socket.join_watchdog(cpu, "watchdog_")?;
+ }
         Ok(cpu)
     }
 }

@@ -5,6 +5,7 @@ use super::core::Core;
 use super::disk::{DiskDevice, DiskWires};
 use super::dma::{Dma, Reach, Streams};
 use super::guard::Guard;
+use super::lifeline::Lifeline;
 use super::parameters::Processor;
 use super::printer::{ChainIn, ChainOut, Printer};
 use super::timer::Timer;
@@ -44,6 +45,15 @@ pub struct Cpu {
     disk_device: Vec<DiskDevice>,
     /// The way in for a debugger, if there is one.
     pub debug: Vec<DebugWires>,
+    /// The signal tree's watchdog has halted the processor.
+    pub watchdog_halted_: Vec<Signal<In, Bit>>,
+    /// The program is running, or has stopped by itself.
+    pub watchdog_heartbeat_: Vec<Signal<Out, Bit>>,
+    /// The manager's step in the recovery from a death, or 0.
+    pub recovery_: Vec<Signal<In, Bits<19>>>,
+    /// The latest step that this node has done.
+    pub acknowledged_: Vec<Signal<Out, Bits<19>>>,
+    lifeline_: Vec<Lifeline>,
     /// For a simulator: the core has stopped, by halting or by a trap.
     pub stopped: Signal<Out, Bit>,
     /// For a simulator: the program has asked to halt.
@@ -94,12 +104,13 @@ pub struct Cpu {
     origin: Origin,
 }
 
-inputs!(Cpu: clock, address, class, poll, sweep, up, down, disk, debug);
+inputs!(Cpu: clock, address, class, poll, sweep, up, down, disk, debug, watchdog_halted_, recovery_);
 
 impl Cpu {
     pub fn new(network: Reach, processor: &Processor) -> Self {
         let words = processor.memory / 4;
         let disks = processor.disk_every.iter().count();
+        let lifelines = network.is_mortal.into();
         let image: Vec<_> = processor.image.iter().map(|word| word.to_bits()).collect();
         Self {
             clock: Signal::default(),
@@ -114,6 +125,11 @@ impl Cpu {
             disk: signals(disks),
             disk_device: repeated(disks, DiskDevice::default),
             debug: signals(processor.has_debug_port.into()),
+            watchdog_halted_: signals(lifelines),
+            watchdog_heartbeat_: signals(lifelines),
+            recovery_: signals(lifelines),
+            acknowledged_: signals(lifelines),
+            lifeline_: repeated(lifelines, Lifeline::default),
             stopped: Signal::default(),
             halted: Signal::default(),
             status: Signal::default(),
@@ -231,6 +247,29 @@ impl Logic for Cpu {
             if self.disk_device[d].is_addressed.val() {
                 self.is_outlying.next = true;
                 self.outlying_data.next = self.disk_device[d].contents.val();
+            }
+        }
+        for l in 0..self.lifeline_.len() {
+            self.lifeline_[l].clock.next = self.clock.val();
+            self.lifeline_[l].address.next = self.core.address.val();
+            self.lifeline_[l].get.next = self.core.device_read.val();
+            self.lifeline_[l].set.next = self.core.device_write.val();
+            self.lifeline_[l].value.next = self.core.device_value.val();
+            self.lifeline_[l].recovery.next = self.recovery_[l].val();
+            self.lifeline_[l].is_alive.next = self.is_tracing.q.val() || self.is_stopped.q.val();
+            self.watchdog_heartbeat_[l].next = self.lifeline_[l].heartbeat.val();
+            self.acknowledged_[l].next = self.lifeline_[l].acknowledged.val();
+            if self.lifeline_[l].is_addressed.val() {
+                self.is_outlying.next = true;
+                self.outlying_data.next = self.lifeline_[l].contents.val();
+            }
+            // The printer outlives the core, and goes on passing other nodes' lines.
+            if self.watchdog_halted_[l].val() {
+                self.core.halt.next = true;
+                self.printer.has_failed.next = false;
+            }
+            for c in 0..self.dma.len() {
+                self.dma[c].discards_[l].next = self.watchdog_halted_[l].val();
             }
         }
         // To the other devices it passes for the events' word, which ignores stores.

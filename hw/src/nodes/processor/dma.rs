@@ -4,7 +4,7 @@
 //! header words and then consecutive words of one packet, or of one circuit. The ring's `head`
 //! passes it once it is whole.
 
-use crate::cells::{constant, counter};
+use crate::cells::{constant, counter, signals};
 
 use ocube_netlist::prelude::*;
 
@@ -17,6 +17,8 @@ pub struct Reach {
     pub nodes: u32,
     pub classes: u32,
     pub packet_words: Option<u32>,
+    /// The signal tree's agents have watchdogs.
+    pub is_mortal: bool,
 }
 
 /// The processor's side of a router's `StreamIn` and `StreamOut`.
@@ -92,6 +94,8 @@ pub struct Dma {
     pub write_address: Signal<Out, Bits<32>>,
     /// The word to write.
     pub write_data: Signal<Out, Bits<32>>,
+    /// The processor is dead, so what arrives is taken and not stored.
+    pub discards_: Vec<Signal<In, Bit>>,
     next_word: Register<Bits<32>>,
     unread: Register<Bits<16>>,
     destination: Register<Bits<16>>,
@@ -136,6 +140,7 @@ impl Dma {
             may_write: Signal::default(),
             write_address: Signal::default(),
             write_data: Signal::default(),
+            discards_: signals(network.is_mortal.into()),
             next_word: counter(memory_words - 1),
             unread: Register::default(),
             destination: counter(network.nodes - 1),
@@ -286,6 +291,12 @@ impl Logic for Dma {
                 }
             } else if self.field.val() == 5 {
                 self.tail.d.next = self.value.val().get_bits::<8>(0);
+            }
+        }
+        for d in 0..self.discards_.len() {
+            if self.discards_[d].val() {
+                self.storing.d.next = Storing::Off;
+                self.ready.d.next = true;
             }
         }
     }

@@ -12,6 +12,7 @@ mod cpu;
 mod disk;
 mod dma;
 mod guard;
+mod lifeline;
 mod parameters;
 pub(super) mod printer;
 mod terminal;

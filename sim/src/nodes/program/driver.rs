@@ -1,7 +1,7 @@
 //! Reads the console, serves the disks, and decides when the processors are done.
 
 use crate::nodes::console::Console;
-use crate::nodes::objects::{Overseer, Wires};
+use crate::nodes::objects::{Deaths, Overseer, Wires};
 
 use super::cpus::{Cpus, Flag};
 use super::disks::Disks;
@@ -66,7 +66,7 @@ impl Workload for Firmware {
         }
         let overseer = Overseer::new(machine, objects, &limits, setup.clock_hz);
         let wires = (machine.collector_wires()).map(|wires| Wires::new(wires, cpus.nodes));
-        processors.tracer = Some(Tracer::new(cpus, overseer, wires));
+        processors.tracer = Some(Tracer::new(cpus, overseer, wires, Deaths::of(machine)));
         Ok(Running::Driver(Box::new(processors)))
     }
 }
@@ -133,6 +133,9 @@ impl<'a> Processors<'a> {
         }
         for node in stopped.iter() {
             let stop = &mut self.stops[node as usize];
+            if self.tracer.as_ref().is_some_and(|it| it.is_dead(node)) {
+                stop.get_or_insert(Stop::Halted(0));
+            }
             match (
                 *stop.get_or_insert_with(|| Stop::of(self.cpus, engine, node)),
                 &self.tracer,

@@ -13,6 +13,8 @@ use serde::Serialize;
 /// Built from `sw/firmware` by `make firmware`.
 const MODEL: &[u8] = include_bytes!("../../../firmware/runtime.elf");
 const MODEL_WITH_POLICIES: &[u8] = include_bytes!("../../../firmware/policies.elf");
+const SURVIVING_MODEL: &[u8] = include_bytes!("../../../firmware/survivor.elf");
+const SURVIVING_SIMULA: &[u8] = include_bytes!("../../../firmware/simula-survivor.elf");
 const SIMULA: &[u8] = include_bytes!("../../../firmware/simula.elf");
 
 /// A processor with so many bytes of memory, on which the nodes of `plan` run `objects`.
@@ -31,7 +33,10 @@ pub(super) fn with_limits(
     seed: u64,
     memory: u32,
 ) -> Result<(Processor, Limits), Error> {
+    let survives = objects.policies.survival.is_some();
     let file = match &objects.simula {
+        Some(_) if survives => SURVIVING_SIMULA,
+        None if survives => SURVIVING_MODEL,
         Some(_) => SIMULA,
         None if objects.policies.have_duties() => MODEL_WITH_POLICIES,
         None => MODEL,
@@ -72,7 +77,8 @@ pub(crate) fn runs_simula(machine: &Machine) -> bool {
     let NodeKind::Processor(processor) = &machine.network().node else {
         return false;
     };
-    load_elf(SIMULA, processor.memory).is_ok_and(|it| processor.image.starts_with(&it.image))
+    let is_loaded = |file| load_elf(file, processor.memory).is_ok_and(|it| processor.image.starts_with(&it.image));
+    [SIMULA, SURVIVING_SIMULA].into_iter().any(is_loaded)
 }
 
 fn model(objects: &Objects) -> Model {

@@ -5,11 +5,11 @@
 
 use super::cpus::{Cpus, Flag};
 use super::disks::Disks;
-use crate::nodes::objects::{Memories, Overseer, Record, StoredObject, Wires};
+use crate::nodes::objects::{Deaths, Memories, Overseer, Record, StoredObject, Wires};
 use ocube_engine::Engine;
 use ocube_netlist::SignalId;
 use ocube_runtime::firmware::{HeapMap, Trace};
-use ocube_runtime::{Activity, Id, Node, ObjectView, StoredView};
+use ocube_runtime::{Activity, Id, Node, ObjectView, Recovery, StoredView};
 use std::ops::Range;
 
 #[derive(Default)]
@@ -22,6 +22,8 @@ struct Shadow {
     /// Its disk's.
     directory: Vec<StoredView>,
     is_quiet: bool,
+    /// Its boot, and its answers in the empty first collection, that are still to come.
+    awaited: u8,
 }
 
 pub(super) struct Tracer<'a> {
@@ -32,8 +34,10 @@ pub(super) struct Tracer<'a> {
     answering: Flag,
     wires: Option<Wires>,
     shadows: Vec<Shadow>,
-    /// The boots, and the answers of the empty first collection, that are still to come.
-    awaited: u32,
+    /// With the processors' wires from the manager, and to it.
+    deaths: Option<(Deaths, [SignalId; 2])>,
+    /// Nothing is awaited of any node.
+    has_begun: bool,
 }
 
 /// The nodes as their latest steps left them.
@@ -92,53 +96,73 @@ impl Shadow {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(cpus: Cpus<'a>, overseer: Overseer, wires: Option<Wires>) -> Self {
+    pub fn new(cpus: Cpus<'a>, overseer: Overseer, wires: Option<Wires>, deaths: Option<Deaths>) -> Self {
+        let awaited = if wires.is_some() { 3 } else { 1 };
         Self {
             overseer,
             cpus,
             traced: cpus.watch("traced"),
             trace: cpus.signal("trace"),
             answering: cpus.watch("answer"),
-            awaited: cpus.nodes * if wires.is_some() { 3 } else { 1 },
+            deaths: deaths.map(|it| (it, ["recovery", "acknowledged"].map(|wire| cpus.signal(wire)))),
+            has_begun: false,
             wires,
-            shadows: (0..cpus.nodes).map(|_| Shadow::default()).collect(),
+            shadows: (0..cpus.nodes).map(|_| Shadow { awaited, ..Shadow::default() }).collect(),
         }
     }
 
+    pub fn is_dead(&self, node: u32) -> bool {
+        (self.deaths.as_ref()).is_some_and(|(deaths, _)| deaths.is_halted(node))
+    }
+
     pub fn follow(&mut self, engine: &mut dyn Engine, disks: Option<&Disks>, cycle: u64) {
+        if let Some((deaths, _)) = &mut self.deaths {
+            deaths.watch(engine, cycle, &mut self.overseer);
+        }
         let commands = self.wires.as_mut().map(|wires| wires.sample(engine));
-        for (_, command) in commands.into_iter().flatten() {
-            if self.awaited == 0 && !self.overseer.is_ending {
+        for (node, command) in commands.into_iter().flatten() {
+            if self.has_begun && !self.overseer.is_ending && !self.is_dead(node) {
                 let shadows = &self.shadows;
                 (self.overseer).see_command(cycle, command, &Nodes { shadows, disks });
             }
         }
         for node in self.traced.sample(engine).iter().collect::<Vec<_>>() {
-            self.read_record(engine, node, cycle);
+            // Nothing of a step leaves before its last record.
+            if !self.is_dead(node) {
+ self.read_record(engine, node, cycle);
+ }
         }
         for node in self.answering.sample(engine).iter() {
-            match self.awaited {
+            match &mut self.shadows[node as usize].awaited {
                 0 => self.overseer.see_answer(cycle, node as Node),
-                _ => self.awaited -= 1,
+                awaited => *awaited -= 1,
             }
         }
-        if self.awaited == 0 {
+        if let Some((deaths, [recovery, _])) = &mut self.deaths
+            && let Some(step) = deaths.manage(engine, cycle, &mut self.overseer)
+        {
+            (0..self.cpus.nodes).for_each(|node| engine.drive(*recovery, node, step.word()));
+        }
+        let is_excused = |node| (self.deaths.as_ref()).is_some_and(|it| it.0.is_excused(node));
+        self.has_begun = self.has_begun || (0..).zip(&self.shadows).all(|(node, it)| it.awaited == 0 || is_excused(node));
+        if self.has_begun {
             let shadows = &self.shadows;
-            let are_quiet = || shadows.iter().all(|shadow| shadow.is_quiet);
+            let are_quiet = || (0..).zip(shadows).all(|(node, it)| it.is_quiet || is_excused(node));
             (self.overseer).take_census(cycle, &Nodes { shadows, disks }, are_quiet);
         }
     }
 
     pub fn wakers(&self) -> impl Iterator<Item = SignalId> {
         let commands = self.wires.iter().flat_map(Wires::commands);
-        commands.chain([self.traced.signal(), self.answering.signal()])
+        let deaths = self.deaths.iter().flat_map(|it| it.0.wakers());
+        (commands.chain(deaths)).chain([self.traced.signal(), self.answering.signal()])
     }
 
     /// The first cycle in which it has something to do, unless an output changes.
     pub fn idle_until(&self) -> u64 {
         match self.traced.was_high() || self.answering.was_high() {
             true => 0,
-            false => self.overseer.next_census,
+            false => (self.deaths.iter()).fold(self.overseer.next_census, |due, it| due.min(it.0.next_due())),
         }
     }
 
@@ -159,7 +183,7 @@ impl<'a> Tracer<'a> {
             }
             Trace::Booted(address) => {
                 shadow.map = Some(HeapMap(std::array::from_fn(|index| word(address, index))));
-                self.awaited -= 1;
+                shadow.awaited -= 1;
             }
             Trace::Step {
                 account,
@@ -167,6 +191,12 @@ impl<'a> Tracer<'a> {
                 is_quiet,
             } => {
                 shadow.is_quiet = is_quiet;
+                // A step that acknowledges is followed at once by another.
+                if let Some((deaths, [_, acknowledged])) = &mut self.deaths
+                    && let Some(step) = Recovery::of(engine.read(*acknowledged, node))
+                {
+                    deaths.manager.hear_acknowledgement(node as Node, step);
+                }
                 let Some(account) = account else { return };
                 (self.overseer).count_step(node as Node, account, cycle - u64::from(cycles)..cycle);
             }

@@ -5,5 +5,5 @@
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> ! {
-    ocube_firmware::model::run::<false>()
+    ocube_firmware::model::run::<ocube_firmware::edition::Basic>()
 }

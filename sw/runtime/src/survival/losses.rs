@@ -35,7 +35,7 @@ impl<P: Platform> Runtime<P> {
     pub(crate) fn receive_inquiry(&self, id: Id) -> Verdict {
         match self.verdict_after_death(id) {
             Some(Verdict::Lost) => Verdict::Lost,
-            _ if self.survivor().is_some_and(|it| it.is_recovering()) => Verdict::Later,
+            _ if self.is_recovering() => Verdict::Later,
             _ => Verdict::Accepted,
         }
     }

@@ -85,8 +85,12 @@ impl<P: Platform> Runtime<P> {
         self.survivor().is_some_and(|it| it.dead.contains(&node))
     }
 
+    pub(crate) fn is_recovering(&self) -> bool {
+        self.survivor().is_some_and(Survivor::is_recovering)
+    }
+
     pub(crate) fn holds_letters(&self) -> bool {
-        (self.survivor()).is_some_and(|it| it.is_recovering() || !it.receipts.is_empty())
+        self.is_recovering() || self.owes_receipts()
     }
 
     /// An object that moved could slip past the roll call, or the inquiries.

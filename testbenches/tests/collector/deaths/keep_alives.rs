@@ -11,17 +11,19 @@ use rand::{RngExt, SeedableRng};
 
 const K: u64 = SURVIVAL.period as u64;
 
+const IN_STEP: [(Node, u64); 2] = [(0, 0), (1, 0)];
+
 /// The cycles of a step.
 const TICK: u64 = K / 100;
 
-/// Steps these nodes by one clock, until the goal is reached, and gives the time.
-fn run_from(stage: &mut Stage, nodes: &[Node], start: u64, goal: impl Fn(&Stage, u64) -> bool) -> u64 {
+/// Steps these nodes, each with how far its clock is ahead, until the goal is reached. Gives the time.
+fn run_from(stage: &mut Stage, nodes: &[(Node, u64)], start: u64, goal: impl Fn(&Stage, u64) -> bool) -> u64 {
     for now in (start..start + 30 * K).step_by(TICK as usize) {
         if goal(stage, now) {
             return now;
         }
-        for &node in nodes {
-            stage.machine.runtimes[usize::from(node)].platform.now = now;
+        for &(node, lead) in nodes {
+            stage.machine.runtimes[usize::from(node)].platform.now = now + lead;
             stage.machine.manage(node).unwrap();
             stage.step(node).unwrap();
         }
@@ -34,16 +36,18 @@ fn entries_expire_within_twelve_periods_of_a_death_and_after_six_and_a_half_on_a
     assert_eq!([SURVIVAL.lifetime, SURVIVAL.scan].map(u64::from), [2 * K, 10 * K]);
     let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
     let mut delays = Vec::new();
-    for _ in 0..300 {
+    for _ in 0..1000 {
         let mut stage = Stage::mortal(2, None);
         let b = stage.idle(0, &[]);
         stage.relocate(b, 1);
         let due = K + random.random_range(0..10 * K);
-        let died = run_from(&mut stage, &[0, 1], 0, |_, now| now >= due);
+        // As in MOS's model, the two nodes' timers have nothing to do with each other.
+        let lead = random.random_range(0..K);
+        let died = run_from(&mut stage, &[(0, 0), (1, lead)], 0, |_, now| now >= due);
         assert!(stage.place_of(b) == Some(1) && !stage.saw(0, Expired(b)));
         stage.kill(1);
         stage.machine.manager.hear_silence(1);
-        let expired = run_from(&mut stage, &[0], died, |stage, _| stage.saw(0, Expired(b)));
+        let expired = run_from(&mut stage, &[(0, 0)], died, |stage, _| stage.saw(0, Expired(b)));
         assert!(stage.saw(0, Reclaimed(b)));
         delays.push((expired - died) as f64 / K as f64);
     }
@@ -61,15 +65,15 @@ fn a_tombstone_outlasts_collections_while_keep_alives_are_late_and_is_then_reviv
     let mut stage = Stage::mortal(2, None);
     let b = stage.executable(0, &[]);
     stage.relocate(b, 1);
-    let now = run_from(&mut stage, &[0, 1], 0, |_, now| now >= K);
+    let now = run_from(&mut stage, &IN_STEP, 0, |_, now| now >= K);
 
     stage.hold(|parcel| parcel.is_request(Program, 1, 0));
-    let now = run_from(&mut stage, &[0, 1], now, |stage, _| stage.saw(0, Expired(b)));
+    let now = run_from(&mut stage, &IN_STEP, now, |stage, _| stage.saw(0, Expired(b)));
     (0..3).for_each(|_| stage.collect().unwrap());
-    let now = run_from(&mut stage, &[0, 1], now + K, |_, it| it >= now + 12 * K);
+    let now = run_from(&mut stage, &IN_STEP, now + K, |_, it| it >= now + 12 * K);
     assert!(!stage.saw(0, Reclaimed(b)) && !stage.saw(0, Revived(b)));
     stage.release();
-    run_from(&mut stage, &[0, 1], now, |stage, _| stage.saw(0, Revived(b)));
+    run_from(&mut stage, &IN_STEP, now, |stage, _| stage.saw(0, Revived(b)));
     stage.finish().unwrap();
 }
 

@@ -14,7 +14,7 @@ const SEARCH: u32 = 20_000;
 /// The checker lets garbage outlive only the first sweep that begins after a recovery.
 #[test]
 fn random_deaths_free_nothing_live_and_the_second_sweep_leaves_no_old_garbage() {
-    let mut runner = TestRunner::new(seeded(700));
+    let mut runner = TestRunner::new(seeded(600));
     let tally = RefCell::new(Tally::default());
     let result = runner.run(&mortal_case(), |case| {
         (case.run(None, &mut tally.borrow_mut()))
@@ -37,7 +37,6 @@ fn random_deaths_free_nothing_live_and_the_second_sweep_leaves_no_old_garbage() 
     assert!(met.iter().all(|&count| 100 * count > tally.deaths), "{met:?}");
 }
 
-/// The third, a letter that comes twice, needs more bad luck than this weather has.
 #[test]
 fn random_deaths_show_a_missing_safeguard() {
     for (omitted, finding) in [

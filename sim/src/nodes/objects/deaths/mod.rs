@@ -21,6 +21,7 @@ pub(crate) struct Deaths {
     killed: NodeSet,
     halted: NodeSet,
     silent: NodeSet,
+    excused: NodeSet,
     sampled: NodeSet,
     /// The silences to which the manager has yet to react, each with the cycle in which it will.
     reactions: VecDeque<(u64, Node)>,
@@ -41,6 +42,7 @@ impl Deaths {
             killed: none.clone(),
             halted: none.clone(),
             silent: none.clone(),
+            excused: none.clone(),
             sampled: none,
             reactions: VecDeque::new(),
             manager_delay: network.faults.manager_delay.into(),
@@ -49,6 +51,10 @@ impl Deaths {
 
     pub fn is_halted(&self, node: u32) -> bool {
         self.halted.contains(node)
+    }
+
+    pub fn is_excused(&self, node: u32) -> bool {
+        self.excused.contains(node)
     }
 
     /// A hosted node cannot hang, so its heart beats until it is halted.
@@ -85,7 +91,10 @@ impl Deaths {
             match &decision {
                 Decision::Announce(step) => announced = Some(*step),
                 Decision::Excuse(nodes) => {
-                    (nodes.iter()).for_each(|&node| engine.drive(self.wires.excuse, node.into(), 1));
+                    for &node in nodes {
+ engine.drive(self.wires.excuse, node.into(), 1);
+ self.excused.set(node.into(), true);
+ }
                 }
                 Decision::WriteOff(_) => {}
             }

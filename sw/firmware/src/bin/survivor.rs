@@ -1,0 +1,9 @@
+//! The firmware of the stochastic program, for a machine whose processors may die.
+
+#![no_std]
+#![no_main]
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> ! {
+    ocube_firmware::model::run::<ocube_firmware::edition::Surviving>()
+}
