@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub use defaults::require_collector;
 pub use executable::{ARGUMENTS, CFLAGS, FILES, STDIN, is_c};
 pub use object_keys::DISK_EVERY;
+pub use objects::config::deaths::{heartbeat, survives_deaths};
 pub use program::keys::with_debug_ports;
 pub use synthetic::{MAX_LOAD, open_loop};
 pub use verilog::keys::is_mixed;

@@ -9,8 +9,6 @@ use rustc_hash::FxHashMap;
 
 pub(super) struct Casualties {
     figures: DeathFigures,
-    /// The processors that are to die.
-    doomed: Vec<Node>,
     cycles_per_us: f64,
     /// When each lost object's processor died, until its home has reclaimed its entry.
     lost_at_us: FxHashMap<Id, f64>,
@@ -20,10 +18,9 @@ pub(super) struct Casualties {
 }
 
 impl Casualties {
-    pub fn new(doomed: Vec<Node>, clock_hz: f64) -> Self {
+    pub fn new(clock_hz: f64) -> Self {
         Self {
             figures: DeathFigures::default(),
-            doomed,
             cycles_per_us: clock_hz / 1e6,
             lost_at_us: FxHashMap::default(),
             reclaim_us: Tally::default(),
@@ -109,14 +106,9 @@ impl Casualties {
     }
 
     pub fn warnings(&self, has_program: bool) -> Vec<String> {
-        let deaths = &self.figures.processors;
-        let untimely = self.doomed.iter().filter_map(|&node| {
-            let event = match deaths.iter().find(|it| it.node == u32::from(node)) {
-                None => "the death",
-                Some(death) if death.recovered_us.is_none() => "the recovery from the death",
-                Some(_) => return None,
-            };
-            Some(format!("the run ended before {event} of the processor of node {node}"))
+        let unrecovered = self.figures.processors.iter().filter(|it| it.recovered_us.is_none());
+        let untimely = unrecovered.map(|ProcessorDeath { node, .. }| {
+            format!("the run ended before the survivors had recovered from the death of node {node}")
         });
         let lost = (has_program && self.program_objects > 0).then(|| {
             format!(

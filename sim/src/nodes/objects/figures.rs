@@ -55,9 +55,8 @@ struct Tallies {
 
 impl Figures {
     pub fn new(machine: &Machine, clock_hz: f64) -> Self {
-        let doomed = machine.network().faults.processors.iter().map(|it| it.node as Node);
         Self {
-            casualties: (machine.watchdog_wires()).map(|_| Casualties::new(doomed.collect(), clock_hz)),
+            casualties: (machine.watchdog_wires()).map(|_| Casualties::new(clock_hz)),
             graph: machine.plan().graph().clone(),
             weighs_words: machine.plan().contract().packet_words.is_none(),
             cycles_per_us: clock_hz / 1e6,

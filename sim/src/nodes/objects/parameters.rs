@@ -302,6 +302,11 @@ impl Objects {
                 "the checker, to stop a runtime that breaks a rule".into(),
             ),
             (
+                self.policies.survival.map_or(0, |it| it.deaths.into()) == network.faults.processors.len()
+                    && self.policies.survival.is_some() == network.collector.is_some_and(|it| it.heartbeat.is_some()),
+                "its dead processors to be given by the key `faults.processors`".into(),
+            ),
+            (
                 self.queue > 0 && self.touches > 0 && self.speedup > 0,
                 "a queue, a number of touches and a speedup above 0".into(),
             ),

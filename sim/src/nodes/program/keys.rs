@@ -7,12 +7,17 @@ use crate::nodes::objects::config::{defaults, keys, refuse_memory};
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::{NodeKind, Plan, Processor};
 
+const CYCLES_PER_BYTE: u64 = 4;
+
 pub fn settle(settings: &mut Settings) -> Result<()> {
     // A core takes ten times as long over each step as a hosted node does by default.
     settings.imply(&keys::SLICE_MEAN, "1.67 ms")?;
     settings.imply(&keys::SLICE_SD, "800 us")?;
     settings.imply(&keys::INERTIA, "10 ms")?;
     settings.imply(&keys::PERIOD, "10 ms")?;
+    // Clearing the tables, or compacting the heap, takes a core through its memory without a beat.
+    let silence = CYCLES_PER_BYTE * u64::from(settings.count(&keys::MEMORY));
+    settings.imply(&keys::HEARTBEAT, format!("{silence} cycles"))?;
     defaults::settle(settings, 5)
 }
 

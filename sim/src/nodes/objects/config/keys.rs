@@ -12,10 +12,13 @@ const BY_BALANCE: &[&str] = &["balance", "locality+balance"];
 const ON: &[&str] = &["true"];
 
 const OMISSIONS: &[&str] = &{
-    let mut words = ["none"; 1 + Safeguard::NAMED.len()];
+    let mut words = ["none"; 1 + Safeguard::NAMED.len() + Safeguard::AFTER_DEATH.len()];
     let mut index = 1;
     while index < words.len() {
-        words[index] = Safeguard::NAMED[index - 1].0;
+        words[index] = match (index - 1).checked_sub(Safeguard::NAMED.len()) {
+            None => Safeguard::NAMED[index - 1].0,
+            Some(rank) => Safeguard::AFTER_DEATH[rank].0,
+        };
         index += 1;
     }
     words
@@ -68,6 +71,10 @@ pub static TOUCHES: Key = Key::new("objects.touches", Kind::Whole).or("5");
 pub static DISK_EVERY: Key = Key::new("storage.disk_every", Kind::Whole);
 pub static LATENCY: Key = Key::new("storage.latency", Kind::Time);
 pub static BANDWIDTH: Key = Key::new("storage.bandwidth", Kind::Rate(&BIT_RATE));
+pub static KEEP_ALIVE: Key = Key::new("objects.keep_alive.period", Kind::Time).quiet();
+pub static LIFETIME: Key = Key::new("objects.keep_alive.lifetime", Kind::Time).quiet();
+pub static SCAN: Key = Key::new("objects.keep_alive.scan", Kind::Time).quiet();
+pub static HEARTBEAT: Key = Key::new("faults.heartbeat", Kind::Time).or("1 ms").quiet();
 pub static RESPONSE: Key = Key::new("collector.response", Kind::Word(&["interrupt", "polling"]))
     .or("interrupt")
     .needs(&COLLECTOR, ON);
@@ -109,6 +116,10 @@ pub const OF_MODEL: &[&Key] = &[
     &DISK_EVERY,
     &LATENCY,
     &BANDWIDTH,
+    &KEEP_ALIVE,
+    &LIFETIME,
+    &SCAN,
+    &HEARTBEAT,
     &COLLECTOR,
     &PAUSE,
     &RESPONSE,
@@ -142,6 +153,10 @@ pub const OF_SIMULA: &[&Key] = &[
     &DISK_EVERY,
     &LATENCY,
     &BANDWIDTH,
+    &KEEP_ALIVE,
+    &LIFETIME,
+    &SCAN,
+    &HEARTBEAT,
     &COLLECTOR,
     &PAUSE,
     &RESPONSE,

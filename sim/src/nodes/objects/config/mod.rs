@@ -1,5 +1,6 @@
 //! From keys to the runtimes' program and policies.
 
+pub(crate) mod deaths;
 pub(crate) mod defaults;
 pub(crate) mod keys;
 mod model;

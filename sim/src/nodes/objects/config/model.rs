@@ -1,6 +1,6 @@
 //! Turns the `objects` and `collector` keys into a program, or points at the value to blame.
 
-use super::{keys, policies, simula};
+use super::{deaths, keys, policies, simula};
 use crate::{
     Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Normal, Objects, Response, clock,
 };
@@ -47,6 +47,7 @@ pub fn objects(settings: &mut Settings, network: &Network, clock_hz: f64) -> Res
             .help("the checker stops the run before a broken runtime can do worse"));
     }
     policies::add(&mut objects, settings, network, clock_hz)?;
+    deaths::add(&mut objects, settings, network, clock_hz)?;
     match settings.word(&keys::PATTERN) {
         "simula" => simula::add(&mut objects, settings, network, clock_hz)?,
         _ => add_model(&mut objects, settings, clock_hz)?,
@@ -87,7 +88,8 @@ pub fn warning(settings: &Settings) -> Option<Diagnostic> {
 }
 
 fn omitted(settings: &Settings) -> Option<(&'static str, Safeguard)> {
-    (Safeguard::NAMED.into_iter()).find(|(name, _)| *name == settings.word(&keys::OMIT))
+    let mut all = Safeguard::NAMED.into_iter().chain(Safeguard::AFTER_DEATH);
+    all.find(|(name, _)| *name == settings.word(&keys::OMIT))
 }
 
 fn capacity(settings: &Settings, per_node: u32) -> Result<Option<u32>> {
