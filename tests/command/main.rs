@@ -8,6 +8,7 @@ mod c_programs;
 mod check;
 mod configuration;
 mod cosim;
+mod deaths;
 mod describe;
 mod edges;
 mod edited;
