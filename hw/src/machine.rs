@@ -218,7 +218,12 @@ impl Machine {
     /// `None` unless processors may die.
     #[doc(hidden)]
     pub fn watchdog_wires(&self) -> Option<WatchdogWires> {
-        let agent = self.network().collector?.heartbeat.and(self.0.signal_tree)?.agent;
+        let agent = self
+            .network()
+            .collector?
+            .heartbeat
+            .and(self.0.signal_tree)?
+            .agent;
         Some(WatchdogWires {
             kill: self.tree_signal(agent, "kill"),
             heartbeat: self.tree_signal(agent, "heartbeat"),

@@ -43,9 +43,10 @@ pub use nodes::program::{ElfError, firmware, load_elf};
 pub use observer::Observer;
 pub use parts::{NodePart, TrafficPart};
 pub use report::{
-    Backlog, Bin, CollectorFigures, Count, Deadlock, DeathFigures, ProcessorDeath, Delay, DistanceDelay, Ending, GossipRound,
-    Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome, ProcessorTime,
-    Report, ScheduledTask, SourceThroughput, StuckQueue, Summary, TaskFigures, TaskPlace,
+    Backlog, Bin, CollectorFigures, Count, Deadlock, DeathFigures, Delay, DistanceDelay, Ending,
+    GossipRound, Hop, Journey, LocationFigures, Messages, NodeOutput, ObjectFigures, Outcome,
+    ProcessorDeath, ProcessorTime, Report, ScheduledTask, SourceThroughput, StuckQueue, Summary,
+    TaskFigures, TaskPlace,
 };
 pub use report::{Energy, EnergyShare, FaultFigures};
 #[doc(hidden)]
@@ -62,7 +63,9 @@ pub use {
     energy::EnergyTable,
     error::{engine_status, explain_remark},
     measure::activity::{Activity, LinkLoad, Phase, Sample},
-    nodes::objects::{Checker, Decision, Manager, DiskTiming, Frame, Host, Memories, Record, Simula, StoredObject},
+    nodes::objects::{
+        Checker, Decision, DiskTiming, Frame, Host, Manager, Memories, Record, Simula, StoredObject,
+    },
     nodes::program::{Debugger, FunctionTime, InstructionTrace, Profiler},
     nodes::verilog::Limits,
     observer::Note,

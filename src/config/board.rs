@@ -5,7 +5,8 @@ use crate::parts::Parts;
 use ocube_config::{Diagnostic, Result, Settings, one_of};
 use ocube_gen::fpga::Family;
 use ocube_hw::built_in::RAM_WIDTH;
-use ocube_sim::built_in::DISK_EVERY;
+use ocube_hw::survival::keys::PROCESSORS;
+use ocube_sim::built_in::{DISK_EVERY, survives_deaths};
 use ocube_sim::keys;
 
 /// The width of an iCE40's block RAM.
@@ -48,6 +49,12 @@ pub fn impose(settings: &mut Settings, parts: &Parts, board: &Board) -> Result<(
                 "their ports would have no pins",
             )
             .help("leave out `--board`, and join the ports to disks in a top module of your own"));
+    }
+    if survives_deaths(settings) && !settings.records(&PROCESSORS).is_empty() {
+        return Err(Diagnostic::bad_input("a board has no manager").at(
+            settings.place(&PROCESSORS),
+            "nothing would tell the survivors",
+        ));
     }
     let clock = format!("{} MHz", board.megahertz());
     for key in [&keys::CLOCK, &keys::LINK_RATE] {

@@ -7,6 +7,7 @@ use ocube_hw::survival::keys::{
 };
 use ocube_hw::{Blocking, Network, Plan};
 use ocube_sim::Experiment;
+use ocube_sim::built_in::survives_deaths;
 use ocube_sim::keys::SEED;
 
 /// Tells whether the network has changed.
@@ -33,7 +34,8 @@ pub fn require_survivors(settings: &Settings, parts: &Chosen, plan: &Plan) -> Re
         false => format!("`{}` nodes", parts.node.name),
     };
     for key in [&NODES, &PROCESSORS] {
-        if !settings.records(key).is_empty() {
+        let is_survived = key.path == PROCESSORS.path && survives_deaths(settings);
+        if !settings.records(key).is_empty() && !is_survived {
             let title = format!("{kind} cannot go on after `{}`", key.path);
             return Err(Diagnostic::bad_input(title)
                 .at(settings.place(key), "they would wait for the dead for ever"));

@@ -8,7 +8,7 @@ use ocube_hw::built_in::{key_of_edges, own_links, terminals};
 use ocube_hw::packet::WORD_BITS;
 use ocube_hw::survival::keys::{CELL_FLITS, RELIABLE};
 use ocube_hw::{Collector, Error, Network, Plan, Routing, keys, soc};
-use ocube_sim::clock;
+use ocube_sim::{built_in, clock};
 use std::ops::RangeInclusive;
 
 /// Within this range, a wave file can count the longest run in 63 bits.
@@ -51,7 +51,9 @@ pub fn plan(settings: &mut Settings, parts: &Chosen) -> Result<Plan> {
     let has_faults = faults::put_in(&mut network, settings, clock_hz)?;
     if settings.flag(&keys::COLLECTOR) {
         let pause = clock::register_cycles(settings, &keys::PAUSE, 0, clock_hz)?;
-        network.collector = Some(Collector::new(pause.round() as u32));
+        let mut collector = Collector::new(pause.round() as u32);
+        collector.heartbeat = built_in::heartbeat(settings, &network, clock_hz)?;
+        network.collector = Some(collector);
     }
     match has_faults || network.collector.is_some() {
         true => plan(&network, settings),

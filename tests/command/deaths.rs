@@ -40,8 +40,12 @@ fn assert_survived(report: &Value, deaths: usize) {
     let (collector, figures) = (&report["collector"], &report["objects"]["deaths"]);
     assert_eq!(report["outcome"], "ok");
     assert_eq!(report["warnings"], json!([]));
-    assert_eq!(["freed_live", "leaked"].map(|it| count(&collector[it])), [0, 0]);
-    let [created, collected, live] = ["created", "collected", "live"].map(|it| count(&collector[it]));
+    assert_eq!(
+        ["freed_live", "leaked"].map(|it| count(&collector[it])),
+        [0, 0]
+    );
+    let [created, collected, live] =
+        ["created", "collected", "live"].map(|it| count(&collector[it]));
     assert_eq!(created, collected + live + count(&figures["lost_objects"]));
     assert_eq!(report["faults"]["dead_processors"], deaths);
     assert_eq!(figures["processors"].as_array().unwrap().len(), deaths);
@@ -53,14 +57,23 @@ fn objects_go_on_after_deaths_on_any_network_and_under_any_policy() {
         (&[(3, "1ms")][..], ""),
         (&[(1, "")], "collector.response=polling"),
         (&[(1, "1ms"), (2, "1ms"), (3, "1.15ms")], ""),
-        (&[(2, "1ms")], "network.switching=circuit network.routing=adaptive"),
-        (&[(2, "1ms")], "objects.migration=locality+balance objects.homes=3"),
+        (
+            &[(2, "1ms")],
+            "network.switching=circuit network.routing=adaptive",
+        ),
+        (
+            &[(2, "1ms")],
+            "objects.migration=locality+balance objects.homes=3",
+        ),
     ] {
         let command = format!("{RUN} {} {}", dying(deaths), sets(options));
         let report = Sandbox::with_objects().json(&command);
         assert_survived(&report, deaths.len());
         assert_eq!(report["collector"]["cycles"], 20, "{command}");
-        assert!(count(&report["objects"]["deaths"]["lost_objects"]) > 0, "{command}");
+        assert!(
+            count(&report["objects"]["deaths"]["lost_objects"]) > 0,
+            "{command}"
+        );
     }
 }
 
@@ -75,7 +88,10 @@ fn the_manager_hears_of_a_death_only_after_the_watchdog_and_its_own_delay() {
         let death = &Sandbox::with_objects().json(&command)["objects"]["deaths"]["processors"][0];
         let [died, announced, recovered] =
             ["died_us", "announced_us", "recovered_us"].map(|it| death[it].as_f64().unwrap());
-        assert!((died - 1000.0).abs() < 0.1 && (announced - died - expected_us).abs() < 0.1, "{death}");
+        assert!(
+            (died - 1000.0).abs() < 0.1 && (announced - died - expected_us).abs() < 0.1,
+            "{death}"
+        );
         assert!(recovered > announced, "{death}");
     }
 }
@@ -83,18 +99,32 @@ fn the_manager_hears_of_a_death_only_after_the_watchdog_and_its_own_delay() {
 #[test]
 fn the_report_and_the_log_tell_of_a_death_and_of_the_entries_that_were_reclaimed() {
     let sandbox = Sandbox::with_objects();
-    let command = format!("{RUN} {} --set objects.keep_alive.period=400us", dying(&[(3, "1ms")]));
+    let command = format!(
+        "{RUN} {} --set objects.keep_alive.period=400us",
+        dying(&[(3, "1ms")])
+    );
     let figures = &sandbox.json(&command)["objects"]["deaths"];
     assert!(count(&figures["reclaimed"]) > 0);
     assert!(figures["reclaim_us"]["max"].as_f64().unwrap() <= 12.0 * 400.0);
-    let run = sandbox.run(&format!("{command} --gc-log gc.log")).succeeds();
+    let run = sandbox
+        .run(&format!("{command} --gc-log gc.log"))
+        .succeeds();
     run.prints(&[
         "Death node 3 at 1000 us: announced after 100 us, recovered after",
-        &format!("Lost {} objects; {} calls", figures["lost_objects"], figures["lost_calls"]),
+        &format!(
+            "Lost {} objects; {} calls",
+            figures["lost_objects"], figures["lost_calls"]
+        ),
         &format!("{} reclaimed", figures["reclaimed"]),
     ]);
     let log = sandbox.read("gc.log");
-    let phrases = [" dies", "announces the death of node 3", "hears that node 3 is dead", "calls the roll", "goes on without node 3"];
+    let phrases = [
+        " dies",
+        "announces the death of node 3",
+        "hears that node 3 is dead",
+        "calls the roll",
+        "goes on without node 3",
+    ];
     let places = phrases.map(|phrase| log.find(phrase).expect(phrase));
     assert!(places.is_sorted());
 }
@@ -122,7 +152,10 @@ fn the_engines_agree_on_a_run_with_a_death() {
 #[test]
 fn a_program_makes_its_objects_on_the_nodes_that_are_alive() {
     let sandbox = Sandbox::new();
-    sandbox.write("queens.sim", include_str!("../../examples/simula/queens.sim"));
+    sandbox.write(
+        "queens.sim",
+        include_str!("../../examples/simula/queens.sim"),
+    );
     let deaths = dying(&[(1, ""), (2, "")]);
     let run = sandbox.run(&format!("run queens.sim --set network.nodes=4 {deaths}"));
     run.succeeds().prints(&["92"]);
@@ -134,7 +167,14 @@ fn a_call_on_a_lost_object_is_a_fault_of_the_program() {
     sandbox.write("asker.sim", ASKER);
     let deaths = dying(&[(2, "5ms")]);
     let run = sandbox.run(&format!("run asker.sim --set network.nodes=4 {deaths}"));
-    run.ends(3, &["a call on object 2.1a, which was lost when a processor died", "line 7", "dead processors took 1 of the program's objects"]);
+    run.ends(
+        3,
+        &[
+            "a call on object 2.1a, which was lost when a processor died",
+            "line 7",
+            "dead processors took 1 of the program's objects",
+        ],
+    );
 }
 
 #[test]
@@ -142,14 +182,22 @@ fn processors_go_on_after_a_death_as_they_boot_or_later() {
     for at in ["", "14ms"] {
         let report = Sandbox::new().json(&format!("sim {COMPUTERS} {}", dying(&[(1, at)])));
         assert_survived(&report, 1);
-        assert_eq!(count(&report["objects"]["deaths"]["lost_objects"]) > 0, !at.is_empty());
+        assert_eq!(
+            count(&report["objects"]["deaths"]["lost_objects"]) > 0,
+            !at.is_empty()
+        );
     }
 }
 
 #[test]
 fn a_watchdog_that_halts_a_busy_processor_ends_the_run() {
-    let command = format!("sim {COMPUTERS} {} --set faults.heartbeat=10us", dying(&[(1, "1s")]));
-    Sandbox::new().run(&command).ends(3, &["raise `faults.heartbeat`"]);
+    let command = format!(
+        "sim {COMPUTERS} {} --set faults.heartbeat=10us",
+        dying(&[(1, "1s")])
+    );
+    Sandbox::new()
+        .run(&command)
+        .ends(3, &["raise `faults.heartbeat`"]);
 }
 
 /// The console's chain runs from node 2 through node 1.
@@ -157,16 +205,24 @@ fn a_watchdog_that_halts_a_busy_processor_ends_the_run() {
 fn the_generated_bench_kills_a_processor_and_hears_the_others_finish() {
     let sandbox = Sandbox::new();
     let deaths = dying(&[(1, "14ms")]);
-    sandbox.run(&format!("gen {COMPUTERS} {deaths} -o rtl")).succeeds();
+    sandbox
+        .run(&format!("gen {COMPUTERS} {deaths} -o rtl"))
+        .succeeds();
     let run = sandbox.shell("make -C rtl/tb verilator");
-    let run = run.prints(&["node 0 has stopped; collections: 3", "node 2 has stopped; collections: 3", "PASS"]);
+    let run = run.prints(&[
+        "node 0 has stopped; collections: 3",
+        "node 2 has stopped; collections: 3",
+        "PASS",
+    ]);
     assert!(!run.stdout.contains("node 1 has"));
 }
 
 #[test]
 fn the_bench_of_hosted_nodes_ties_off_the_watchdogs() {
     let sandbox = Sandbox::with_objects();
-    sandbox.run(&format!("gen objects.yaml {} -o rtl", dying(&[(1, "1ms")]))).succeeds();
+    sandbox
+        .run(&format!("gen objects.yaml {} -o rtl", dying(&[(1, "1ms")])))
+        .succeeds();
     sandbox.shell("make -C rtl/tb icarus").prints(&["PASS"]);
 }
 
@@ -176,8 +232,14 @@ fn what_cannot_survive_a_death_is_refused_with_its_cause() {
     for (options, cause) in [
         ("objects.locate=broadcast", "only homes can tell"),
         ("storage.disk_every=2", "stored objects answer no roll call"),
-        ("objects.keep_alive.period=1us", "at least `objects.slice.mean`"),
-        ("objects.keep_alive.lifetime=1us", "at least `objects.keep_alive.period`"),
+        (
+            "objects.keep_alive.period=1us",
+            "at least `objects.slice.mean`",
+        ),
+        (
+            "objects.keep_alive.lifetime=1us",
+            "at least `objects.keep_alive.period`",
+        ),
         ("objects.keep_alive.scan=1000s", "to 1073741824 cycles"),
     ] {
         let command = format!("sim objects.yaml {death} {}", sets(options));
@@ -185,11 +247,26 @@ fn what_cannot_survive_a_death_is_refused_with_its_cause() {
     }
     let crowd = Vec::from_iter((1..=65).map(|node| (node, "")));
     for (command, cause) in [
-        (format!("sim objects {}", dying(&[(0, "")])), "node 0 must not die"),
-        (format!("sim objects --set network.nodes=128 {}", dying(&crowd)), "at most 64"),
-        (format!("sim objects --set collector.enabled=false {death}"), "only the signal tree notices"),
-        (format!("synth computer --board ulx3s {death}"), "a board has no manager"),
-        ("sim objects --set collector.omit=spare-sweep".into(), "no processor dies"),
+        (
+            format!("sim objects {}", dying(&[(0, "")])),
+            "node 0 must not die",
+        ),
+        (
+            format!("sim objects --set network.nodes=128 {}", dying(&crowd)),
+            "at most 64",
+        ),
+        (
+            format!("sim objects --set collector.enabled=false {death}"),
+            "only the signal tree notices",
+        ),
+        (
+            format!("synth computer --board ulx3s {death}"),
+            "a board has no manager",
+        ),
+        (
+            "sim objects --set collector.omit=spare-sweep".into(),
+            "no processor dies",
+        ),
     ] {
         sandbox.run(&command).fails(2, &[cause]);
     }

@@ -248,7 +248,9 @@ impl<'a> Socket<'a> {
 
     /// Joins the agents' watchdogs to each node's input `halted` and output `heartbeat`.
     pub(crate) fn join_watchdog(&mut self, kind: KindId, prefix: &str) -> Result<(), Error> {
-        (self.agent).map_or(Ok(()), |agent| self.join([(agent, ""), (kind, prefix)], &["halted"], &["heartbeat"]))
+        (self.agent).map_or(Ok(()), |agent| {
+            self.join([(agent, ""), (kind, prefix)], &["halted"], &["heartbeat"])
+        })
     }
 
     /// Joins the instances of one node. `out` runs from the first end to the second.

@@ -22,7 +22,10 @@ pub struct Collector {
 
 impl Collector {
     pub fn new(pause: u32) -> Self {
-        Self { pause, heartbeat: None }
+        Self {
+            pause,
+            heartbeat: None,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! A self-checking Verilog bench that runs without ocube.
 
+mod deaths;
+
 use crate::faults;
 use crate::nodes::{Console, ends_by_last_line, verilog};
 use ocube_gen::{Error, File, GENERATED, top_module};
@@ -104,11 +106,12 @@ fn fault_parts(machine: &Machine) -> [(&'static str, String); 9] {
         faults::bench::parts(machine, has_ports),
         faults::bench::excuses(machine),
     );
+    let [death_body, death_pins] = deaths::parts(machine);
     let with_excuses = |text: &str| excuses.as_ref().map_or("", |_| text).to_owned();
     let delay = Some(machine.network().faults.manager_delay).filter(|&it| it > 0);
     [
-        ("@FAULTS@", parts.body),
-        ("@FAULT_PINS@", parts.pins),
+        ("@FAULTS@", parts.body + &death_body),
+        ("@FAULT_PINS@", parts.pins + &death_pins),
         ("@FAULT_SUMMARY@", parts.summary.into()),
         (
             "@MANAGER_DELAY@",

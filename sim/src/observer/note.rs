@@ -88,7 +88,10 @@ fn write_event(out: &mut fmt::Formatter, event: Event) -> fmt::Result {
         Event::GaveUp(id, node) => write!(out, "gives up {id}, which it had sent to node {node}"),
         Event::MarkedLost(id) => write!(out, "hears that {id}, which it has marked, is lost"),
         Event::Unanswered { caller, callee } => write!(out, "tells {caller} that {callee} is lost"),
-        Event::Expired(id) => write!(out, "has had no keep-alive for {id}, and leaves a tombstone"),
+        Event::Expired(id) => write!(
+            out,
+            "has had no keep-alive for {id}, and leaves a tombstone"
+        ),
         Event::Revived(id) => write!(out, "revives the tombstone of {id}"),
         Event::Reclaimed(id) => write!(out, "reclaims the entry of {id}, which is lost"),
         Event::Dangling(id) => write!(out, "hears from the home of {id} that it does not exist"),

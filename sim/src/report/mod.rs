@@ -12,7 +12,8 @@ pub use energy::{Energy, EnergyShare};
 pub use faults::FaultFigures;
 pub use node_output::NodeOutput;
 pub use objects::{
-    CollectorFigures, Count, DeathFigures, ProcessorDeath, GossipRound, LocationFigures, ObjectFigures, Shortage, Summary,
+    CollectorFigures, Count, DeathFigures, GossipRound, LocationFigures, ObjectFigures,
+    ProcessorDeath, Shortage, Summary,
 };
 pub use program::{
     AttributeFigures, Binding, Call, ClassFigures, ObjectState, ProgramFigures, Queue, Site,

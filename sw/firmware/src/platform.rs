@@ -6,7 +6,9 @@ use crate::disk;
 use crate::edition::Edition;
 use core::marker::PhantomData;
 use ocube_runtime::firmware::Trace;
-use ocube_runtime::{Class, Command, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Stage};
+use ocube_runtime::{
+    Class, Command, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Stage,
+};
 
 pub struct Hardware<E: Edition> {
     /// The time and the events as the step began, less the events that it has dealt with.
@@ -58,7 +60,9 @@ impl<E: Edition> Hardware<E> {
         if let Some(done) = self.answer.take() {
             ANSWER.write(done.into());
         }
-        if E::SURVIVES && let Some(step) = self.acknowledged.take() {
+        if E::SURVIVES
+            && let Some(step) = self.acknowledged.take()
+        {
             RECOVERY.write(step.word());
         }
     }

@@ -12,7 +12,11 @@ pub fn new_runtime<T, E: Edition>(boot: &Boot<T>) -> Runtime<Hardware<E>> {
 }
 
 /// Follows the creation of the first objects.
-pub fn begin<E: Edition>(runtime: &mut Runtime<Hardware<E>>, program: &mut impl Program, has_collector: bool) {
+pub fn begin<E: Edition>(
+    runtime: &mut Runtime<Hardware<E>>,
+    program: &mut impl Program,
+    has_collector: bool,
+) {
     let map = HeapMap::of(runtime);
     runtime
         .platform

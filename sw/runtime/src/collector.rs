@@ -155,7 +155,8 @@ impl<P: Platform> Runtime<P> {
             (Some(Command::Sweep), Phase::Marking) => {
                 self.collector.phase = Phase::Sweeping(0);
                 if self.survivor().is_some() {
-                    self.collector.is_sparing = core::mem::take(&mut self.collector.spares_next_sweep);
+                    self.collector.is_sparing =
+                        core::mem::take(&mut self.collector.spares_next_sweep);
                     // Resumed in the next epoch, a scan would miss its first references.
                     self.collector.scanning = None;
                 }

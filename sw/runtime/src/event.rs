@@ -52,7 +52,10 @@ pub enum Event {
     /// A mark was for an object that its home knows to be lost.
     MarkedLost(Id),
     /// The caller waits no longer, since its callee is lost.
-    Unanswered { caller: Id, callee: Id },
+    Unanswered {
+        caller: Id,
+        callee: Id,
+    },
     /// The object's entry at its home has become a tombstone, for want of a keep-alive.
     Expired(Id),
     /// The tombstone has had news of its object after all.

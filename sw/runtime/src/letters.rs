@@ -71,7 +71,10 @@ impl<P: Platform> Runtime<P> {
         verdict: Verdict,
     ) {
         let entry = self.sent_letter(slot, ticket);
-        if P::SURVIVES && entry.attribute == REPLY && matches!(verdict, Verdict::Accepted | Verdict::Lost) {
+        if P::SURVIVES
+            && entry.attribute == REPLY
+            && matches!(verdict, Verdict::Accepted | Verdict::Lost)
+        {
             self.heap.objects[slot].owes_reply = false;
         }
         match verdict {

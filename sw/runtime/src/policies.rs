@@ -74,7 +74,8 @@ impl Policies {
             Locate::Broadcast => 0,
         };
         // Two words for each of its own names, and for each of a dead node's.
-        let names = (self.survival).map_or(0, |it| 2 * ENTRIES_PER_SLOT * (1 + usize::from(it.deaths)));
+        let names =
+            (self.survival).map_or(0, |it| 2 * ENTRIES_PER_SLOT * (1 + usize::from(it.deaths)));
         hints + names + self.locality.map_or(0, |_| 9) + self.disk_every.map_or(0, |_| 24)
     }
 

@@ -130,7 +130,9 @@ impl<P: Platform> Runtime<P> {
         }
         for place in 0..INTAKES {
             match self.transport.intakes[place].take_if(|it| it.source == dead) {
-                Some(Intake { slot: Some(slot), .. }) => self.cancel_arrival(slot),
+                Some(Intake {
+                    slot: Some(slot), ..
+                }) => self.cancel_arrival(slot),
                 Some(_) => self.transport.assembly.clear(place),
                 None => {}
             }
@@ -183,7 +185,9 @@ impl<P: Platform> Runtime<P> {
         let Header { kind, ticket, .. } = packet.header();
         if self.is_dead(source) {
             return Some(Account::Program);
-        } else if matches!(kind, Kind::Mark | Kind::Release | Kind::Moved) || P::SURVIVES && kind.is_for_survival() {
+        } else if matches!(kind, Kind::Mark | Kind::Release | Kind::Moved)
+            || P::SURVIVES && kind.is_for_survival()
+        {
             if kind == Kind::Mark {
                 self.note_answer(source, packet.rest());
             }
@@ -253,7 +257,12 @@ impl<P: Platform> Runtime<P> {
                 self.receive_receipt(header, Id(first));
                 return Some(Account::Program);
             }
-            Kind::Mark | Kind::Release | Kind::Moved | Kind::KeepAlive | Kind::RollCall | Kind::Inquiry => {
+            Kind::Mark
+            | Kind::Release
+            | Kind::Moved
+            | Kind::KeepAlive
+            | Kind::RollCall
+            | Kind::Inquiry => {
                 for name in &mut packet.words[1..packet.len] {
                     *name = self.receive_notice(header, source, Id(*name)).word();
                 }

@@ -301,7 +301,11 @@ impl<'a, P: Platform> Turn<'a, P> {
         if let Some(len) = reply_words {
             // After a death, the room says whose reply it is for.
             let empty = Envelope {
-                sender: if survives { envelope.target } else { envelope.sender },
+                sender: if survives {
+                    envelope.target
+                } else {
+                    envelope.sender
+                },
                 references: 0,
                 ..envelope
             };

@@ -41,7 +41,8 @@ impl Controller {
     }
 
     pub fn show(&mut self, node: Node) -> Option<Milestone> {
-        let is_new = (self.branches.iter()).all(|branch| matches!(branch, Branch::Unaware | Branch::Excused));
+        let is_new = (self.branches.iter())
+            .all(|branch| matches!(branch, Branch::Unaware | Branch::Excused));
         self.branches[usize::from(node)] = Branch::Shown;
         if !std::mem::replace(&mut self.is_collecting, true) {
             return Some(Milestone::CollectionBegins);
@@ -66,7 +67,10 @@ impl Controller {
             return None;
         }
         let all_done = !self.branches.contains(&Branch::Answered { done: false });
-        let present = self.branches.iter_mut().filter(|it| **it != Branch::Excused);
+        let present = self
+            .branches
+            .iter_mut()
+            .filter(|it| **it != Branch::Excused);
         present.for_each(|branch| *branch = Branch::Unaware);
         match self.command {
             Command::Poll if all_done => self.command = Command::Sweep,

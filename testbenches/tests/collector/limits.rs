@@ -3,7 +3,7 @@
 use crate::machine::Machine;
 use crate::stage::{COLLECTOR_FIRST, LIMITS};
 use ocube_runtime::Refusal::{Never, NotNow};
-use ocube_runtime::{Policies, Activity, Id, Limits, Platform, Program, REPLY, Refusal, Turn};
+use ocube_runtime::{Activity, Id, Limits, Platform, Policies, Program, REPLY, Refusal, Turn};
 
 const LONGEST: usize = LIMITS.letter_words;
 

@@ -3,8 +3,8 @@
 
 use crate::controller::{Controller, Milestone};
 use ocube_runtime::{
-    Account, Class, Limits, Node, ObjectView, Policies, Program, Progress, Recovery, Runtime, Safeguard,
-    Schedule, Settings, account_of,
+    Account, Class, Limits, Node, ObjectView, Policies, Program, Progress, Recovery, Runtime,
+    Safeguard, Schedule, Settings, account_of,
 };
 use ocube_sim::{Checker, Decision, Frame, Host, Manager, Memories, Objects, Record};
 use std::fmt;
@@ -147,8 +147,8 @@ impl Machine {
 
     pub fn step(&mut self, node: Node, program: &mut impl Program) -> Outcome {
         if self.dead.contains(&node) {
- return Ok(());
- }
+            return Ok(());
+        }
         self.steps += 1;
         self.on(node, |runtime| {
             let progress = runtime.step(program);
@@ -175,10 +175,10 @@ impl Machine {
     pub fn deliver(&mut self, place: usize) -> bool {
         let Frame { class, node, .. } = self.network[place].frame;
         if self.dead.contains(&node) {
- self.hand_over(place);
- self.network.remove(place);
- return true;
- }
+            self.hand_over(place);
+            self.network.remove(place);
+            return true;
+        }
         let has_room = self.runtimes[usize::from(node)].platform.has_room(class);
         if has_room {
             self.hand_over(place);
@@ -221,7 +221,11 @@ impl Machine {
         if self.excused == self.dead.len() {
             return Ok(());
         }
-        if let Some(step) = self.runtimes[usize::from(node)].platform.acknowledged.take() {
+        if let Some(step) = self.runtimes[usize::from(node)]
+            .platform
+            .acknowledged
+            .take()
+        {
             self.manager.hear_acknowledgement(node, step);
         }
         while let Some(decision) = self.manager.decide() {
@@ -243,7 +247,8 @@ impl Machine {
     }
 
     pub fn is_quiet(&self) -> bool {
-        let is_quiet = |node| self.dead.contains(&node) || self.runtimes[usize::from(node)].is_quiet();
+        let is_quiet =
+            |node| self.dead.contains(&node) || self.runtimes[usize::from(node)].is_quiet();
         self.network.is_empty() && self.nodes().all(is_quiet)
     }
 

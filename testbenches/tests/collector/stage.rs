@@ -4,8 +4,8 @@
 use crate::machine::{Failure, Machine, Outcome, Parcel};
 use crate::script::{Deed, Script, words};
 use ocube_runtime::{
-    Activity, Chance, Command, Event, Id, Limits, Node, Policies, Response, Safeguard, Schedule, Spread,
-    Stage as LetterStage, Survival,
+    Activity, Chance, Command, Event, Id, Limits, Node, Policies, Response, Safeguard, Schedule,
+    Spread, Stage as LetterStage, Survival,
 };
 use ocube_sim::Record;
 
@@ -33,7 +33,10 @@ pub const COLLECTOR_FIRST: Schedule = Schedule {
 };
 
 pub const SURVIVAL: Survival = Survival {
- deaths: 4, period: 10_000, lifetime: 20_000, scan: 100_000,
+    deaths: 4,
+    period: 10_000,
+    lifetime: 20_000,
+    scan: 100_000,
 };
 
 pub struct Stage {
@@ -53,13 +56,22 @@ impl Stage {
         schedule: Schedule,
         omitted: Option<Safeguard>,
     ) -> Self {
-        Self::of(Machine::new(nodes, limits, schedule, Policies::default()), omitted)
+        Self::of(
+            Machine::new(nodes, limits, schedule, Policies::default()),
+            omitted,
+        )
     }
 
     /// One whose processors may die.
     pub fn mortal(nodes: Node, omitted: Option<Safeguard>) -> Self {
-        let policies = Policies { survival: Some(SURVIVAL), ..Policies::default() };
-        Self::of(Machine::new(nodes, LIMITS, COLLECTOR_FIRST, policies), omitted)
+        let policies = Policies {
+            survival: Some(SURVIVAL),
+            ..Policies::default()
+        };
+        Self::of(
+            Machine::new(nodes, LIMITS, COLLECTOR_FIRST, policies),
+            omitted,
+        )
     }
 
     fn of(mut machine: Machine, omitted: Option<Safeguard>) -> Self {
@@ -121,7 +133,9 @@ impl Stage {
                 stage.step(node)
             })
         };
-        let has_ended = self.repeat(round, |stage| stage.machine.excused == stage.machine.dead.len())?;
+        let has_ended = self.repeat(round, |stage| {
+            stage.machine.excused == stage.machine.dead.len()
+        })?;
         (has_ended.then_some(())).ok_or(Failure::Unsettled("the recovery to end"))
     }
 

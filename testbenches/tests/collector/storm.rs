@@ -290,7 +290,8 @@ impl<'a> Storm<'a> {
     fn reap(&mut self) {
         if let Some((_, node)) = self.doomed.pop_front_if(|death| death.0 <= self.tick) {
             self.tally.deaths += 1;
-            self.tally.deaths_in_recovery += u64::from(self.machine.excused < self.machine.dead.len());
+            self.tally.deaths_in_recovery +=
+                u64::from(self.machine.excused < self.machine.dead.len());
             self.machine.kill(node, |_| self.random.random_bool(0.5));
             let heard_at = self.tick + self.random.random_range(0..DETECTION);
             self.unheard.push((heard_at, node));

@@ -46,7 +46,13 @@ impl Node for Processor {
                 design.connect((disk, wire), (cpu, &format!("disk_0_{wire}")), disk_of)?;
             }
         }
-        let ports = [&CONSOLE_PORTS[..], &DISK_PORTS, &DEBUG_PORTS, &MANAGER_PORTS].concat();
+        let ports = [
+            &CONSOLE_PORTS[..],
+            &DISK_PORTS,
+            &DEBUG_PORTS,
+            &MANAGER_PORTS,
+        ]
+        .concat();
         design.keep_only_ports(|port| ports.contains(&port));
         Ok(())
     }
@@ -61,7 +67,10 @@ impl Processor {
     ) -> Result<KindId, Error> {
         let (
             Site {
-                fabric, contract, collector, ..
+                fabric,
+                contract,
+                collector,
+                ..
             },
             own,
         ) = (socket.site(), self.clone());
@@ -84,8 +93,8 @@ impl Processor {
         }
         socket.join_signal_tree(cpu, "")?;
         if reach.is_mortal {
- socket.join_watchdog(cpu, "watchdog_")?;
- }
+            socket.join_watchdog(cpu, "watchdog_")?;
+        }
         Ok(cpu)
     }
 }

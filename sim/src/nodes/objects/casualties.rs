@@ -1,7 +1,7 @@
 //! Accumulates what processors' deaths have cost.
 
-use super::tally::Tally;
 use super::Record;
+use super::tally::Tally;
 use crate::{DeathFigures, ProcessorDeath};
 use ocube_runtime::simula::steward;
 use ocube_runtime::{Errand, Event, Id, Node, REPLY, Stage};
@@ -40,12 +40,16 @@ impl Casualties {
 
     pub fn count_announcement(&mut self, cycle: u64, node: Node) {
         let now = cycle as f64 / self.cycles_per_us;
-        self.death_of(node).into_iter().for_each(|it| it.announced_us = Some(now));
+        self.death_of(node)
+            .into_iter()
+            .for_each(|it| it.announced_us = Some(now));
     }
 
     pub fn count_recovery(&mut self, cycle: u64, node: Node) {
         let now = cycle as f64 / self.cycles_per_us;
-        self.death_of(node).into_iter().for_each(|it| it.recovered_us = Some(now));
+        self.death_of(node)
+            .into_iter()
+            .for_each(|it| it.recovered_us = Some(now));
     }
 
     /// Some processor has died, and the manager has not heard of it.
@@ -106,9 +110,15 @@ impl Casualties {
     }
 
     pub fn warnings(&self, has_program: bool) -> Vec<String> {
-        let unrecovered = self.figures.processors.iter().filter(|it| it.recovered_us.is_none());
+        let unrecovered = self
+            .figures
+            .processors
+            .iter()
+            .filter(|it| it.recovered_us.is_none());
         let untimely = unrecovered.map(|ProcessorDeath { node, .. }| {
-            format!("the run ended before the survivors had recovered from the death of node {node}")
+            format!(
+                "the run ended before the survivors had recovered from the death of node {node}"
+            )
         });
         let lost = (has_program && self.program_objects > 0).then(|| {
             format!(

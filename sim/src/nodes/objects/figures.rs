@@ -69,8 +69,8 @@ impl Figures {
 
     pub fn record(&mut self, cycle: u64, node: Node, record: &Record) {
         if let Some(casualties) = &mut self.casualties {
- casualties.record(cycle, record);
- }
+            casualties.record(cycle, record);
+        }
         let counts = &mut self.counts;
         match *record {
             Record::Event(Event::Created(id)) => {

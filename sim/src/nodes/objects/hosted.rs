@@ -308,7 +308,11 @@ impl Driver for Hosted<'_> {
         }
         printed.clear();
         let is_dead = |node| self.deaths.as_ref().is_some_and(|it| it.is_halted(node));
-        let are_quiet = || (0..).zip(&self.runtimes).all(|(node, it)| it.is_quiet() || is_dead(node));
+        let are_quiet = || {
+            (0..)
+                .zip(&self.runtimes)
+                .all(|(node, it)| it.is_quiet() || is_dead(node))
+        };
         (self.overseer).take_census(cycle, &self.runtimes[..], are_quiet);
         self.overseer.conclude_cycle(observer)
     }
@@ -319,7 +323,9 @@ impl Driver for Hosted<'_> {
 
     fn wakers(&self) -> Vec<SignalId> {
         let commands = self.wires.iter().flat_map(Wires::commands);
-        commands.chain(self.deaths.iter().flat_map(Deaths::wakers)).collect()
+        commands
+            .chain(self.deaths.iter().flat_map(Deaths::wakers))
+            .collect()
     }
 
     fn idle_until(&self) -> u64 {
@@ -332,8 +338,8 @@ impl Driver for Hosted<'_> {
 
     fn heard(&mut self, class: usize, beat: Beat, cycle: u64) {
         if self.is_dead(beat.node) {
- return;
- }
+            return;
+        }
         let (class, source) = (CLASSES[class], beat.source as Node);
         let arriving = &mut self.nodes[beat.node as usize].arriving;
         let begun =

@@ -133,9 +133,10 @@ impl Overseer {
                 monitor.record(&record);
             }
             if let Record::Event(Event::GaveUp(id, dead)) = record
- && self.figures.is_at(id, node) {
- self.lose(id, dead);
- }
+                && self.figures.is_at(id, node)
+            {
+                self.lose(id, dead);
+            }
             match record {
                 Record::Letter(..)
                 | Record::Event(
@@ -212,7 +213,8 @@ impl Overseer {
             "the watchdog of node {node} halted its processor in cycle {cycle}, though that was not \
              killed; if it was only busy, raise `faults.heartbeat`"
         );
-        self.ending.get_or_insert(Ending::new(Outcome::Fault, problem));
+        self.ending
+            .get_or_insert(Ending::new(Outcome::Fault, problem));
     }
 
     pub fn see_decision(&mut self, cycle: u64, decision: &Decision) {
@@ -292,7 +294,8 @@ impl Overseer {
             self.figures.take_census(memories.heaps());
             let is_at = |id, node| self.figures.is_at(id, node);
             if let Some(monitor) = &mut self.monitor
-                && let Some(ending) = monitor.examine(cycle, memories, is_at, &mut self.shortages, is_recovering)
+                && let Some(ending) =
+                    monitor.examine(cycle, memories, is_at, &mut self.shortages, is_recovering)
             {
                 self.check(|checker| checker.end_program(memories));
                 (self.is_over, self.ending) = (true, self.ending.take().or(ending.err()));

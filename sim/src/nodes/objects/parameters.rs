@@ -302,8 +302,10 @@ impl Objects {
                 "the checker, to stop a runtime that breaks a rule".into(),
             ),
             (
-                self.policies.survival.map_or(0, |it| it.deaths.into()) == network.faults.processors.len()
-                    && self.policies.survival.is_some() == network.collector.is_some_and(|it| it.heartbeat.is_some()),
+                self.policies.survival.map_or(0, |it| it.deaths.into())
+                    == network.faults.processors.len()
+                    && self.policies.survival.is_some()
+                        == network.collector.is_some_and(|it| it.heartbeat.is_some()),
                 "its dead processors to be given by the key `faults.processors`".into(),
             ),
             (

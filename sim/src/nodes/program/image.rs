@@ -77,7 +77,9 @@ pub(crate) fn runs_simula(machine: &Machine) -> bool {
     let NodeKind::Processor(processor) = &machine.network().node else {
         return false;
     };
-    let is_loaded = |file| load_elf(file, processor.memory).is_ok_and(|it| processor.image.starts_with(&it.image));
+    let is_loaded = |file| {
+        load_elf(file, processor.memory).is_ok_and(|it| processor.image.starts_with(&it.image))
+    };
     [SIMULA, SURVIVING_SIMULA].into_iter().any(is_loaded)
 }
 

@@ -96,7 +96,12 @@ impl Shadow {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(cpus: Cpus<'a>, overseer: Overseer, wires: Option<Wires>, deaths: Option<Deaths>) -> Self {
+    pub fn new(
+        cpus: Cpus<'a>,
+        overseer: Overseer,
+        wires: Option<Wires>,
+        deaths: Option<Deaths>,
+    ) -> Self {
         let awaited = if wires.is_some() { 3 } else { 1 };
         Self {
             overseer,
@@ -104,10 +109,20 @@ impl<'a> Tracer<'a> {
             traced: cpus.watch("traced"),
             trace: cpus.signal("trace"),
             answering: cpus.watch("answer"),
-            deaths: deaths.map(|it| (it, ["recovery", "acknowledged"].map(|wire| cpus.signal(wire)))),
+            deaths: deaths.map(|it| {
+                (
+                    it,
+                    ["recovery", "acknowledged"].map(|wire| cpus.signal(wire)),
+                )
+            }),
             has_begun: false,
             wires,
-            shadows: (0..cpus.nodes).map(|_| Shadow { awaited, ..Shadow::default() }).collect(),
+            shadows: (0..cpus.nodes)
+                .map(|_| Shadow {
+                    awaited,
+                    ..Shadow::default()
+                })
+                .collect(),
         }
     }
 
@@ -129,8 +144,8 @@ impl<'a> Tracer<'a> {
         for node in self.traced.sample(engine).iter().collect::<Vec<_>>() {
             // Nothing of a step leaves before its last record.
             if !self.is_dead(node) {
- self.read_record(engine, node, cycle);
- }
+                self.read_record(engine, node, cycle);
+            }
         }
         for node in self.answering.sample(engine).iter() {
             match &mut self.shadows[node as usize].awaited {
@@ -144,10 +159,17 @@ impl<'a> Tracer<'a> {
             (0..self.cpus.nodes).for_each(|node| engine.drive(*recovery, node, step.word()));
         }
         let is_excused = |node| (self.deaths.as_ref()).is_some_and(|it| it.0.is_excused(node));
-        self.has_begun = self.has_begun || (0..).zip(&self.shadows).all(|(node, it)| it.awaited == 0 || is_excused(node));
+        self.has_begun = self.has_begun
+            || (0..)
+                .zip(&self.shadows)
+                .all(|(node, it)| it.awaited == 0 || is_excused(node));
         if self.has_begun {
             let shadows = &self.shadows;
-            let are_quiet = || (0..).zip(shadows).all(|(node, it)| it.is_quiet || is_excused(node));
+            let are_quiet = || {
+                (0..)
+                    .zip(shadows)
+                    .all(|(node, it)| it.is_quiet || is_excused(node))
+            };
             (self.overseer).take_census(cycle, &Nodes { shadows, disks }, are_quiet);
         }
     }
@@ -162,7 +184,9 @@ impl<'a> Tracer<'a> {
     pub fn idle_until(&self) -> u64 {
         match self.traced.was_high() || self.answering.was_high() {
             true => 0,
-            false => (self.deaths.iter()).fold(self.overseer.next_census, |due, it| due.min(it.0.next_due())),
+            false => (self.deaths.iter()).fold(self.overseer.next_census, |due, it| {
+                due.min(it.0.next_due())
+            }),
         }
     }
 

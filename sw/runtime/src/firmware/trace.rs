@@ -202,7 +202,10 @@ impl Trace {
             29 => Self::Event(Event::Bereaved(node)),
             30 => Self::Event(Event::GaveUp(id, node)),
             31 => Self::Event(Event::MarkedLost(id)),
-            32 => Self::Event(Event::Unanswered { caller: id, callee: Id(second) }),
+            32 => Self::Event(Event::Unanswered {
+                caller: id,
+                callee: Id(second),
+            }),
             33 => Self::Event(Event::Expired(id)),
             34 => Self::Event(Event::Revived(id)),
             35 => Self::Event(Event::Reclaimed(id)),

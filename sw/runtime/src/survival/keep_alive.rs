@@ -42,7 +42,9 @@ fn has_come(due: &mut u64, period: u32, now: u64) -> bool {
 impl<P: Platform> Runtime<P> {
     pub(crate) fn keep_alive_due(&self) -> impl Iterator<Item = u64> {
         let timers = self.survivor().map(|it| &it.timers);
-        timers.into_iter().flat_map(|it| [it.next_round, it.next_scan])
+        timers
+            .into_iter()
+            .flat_map(|it| [it.next_round, it.next_scan])
     }
 
     /// Nodes whose objects are ending send none, so that the machine can fall silent.
@@ -59,7 +61,8 @@ impl<P: Platform> Runtime<P> {
         if timers.cursor.is_none() && has_come(&mut timers.next_round, survival.period, now) {
             timers.cursor = Some(0);
         }
-        (timers.cursor.take().filter(|_| !is_ending)).is_some_and(|slot| self.send_keep_alives(slot))
+        (timers.cursor.take().filter(|_| !is_ending))
+            .is_some_and(|slot| self.send_keep_alives(slot))
     }
 
     fn send_keep_alives(&mut self, first: Slot) -> bool {
@@ -74,7 +77,9 @@ impl<P: Platform> Runtime<P> {
             slot += 1;
         }
         let next = Some(slot).filter(|&slot| slot < self.heap.reach);
-        self.survivor_mut().into_iter().for_each(|it| it.timers.cursor = next);
+        self.survivor_mut()
+            .into_iter()
+            .for_each(|it| it.timers.cursor = next);
         slot > first
     }
 

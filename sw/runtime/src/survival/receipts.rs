@@ -29,7 +29,8 @@ impl<P: Platform> Runtime<P> {
     pub(super) fn send_receipt(&mut self) -> bool {
         let can_send = self.platform.can_send(Class::Request);
         let survivor = self.survivor_mut().filter(|_| can_send);
-        let Some(((target, node), era)) = survivor.and_then(|it| Some((it.receipts.pop()?, it.era)))
+        let Some(((target, node), era)) =
+            survivor.and_then(|it| Some((it.receipts.pop()?, it.era)))
         else {
             return false;
         };
@@ -37,12 +38,18 @@ impl<P: Platform> Runtime<P> {
             references: era,
             ..Header::new(Kind::Receipt, self.collector.epoch, 0)
         };
-        self.send(Class::Request, node, &Packet::new([header.word(), target.0]));
+        self.send(
+            Class::Request,
+            node,
+            &Packet::new([header.word(), target.0]),
+        );
         true
     }
 
     pub(crate) fn receive_receipt(&mut self, header: Header, target: Id) {
-        if self.survivor().is_some_and(|it| it.era == header.references)
+        if self
+            .survivor()
+            .is_some_and(|it| it.era == header.references)
             && let Some(slot) = self.find(target)
         {
             let awaited = &mut self.heap.objects[slot].awaited_receipts;

@@ -97,7 +97,9 @@ impl<P: Platform> Runtime<P> {
             self.platform.charge(Work::Visit, 1);
             slot += 1;
         }
-        self.survivor_mut().into_iter().for_each(|it| it.cursor = slot);
+        self.survivor_mut()
+            .into_iter()
+            .for_each(|it| it.cursor = slot);
         slot > first
     }
 }

@@ -10,7 +10,11 @@ use ocube_runtime::{Activity, Loss, Safeguard};
 
 #[test]
 fn every_safeguard_has_a_scenario_that_fails_without_it() {
-    let scenarios = [LETTER_THAT_LEFT_WITH_ITS_TARGET, OBJECT_PASSED_ON, MARK_THAT_DIED_UNSENT];
+    let scenarios = [
+        LETTER_THAT_LEFT_WITH_ITS_TARGET,
+        OBJECT_PASSED_ON,
+        MARK_THAT_DIED_UNSENT,
+    ];
     for ((_, safeguard), scenario) in Safeguard::AFTER_DEATH.into_iter().zip(scenarios) {
         assert_eq!(scenario.needs[0].0, safeguard);
         scenario.check();
@@ -158,7 +162,13 @@ fn callers_hear_that_their_callee_is_lost_whether_or_not_it_had_their_calls() {
     stage.recover().unwrap();
     stage.run(&[0, 1]).unwrap();
     stage.script.losses.sort_by_key(|loss| loss.0);
-    let loss = |was_acknowledged| Loss { target, was_acknowledged };
-    assert_eq!(stage.script.losses, [(early, loss(true)), (late, loss(false))]);
+    let loss = |was_acknowledged| Loss {
+        target,
+        was_acknowledged,
+    };
+    assert_eq!(
+        stage.script.losses,
+        [(early, loss(true)), (late, loss(false))]
+    );
     stage.finish().unwrap();
 }

@@ -17,7 +17,12 @@ const IN_STEP: [(Node, u64); 2] = [(0, 0), (1, 0)];
 const TICK: u64 = K / 100;
 
 /// Steps these nodes, each with how far its clock is ahead, until the goal is reached. Gives the time.
-fn run_from(stage: &mut Stage, nodes: &[(Node, u64)], start: u64, goal: impl Fn(&Stage, u64) -> bool) -> u64 {
+fn run_from(
+    stage: &mut Stage,
+    nodes: &[(Node, u64)],
+    start: u64,
+    goal: impl Fn(&Stage, u64) -> bool,
+) -> u64 {
     for now in (start..start + 30 * K).step_by(TICK as usize) {
         if goal(stage, now) {
             return now;
@@ -33,7 +38,10 @@ fn run_from(stage: &mut Stage, nodes: &[(Node, u64)], start: u64, goal: impl Fn(
 
 #[test]
 fn entries_expire_within_twelve_periods_of_a_death_and_after_six_and_a_half_on_average() {
-    assert_eq!([SURVIVAL.lifetime, SURVIVAL.scan].map(u64::from), [2 * K, 10 * K]);
+    assert_eq!(
+        [SURVIVAL.lifetime, SURVIVAL.scan].map(u64::from),
+        [2 * K, 10 * K]
+    );
     let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
     let mut delays = Vec::new();
     for _ in 0..1000 {
@@ -47,7 +55,9 @@ fn entries_expire_within_twelve_periods_of_a_death_and_after_six_and_a_half_on_a
         assert!(stage.place_of(b) == Some(1) && !stage.saw(0, Expired(b)));
         stage.kill(1);
         stage.machine.manager.hear_silence(1);
-        let expired = run_from(&mut stage, &[(0, 0)], died, |stage, _| stage.saw(0, Expired(b)));
+        let expired = run_from(&mut stage, &[(0, 0)], died, |stage, _| {
+            stage.saw(0, Expired(b))
+        });
         assert!(stage.saw(0, Reclaimed(b)));
         delays.push((expired - died) as f64 / K as f64);
     }
@@ -68,12 +78,16 @@ fn a_tombstone_outlasts_collections_while_keep_alives_are_late_and_is_then_reviv
     let now = run_from(&mut stage, &IN_STEP, 0, |_, now| now >= K);
 
     stage.hold(|parcel| parcel.is_request(Program, 1, 0));
-    let now = run_from(&mut stage, &IN_STEP, now, |stage, _| stage.saw(0, Expired(b)));
+    let now = run_from(&mut stage, &IN_STEP, now, |stage, _| {
+        stage.saw(0, Expired(b))
+    });
     (0..3).for_each(|_| stage.collect().unwrap());
     let now = run_from(&mut stage, &IN_STEP, now + K, |_, it| it >= now + 12 * K);
     assert!(!stage.saw(0, Reclaimed(b)) && !stage.saw(0, Revived(b)));
     stage.release();
-    run_from(&mut stage, &IN_STEP, now, |stage, _| stage.saw(0, Revived(b)));
+    run_from(&mut stage, &IN_STEP, now, |stage, _| {
+        stage.saw(0, Revived(b))
+    });
     stage.finish().unwrap();
 }
 
@@ -89,11 +103,15 @@ fn a_lost_name_is_never_issued_again_though_its_entry_is() {
     stage.run(&[0, 1]).unwrap();
     stage.kill(1);
     stage.recover().unwrap();
-    stage.run_until(&[0], |stage| stage.saw(0, Reclaimed(caller))).unwrap();
+    stage
+        .run_until(&[0], |stage| stage.saw(0, Reclaimed(caller)))
+        .unwrap();
 
     let mut reuses = 0;
     while reuses < 20 {
-        let id = stage.machine.on(0, |runtime| runtime.create(&[], 0, Activity::Idle));
+        let id = stage
+            .machine
+            .on(0, |runtime| runtime.create(&[], 0, Activity::Idle));
         match id {
             Ok(id) => reuses += usize::from(id.entry() == caller.entry()),
             Err(_) => stage.collect().unwrap(),

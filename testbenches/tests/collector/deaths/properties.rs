@@ -34,7 +34,10 @@ fn random_deaths_free_nothing_live_and_the_second_sweep_leaves_no_old_garbage() 
         tally.revived,
         tally.reclaimed,
     ];
-    assert!(met.iter().all(|&count| 100 * count > tally.deaths), "{met:?}");
+    assert!(
+        met.iter().all(|&count| 100 * count > tally.deaths),
+        "{met:?}"
+    );
 }
 
 #[test]

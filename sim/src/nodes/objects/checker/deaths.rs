@@ -59,7 +59,10 @@ impl Checker {
     /// `node` has dropped its copy of an object that it had sent to `destination`.
     pub(super) fn give_up(&mut self, id: Id, node: Node, destination: Node) {
         if !self.deaths.dead.contains(&destination) {
-            self.fail(id, &format!("was given up, though node {destination} is alive"));
+            self.fail(
+                id,
+                &format!("was given up, though node {destination} is alive"),
+            );
         } else if self.places.get(&id) == Some(&node) {
             self.lose(id);
         }

@@ -14,7 +14,9 @@ pub(super) struct Histories(FxHashMap<Id, VecDeque<Note>>);
 impl Histories {
     pub fn record(&mut self, cycle: u64, node: Node, record: &Record) {
         let id = match *record {
-            Record::Letter(Stage::Posted | Stage::Acknowledged | Stage::Dropped, envelope, _) => envelope.sender,
+            Record::Letter(Stage::Posted | Stage::Acknowledged | Stage::Dropped, envelope, _) => {
+                envelope.sender
+            }
             Record::Letter(_, envelope, _) => envelope.target,
             Record::Event(
                 Event::Created(id)

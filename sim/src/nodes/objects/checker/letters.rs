@@ -115,7 +115,8 @@ impl Letters {
         self.stop_waiting(id);
         self.flights.retain(|&sender, flights| {
             flights.retain_mut(|flight| {
-                flight.is_taken |= flight.envelope.target == id || sender == id && !flight.is_queued;
+                flight.is_taken |=
+                    flight.envelope.target == id || sender == id && !flight.is_queued;
                 flight.is_acknowledged |= sender == id;
                 !(flight.is_taken && flight.is_acknowledged)
             });

@@ -63,7 +63,10 @@ impl Checker {
                 }
             }
             Record::Event(Event::Stayed(id)) if self.places.get(&id) != Some(&node) => {
-                self.fail(id, &format!("has stayed on node {node}, though it had arrived elsewhere"));
+                self.fail(
+                    id,
+                    &format!("has stayed on node {node}, though it had arrived elsewhere"),
+                );
             }
             Record::Event(Event::GaveUp(id, destination)) => self.give_up(id, node, destination),
             Record::Event(Event::MarkedLost(id) | Event::Reclaimed(id)) => self.require_gone(id),
@@ -80,8 +83,8 @@ impl Checker {
             Record::Event(_) => {}
             Record::Letter(stage, envelope, ref words) => {
                 if stage == Stage::Dropped {
- self.require_gone(envelope.target);
- }
+                    self.require_gone(envelope.target);
+                }
                 if let Err(problem) = self.letters.record(stage, envelope, words) {
                     self.fail_letter(envelope, problem);
                 }

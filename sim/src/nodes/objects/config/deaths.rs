@@ -28,7 +28,12 @@ pub fn heartbeat(settings: &Settings, network: &Network, clock_hz: f64) -> Resul
 }
 
 /// Follows the other policies.
-pub fn add(objects: &mut Objects, settings: &mut Settings, network: &Network, clock_hz: f64) -> Result<()> {
+pub fn add(
+    objects: &mut Objects,
+    settings: &mut Settings,
+    network: &Network,
+    clock_hz: f64,
+) -> Result<()> {
     let deaths = network.faults.processors.len();
     if deaths == 0 {
         return without_deaths(objects, settings);
@@ -40,11 +45,13 @@ pub fn add(objects: &mut Objects, settings: &mut Settings, network: &Network, cl
     };
     let slice = objects.slice.mean;
     let least = (slice.ceil() as u32).min(Survival::LONGEST);
-    let shorter = |refusal: Diagnostic, least| refusal.help(format!("it must be at least `{least}`"));
+    let shorter =
+        |refusal: Diagnostic, least| refusal.help(format!("it must be at least `{least}`"));
     let period = time(&keys::KEEP_ALIVE, least, SLICES_IN_A_PERIOD * slice)
         .map_err(|it| shorter(it, keys::SLICE_MEAN.path))?;
     let [lifetime, scan] = [(&keys::LIFETIME, 2.0), (&keys::SCAN, 10.0)].map(|(key, periods)| {
-        time(key, period, periods * f64::from(period)).map_err(|it| shorter(it, keys::KEEP_ALIVE.path))
+        time(key, period, periods * f64::from(period))
+            .map_err(|it| shorter(it, keys::KEEP_ALIVE.path))
     });
     objects.policies.survival = Some(Survival {
         deaths: deaths as u16,
@@ -58,21 +65,40 @@ pub fn add(objects: &mut Objects, settings: &mut Settings, network: &Network, cl
 fn timer(settings: &Settings, key: &Key, least: u32, clock_hz: f64) -> Result<u32> {
     match settings.cycles(key, clock_hz).round() {
         cycles if (least.into()..=Survival::LONGEST.into()).contains(&cycles) => Ok(cycles as u32),
-        _ => Err(settings.refuse(key, &format!("from {least} to {} cycles", Survival::LONGEST))),
+        _ => Err(settings.refuse(
+            key,
+            &format!("from {least} to {} cycles", Survival::LONGEST),
+        )),
     }
 }
 
 fn without_deaths(objects: &Objects, settings: &mut Settings) -> Result<()> {
-    if Safeguard::AFTER_DEATH.iter().any(|it| Some(it.1) == objects.omit) {
-        return Err(Diagnostic::bad_input("this safeguard matters only after a processor's death")
-            .at(settings.place(&keys::OMIT), "no processor dies")
-            .help("set `faults.processors`, such as `[{node: 1, at: 5 ms}]`"));
+    if Safeguard::AFTER_DEATH
+        .iter()
+        .any(|it| Some(it.1) == objects.omit)
+    {
+        return Err(
+            Diagnostic::bad_input("this safeguard matters only after a processor's death")
+                .at(settings.place(&keys::OMIT), "no processor dies")
+                .help("set `faults.processors`, such as `[{node: 1, at: 5 ms}]`"),
+        );
     }
-    let all = [&keys::HEARTBEAT, &keys::KEEP_ALIVE, &keys::LIFETIME, &keys::SCAN];
-    let unused = all.into_iter().filter(|key| settings.is_users(key)).map(|key| {
-        Diagnostic::bad_input(format!("`{}` has no effect without `faults.processors`", key.path))
+    let all = [
+        &keys::HEARTBEAT,
+        &keys::KEEP_ALIVE,
+        &keys::LIFETIME,
+        &keys::SCAN,
+    ];
+    let unused = all
+        .into_iter()
+        .filter(|key| settings.is_users(key))
+        .map(|key| {
+            Diagnostic::bad_input(format!(
+                "`{}` has no effect without `faults.processors`",
+                key.path
+            ))
             .at(settings.place(key), "no processor dies")
-    });
+        });
     let unused = Vec::from_iter(unused);
     settings.warn(unused);
     Ok(())
@@ -85,20 +111,38 @@ fn refuse_the_uncovered(objects: &Objects, settings: &Settings, network: &Networ
     };
     if let Some(place) = deaths.iter().position(|death| death.node == 0) {
         let label = "it has the console, and a program's outermost block";
-        return Err(Diagnostic::bad_input("the processor of node 0 must not die")
-            .at(&settings.records(&PROCESSORS)[place].place, label));
+        return Err(
+            Diagnostic::bad_input("the processor of node 0 must not die")
+                .at(&settings.records(&PROCESSORS)[place].place, label),
+        );
     } else if deaths.len() > MOST_DEATHS {
         let title = format!("objects survive the deaths of at most {MOST_DEATHS} processors");
-        return refusal(&title, &PROCESSORS, "every node keeps room for each one's names");
+        return refusal(
+            &title,
+            &PROCESSORS,
+            "every node keeps room for each one's names",
+        );
     } else if network.collector.is_none() {
         let title = "objects without a collector cannot go on after `faults.processors`";
-        return refusal(title, &keys::COLLECTOR, "only the signal tree notices a death");
+        return refusal(
+            title,
+            &keys::COLLECTOR,
+            "only the signal tree notices a death",
+        );
     } else if objects.policies.locate == Locate::Broadcast {
         let title = "objects that are found by broadcast cannot go on after `faults.processors`";
-        return refusal(title, &keys::LOCATE, "only homes can tell that an object is lost");
+        return refusal(
+            title,
+            &keys::LOCATE,
+            "only homes can tell that an object is lost",
+        );
     } else if objects.policies.disk_every.is_some() {
         let title = "objects on disks cannot go on after `faults.processors`";
-        return refusal(title, &keys::DISK_EVERY, "stored objects answer no roll call");
+        return refusal(
+            title,
+            &keys::DISK_EVERY,
+            "stored objects answer no roll call",
+        );
     }
     Ok(())
 }

@@ -32,7 +32,8 @@ impl Deaths {
     /// `None` if the machine's agents have no watchdogs.
     pub fn of(machine: &Machine) -> Option<Self> {
         let (wires, network) = (machine.watchdog_wires()?, machine.network());
-        let mut schedule = Vec::from_iter(network.faults.processors.iter().map(|it| (it.at, it.node)));
+        let mut schedule =
+            Vec::from_iter(network.faults.processors.iter().map(|it| (it.at, it.node)));
         schedule.sort_unstable();
         let none = NodeSet::empty(network.nodes);
         Some(Self {
@@ -63,15 +64,30 @@ impl Deaths {
     }
 
     /// Starts a cycle, and gives the processors that have halted in it.
-    pub fn watch(&mut self, engine: &mut dyn Engine, cycle: u64, overseer: &mut Overseer) -> Vec<u32> {
-        let halted = risen(engine, self.wires.halted, &mut self.halted, &mut self.sampled);
+    pub fn watch(
+        &mut self,
+        engine: &mut dyn Engine,
+        cycle: u64,
+        overseer: &mut Overseer,
+    ) -> Vec<u32> {
+        let halted = risen(
+            engine,
+            self.wires.halted,
+            &mut self.halted,
+            &mut self.sampled,
+        );
         for &node in &halted {
             match self.killed.contains(node) {
                 true => overseer.see_death(cycle, node as Node),
                 false => overseer.see_missed_heartbeat(cycle, node as Node),
             }
         }
-        let silent = risen(engine, self.wires.silent, &mut self.silent, &mut self.sampled);
+        let silent = risen(
+            engine,
+            self.wires.silent,
+            &mut self.silent,
+            &mut self.sampled,
+        );
         let reaction = |node| (cycle + self.manager_delay, node as Node);
         self.reactions.extend(silent.into_iter().map(reaction));
         while let Some((_, node)) = self.schedule.pop_front_if(|kill| kill.0 <= cycle) {
@@ -82,7 +98,12 @@ impl Deaths {
     }
 
     /// Gives the step that the survivors are to see from now on, if that has changed.
-    pub fn manage(&mut self, engine: &mut dyn Engine, cycle: u64, overseer: &mut Overseer) -> Option<Recovery> {
+    pub fn manage(
+        &mut self,
+        engine: &mut dyn Engine,
+        cycle: u64,
+        overseer: &mut Overseer,
+    ) -> Option<Recovery> {
         while let Some((_, node)) = self.reactions.pop_front_if(|it| it.0 <= cycle) {
             self.manager.hear_silence(node);
         }
@@ -92,9 +113,9 @@ impl Deaths {
                 Decision::Announce(step) => announced = Some(*step),
                 Decision::Excuse(nodes) => {
                     for &node in nodes {
- engine.drive(self.wires.excuse, node.into(), 1);
- self.excused.set(node.into(), true);
- }
+                        engine.drive(self.wires.excuse, node.into(), 1);
+                        self.excused.set(node.into(), true);
+                    }
                 }
                 Decision::WriteOff(_) => {}
             }
@@ -108,13 +129,21 @@ impl Deaths {
     }
 
     pub fn next_due(&self) -> u64 {
-        let dues = [self.schedule.front().map(|it| it.0), self.reactions.front().map(|it| it.0)];
+        let dues = [
+            self.schedule.front().map(|it| it.0),
+            self.reactions.front().map(|it| it.0),
+        ];
         dues.into_iter().flatten().fold(u64::MAX, u64::min)
     }
 }
 
 /// The nodes in which an output that never falls has risen.
-fn risen(engine: &dyn Engine, output: SignalId, known: &mut NodeSet, sampled: &mut NodeSet) -> Vec<u32> {
+fn risen(
+    engine: &dyn Engine,
+    output: SignalId,
+    known: &mut NodeSet,
+    sampled: &mut NodeSet,
+) -> Vec<u32> {
     let risen = sampled.sample(engine, output).without(known).collect();
     std::mem::swap(known, sampled);
     risen

@@ -85,10 +85,17 @@ impl Post {
 
     fn follow_reply(&mut self, stage: Stage, envelope: Envelope) {
         match stage {
-            Stage::Posted => *self.unacknowledged_replies.entry(envelope.sender).or_default() += 1,
+            Stage::Posted => {
+                *self
+                    .unacknowledged_replies
+                    .entry(envelope.sender)
+                    .or_default() += 1
+            }
             Stage::Acknowledged | Stage::Dropped => {
                 let count = self.unacknowledged_replies.remove(&envelope.sender);
-                let rest = count.filter(|&count| count > 1).map(|count| (envelope.sender, count - 1));
+                let rest = count
+                    .filter(|&count| count > 1)
+                    .map(|count| (envelope.sender, count - 1));
                 self.unacknowledged_replies.extend(rest);
             }
             Stage::Taken => self.update(envelope.target, |call| call.is_answered = true),
