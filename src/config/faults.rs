@@ -38,7 +38,8 @@ pub fn require_survivors(settings: &Settings, parts: &Chosen, plan: &Plan) -> Re
         if !settings.records(key).is_empty() && !is_survived {
             let title = format!("{kind} cannot go on after `{}`", key.path);
             return Err(Diagnostic::bad_input(title)
-                .at(settings.place(key), "they would wait for the dead for ever"));
+                .at(settings.place(key), "they would wait for the dead for ever")
+                .help("port traffic goes on without the dead, and objects and Simula programs after `faults.processors`"));
         }
     }
     let islands = plan.outages().islands(plan.fabric());

@@ -1,7 +1,6 @@
 //! Objects and Simula programs whose processors die, on the real network.
 
 use crate::sandbox::{Sandbox, sets};
-use ocube_testbenches::short_or_long;
 use serde_json::{Value, json};
 
 /// Long enough for a recovery, and for the homes to scan their entries.
@@ -110,7 +109,7 @@ fn the_report_and_the_log_tell_of_a_death_and_of_the_entries_that_were_reclaimed
         .run(&format!("{command} --gc-log gc.log"))
         .succeeds();
     run.prints(&[
-        "Death node 3 at 1000 us: announced after 100 us, recovered after",
+        "Death node 3 at 1000 us: announced after 100.0 us, recovered after",
         &format!(
             "Lost {} objects; {} calls",
             figures["lost_objects"], figures["lost_calls"]
@@ -129,21 +128,23 @@ fn the_report_and_the_log_tell_of_a_death_and_of_the_entries_that_were_reclaimed
     assert!(places.is_sorted());
 }
 
+/// Its hazard needs a worse network than a real one, so the collector's own tests show it.
 #[test]
-fn the_checker_catches_a_sweep_that_is_not_spared() {
+fn a_safeguard_of_recovery_can_be_left_out() {
     let sandbox = Sandbox::with_objects();
-    let is_caught = |microseconds: u32| {
-        let deaths = dying(&[(3, &format!("{microseconds}us"))]);
-        let run = sandbox.run(&format!("{RUN} {deaths} --set collector.omit=spare-sweep"));
-        run.stderr.contains("was freed alive")
+    let command = format!("{RUN} {} --set run.collections=1", dying(&[(3, "300us")]));
+    let freed = |omit| {
+        let run = sandbox.run(&format!("{command} --set collector.omit={omit} --json"));
+        count(&run.json()["collector"]["collected"])
     };
-    assert!((0..100).map(|it| 210 + 10 * it).any(is_caught));
+    assert!(freed("none") == 0 && freed("spare-sweep") > 0);
 }
 
 #[test]
+#[ignore = "builds a model with Verilator"]
 fn the_engines_agree_on_a_run_with_a_death() {
     let command = format!("{RUN} {} --set run.collections=2", dying(&[(3, "300us")]));
-    let [lanes, other] = ["lanes", short_or_long("rust-hdl", "verilator")]
+    let [lanes, other] = ["lanes", "verilator"]
         .map(|engine| Sandbox::with_objects().json(&format!("{command} --engine {engine}")));
     assert_eq!(lanes["objects"], other["objects"]);
     assert_eq!(lanes["digest"], other["digest"]);
@@ -171,7 +172,7 @@ fn a_call_on_a_lost_object_is_a_fault_of_the_program() {
         3,
         &[
             "a call on object 2.1a, which was lost when a processor died",
-            "line 7",
+            "asker.sim:7:12",
             "dead processors took 1 of the program's objects",
         ],
     );
@@ -260,7 +261,7 @@ fn what_cannot_survive_a_death_is_refused_with_its_cause() {
             "only the signal tree notices",
         ),
         (
-            format!("synth computer --board ulx3s {death}"),
+            format!("synth computer --board ulx3s -o out {death}"),
             "a board has no manager",
         ),
         (

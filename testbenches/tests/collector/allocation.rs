@@ -2,7 +2,7 @@
 //! own, whose network is one ready-made queue for each node and class.
 
 use crate::controller::Controller;
-use crate::stage::COLLECTOR_FIRST;
+use crate::stage::{COLLECTOR_FIRST, SURVIVAL};
 use ocube_runtime::{
     BLOCK_WORDS, Balance, Behaviour, Chance, Class, Command, Event, Letter, Locality, Locate, Node,
     Platform, Policies, Runtime, Schedule, Settings, Spread, Stage, Stochastic,
@@ -114,6 +114,10 @@ const BEHAVIOUR: Behaviour = Behaviour {
 #[test]
 fn busy_runtimes_allocate_nothing_once_they_have_started() {
     allocate_nothing(Policies::default());
+    allocate_nothing(Policies {
+        survival: Some(SURVIVAL),
+        ..Policies::default()
+    });
     for locate in [Locate::Homes(3), Locate::Broadcast] {
         allocate_nothing(Policies {
             locality: Some(Locality {

@@ -1,5 +1,6 @@
 //! Machines whose processors die.
 
+mod checker;
 mod hazards;
 mod keep_alives;
 mod properties;

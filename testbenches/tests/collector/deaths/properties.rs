@@ -3,7 +3,7 @@
 use crate::cases::{Case, mortal_case};
 use crate::storm::Tally;
 use ocube_runtime::Safeguard;
-use ocube_testbenches::seeded;
+use ocube_testbenches::{seeded, short_or_long};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{TestCaseError, TestRunner};
 use std::cell::RefCell;
@@ -42,11 +42,12 @@ fn random_deaths_free_nothing_live_and_the_second_sweep_leaves_no_old_garbage() 
 
 #[test]
 fn random_deaths_show_a_missing_safeguard() {
-    for (omitted, finding) in [
+    let all = [
         (Safeguard::SpareSweep, "was freed alive"),
         (Safeguard::GiveUpSent, "though it had arrived elsewhere"),
         (Safeguard::AwaitReceipt, "a letter that came twice"),
-    ] {
+    ];
+    for &(omitted, finding) in &all[..short_or_long(2, 3)] {
         let mut runner = TestRunner::new(seeded(SEARCH));
         let mut cases = (0..SEARCH).map(|_| mortal_case().new_tree(&mut runner).unwrap().current());
         let shows = |case: Case| {
