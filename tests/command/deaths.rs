@@ -203,6 +203,7 @@ fn a_watchdog_that_halts_a_busy_processor_ends_the_run() {
 
 /// The console's chain runs from node 2 through node 1.
 #[test]
+#[ignore = "builds three computers with Verilator"]
 fn the_generated_bench_kills_a_processor_and_hears_the_others_finish() {
     let sandbox = Sandbox::new();
     let deaths = dying(&[(1, "14ms")]);
@@ -216,6 +217,17 @@ fn the_generated_bench_kills_a_processor_and_hears_the_others_finish() {
         "PASS",
     ]);
     assert!(!run.stdout.contains("node 1 has"));
+}
+
+#[test]
+fn the_bench_of_processors_has_room_for_both_managers() {
+    let (sandbox, deaths) = (Sandbox::new(), dying(&[(1, "14ms"), (2, "")]));
+    let links = sets("network.nodes=4 faults.random_links=1 faults.manager_delay=1us");
+    sandbox
+        .run(&format!("gen {COMPUTERS} {deaths} {links} -o rtl"))
+        .ends(0, &[]);
+    let lint = "cd rtl/tb && verilator --lint-only --timing -y .. ocube_machine_tb.v";
+    sandbox.shell(lint).succeeds();
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod disk;
 mod figures;
 mod host;
 mod hosted;
+mod manager;
 mod memories;
 mod overseer;
 mod parameters;
@@ -22,10 +23,11 @@ mod wires;
 
 pub use checker::Checker;
 pub(crate) use deaths::Deaths;
-pub use deaths::{Decision, Manager};
+
 pub use disk::{Disk, DiskTiming};
 pub use host::{Frame, Host, Record};
 pub(crate) use hosted::neighbours;
+pub use manager::{Decision, Manager};
 pub use memories::{Memories, StoredObject};
 pub(crate) use overseer::Overseer;
 pub use parameters::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};

@@ -1,11 +1,7 @@
 //! The host's side of processors' deaths. The schedule drives only the agents' `kill` inputs, and
 //! the manager hears only their `silent` outputs.
 
-mod manager;
-
-pub use manager::{Decision, Manager};
-
-use super::Overseer;
+use super::{Decision, Manager, Overseer};
 use crate::node_set::NodeSet;
 use ocube_engine::Engine;
 use ocube_hw::{Machine, WatchdogWires};
