@@ -4,7 +4,7 @@ use crate::devices::Dma;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
-use ocube_runtime::{Class, MAX_PACKET_WORDS, Node};
+use ocube_runtime::{Class, MAX_PACKET_WORDS, Node, Settings};
 
 const RING_WORDS: usize = 256;
 
@@ -42,14 +42,19 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(class: Class) -> Self {
+    pub fn new(class: Class, settings: &Settings) -> Self {
+        // Only packets make frames shorter. No source has two open.
+        let open_frames = match settings.limits.packet_words {
+            MAX_PACKET_WORDS => MOST_OPEN_FRAMES.min(settings.nodes),
+            _ => 0,
+        };
         let ring = Box::new(Ring([const { Cell::new(0) }; RING_WORDS]));
         Dma::Ring.of(class).point_at(&raw const *ring);
         Self {
             class,
             ring,
             tail: 0,
-            open: Vec::with_capacity(MOST_OPEN_FRAMES),
+            open: Vec::with_capacity(open_frames),
             outgoing: Frame::new(0),
         }
     }

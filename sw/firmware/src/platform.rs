@@ -7,7 +7,7 @@ use crate::edition::Edition;
 use core::marker::PhantomData;
 use ocube_runtime::firmware::Trace;
 use ocube_runtime::{
-    Class, Command, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Stage,
+    Class, Command, Event, Id, Letter, Node, Platform, Recovery, Safeguard, Settings, Stage,
 };
 
 pub struct Hardware<E: Edition> {
@@ -30,7 +30,7 @@ pub struct Hardware<E: Edition> {
 }
 
 impl<E: Edition> Hardware<E> {
-    pub fn new(omitted: Option<Safeguard>) -> Self {
+    pub fn new(settings: &Settings, omitted: Option<Safeguard>) -> Self {
         Self {
             now: 0,
             events: 0,
@@ -40,7 +40,7 @@ impl<E: Edition> Hardware<E> {
             collections: 0,
             freed: 0,
             omitted,
-            channels: [Class::Request, Class::Answer].map(Channel::new),
+            channels: [Class::Request, Class::Answer].map(|class| Channel::new(class, settings)),
             answer: None,
             acknowledged: None,
             record: [0; Trace::WORDS],

@@ -7,7 +7,10 @@ use ocube_runtime::firmware::{Boot, HeapMap, Trace};
 use ocube_runtime::{Node, Program, Progress, Runtime};
 
 pub fn new_runtime<T, E: Edition>(boot: &Boot<T>) -> Runtime<Hardware<E>> {
-    let (node, hardware) = (NODE.read() as Node, Hardware::new(boot.omitted));
+    let (node, hardware) = (
+        NODE.read() as Node,
+        Hardware::new(&boot.settings, boot.omitted),
+    );
     Runtime::new(node, &boot.settings, hardware)
 }
 
