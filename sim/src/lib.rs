@@ -13,6 +13,7 @@ mod experiment;
 mod faults;
 mod figure;
 pub mod keys;
+mod link_monitor;
 mod measure;
 mod message;
 mod node_set;
@@ -58,10 +59,10 @@ pub use workload::{Controls, Driver, Profile, Running, Setup, Source, Workload};
 
 #[doc(hidden)]
 pub use {
-    debug::link_monitor::{Crossing, LinkMonitor},
     debug::probes::probes,
     energy::EnergyTable,
     error::{engine_status, explain_remark},
+    link_monitor::{Crossing, LinkMonitor},
     measure::activity::{Activity, LinkLoad, Phase, Sample},
     nodes::objects::{
         Checker, Decision, DiskTiming, Frame, Host, Manager, Memories, Record, Simula, StoredObject,

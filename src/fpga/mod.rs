@@ -121,7 +121,7 @@ pub fn names(files: &[File], prefix: &str) -> Modules {
         (name.strip_prefix(prefix)).is_some_and(|name| FIFOS.iter().any(|it| name.contains(it)))
     };
     let names = all.iter().filter_map(|file| file.strip_suffix(".v"));
-        let fifos = names.clone().filter(is_fifo).map(String::from).collect();
+    let fifos = names.clone().filter(is_fifo).map(String::from).collect();
     let transmitters = names.filter(|name| name.ends_with("_transmitter"));
     let tables = transmitters.map(|it| format!("{it}/c:table_")).collect();
     Modules { all, fifos, tables }

@@ -10,7 +10,10 @@ const PAIR: &str = "examples/halves.yaml --set network.nodes=2 --set network.lin
 fn two_boards_pass_at_12_and_16_megahertz_with_staggered_resets_and_errors() {
     let sandbox = Sandbox::with_examples();
     let collector = sets("collector.enabled=true collector.pause=200cycles");
-    (sandbox.run(&format!("gen {PAIR}{collector} --boards hx8k,icebreaker -o two"))).succeeds();
+    (sandbox.run(&format!(
+        "gen {PAIR}{collector} --boards hx8k,icebreaker -o two"
+    )))
+    .succeeds();
     let bench = sandbox.shell("make -s -C two/tb MHZ_1=16 START_US_1=333 BIT_ERROR_RATE=5e-4");
     let bench = bench.succeeds().prints(&["nodes 2, messages 24", "PASS"]);
     assert!(!bench.stdout.contains(" 0 bit errors"), "{}", bench.stdout);
@@ -29,9 +32,12 @@ fn boards_that_cannot_hear_each_other_fail_their_bench() {
 #[ignore = "long: `make soak` runs it"]
 fn four_boards_pass_with_clocks_of_their_own() {
     let sandbox = Sandbox::with_examples();
-    let four = sets("network.nodes=4 network.link_width=4 collector.enabled=true collector.pause=200cycles");
+    let four = sets(
+        "network.nodes=4 network.link_width=4 collector.enabled=true collector.pause=200cycles",
+    );
     (sandbox.run(&format!("gen {PAIR}{four} --boards 4 --board hx8k -o four"))).succeeds();
-    let bench = sandbox.shell("make -s -C four/tb MHZ_1=16 MHZ_2=13 MHZ_3=14.3 BIT_ERROR_RATE=1e-4");
+    let bench =
+        sandbox.shell("make -s -C four/tb MHZ_1=16 MHZ_2=13 MHZ_3=14.3 BIT_ERROR_RATE=1e-4");
     bench.succeeds().prints(&["nodes 4, messages 48", "PASS"]);
 }
 
@@ -62,7 +68,10 @@ fn what_cannot_be_split_is_refused() {
         ("network.nodes=1", "one for each board"),
         ("network.nodes=64", "pins"),
     ] {
-        let command = format!("gen examples/halves.yaml --boards hx8k,hx8k -o two{}", sets(settings));
+        let command = format!(
+            "gen examples/halves.yaml --boards hx8k,hx8k -o two{}",
+            sets(settings)
+        );
         Sandbox::with_examples().run(&command).fails(2, &[phrase]);
     }
 }

@@ -34,7 +34,7 @@ fn queens_finds_92_solutions_across_a_link_that_is_cut() {
         "queens.sim",
         include_str!("../../examples/simula/queens.sim"),
     );
-        let mut command = sandbox.command("run queens.sim --json --set network.nodes=4 --set");
+    let mut command = sandbox.command("run queens.sim --json --set network.nodes=4 --set");
     command.arg("faults.links=[{between: [0, 1], at: 2 ms}]");
     let report = Run::of(&mut command).succeeds().json();
     assert_eq!(report["program"]["output"], "92 solutions\n");
@@ -60,7 +60,8 @@ fn a_dead_node_and_a_fault_that_never_comes_are_warned_of() {
     let sandbox = noisy();
     let dead = sandbox.run("sim small.yaml --set faults.nodes=[3] --json");
     let report = dead.warns("could not reach their nodes").json();
-    let [sent, delivered] = ["sent", "delivered"].map(|it| report["messages"][it].as_u64().unwrap());
+    let [sent, delivered] =
+        ["sent", "delivered"].map(|it| report["messages"][it].as_u64().unwrap());
     assert_eq!(report["faults"]["unreachable"], sent - delivered);
 
     sandbox.write("late.yaml", NOISY.replace("100 cycles", "1 s"));

@@ -33,7 +33,7 @@ pub struct Modules {
     /// The files to compile, in order.
     pub all: Vec<String>,
     /// The modules that never read a word of RAM as they write it, nor heed `read_data` before a read.
-        pub fifos: Vec<String>,
+    pub fifos: Vec<String>,
     /// Patterns of the instances whose RAMs are too small to deserve one of an iCE40's few blocks.
     pub tables: Vec<String>,
 }
@@ -97,7 +97,7 @@ impl Family {
 
     /// Makes the netlist `<top>.json`.
     pub fn synthesis(self, top: &str, modules: &Modules, rams: FifoRams) -> Step {
-                let mut preparation = match (rams, &modules.fifos[..]) {
+        let mut preparation = match (rams, &modules.fifos[..]) {
             (FifoRams::Blocks, fifos @ [_, ..]) => self.fifos_in_blocks(top, fifos),
             _ => String::new(),
         };

@@ -7,7 +7,9 @@
 mod arbiter;
 mod channel;
 mod cube_links;
+mod delay;
 mod fifo;
+mod flit_ram;
 mod half_ram;
 mod head;
 mod lookup;
@@ -17,8 +19,10 @@ mod stream;
 pub(crate) use arbiter::Arbiter;
 pub(crate) use channel::{ChannelIn, ChannelOut};
 pub(crate) use cube_links::CubeLinks;
+pub(crate) use delay::Delay;
 #[doc(hidden)]
 pub use fifo::{Commit, PacketFifo};
+pub(crate) use flit_ram::FlitRam;
 pub(crate) use head::{Head, HeadReader};
 pub(crate) use lookup::Lookup;
 pub use node_stream::{StreamReceiver, StreamSender};
@@ -55,6 +59,3 @@ pub(crate) fn mask_of(ports: usize, member: impl Fn(usize) -> bool) -> Vec<u32> 
 pub(crate) fn constants(words: &[u32]) -> Vec<Constant<Bits<32>>> {
     words.iter().copied().map(constant).collect()
 }
-
-// A design's fingerprint covers the module that describes each block, so these two cannot move here.
-pub(crate) use crate::routers::input_queued::{Delay, FlitRam};

@@ -83,7 +83,10 @@ fn neighbours(graph: &dyn Graph, down: &DownLinks) -> Vec<Vec<u32>> {
 }
 
 /// The routers in breadth-first order, and each one's root. The `preferred` are tried as roots first.
-fn search(neighbours: &[Vec<u32>], preferred: impl Iterator<Item = usize>) -> (Vec<usize>, Vec<u32>) {
+fn search(
+    neighbours: &[Vec<u32>],
+    preferred: impl Iterator<Item = usize>,
+) -> (Vec<usize>, Vec<u32>) {
     let (mut ranked, mut roots) = (Vec::new(), vec![None; neighbours.len()]);
     for root in preferred.chain(0..neighbours.len()) {
         let mut next = ranked.len();

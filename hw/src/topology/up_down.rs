@@ -26,8 +26,12 @@ pub(crate) fn up_then_down(
         }
         let list = &neighbours[node];
         // Starting at another link for each destination spreads the ties.
-                for turn in 0..list.len() {
-            let turn = if mirrored { list.len() - 1 - turn } else { turn };
+        for turn in 0..list.len() {
+            let turn = if mirrored {
+                list.len() - 1 - turn
+            } else {
+                turn
+            };
             let link = (turn + destination) % list.len();
 
             let next = list[link] as usize;

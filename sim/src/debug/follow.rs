@@ -1,7 +1,7 @@
 //! Records the hops of one message.
 
 use crate::Message;
-use crate::debug::link_monitor::{Crossing, LinkMonitor};
+use crate::link_monitor::{Crossing, LinkMonitor};
 use crate::{Delivery, Error, Hop, Journey};
 use ocube_engine::Engine;
 use ocube_hw::Machine;

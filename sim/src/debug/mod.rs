@@ -2,6 +2,5 @@
 
 mod deadlock;
 pub(crate) mod follow;
-pub(crate) mod link_monitor;
 pub(crate) mod probes;
 pub(crate) mod watchdog;

@@ -4,7 +4,7 @@ pub(crate) mod bench;
 mod manager;
 mod noise;
 
-use crate::debug::link_monitor::{Crossing, LinkMonitor};
+use crate::link_monitor::{Crossing, LinkMonitor};
 use crate::{Ending, Error, FaultFigures, Outcome};
 use manager::Manager;
 use noise::Noise;

@@ -21,7 +21,7 @@ pub fn faults(faults: Option<&FaultFigures>) -> Vec<String> {
         (
             "Dead processors",
             faults.dead_processors,
-            "without their routers",
+            "whose routers go on",
         ),
         ("Unreachable", faults.unreachable, "messages dropped"),
         ("Lost", faults.lost, "messages inside dead routers"),

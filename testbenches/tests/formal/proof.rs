@@ -100,7 +100,10 @@ impl Proof {
                 .map(|(name, value)| format!("{flag} {name} {value}"))
                 .join(" ")
         };
-        let mut problems = format!("-seq 1 {}; setattr -unset init; techmap; opt -keepdc -fast", all("-prove"));
+        let mut problems = format!(
+            "-seq 1 {}; setattr -unset init; techmap; opt -keepdc -fast",
+            all("-prove")
+        );
         let goals = (0..lemmas).map(|bit| format!("invariant[{bit}]"));
         for goal in goals.chain(["claim".into()]) {
             let (cycles, start) = (period + 1, all("-set-at 1"));
@@ -130,7 +133,7 @@ impl Proof {
         self.refute("claim 1", cycles);
     }
 
-        /// Some trace from the reset state makes `output` low. ABC looks much further than `sat` can.
+    /// Some trace from the reset state makes `output` low. ABC looks much further than `sat` can.
     #[track_caller]
     pub fn falls_within(self, output: &str, cycles: u32) {
         self.run_yosys(&format!(
@@ -151,7 +154,7 @@ impl Proof {
 
     /// What `sat` prints. Its verdict is there alone, for Yosys exits with 0 whatever it finds.
     #[track_caller]
-        fn solve(&self, problem: &str) -> String {
+    fn solve(&self, problem: &str) -> String {
         self.run_yosys(&format!("tee -q -o verdict sat -show-outputs {problem}"));
         fs::read_to_string(self.folder.path().join("verdict")).unwrap()
     }
@@ -176,7 +179,6 @@ impl Proof {
         );
         // A warning, such as a port of another width, would mean that the harness has gone stale.
         self.folder.run(&["yosys", "-q", "-e", ".", "-p", &script]);
-
     }
 
     /// The commands that join the taps, but for those under an `ifdef` that does not apply.

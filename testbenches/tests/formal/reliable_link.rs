@@ -22,7 +22,7 @@ fn link() -> Proof {
 #[test]
 #[ignore = "long: `make soak` runs it"]
 fn words_and_credits_arrive_once_whichever_cells_are_rejected() {
-        link().falls_within("is_not_witness", 12 * CELL_CYCLES);
+    link().falls_within("is_not_witness", 12 * CELL_CYCLES);
     link().holds_from_anchor_to_anchor(CELL_CYCLES, 11);
 }
 

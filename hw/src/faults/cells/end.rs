@@ -3,16 +3,18 @@
 //!
 //! Every beat reaches the far router once and in order, and so does every credit.
 
-use super::format::CellFormat;
+use super::format::{Cable, CellFormat};
 use super::health::Health;
 use super::loopback::Loopback;
 use super::receiver::CellReceiver;
 use super::releaser::Releaser;
 use super::strobes::Strobes;
 use super::transmitter::Transmitter;
+use crate::Error;
 use crate::cells::{ChannelIn, ChannelOut, constant, signals};
 use ocube_netlist::ir::mask;
 use ocube_netlist::prelude::*;
+use ocube_netlist::{Design, KindId};
 
 #[derive(LogicBlock, Documented)]
 pub struct LinkEnd {
@@ -151,6 +153,15 @@ impl LinkEnd {
                 "One end of a reliable link: cells with a CRC, replay, and credits that survive errors.",
             ),
         }
+    }
+}
+
+impl CellFormat {
+    /// Adds the end of a cable, whose ports toward the router are named like those of other ends.
+    pub fn add_cable_end(&self, design: &mut Design, cable: Cable) -> Result<KindId, Error> {
+        let mut format = self.clone();
+        (format.cable, format.protection.has_injection) = (Some(cable), false);
+        Ok(design.add_kind("cable", 1, move || LinkEnd::new(&format))?)
     }
 }
 

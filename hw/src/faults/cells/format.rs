@@ -9,13 +9,11 @@
 //! | Enough for the channels, unless each beat has its own | The channel |
 //! | An equal share for each channel | The credits that go back |
 
-use super::LinkEnd;
 use crate::Error;
 use crate::error::require;
 use crate::packet::WORD_BITS;
 use crate::routing::Protection;
 use ocube_netlist::ir::{mask, width_of};
-use ocube_netlist::{Design, KindId};
 
 /// The cells that may await their acknowledgement.
 pub const WINDOW: u32 = 8;
@@ -56,14 +54,7 @@ pub struct Cable {
 }
 
 impl CellFormat {
-    /// Adds the end of a cable, whose ports toward the router are named like those of other ends.
-    pub fn add_cable_end(&self, design: &mut Design, cable: Cable) -> Result<KindId, Error> {
-        let mut format = self.clone();
-        (format.cable, format.protection.has_injection) = (Some(cable), false);
-        Ok(design.add_kind("cable", 1, move || LinkEnd::new(&format))?)
-    }
-
-    /// The phits of a cell on such a cable.
+    /// The phits of a cell on a cable.
     pub fn cable_phits(&self, cable: Cable) -> u32 {
         (self.payload() + cable.level_words + Protection::FRAMING_BEATS) * self.phits()
     }

@@ -112,7 +112,7 @@ impl Logic for Outlet {
                 }
             }
             Link::Dissolving => {
-                if !self.tx.busy.val() && !(self.is_slow.val() && self.awaits_busy.q.val()) {
+                if !self.tx.busy.val() && (!self.is_slow.val() || !self.awaits_busy.q.val()) {
                     self.state.d.next = Link::Unreserved;
                 }
             }

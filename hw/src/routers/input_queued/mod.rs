@@ -28,6 +28,4 @@ mod route;
 mod router;
 mod wires;
 
-pub(crate) use input::FlitRam;
-pub(crate) use link::Delay;
 pub use parameters::{Allocator, InputQueued};

@@ -3,14 +3,12 @@
 //! A flit's words are stored one place after its control. One pointer then reads both the words of
 //! the flit that leaves and the control of the next.
 
-mod buffer;
 mod channel;
 mod queue;
 
 use super::allocator::RoundRobin;
 use super::layout::Layout;
-use crate::cells::{constant, repeated, signals};
-pub use buffer::FlitRam;
+use crate::cells::{FlitRam, constant, repeated, signals};
 use channel::InputChannel;
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;

@@ -2,15 +2,13 @@
 //!
 //! A narrow link takes a cycle for each phit, and one more. The router that feeds it rests meanwhile.
 
-mod delay;
 mod gearbox;
 mod word_delay;
 
 use super::header::HEADER_WORDS;
 use super::layout::Layout;
 use super::wires::{HeaderIn, HeaderOut};
-use crate::cells::{ChannelIn, ChannelOut, constant, counter, repeated, signals};
-pub use delay::Delay;
+use crate::cells::{ChannelIn, ChannelOut, Delay, constant, counter, repeated, signals};
 use gearbox::Gearbox;
 use ocube_netlist::prelude::*;
 use word_delay::WordDelay;

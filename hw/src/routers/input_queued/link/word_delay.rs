@@ -1,8 +1,7 @@
 //! Delays wide data by a number of cycles, in a RAM if that is more than one. Idle, it is still.
 
-use super::Delay;
-use crate::cells::{repeated, signals};
-use crate::routers::input_queued::input::FlitRam;
+use crate::cells::{Delay, FlitRam, repeated, signals};
+
 use ocube_netlist::ir::{mask, width_of};
 use ocube_netlist::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Delays a few wires by a number of cycles, which may be none.
 
-use crate::cells::repeated;
+use super::repeated;
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]

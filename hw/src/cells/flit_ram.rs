@@ -1,6 +1,6 @@
 //! A RAM for each of several words, with one write port and one registered read port for all.
 
-use crate::cells::{constants, signals};
+use super::{constants, signals};
 use ocube_netlist::prelude::*;
 
 #[derive(LogicBlock, Documented)]
