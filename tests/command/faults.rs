@@ -1,7 +1,7 @@
 //! Noisy links and dead ones, from a machine's file to the report and the bench.
 
 use crate::sandbox::{Run, Sandbox, sets};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const NOISY: &str = "
 network: {nodes: 4, link_width: 32, packet_bits: 64}
@@ -34,10 +34,11 @@ fn queens_finds_92_solutions_across_a_link_that_is_cut() {
         "queens.sim",
         include_str!("../../examples/simula/queens.sim"),
     );
-    let mut command = sandbox.command("run queens.sim --json --set network.nodes=4 --set");
+    let mut command =
+        sandbox.command("run queens.sim --report it.json --set network.nodes=4 --set");
     command.arg("faults.links=[{between: [0, 1], at: 2 ms}]");
-    let report = Run::of(&mut command).succeeds().json();
-    assert_eq!(report["program"]["output"], "92 solutions\n");
+    assert_eq!(Run::of(&mut command).succeeds().stdout, "92 solutions\n");
+    let report: Value = serde_json::from_str(&sandbox.read("it.json")).unwrap();
     assert_eq!(report["faults"]["down_links"], json!([[0, 1]]));
 }
 

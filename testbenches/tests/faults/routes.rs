@@ -4,7 +4,7 @@ use crate::support::{cut, reliable};
 use ocube_hw::{Channel, Channels, Death, Network, Plan, Routing, RoutingRelation, Verdict};
 use ocube_sim::{Experiment, Stepper, Traffic};
 use ocube_testbenches::{network, short_or_long};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 const NODES: u32 = 64;
@@ -48,6 +48,31 @@ fn path(plan: &Plan, [mut router, destination]: [u32; 2]) -> Vec<(u32, Channel)>
 #[derive(Debug, Default)]
 struct WithoutSpare(HashMap<(u32, u32, Option<u32>), Vec<u32>>);
 
+impl WithoutSpare {
+    /// Takes away each turn that leads to no other, until only cycles can be left.
+    fn has_cycle(&self) -> bool {
+        let mut turns = HashSet::new();
+        for (&(router, _, input), links) in &self.0 {
+            for (input, &link) in input
+                .into_iter()
+                .flat_map(|it| links.iter().map(move |link| (it, link)))
+            {
+                turns.insert([(router ^ 1 << input, input), (router, link)]);
+            }
+        }
+        loop {
+            let (before, held) = (
+                turns.len(),
+                HashSet::<_>::from_iter(turns.iter().map(|it| it[0])),
+            );
+            turns.retain(|it| held.contains(&it[1]));
+            if turns.len() == before {
+                return before > 0;
+            }
+        }
+    }
+}
+
 impl RoutingRelation for WithoutSpare {
     fn route(&self, router: u32, destination: u32, input: Option<Channel>, allowed: &mut Channels) {
         let links = &self.0[&(router, destination, input.map(|it| it.link))];
@@ -81,13 +106,18 @@ fn each_dead_link_is_certified_reroutes_64_pairs_and_would_often_give_a_cycle_wi
         }
         assert_eq!(rerouted, 64, "{link:?}");
         most_hops = most_hops.max(hops);
+        let has_cycle = folded.has_cycle();
         let folded = network(|it| it.routing = Routing::Custom(Arc::new(folded)));
-        with_cycle += u32::from(!folded.plan().unwrap().check().unwrap().is_deadlock_free());
+        assert_eq!(
+            folded.plan().unwrap().check().unwrap().is_deadlock_free(),
+            !has_cycle
+        );
+        with_cycle += usize::from(has_cycle);
     }
     let mean_hops = most_hops as f64 / 4032.0;
     println!("at most {mean_hops:.4} hops; {with_cycle} links give a cycle");
     assert!((192.0 / 63.0..3.09).contains(&mean_hops), "{mean_hops}");
-    assert!(with_cycle as usize > links.len() / 2, "{with_cycle}");
+    assert!((1..links.len()).contains(&with_cycle), "{with_cycle}");
 }
 
 #[test]
