@@ -1,16 +1,17 @@
-# What dead links cost 64 nodes. Each seed draws other links, which leave the network connected.
+# What dead links cost 16 nodes. Each seed draws other links, which leave the network connected.
+# It makes 48 searches for saturation, which take several minutes.
 title: Saturation with dead links
 set:
-  network: {link_width: 32}
+  network: {nodes: 16, link_width: 32}
   traffic: {pattern: uniform, message_bits: 256}
   run: {warmup: 3000 cycles, measure: 10000 cycles}
 series:
-  6-cube, ordered: {network.nodes: 64}
-  6-cube, escape: {network.nodes: 64, network.routing: escape}
-  8 x 8 mesh, ordered: {network.topology: mesh, network.shape: [8, 8]}
-  8 x 8 mesh, escape: {network.topology: mesh, network.shape: [8, 8], network.routing: escape}
+  cube, ordered: {}
+  cube, escape: {network.routing: escape}
+  mesh, ordered: {network.topology: mesh}
+  mesh, escape: {network.topology: mesh, network.routing: escape}
 vary:
-  faults.random_links: [0, 1, 2, 4, 8]
+  faults.random_links: [0, 1, 2, 4]
 seeds: 3
 saturation: true
 plots:

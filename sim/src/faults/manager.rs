@@ -225,6 +225,9 @@ impl Manager {
                     tables[router as usize][word as usize]
                 }));
             }
+            let damaged = (0..graph.routers()).fold(0, |links, router| links | down.of(router));
+            self.writes
+                .push_back(to_routers(ServicePorts::DAMAGED, &|_| damaged));
             self.writes
                 .push_back(to_routers(ServicePorts::NEWEST, &|_| 1 << spare));
             self.has_islands = Detours::islands(graph, &down).iter().any(|&root| root > 0);

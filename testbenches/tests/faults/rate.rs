@@ -1,8 +1,9 @@
 //! What a reliable link carries, beside the share of its cells that is payload.
 
-use crate::support::{WIDTHS, cell_cycles, flat_out, reliable};
-use ocube_hw::{Ceiling, Network, Switching};
-use ocube_testbenches::{input_queued, lattice, run};
+use crate::support::{WIDTHS, cell_cycles, cut, flat_out, reliable};
+use ocube_hw::{Ceiling, Network, Routing, Switching};
+use ocube_sim::{Backlog, Pace, Traffic};
+use ocube_testbenches::{input_queued, lattice, run, short_or_long};
 
 fn throughput(network: &Network, bits: u32) -> f64 {
     let cell = cell_cycles(network);
@@ -94,4 +95,26 @@ fn a_buffer_that_is_too_short_is_warned_of_and_the_depth_that_is_advised_fills_t
         }
     }
     assert_eq!(misses.join("\n"), "");
+}
+
+#[test]
+fn any_one_dead_link_costs_a_mesh_with_escape_routing_under_a_quarter_of_its_saturation_load() {
+    // The bisection of the whole mesh allows no more, whatever the routing.
+    let bound = 0.5 * 63.0 / 64.0 * 10.0 / 12.0;
+    let steps = (0..64).flat_map(|node| [[node, node + 1], [node, node + 8]]);
+    let links = Vec::from_iter(steps.filter(|&[a, b]| b < 64 && (b == a + 8 || b % 8 > 0)));
+    for link in short_or_long(vec![[31, 39]], links) {
+        let network = reliable(64, 32, |it| {
+            (it.topology, it.routing) = (lattice(&[8, 8], false).0, Routing::Escape);
+            it.input_buffer = 6;
+            cut(it, link, 0);
+        });
+        let mut experiment = flat_out(256, [5000, 30_000]);
+        let Traffic::Synthetic(traffic) = &mut experiment.traffic else {
+            unreachable!();
+        };
+        traffic.pace = Pace::Load(0.75 * bound);
+        let report = run(&network, &experiment);
+        assert_eq!(report.backlog, Some(Backlog::Steady), "{link:?}");
+    }
 }

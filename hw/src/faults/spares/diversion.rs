@@ -14,7 +14,7 @@ pub struct Diversion {
     pub destination: Signal<In, Bits<16>>,
     /// The bit of the spare by which it came, if it came by one.
     pub arrived_on: Signal<In, Bits<32>>,
-    /// The dead links, the bit of the newest spare, and the tables.
+    /// The registers of the service port.
     pub tables: Vec<Signal<In, Bits<32>>>,
     /// For each virtual channel that is no spare, the links that its own routing allows.
     pub native: Vec<Signal<In, Bits<32>>>,
@@ -87,7 +87,7 @@ impl Logic for Diversion {
                 for s in 0..self.lookup.len() {
                     self.lookup[s].destination.next = self.destination.val();
                     for w in 0..self._table_words {
-                        self.lookup[s].row[w].next = self.tables[2 + s * words + w].val();
+                        self.lookup[s].row[w].next = self.tables[3 + s * words + w].val();
                     }
                     self.detour[s].next =
                         bits::<32>(1) << self.lookup[s].allowed[0].val().get_bits::<5>(0);

@@ -4,7 +4,8 @@
 //! | --- | --- |
 //! | 0 | A mask of the links that are down. The router routes nothing until this is written |
 //! | 1 | The bit of the newest spare |
-//! | From 2 | Each spare's table. For each bit of a link's number, it has a bit for each destination |
+//! | 2 | A mask of the link numbers that are down at any router. An adaptive packet takes such a link while it still has a choice |
+//! | From 3 | Each spare's table. For each bit of a link's number, it has a bit for each destination |
 
 use crate::error::{probe, require};
 use crate::routing::Detours;
@@ -29,7 +30,8 @@ pub struct ServicePorts {
 impl ServicePorts {
     pub const DOWN: u32 = 0;
     pub const NEWEST: u32 = 1;
-    pub const TABLES: u32 = 2;
+    pub const DAMAGED: u32 = 2;
+    pub const TABLES: u32 = 3;
 
     /// It has no signals until [`Self::find`].
     pub(crate) fn new(fabric: &Fabric, place: impl Fn(u32) -> u32) -> Self {

@@ -15,7 +15,7 @@ pub struct SpareTables {
     pub data: Signal<In, Bits<32>>,
     /// The manager has said which links are down.
     pub is_open: Signal<Out, Bit>,
-    /// Those links, the bit of the newest spare, and then the words of the tables.
+    /// Each register, in order of address.
     pub word: Vec<Signal<Out, Bits<32>>>,
     stored: Vec<Register<Bits<32>>>,
     opened: Register<Bit>,
@@ -31,7 +31,7 @@ impl SpareTables {
 
     pub fn new(service: &ServicePorts, spares: u32, links: u32) -> Self {
         let words = Self::words(service, spares);
-        let widths = [links, spares]
+        let widths = [links, spares, links]
             .into_iter()
             .chain(std::iter::repeat(u32::BITS));
         Self {

@@ -46,7 +46,7 @@ pub struct Router {
     pub tx_stop: Vec<Signal<In, Bit>>,
     /// The manager stores `service_data` at `service_address`.
     pub service_write_: Vec<Signal<In, Bit>>,
-    /// 0 is the mask of dead links, 1 the bit of the newest spare, and the spare's table follows.
+    /// 0 is the mask of dead links, 1 the bit of the newest spare, and the spare's table begins at 3.
     pub service_address_: Vec<Signal<In, Bits<16>>>,
     /// The word to store.
     pub service_data_: Vec<Signal<In, Bits<32>>>,

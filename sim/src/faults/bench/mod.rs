@@ -213,6 +213,7 @@ fn manager(machine: &Machine, ends: &LinkEnds, service: &ServicePorts) -> String
         ("CLASSES", fabric.classes()),
         ("DOWN", ServicePorts::DOWN),
         ("NEWEST", ServicePorts::NEWEST),
+        ("DAMAGED", ServicePorts::DAMAGED),
         ("TABLES", ServicePorts::TABLES),
         ("DROPPING_OFFSET", DROPPING_OFFSET),
     ];

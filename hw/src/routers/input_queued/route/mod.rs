@@ -54,7 +54,7 @@ pub struct RouteUnit {
     pub routes: Vec<Signal<In, Bits<32>>>,
     /// For each output, the credits that are out.
     pub used_credits: Vec<Signal<In, Bits<16>>>,
-    /// The dead links, the bit of the newest spare, and the spare's table.
+    /// The registers of the service port.
     pub tables: Vec<Signal<In, Bits<32>>>,
     /// The tail bit, and above it a mask of ports for each group of virtual channels.
     pub control: Vec<Signal<Out, Bits<32>>>,

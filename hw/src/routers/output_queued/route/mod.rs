@@ -2,6 +2,8 @@
 //!
 //! A closed form or a table gives the allowed channels. Where there can be several, those without
 //! room are left out, then the less preferred, then the fuller, and the lowest of the rest wins.
+//! After a failure, a dimension that has a dead link goes before the others: a packet that leaves it
+//! for last has no way round.
 
 mod axis;
 mod grid;
@@ -37,7 +39,7 @@ pub struct Route {
     pub spare: Vec<Signal<In, Bits<32>>>,
     /// The manager has said which links are down.
     pub is_open_: Vec<Signal<In, Bit>>,
-    /// Those links, the bit of the newest spare, and the spares' tables.
+    /// The registers of the service port.
     #[radix(16)]
     pub tables: Vec<Signal<In, Bits<32>>>,
     /// A mask of one port, or of none if the packet must wait.
@@ -48,6 +50,10 @@ pub struct Route {
     diversion_: Vec<Diversion>,
     preferred_: Vec<Narrow>,
     emptiest_: Vec<Narrow>,
+    urgent_: Vec<Narrow>,
+    /// The outputs of each link whose number is that of a dead one.
+    damaged: Vec<Signal<Local, Bits<32>>>,
+
     destination: Signal<Local, Bits<16>>,
     allowed: Vec<Signal<Local, Bits<32>>>,
     /// Those of one virtual channel.
@@ -105,12 +111,13 @@ impl Route {
             .filter(|_| chooses)
             .map_or(0, |paths| paths.ranked.len());
         let channels = mask_of(ports, |port| layout.channel(port).is_some());
-        let narrow = |filter_words| {
+        let narrow = |filter_words| -> Vec<_> {
             chooses
                 .then(|| Narrow::new(&channels, filter_words))
                 .into_iter()
                 .collect()
         };
+        let urgent_: Vec<_> = layout.service.iter().flat_map(|_| narrow(words)).collect();
         let link = layout.channel(port).map(|channel| channel.link);
         let diversion = |service| Diversion::new(&layout.fabric, service, link);
         Self {
@@ -128,6 +135,8 @@ impl Route {
             diversion_: layout.service.iter().map(diversion).collect(),
             preferred_: narrow(adaptive.len() + ranked_words),
             emptiest_: narrow(levels.saturating_sub(1) * words),
+            damaged: signals(urgent_.len() * words),
+            urgent_,
             destination: Signal::default(),
             allowed: signals(words),
             links_allowed: Signal::default(),
@@ -233,6 +242,33 @@ impl Logic for Route {
                     self.choice[w].next = 0.into();
                 }
                 self.decided.next = self.decided.val() || self.emptiest_[i].kept[w].val().any();
+            }
+        }
+
+        for i in 0..self.urgent_.len() {
+            for w in 0..self._words {
+                self.damaged[w].next = 0.into();
+            }
+            for degree in self._links..(self._links + 1) {
+                for v in 0..self._native_channels {
+                    for l in 0..self._links {
+                        self.damaged[(v * degree + l) / 32].next = self.damaged
+                            [(v * degree + l) / 32]
+                            .val()
+                            .replace_bit((v * degree + l) & 31, self.tables[2].val().get_bit(l));
+                    }
+                }
+            }
+            self.decided.next = false;
+            for w in 0..self._words {
+                self.urgent_[i].filter[w].next = self.damaged[w].val();
+                self.urgent_[i].pool[w].next = self.emptiest_[i].kept[w].val();
+                self.choice[w].next =
+                    self.urgent_[i].kept[w].val() & (0 - self.urgent_[i].kept[w].val());
+                if self.decided.val() {
+                    self.choice[w].next = 0.into();
+                }
+                self.decided.next = self.decided.val() || self.urgent_[i].kept[w].val().any();
             }
         }
 
