@@ -3,7 +3,7 @@
 use crate::parts::Chosen;
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::survival::keys::{
-    self, BIT_ERROR_RATE, CELL_FLITS, LINKS, NODES, PROCESSORS, RELIABLE, SPARES,
+    self, BIT_ERROR_RATE, CELL_FLITS, LINKS, MANAGER_DELAY, NODES, PROCESSORS, RELIABLE, SPARES,
 };
 use ocube_hw::{Blocking, Network, Plan};
 use ocube_sim::Experiment;
@@ -34,13 +34,24 @@ pub fn require_survivors(settings: &Settings, parts: &Chosen, plan: &Plan) -> Re
         false => format!("`{}` nodes", parts.node.name),
     };
     for key in [&NODES, &PROCESSORS] {
-        let is_survived = key.path == PROCESSORS.path && survives_deaths(settings);
-        if !settings.records(key).is_empty() && !is_survived {
+        if !settings.records(key).is_empty() && !survives_deaths(settings) {
             let title = format!("{kind} cannot go on after `{}`", key.path);
             return Err(Diagnostic::bad_input(title)
                 .at(settings.place(key), "they would wait for the dead for ever")
-                .help("port traffic goes on without the dead, and objects and Simula programs after `faults.processors`"));
+                .help("only port traffic, objects and Simula programs go on without the dead"));
         }
+    }
+    let listed = Vec::from_iter(plan.network().faults.deaths().iter().map(|it| it.node));
+    if let Some(node) = plan
+        .outages()
+        .dead_nodes
+        .keys()
+        .find(|it| !listed.contains(it))
+    {
+        return Err(
+            Diagnostic::bad_input(format!("node {node} would die with its router too"))
+                .at(settings.place(&NODES), "list every node of a dead router"),
+        );
     }
     let islands = plan.outages().islands(plan.fabric());
     let living = || islands.iter().enumerate().filter(|(_, it)| it.is_some());
@@ -67,7 +78,7 @@ pub fn warnings(settings: &Settings, plan: &Plan, experiment: &Experiment) -> Ve
             warning
                 .at(
                     settings.place(&BIT_ERROR_RATE),
-                    "each wire also takes 2 cycles more",
+                    "injecting errors also makes each link 2 cycles longer",
                 )
                 .help("set `network.reliable: true`"),
         );
@@ -82,6 +93,11 @@ pub fn warnings(settings: &Settings, plan: &Plan, experiment: &Experiment) -> Ve
             settings.place(&CELL_FLITS),
             "a cell holds one packet, and circuits have no cells",
         ));
+    }
+    let faults = &plan.network().faults;
+    if settings.is_users(&MANAGER_DELAY) && protection.spares == 0 && faults.processors.is_empty() {
+        let warning = Diagnostic::bad_input("`faults.manager_delay` has no effect");
+        warnings.push(warning.at(settings.place(&MANAGER_DELAY), "no link or node can die"));
     }
     if protection.is_reliable && experiment.energy.is_some() {
         let warning = Diagnostic::bad_input("the energy leaves out the ends of reliable links");

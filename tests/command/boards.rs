@@ -26,6 +26,8 @@ fn boards_that_cannot_hear_each_other_fail_their_bench() {
     (sandbox.run(&format!("gen {PAIR} --boards hx8k,hx8k -o two"))).succeeds();
     let bench = sandbox.shell("make -s -C two/tb START_US_1=0 BIT_ERROR_RATE=0.2 CELLS=100");
     bench.ends(2, &[]).prints(&["FAIL"]);
+    let misspelt = sandbox.shell("make -s -C two/tb MHZ_1=16MHz");
+    misspelt.fails(2, &["MHZ_1 must be a plain number"]);
 }
 
 #[test]

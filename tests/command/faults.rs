@@ -45,7 +45,8 @@ fn queens_finds_92_solutions_across_a_link_that_is_cut() {
 #[test]
 fn the_bench_injects_the_faults_and_plays_the_manager() {
     let sandbox = noisy();
-    sandbox.write("dead.yaml", format!("{NOISY}  nodes: [3]\n"));
+    let dies = "network: {nodes: 4, link_width: 16}\nfaults: {nodes: [{node: 2, at: 60 cycles}]}";
+    sandbox.write("dead.yaml", dies);
     sandbox.run("gen noisy.yaml -o cut").succeeds();
     sandbox.run("gen dead.yaml -o dead").succeeds();
     for folder in ["cut", "dead"] {
@@ -60,13 +61,16 @@ fn the_bench_injects_the_faults_and_plays_the_manager() {
 fn a_dead_node_and_a_fault_that_never_comes_are_warned_of() {
     let sandbox = noisy();
     let dead = sandbox.run("sim small.yaml --set faults.nodes=[3] --json");
-    let report = dead.warns("could not reach their nodes").json();
+    let report = dead.warns("for dead or unreachable nodes").json();
     let [sent, delivered] =
         ["sent", "delivered"].map(|it| report["messages"][it].as_u64().unwrap());
     assert_eq!(report["faults"]["unreachable"], sent - delivered);
 
     sandbox.write("late.yaml", NOISY.replace("100 cycles", "1 s"));
     sandbox.run("sim late.yaml").warns("before the failure");
+    sandbox.write("late.yaml", NOISY.replace("100 cycles", "2990 cycles"));
+    let idle = sandbox.run("sim late.yaml --set traffic.load=0.005");
+    idle.warns("noticed its cut");
 }
 
 #[test]
@@ -89,6 +93,9 @@ fn what_a_machine_could_not_survive_is_refused() {
         ("faults.bit_error_rate=0.5", "from 0 to 0.1"),
         ("faults.links=[[0,3]]", "0 and 3"),
         ("faults.links=[[0,1,2]]", "between two routers"),
+        ("faults.links=[[0,1],[1,0]]", "both directions"),
+        ("faults.nodes=[2] faults.processors=[2]", "dead already"),
+        ("network.virtual_channels=8", "`network.spares` takes 1"),
         ("faults.nodes=[4]", "faults.nodes"),
         ("faults.random_links=4", "faults.random_links"),
         ("node.kind=generator faults.nodes=[2]", "cannot go on"),
@@ -101,4 +108,45 @@ fn what_a_machine_could_not_survive_is_refused() {
         let run = sandbox.run(&format!("sim {machine}{}", sets(settings)));
         run.fails(2, &[phrase]);
     }
+}
+
+#[test]
+fn noise_that_splits_the_network_ends_any_run_and_is_named() {
+    let sandbox = Sandbox::with_objects();
+    let loud = sets("network.spares=2 faults.bit_error_rate=0.05");
+    for machine in ["small.yaml", "objects.yaml"] {
+        let run = sandbox.run(&format!("sim {machine}{loud}"));
+        let run = run.ends(3, &["noise had taken down links that cut node"]);
+        assert!(!run.stderr.contains("help"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_workload_that_loses_messages_to_a_death_has_no_completion_time() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "trace.csv",
+        "cycle,source,destination,bytes\n0,3,1,8\n0,0,1,8\n",
+    );
+    for pattern in ["collective", "batch", "trace traffic.file=trace.csv"] {
+        let dead = sets(&format!(
+            "network.nodes=4 network.link_width=32 faults.nodes=[3] traffic.pattern={pattern}"
+        ));
+        let run = sandbox.run(&format!("sim ecube{dead} --json"));
+        let report = run.ends(3, &["due from dead nodes"]).json();
+        assert_eq!(report["outcome"], "unfinished");
+        assert_eq!(report["completion_cycles"], Value::Null);
+    }
+}
+
+#[test]
+fn objects_go_on_without_a_node_that_is_dead_from_the_start() {
+    let sandbox = Sandbox::with_objects();
+    let run = sandbox.run("sim objects.yaml --set faults.nodes=[3] --json");
+    let report = run.ends(0, &[]).json();
+    assert_eq!(report["faults"]["down_links"], json!([[1, 3], [2, 3]]));
+    assert_eq!(report["collector"]["freed_live"], 0);
+
+    let mut later = sandbox.command("sim objects.yaml --set");
+    Run::of(later.arg("faults.nodes=[{node: 3, at: 1 ms}]")).fails(2, &["dies in mid-run"]);
 }

@@ -1,10 +1,10 @@
 //! The faults of one machine, placed on its graph: which ends of links are cut, and when.
 
-use super::{Death, Faults};
+use super::{DeadLink, Death, Faults};
 use crate::error::require;
 use crate::routing::{BAD_CELLS_TO_GO_DOWN, Detours, DownLinks};
 use crate::{End, Error, Fabric};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// What injection follows. The manager must find it out from the links.
@@ -33,6 +33,7 @@ impl Outages {
                 keep_earliest(&mut cuts, end, at);
             }
         };
+        require_once(faults)?;
         for dead in &faults.links {
             let (router, links) = links_between(dead.between, fabric)?;
             links
@@ -113,9 +114,40 @@ impl Outages {
                 return Ok(());
             }
         }
-        let most = format!("at most {drawn}, since one more would disconnect the network");
+        let most = format!(
+            "at most {drawn}, since one more would disconnect the network once all its listed links and nodes are dead"
+        );
         require(false, "faults.random_links", faults.random_links, most)
     }
+}
+
+/// A second entry would take a spare, and is probably a slip.
+fn require_once(faults: &Faults) -> Result<(), Error> {
+    let (mut links, mut nodes) = (BTreeSet::new(), BTreeSet::new());
+    for &DeadLink {
+        between: [a, b], ..
+    } in &faults.links
+    {
+        let expected = format!(
+            "a list that has the link between {a} and {b} once: it dies in both directions"
+        );
+        require(
+            links.insert([a.min(b), a.max(b)]),
+            "faults.links",
+            "set",
+            expected,
+        )?;
+    }
+    for (key, deaths) in [
+        ("faults.nodes", &faults.nodes),
+        ("faults.processors", &faults.processors),
+    ] {
+        for &Death { node, .. } in deaths {
+            let expected = format!("without node {node}, which is listed as dead already");
+            require(nodes.insert(node), key, "set", expected)?;
+        }
+    }
+    Ok(())
 }
 
 fn keep_earliest<K: Ord>(times: &mut BTreeMap<K, u64>, key: K, at: u64) {

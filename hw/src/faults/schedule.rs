@@ -39,6 +39,12 @@ impl Faults {
         !self.links.is_empty() || !self.nodes.is_empty() || self.random_links > 0
     }
 
+    /// The processors that die, alone and then with their routers.
+    #[doc(hidden)]
+    pub fn deaths(&self) -> Vec<Death> {
+        [&self.processors[..], &self.nodes].concat()
+    }
+
     /// Another seed would give other faults.
     #[doc(hidden)]
     pub fn is_random(&self) -> bool {

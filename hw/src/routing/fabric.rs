@@ -116,10 +116,10 @@ impl Fabric {
         within(1..=most, "virtual_channels", count)?;
         let spares = links.protection.spares;
         let room = format!(
-            "at most {}, since a link has at most {most} virtual channels",
-            most - count
+            "at most {}, since a link has at most {most}, and `network.spares` takes {spares} of them",
+            most.saturating_sub(spares)
         );
-        require(count + spares <= most, "spares", spares, room)?;
+        require(count + spares <= most, "virtual_channels", count, room)?;
         let groups = match has_terminals && scheme.shares_spare_channels() {
             true => needed_channels.clamp(1, count),
             false => count,

@@ -32,7 +32,7 @@ pub(super) fn parts(machine: &Machine) -> [String; 2] {
         .replace("@REACTION@", &faults.manager_delay.to_string())
         .replace(
             "@KILLS@",
-            &String::from_iter(faults.processors.iter().map(kill)),
+            &String::from_iter(faults.deaths().iter().map(kill)),
         );
     let wires = [
         ("gc_kill", "gc_kill"),

@@ -100,7 +100,7 @@ fn collector_part(collector: Option<Collector>) -> String {
 }
 
 /// Each is empty if the machine has no faults.
-fn fault_parts(machine: &Machine) -> [(&'static str, String); 9] {
+fn fault_parts(machine: &Machine) -> [(&'static str, String); 10] {
     let has_ports = machine.node_port(0).is_none();
     let (parts, excuses) = (
         faults::bench::parts(machine, has_ports),
@@ -121,6 +121,7 @@ fn fault_parts(machine: &Machine) -> [(&'static str, String); 9] {
         ("@AND_KEPT@", with_excuses(" && !may_be_lost(message)")),
         ("@EXCUSED@", with_excuses(" + excused")),
         ("@LESS_EXCUSED@", with_excuses(" - excused")),
+        ("@EXPOSURE@", faults::bench::exposure(machine)),
         ("@EXCUSES@", excuses.clone().unwrap_or_default()),
     ]
 }

@@ -31,7 +31,10 @@ pub struct Manager {
     dealt_with: FxHashMap<(u32, u32), u32>,
     spares_used: u32,
     is_open: bool,
+    /// For each router, the lowest that it could reach when the tables were last written.
+    islands: Vec<u32>,
     has_islands: bool,
+
     /// What it has yet to write, a cycle at a time.
     writes: VecDeque<Vec<Drive>>,
 }
@@ -53,6 +56,7 @@ impl Manager {
                 dealt_with: FxHashMap::default(),
                 spares_used: 0,
                 is_open: machine.probes().service.is_none(),
+                islands: Vec::new(),
                 has_islands: false,
                 writes: VecDeque::new(),
             })
@@ -77,6 +81,14 @@ impl Manager {
     /// Some router cannot reach some other.
     pub fn has_islands(&self) -> bool {
         self.has_islands
+    }
+
+    pub fn islands(&self) -> &[u32] {
+        &self.islands
+    }
+
+    pub fn spares_used(&self) -> u32 {
+        self.spares_used
     }
 
     pub fn drops(&self, router: u32, channel: Channel) -> bool {
@@ -111,7 +123,7 @@ impl Manager {
     }
 
     /// The routers of an end's link, as the topology numbers them, the lower first.
-    fn routers(&self, end: u32) -> [u32; 2] {
+    pub fn routers(&self, end: u32) -> [u32; 2] {
         let first = self.machine.plan().fabric().first_of_core();
         let [a, b] = [end, self.partner(end)].map(|it| self.port(it).router - first);
         [a.min(b), a.max(b)]
@@ -186,7 +198,7 @@ impl Manager {
             return Some(Ending::new(Outcome::Fault, problem));
         }
         (self.spares_used == plan.network().spares).then(|| {
-            let problem = format!("{what}, and no spare channel is left; raise `network.spares`, or lower `faults.bit_error_rate`");
+            let problem = format!("{what}, and no spare channel is left; lower `faults.bit_error_rate`, or raise `network.spares`");
             Ending::new(Outcome::Exhausted, problem)
         })
     }
@@ -230,7 +242,8 @@ impl Manager {
                 .push_back(to_routers(ServicePorts::DAMAGED, &|_| damaged));
             self.writes
                 .push_back(to_routers(ServicePorts::NEWEST, &|_| 1 << spare));
-            self.has_islands = Detours::islands(graph, &down).iter().any(|&root| root > 0);
+            self.islands = Detours::islands(graph, &down);
+            self.has_islands = self.islands.iter().any(|&root| root > 0);
             self.spares_used += 1;
         }
         let mut last = to_routers(ServicePorts::DOWN, &|router| down.of(router));

@@ -12,6 +12,9 @@ use ocube_engine::Engine;
 use ocube_hw::Machine;
 use ocube_hw::survival::Status;
 use ocube_netlist::SignalId;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::mem;
 
 pub(crate) struct FaultHost {
     machine: Machine,
@@ -23,6 +26,9 @@ pub(crate) struct FaultHost {
     drops: Option<LinkMonitor>,
     /// Those of the dead links, before the run began.
     earlier_bad_cells: u64,
+    /// Those that the manager had used when the islands were last compared with the schedule's.
+    spares_checked: u32,
+    is_fatal: bool,
     pub unreachable: u64,
     pub lost: u64,
 }
@@ -34,7 +40,7 @@ fn cuts(machine: &Machine) -> Vec<(u64, u32)> {
         .link_ends
         .iter()
         .flat_map(|it| &it.attachments);
-    let ends: rustc_hash::FxHashMap<_, _> = attachments
+    let ends: FxHashMap<_, _> = attachments
         .map(|it| (it.port().router, it.port().link))
         .zip(0..)
         .collect();
@@ -54,6 +60,8 @@ impl FaultHost {
             manager: Manager::of(machine),
             drops: None,
             earlier_bad_cells: 0,
+            spares_checked: 0,
+            is_fatal: false,
             unreachable: 0,
             lost: 0,
         })
@@ -66,6 +74,8 @@ impl FaultHost {
             let mut cycle = 0;
             while manager.is_opening() {
                 if let Some(ending) = manager.act(engine, cycle) {
+                    self.is_fatal = true;
+
                     return Ok(Some(ending));
                 }
                 engine.clock()?;
@@ -96,7 +106,30 @@ impl FaultHost {
     pub fn act(&mut self, engine: &mut dyn Engine, cycle: u64) -> Option<Ending> {
         self.cut(engine, cycle);
         let uncorrected = self.noise.as_mut().and_then(|it| it.act(engine, cycle));
-        uncorrected.or_else(|| self.manager.as_mut()?.act(engine, cycle))
+        let ending = uncorrected
+            .or_else(|| self.manager.as_mut()?.act(engine, cycle))
+            .or_else(|| self.split_by_noise(cycle));
+        self.is_fatal |= ending.is_some();
+        ending
+    }
+
+    /// Only the splits that the machine's file lists have been checked against its traffic.
+    fn split_by_noise(&mut self, cycle: u64) -> Option<Ending> {
+        let (manager, plan) = (self.manager.as_ref()?, self.machine.plan());
+        if mem::replace(&mut self.spares_checked, manager.spares_used()) == manager.spares_used() {
+            return None;
+        }
+        let (planned, found) = (plan.outages().islands(plan.fabric()), manager.islands());
+        let mut firsts = FxHashMap::default();
+        let [first, node] = planned.iter().enumerate().find_map(|(node, &island)| {
+            let first = *firsts.entry(island?).or_insert(node);
+            (found[first] != found[node]).then_some([first, node])
+        })?;
+        let problem = format!(
+            "by cycle {cycle} noise had taken down links that cut node {node} off from node {first}; \
+             lower `faults.bit_error_rate`, or use shorter packets"
+        );
+        Some(Ending::new(Outcome::Fault, problem))
     }
 
     fn cut(&mut self, engine: &mut dyn Engine, cycle: u64) {
@@ -181,28 +214,41 @@ impl FaultHost {
             dead_processors: dead.count() as u64 - dead_nodes,
             unreachable: self.unreachable,
             lost: self.lost,
+            unsent: 0,
+            is_fatal: self.is_fatal,
         }
     }
 
-    /// What the figures alone would not tell, of a run that ended in `cycle`.
-    pub fn warnings(&self, cycle: u64) -> Vec<String> {
+    /// What the `figures` alone would not tell, of a run that ended in `cycle`.
+    pub fn warnings(&self, figures: &FaultFigures, cycle: u64) -> Vec<String> {
         let outages = self.machine.plan().outages();
-        let times = outages
-            .cuts
-            .iter()
-            .map(|&(at, _)| at)
-            .chain(outages.dead_nodes.values().copied());
+        let times =
+            (outages.cuts.iter().map(|&(at, _)| at)).chain(outages.dead_nodes.values().copied());
         let missed = times.filter(|&at| at > cycle).min().map(|at| {
             format!("the run ended in cycle {cycle}, before the failure in cycle {at}; lengthen it, or make `at` earlier")
         });
-        let (unreachable, lost) = (self.unreachable, self.lost);
-        let dropped = (unreachable + lost > 0).then(|| {
-            format!(
-                "{unreachable} messages could not reach their nodes and {lost} were lost inside dead routers; \
-                 the delays leave them out"
-            )
+
+        let cuts = cuts(&self.machine)
+            .into_iter()
+            .filter(|&(at, _)| at <= cycle);
+        let cut = BTreeSet::from_iter(
+            cuts.filter_map(|(_, end)| Some(self.manager.as_ref()?.routers(end))),
+        );
+        let down = BTreeSet::from_iter(figures.down_links.iter().copied());
+        let unnoticed = cut.difference(&down).next().map(|[a, b]| {
+            format!("the run ended before the link between {a} and {b} noticed its cut; lengthen it, or make `at` earlier")
         });
-        missed.into_iter().chain(dropped).collect()
+        let drowned = down.difference(&cut).count();
+        let drowned = (drowned > 0 && !self.is_fatal)
+            .then(|| format!("noise took down {drowned} of the links, and they stayed down"));
+
+        let casualties = figures
+            .casualties()
+            .map(|it| format!("{it}; the delays leave them out"));
+        [missed, unnoticed, drowned, casualties]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Adds the likely cause to what has gone wrong on links that have no protection.

@@ -23,4 +23,24 @@ pub struct FaultFigures {
     pub unreachable: u64,
     /// Messages of which a packet ended inside a dead router.
     pub lost: u64,
+    /// Messages that were due from a port after its death. They do not count as sent.
+    pub unsent: u64,
+    /// A fault itself ended the run, so the traffic is not to blame.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_fatal: bool,
+}
+
+impl FaultFigures {
+    /// The messages that never arrived, in words.
+    pub(crate) fn casualties(&self) -> Option<String> {
+        let kinds = [
+            (self.unreachable, "for dead or unreachable nodes"),
+            (self.lost, "inside dead routers"),
+            (self.unsent, "due from dead nodes"),
+        ];
+        let kinds = kinds.iter().filter(|it| it.0 > 0);
+        let kinds = Vec::from_iter(kinds.map(|(count, kind)| format!("{count} {kind}")));
+        (!kinds.is_empty()).then(|| format!("some messages never arrived: {}", kinds.join(", ")))
+    }
 }

@@ -45,6 +45,8 @@ pub(super) struct Intake {
     watched: u64,
     /// The cycle from which each dead node sends nothing.
     dead_nodes: BTreeMap<u32, u64>,
+    /// The messages that they would have sent.
+    pub unsent: u64,
 }
 
 impl Intake {
@@ -60,6 +62,7 @@ impl Intake {
             replies: Vec::new(),
             watched: 0,
             dead_nodes: machine.plan().outages().dead_nodes.clone(),
+            unsent: 0,
         }
     }
 
@@ -74,6 +77,8 @@ impl Intake {
     ) -> Result<(), Error> {
         let (mut created, nodes, most) = (0, self.nodes, self.most_in_a_cycle);
         let longest = self.longest;
+        let is_dead = |node| self.dead_nodes.get(&node).is_some_and(|&at| at <= cycle);
+
         let mut admit = |message: &Message| {
             created += 1;
             if created > most {
@@ -134,6 +139,11 @@ impl Intake {
             if is_reply {
                 while let Some(reply) = workload.source_mut().create_reply() {
                     admit(&reply)?;
+                    if is_dead(reply.source) && workload.driver().is_none() {
+                        self.unsent += 1;
+                        continue;
+                    }
+
                     records.count_sent(&reply, true, observer);
                     self.replies.push(reply);
                 }
@@ -147,11 +157,8 @@ impl Intake {
             }
             while let Some(message) = workload.source_mut().create(cycle)? {
                 admit(&message)?;
-                let is_dead = self
-                    .dead_nodes
-                    .get(&message.source)
-                    .is_some_and(|&at| at <= cycle);
-                if is_dead && workload.driver().is_none() {
+                if is_dead(message.source) && workload.driver().is_none() {
+                    self.unsent += 1;
                     // A closed loop is left to wait, but an open one would take that for a backlog.
                     if records.backlogs.is_some() {
                         handed_over(workload, message.source);

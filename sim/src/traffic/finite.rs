@@ -1,6 +1,6 @@
 //! What the workloads that end by themselves have in common.
 
-use crate::Report;
+use crate::{Outcome, Report};
 use ocube_config::text::{Grouped, figure};
 
 /// The most that a message of a trace, a collective or a schedule may have. Its words are made up as
@@ -14,7 +14,21 @@ pub(crate) fn words_of(bytes: u64) -> u32 {
 
 /// For a workload that ends in the cycle after its last message has arrived.
 pub(crate) fn note_completion(report: &mut Report) {
+    note_casualties(report);
+
     report.completion_cycles = report.problem.is_none().then_some(report.cycles);
+}
+
+/// A workload that has lost messages to faults has not ended, however quiet the network is.
+pub(crate) fn note_casualties(report: &mut Report) {
+    if let Some(casualties) = report.faults.as_ref().and_then(|it| it.casualties())
+        && report.problem.is_none()
+    {
+        report.outcome = Outcome::Unfinished;
+        report.problem = Some(format!(
+            "{casualties}; whatever waits for them was not sent"
+        ));
+    }
 }
 
 /// What the readable report says of it.

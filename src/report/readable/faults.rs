@@ -25,6 +25,7 @@ pub fn faults(faults: Option<&FaultFigures>) -> Vec<String> {
         ),
         ("Unreachable", faults.unreachable, "messages dropped"),
         ("Lost", faults.lost, "messages inside dead routers"),
+        ("Unsent", faults.unsent, "messages due from dead nodes"),
     ];
     let shown = counts.into_iter().filter(|&(_, count, _)| count > 0);
     let lines =

@@ -4,6 +4,7 @@ use super::{faults, findings, heading, page, paragraph, table};
 use crate::config::Config;
 use ocube_config::text::Grouped;
 use ocube_hw::{Analysis, Channel, Dependency, Plan, Routing, Verdict};
+use std::collections::BTreeSet;
 
 pub fn verdict(config: &Config, analysis: &Analysis) -> String {
     let plan = &config.plan;
@@ -84,6 +85,13 @@ pub fn notes(plan: &Plan, analysis: &Analysis) -> Vec<String> {
                 faults::links(&links)
             ),
         });
+    }
+    let islands = BTreeSet::from_iter(plan.outages().islands(plan.fabric()).into_iter().flatten());
+    if islands.len() > 1 {
+        notes.push(format!(
+            "The dead links split the living nodes into {} parts, and messages between those are dropped.",
+            islands.len()
+        ));
     }
     if plan.fabric().groups_channels() {
         notes.push("Virtual channels that the routing treats alike count as one, under the number of the first.".into());

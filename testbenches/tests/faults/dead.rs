@@ -160,7 +160,7 @@ fn only_messages_to_a_dead_node_are_unreachable_and_those_inside_its_router_are_
             report
                 .warnings
                 .iter()
-                .any(|it| it.contains("could not reach"))
+                .any(|it| it.contains("never arrived"))
         );
     }
 }

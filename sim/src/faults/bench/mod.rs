@@ -5,6 +5,7 @@ use super::{cuts, noise};
 use ocube_hw::Machine;
 use ocube_hw::survival::{LinkEnds, ServicePorts, Status};
 use ocube_netlist::{Design, Place, SignalId};
+use std::collections::BTreeSet;
 
 /// Each is empty if the machine has neither faults nor spares.
 #[derive(Default)]
@@ -235,4 +236,22 @@ pub fn excuses(machine: &Machine) -> Option<String> {
     let cases = lines(islands.iter().enumerate().map(island));
     (islands.iter().any(|it| it.is_none() || *it != islands[0]))
         .then(|| fill(include_str!("excuses.v.in"), &[("ISLANDS", cases)]))
+}
+
+/// A process that excuses the messages which are under way when a router dies in mid-run.
+pub fn exposure(machine: &Machine) -> String {
+    let times = machine.plan().outages().dead_routers.values();
+    let times = BTreeSet::from_iter(times.filter(|&&at| at > 0));
+    let deaths = Vec::from_iter(
+        times
+            .iter()
+            .map(|&at| format!("fault_cycle == 64'd{}", at + 1)),
+    );
+    match deaths.is_empty() || machine.probes().link_ends.is_none() {
+        true => String::new(),
+        false => fill(
+            include_str!("exposure.v.in"),
+            &[("DEATHS", deaths.join(" || "))],
+        ),
+    }
 }

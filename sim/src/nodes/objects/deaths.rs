@@ -29,7 +29,7 @@ impl Deaths {
     pub fn of(machine: &Machine) -> Option<Self> {
         let (wires, network) = (machine.watchdog_wires()?, machine.network());
         let mut schedule =
-            Vec::from_iter(network.faults.processors.iter().map(|it| (it.at, it.node)));
+            Vec::from_iter(network.faults.deaths().iter().map(|it| (it.at, it.node)));
         schedule.sort_unstable();
         let none = NodeSet::empty(network.nodes);
         Some(Self {

@@ -303,7 +303,7 @@ impl Objects {
             ),
             (
                 self.policies.survival.map_or(0, |it| it.deaths.into())
-                    == network.faults.processors.len()
+                    == network.faults.deaths().len()
                     && self.policies.survival.is_some()
                         == network.collector.is_some_and(|it| it.heartbeat.is_some()),
                 "its dead processors to be given by the key `faults.processors`".into(),

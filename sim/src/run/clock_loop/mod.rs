@@ -6,6 +6,7 @@ mod idling;
 
 use super::assessment::Assessment;
 use super::sending::{Intake, Records};
+use crate::FaultFigures;
 use crate::debug::follow::Follower;
 use crate::debug::watchdog::{Situation, Watchdog};
 use crate::energy::Meter;
@@ -266,8 +267,14 @@ impl<'a> Run<'a> {
         report.energy = (self.meter.as_ref()).map(|it| it.report(self.cycle, report.clock_hz));
         report.offered = report.offered.filter(|_| self.ending.is_none());
         if let Some(faults) = &self.faults {
-            report.faults = Some(faults.figures(engine, self.cycle));
-            report.warnings.extend(faults.warnings(self.cycle));
+            let figures = FaultFigures {
+                unsent: self.intake.unsent,
+                ..faults.figures(engine, self.cycle)
+            };
+            report
+                .warnings
+                .extend(faults.warnings(&figures, self.cycle));
+            report.faults = Some(figures);
         }
         if let Some(mut ending) = self.damage().or(self.ending.take()) {
             self.faults.iter().for_each(|it| it.explain(&mut ending));

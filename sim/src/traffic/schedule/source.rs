@@ -139,6 +139,7 @@ impl Source for Execution<'_> {
         report
             .figures
             .extend(FIGURES.map(|it| it.key.into()).into_iter().zip(values));
+        crate::traffic::finite::note_casualties(report);
         let is_whole = self.ended.len() == slots.len();
         report.completion_cycles = self.ended.iter().map(|it| it.0).max().filter(|_| is_whole);
         let entry = |&(end_cycle, slot): &(u64, usize)| ScheduledTask {

@@ -4,7 +4,7 @@ use super::keys;
 use crate::{Objects, clock};
 use ocube_config::{Diagnostic, Key, Result, Settings};
 use ocube_hw::Network;
-use ocube_hw::survival::keys::PROCESSORS;
+use ocube_hw::survival::keys::{NODES, PROCESSORS};
 use ocube_runtime::{Locate, Safeguard, Survival};
 
 /// Every node keeps room for the names of each that may die.
@@ -20,7 +20,7 @@ pub fn survives_deaths(settings: &Settings) -> bool {
 
 /// The timeout of the agents' watchdogs, if they need any.
 pub fn heartbeat(settings: &Settings, network: &Network, clock_hz: f64) -> Result<Option<u32>> {
-    if network.faults.processors.is_empty() || !survives_deaths(settings) {
+    if network.faults.deaths().is_empty() || !survives_deaths(settings) {
         return Ok(None);
     }
     let cycles = clock::register_cycles(settings, &keys::HEARTBEAT, 0, clock_hz)?;
@@ -34,7 +34,7 @@ pub fn add(
     network: &Network,
     clock_hz: f64,
 ) -> Result<()> {
-    let deaths = network.faults.processors.len();
+    let deaths = network.faults.deaths().len();
     if deaths == 0 {
         return without_deaths(objects, settings);
     }
@@ -105,15 +105,26 @@ fn without_deaths(objects: &Objects, settings: &mut Settings) -> Result<()> {
 }
 
 fn refuse_the_uncovered(objects: &Objects, settings: &Settings, network: &Network) -> Result<()> {
-    let deaths = &network.faults.processors;
+    let deaths = network.faults.deaths();
     let refusal = |title: &str, key, label: &str| {
         Err(Diagnostic::bad_input(title).at(settings.place(key), label))
     };
-    if let Some(place) = deaths.iter().position(|death| death.node == 0) {
+    let records = [&PROCESSORS, &NODES].map(|key| settings.records(key));
+    let records = Vec::from_iter(records.into_iter().flatten());
+    if let Some(place) = network.faults.nodes.iter().position(|death| death.at > 0) {
+        return Err(
+            Diagnostic::bad_input("objects cannot go on after a router dies in mid-run")
+                .at(
+                    &settings.records(&NODES)[place].place,
+                    "the packets inside it would be lost",
+                )
+                .help("leave out `at`, or list the node in `faults.processors`"),
+        );
+    } else if let Some(place) = deaths.iter().position(|death| death.node == 0) {
         let label = "it has the console, and a program's outermost block";
         return Err(
             Diagnostic::bad_input("the processor of node 0 must not die")
-                .at(&settings.records(&PROCESSORS)[place].place, label),
+                .at(&records[place].place, label),
         );
     } else if deaths.len() > MOST_DEATHS {
         let title = format!("objects survive the deaths of at most {MOST_DEATHS} processors");
