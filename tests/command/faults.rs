@@ -2,6 +2,7 @@
 
 use crate::sandbox::{Run, Sandbox, sets};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 const NOISY: &str = "
 network: {nodes: 4, link_width: 32, packet_bits: 64}
@@ -149,4 +150,39 @@ fn objects_go_on_without_a_node_that_is_dead_from_the_start() {
 
     let mut later = sandbox.command("sim objects.yaml --set");
     Run::of(later.arg("faults.nodes=[{node: 3, at: 1 ms}]")).fails(2, &["dies in mid-run"]);
+}
+
+#[test]
+fn each_seed_draws_other_links() {
+    let three = sets("network.nodes=16 network.link_width=32 faults.random_links=3");
+    let run = Sandbox::new().run(&format!("sim small.yaml{three} --seeds 8 --json"));
+    let report = run.ends(0, &[]).json();
+    let runs = report["runs"].as_array().unwrap().iter();
+    let drawn =
+        BTreeSet::from_iter(runs.map(|it| it["report"]["faults"]["down_links"].to_string()));
+    assert_eq!(drawn.len(), 8, "{drawn:?}");
+}
+
+#[test]
+#[ignore = "long: `make soak` runs it"]
+fn a_study_s_search_for_saturation_has_the_links_of_its_seed() {
+    let sandbox = Sandbox::new();
+    let study = "set:
+  network: {nodes: 8, link_width: 32, packet_bits: 32}
+  traffic: {pattern: uniform, message_bits: 32}
+  faults: {random_links: 3}
+seeds: 2
+saturation: true";
+    sandbox.write("study.yaml", study);
+    sandbox.run("sweep study.yaml -o results").ends(0, &[]);
+    let points = sandbox
+        .files()
+        .into_iter()
+        .filter(|it| it.0.contains("points/"));
+    let drawn = BTreeSet::from_iter(points.map(|(_, text)| {
+        let text = String::from_utf8(text).unwrap();
+        let (_, rest) = text.split_once("down_links").unwrap();
+        rest.split_once("dead_nodes").unwrap().0.to_owned()
+    }));
+    assert_eq!(drawn.len(), 2, "{drawn:?}");
 }

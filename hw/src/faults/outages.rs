@@ -5,7 +5,7 @@ use crate::error::require;
 use crate::routing::{BAD_CELLS_TO_GO_DOWN, Detours, DownLinks};
 use crate::{End, Error, Fabric};
 use std::collections::{BTreeMap, BTreeSet};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// What injection follows. The manager must find it out from the links.
 #[derive(Clone, Debug, Default)]
@@ -98,8 +98,9 @@ impl Outages {
         let links = ends.filter_map(|end| Some([end, graph.far_end(end.router, end.link)?]));
         let mut links = Vec::from_iter(links.filter(|[a, b]| a.router < b.router && !down.has(*a)));
         links.sort_by_cached_key(|[end, _]| {
-            let name = [end.router, end.link].map(u32::to_le_bytes);
-            xxh3_64_with_seed(name.as_flattened(), faults.seed)
+            // As the hash's own seed, neighbouring seeds would give some links each other's places.
+            let name = [end.router.into(), end.link.into(), faults.seed].map(u64::to_le_bytes);
+            xxh3_64(name.as_flattened())
         });
         let mut drawn = 0;
         for ends in links {

@@ -204,9 +204,14 @@ impl Batch {
     }
 
     fn run(&self, mut progress: impl FnMut(f64)) -> Outcomes {
-        let shared = self.plan.build().map_err(Failure::Build)?;
         if self.searches_saturation {
-            let search = saturation::search(&shared, &self.runs[0].1, self.threads, progress);
+            let (own, experiment) = &self.runs[0];
+            let machine = own
+                .as_ref()
+                .unwrap_or(&self.plan)
+                .build()
+                .map_err(Failure::Build)?;
+            let search = saturation::search(&machine, experiment, self.threads, progress);
             let search = search.map_err(Failure::Run)?;
             let (mut record, mut details) = summary(&search.result().report, &self.figures);
             let load = search
@@ -217,6 +222,7 @@ impl Batch {
             record.warnings = warnings::of(&details["search"]).map(String::from).collect();
             return Ok(vec![(record, details)]);
         }
+        let shared = self.plan.build().map_err(Failure::Build)?;
         let summaries = self.runs.iter().enumerate().map(|(done, seeded)| {
             let progress = |fraction| progress((done as f64 + fraction) / self.runs.len() as f64);
             let report = seeds::run(&shared, seeded, (EngineKind::Lanes, self.threads), progress)?;
