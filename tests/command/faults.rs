@@ -97,6 +97,10 @@ fn what_a_machine_could_not_survive_is_refused() {
         ("faults.links=[[0,1],[1,0]]", "both directions"),
         ("faults.nodes=[2] faults.processors=[2]", "dead already"),
         ("network.virtual_channels=8", "`network.spares` takes 1"),
+        (
+            "node.kind=generator network.nodes=1 network.spares=1",
+            "one node",
+        ),
         ("faults.nodes=[4]", "faults.nodes"),
         ("faults.random_links=4", "faults.random_links"),
         ("node.kind=generator faults.nodes=[2]", "cannot go on"),

@@ -49,6 +49,8 @@ impl ServicePorts {
         if spares == 0 {
             return Ok(());
         }
+        let several = "0, with no dead nodes, in a machine of one node";
+        require(fabric.nodes() > 1, "spares", spares, several)?;
         let few = format!("0 where a router has more than {MOST_LINKS} links");
         require(degree(fabric) <= MOST_LINKS, "spares", spares, few)?;
         let runs_both_ways = |router| {
