@@ -22,9 +22,9 @@ pub fn conclude(config: &Config, report: &Report) -> Result<()> {
     let is_unfinished = report.outcome == Outcome::Unfinished && !has_drained;
     let longer = (is_unfinished && config.settings.has_effect(&keys::LIMIT))
         .then(|| "if it needs longer, raise `run.limit`".into());
-    let is_the_traffic_s = !report.faults.as_ref().is_some_and(|it| it.is_fatal);
+    let was_ended_by_fault = report.faults.as_ref().is_some_and(|it| it.is_fatal);
     let cure = (config.parts.traffic.cure)(config.finished(report))
-        .filter(|_| is_the_traffic_s)
+        .filter(|_| !was_ended_by_fault)
         .or(longer);
     Err(cure.into_iter().fold(failure, Diagnostic::help))
 }

@@ -9,10 +9,10 @@ use serde_json::json;
 /// The body of the JSON report.
 pub fn to_json(config: &Config, test: &SelfTest) -> serde_json::Value {
     let mut body = json!({
-    "outcome": if test.passed { Outcome::Ok } else { Outcome::Fault },
-            "cycles": test.cycles,
-            "clock_hz": config.experiment.clock_hz,
-            "console": test.console,
+        "outcome": if test.passed { Outcome::Ok } else { Outcome::Fault },
+        "cycles": test.cycles,
+        "clock_hz": config.experiment.clock_hz,
+        "console": test.console,
     });
     if let Some(faults) = &test.faults {
         body["faults"] = json!(faults);

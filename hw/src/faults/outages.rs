@@ -74,10 +74,22 @@ impl Outages {
         self.cuts.chunk_by(are_together).map(stage).collect()
     }
 
+    pub fn is_router_dead(&self, router: u32, cycle: u64) -> bool {
+        self.dead_routers
+            .get(&router)
+            .is_some_and(|&at| at <= cycle)
+    }
+
+    pub fn is_node_dead(&self, node: u32, cycle: u64) -> bool {
+        self.dead_nodes.get(&node).is_some_and(|&at| at <= cycle)
+    }
+
     /// For each node, a number that it shares with those that it can reach in the end. `None` if it dies.
     pub fn islands(&self, fabric: &Fabric) -> Vec<Option<u32>> {
-        let islands = Detours::islands(&**fabric.graph(), &self.in_the_end(fabric));
-        let island = |node| (!self.dead_nodes.contains_key(&node)).then(|| islands[node as usize]);
+        let search = || Detours::islands(&**fabric.graph(), &self.in_the_end(fabric));
+        let islands = (!self.cuts.is_empty()).then(search);
+        let root = |node| islands.as_ref().map_or(0, |it| it[node as usize]);
+        let island = |node| (!self.dead_nodes.contains_key(&node)).then(|| root(node));
         (0..fabric.nodes()).map(island).collect()
     }
 

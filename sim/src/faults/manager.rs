@@ -33,6 +33,7 @@ pub struct Manager {
     is_open: bool,
     /// For each router, the lowest that it could reach when the tables were last written.
     islands: Vec<u32>,
+    /// Kept, since it is asked in every cycle.
     has_islands: bool,
 
     /// What it has yet to write, a cycle at a time.
@@ -81,14 +82,6 @@ impl Manager {
     /// Some router cannot reach some other.
     pub fn has_islands(&self) -> bool {
         self.has_islands
-    }
-
-    pub fn islands(&self) -> &[u32] {
-        &self.islands
-    }
-
-    pub fn spares_used(&self) -> u32 {
-        self.spares_used
     }
 
     pub fn drops(&self, router: u32, channel: Channel) -> bool {
@@ -180,10 +173,27 @@ impl Manager {
                     == self.ends.as_ref().map_or(0, |it| it.attachments.len())
             }
         };
-        if has_both_ends && is_settled {
-            self.reroute(engine, &new);
+        if !(has_both_ends && is_settled) {
+            return None;
         }
-        None
+        self.reroute(engine, &new);
+        (!new.is_empty()).then(|| self.split_by_noise(cycle))?
+    }
+
+    /// Only the splits that the machine's file lists have been checked against its traffic.
+    fn split_by_noise(&self, cycle: u64) -> Option<Ending> {
+        let plan = self.machine.plan();
+        let planned = plan.outages().islands(plan.fabric());
+        let mut firsts = FxHashMap::default();
+        let [first, node] = planned.iter().enumerate().find_map(|(node, &island)| {
+            let first = *firsts.entry(island?).or_insert(node);
+            (self.islands[first] != self.islands[node]).then_some([first, node])
+        })?;
+        let problem = format!(
+            "by cycle {cycle} noise had taken down links that cut node {node} off from node {first}; \
+             lower `faults.bit_error_rate`, or use shorter packets"
+        );
+        Some(Ending::new(Outcome::Fault, problem))
     }
 
     fn refusal(&self, end: u32, cycle: u64) -> Option<Ending> {

@@ -10,11 +10,10 @@ use manager::Manager;
 use noise::Noise;
 use ocube_engine::Engine;
 use ocube_hw::Machine;
-use ocube_hw::survival::Status;
+use ocube_hw::survival::{Outages, Status};
 use ocube_netlist::SignalId;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-use std::mem;
 
 pub(crate) struct FaultHost {
     machine: Machine,
@@ -26,8 +25,7 @@ pub(crate) struct FaultHost {
     drops: Option<LinkMonitor>,
     /// Those of the dead links, before the run began.
     earlier_bad_cells: u64,
-    /// Those that the manager had used when the islands were last compared with the schedule's.
-    spares_checked: u32,
+
     is_fatal: bool,
     pub unreachable: u64,
     pub lost: u64,
@@ -60,7 +58,7 @@ impl FaultHost {
             manager: Manager::of(machine),
             drops: None,
             earlier_bad_cells: 0,
-            spares_checked: 0,
+
             is_fatal: false,
             unreachable: 0,
             lost: 0,
@@ -75,7 +73,6 @@ impl FaultHost {
             while manager.is_opening() {
                 if let Some(ending) = manager.act(engine, cycle) {
                     self.is_fatal = true;
-
                     return Ok(Some(ending));
                 }
                 engine.clock()?;
@@ -106,30 +103,9 @@ impl FaultHost {
     pub fn act(&mut self, engine: &mut dyn Engine, cycle: u64) -> Option<Ending> {
         self.cut(engine, cycle);
         let uncorrected = self.noise.as_mut().and_then(|it| it.act(engine, cycle));
-        let ending = uncorrected
-            .or_else(|| self.manager.as_mut()?.act(engine, cycle))
-            .or_else(|| self.split_by_noise(cycle));
+        let ending = uncorrected.or_else(|| self.manager.as_mut()?.act(engine, cycle));
         self.is_fatal |= ending.is_some();
         ending
-    }
-
-    /// Only the splits that the machine's file lists have been checked against its traffic.
-    fn split_by_noise(&mut self, cycle: u64) -> Option<Ending> {
-        let (manager, plan) = (self.manager.as_ref()?, self.machine.plan());
-        if mem::replace(&mut self.spares_checked, manager.spares_used()) == manager.spares_used() {
-            return None;
-        }
-        let (planned, found) = (plan.outages().islands(plan.fabric()), manager.islands());
-        let mut firsts = FxHashMap::default();
-        let [first, node] = planned.iter().enumerate().find_map(|(node, &island)| {
-            let first = *firsts.entry(island?).or_insert(node);
-            (found[first] != found[node]).then_some([first, node])
-        })?;
-        let problem = format!(
-            "by cycle {cycle} noise had taken down links that cut node {node} off from node {first}; \
-             lower `faults.bit_error_rate`, or use shorter packets"
-        );
-        Some(Ending::new(Outcome::Fault, problem))
     }
 
     fn cut(&mut self, engine: &mut dyn Engine, cycle: u64) {
@@ -161,12 +137,8 @@ impl FaultHost {
         dropped
     }
 
-    pub fn is_router_dead(&self, router: u32, cycle: u64) -> bool {
-        (self.machine.plan().outages().dead_routers.get(&router)).is_some_and(|&at| at <= cycle)
-    }
-
-    pub fn is_node_dead(&self, node: u32, cycle: u64) -> bool {
-        (self.machine.plan().outages().dead_nodes.get(&node)).is_some_and(|&at| at <= cycle)
+    pub fn outages(&self) -> &Outages {
+        self.machine.plan().outages()
     }
 
     fn status(&self) -> Option<Status> {
@@ -196,12 +168,12 @@ impl FaultHost {
             .manager
             .as_ref()
             .map_or(Vec::new(), |it| it.down_links(engine));
-        let has_dead_router = |node| self.is_router_dead(plan.fabric().router_of(node), cycle);
-        let dead = plan
-            .outages()
+        let outages = plan.outages();
+        let has_dead_router = |node| outages.is_router_dead(plan.fabric().router_of(node), cycle);
+        let dead = outages
             .dead_nodes
             .keys()
-            .filter(|&&it| self.is_node_dead(it, cycle));
+            .filter(|&&it| outages.is_node_dead(it, cycle));
         let dead_nodes = dead.clone().filter(|&&it| has_dead_router(it)).count() as u64;
         FaultFigures {
             bit_errors: self.noise.as_ref().map_or(0, Noise::errors),
@@ -221,7 +193,7 @@ impl FaultHost {
 
     /// What the `figures` alone would not tell, of a run that ended in `cycle`.
     pub fn warnings(&self, figures: &FaultFigures, cycle: u64) -> Vec<String> {
-        let outages = self.machine.plan().outages();
+        let outages = self.outages();
         let times =
             (outages.cuts.iter().map(|&(at, _)| at)).chain(outages.dead_nodes.values().copied());
         let missed = times.filter(|&at| at > cycle).min().map(|at| {

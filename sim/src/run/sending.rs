@@ -7,7 +7,6 @@ use crate::ports::{Ports, Sending, Sent};
 use crate::{Error, Message, Observer, Running};
 use ocube_engine::Engine;
 use ocube_hw::Machine;
-use std::collections::BTreeMap;
 
 /// A source of the user's that creates more than this in one cycle is taken never to stop.
 const MOST_IN_A_CYCLE: usize = 1 << 22;
@@ -43,9 +42,8 @@ pub(super) struct Intake {
     pub replies: Vec<Message>,
     /// The messages that the nodes' hardware has begun.
     watched: u64,
-    /// The cycle from which each dead node sends nothing.
-    dead_nodes: BTreeMap<u32, u64>,
-    /// The messages that they would have sent.
+    machine: Machine,
+    /// The messages that dead nodes would have sent.
     pub unsent: u64,
 }
 
@@ -61,7 +59,7 @@ impl Intake {
             },
             replies: Vec::new(),
             watched: 0,
-            dead_nodes: machine.plan().outages().dead_nodes.clone(),
+            machine: machine.clone(),
             unsent: 0,
         }
     }
@@ -77,7 +75,7 @@ impl Intake {
     ) -> Result<(), Error> {
         let (mut created, nodes, most) = (0, self.nodes, self.most_in_a_cycle);
         let longest = self.longest;
-        let is_dead = |node| self.dead_nodes.get(&node).is_some_and(|&at| at <= cycle);
+        let is_dead = |node| self.machine.plan().outages().is_node_dead(node, cycle);
 
         let mut admit = |message: &Message| {
             created += 1;

@@ -4,7 +4,7 @@ use crate::support::{
     cell_cycles, cut, flat_out, has_all_intact, missing_credits, reliable, run_and_settle,
 };
 use ocube_engine::Engine;
-use ocube_hw::{Death, Routing, Switching};
+use ocube_hw::{Death, Routing, Switching, Topology};
 use ocube_netlist::SignalId;
 use ocube_sim::{Delivery, Observer, Outcome};
 use ocube_testbenches::run;
@@ -190,4 +190,18 @@ fn a_failure_after_the_end_of_the_run_is_warned_of() {
             .iter()
             .any(|it| it.contains("before the failure in cycle"))
     );
+}
+
+#[test]
+fn a_deadlock_beside_a_dead_link_names_its_cycle() {
+    // Halfway round the ring, a packet is allowed both links, and must wait for the live one.
+    let network = reliable(6, 32, |it| {
+        (it.topology, it.routing) = (Topology::Torus { shape: Some([6, 1]) }, Routing::Adaptive);
+        (it.switching, it.packet_bits) = (Switching::CutThrough, 32);
+        (it.queue, it.input_buffer) = (16, 2);
+        cut(it, [2, 3], 0);
+    });
+    let report = run(&network, &flat_out(32, [0, 3000]));
+    assert_eq!(report.outcome, Outcome::Deadlock);
+    assert!(report.deadlock.is_some(), "{:?}", report.problem);
 }

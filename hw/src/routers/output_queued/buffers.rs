@@ -121,15 +121,17 @@ impl Buffers for Fifos {
         let (_, destination) =
             (held.head).filter(|&(_, destination)| held.taken == 0 && destination != router)?;
         let barriers = |channel| {
-            let output = self
-                .place(router, class, Role::Output(channel))
-                .filter(|_| !is_spared(channel))?;
+            let output = self.place(router, class, Role::Output(channel))?;
             Some(match self.fabric.is_exclusive(channel) {
                 true => vec![output, self.far_buffer(router, class, channel)?],
                 false => vec![if_full(output)?],
             })
         };
         let allowed = self.fabric.allowed(router, destination, input);
-        allowed.iter().map(barriers).collect()
+        let live = || allowed.iter().filter(|&it| !is_spared(it));
+        // As in `Diversion`, only a packet with no live channel that it can count on gets a spare.
+        let escapes = self.fabric.relation.escape_channels();
+        live().find(|it| escapes == 0 || it.virtual_channel < escapes)?;
+        live().map(barriers).collect()
     }
 }

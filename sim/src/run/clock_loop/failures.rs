@@ -17,7 +17,7 @@ impl Run<'_> {
             let is_lost = self
                 .faults
                 .as_ref()
-                .is_some_and(|it| it.is_router_dead(packet.router, self.cycle));
+                .is_some_and(|it| it.outages().is_router_dead(packet.router, self.cycle));
             let scoreboard = &mut self.classes[packet.class as usize].scoreboard;
             if let Some((message, verdict)) = scoreboard.discard(&packet, is_lost) {
                 self.write_off(&message, verdict);
@@ -43,8 +43,9 @@ impl Run<'_> {
             .filter(|_| matches!(self.workload, Running::Source(_)))?;
         let router = self.machine.plan().fabric().router_of(node);
         faults
+            .outages()
             .is_node_dead(node, self.cycle)
-            .then(|| faults.is_router_dead(router, self.cycle))
+            .then(|| faults.outages().is_router_dead(router, self.cycle))
     }
 
     pub(super) fn write_off(&mut self, message: &Delivery, verdict: Verdict) {
