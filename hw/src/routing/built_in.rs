@@ -66,6 +66,17 @@ impl BuiltIn {
         self.ordered_channels > u32::from(self.has_datelines)
     }
 
+    /// Whether a packet may take a link that leads no nearer. It looks at every pair of nodes.
+    pub fn misroutes(&self) -> bool {
+        let graph = &*self.graph;
+        let strays = |from, to| {
+            let next = super::ones(graph.adaptive(from, to, None)).filter_map(|link| graph.far_end(from, link));
+            next.filter(|it| it.router < graph.nodes()).any(|it| graph.distance(it.router, to) >= graph.distance(from, to))
+        };
+        let nodes = || 0..graph.nodes();
+        self.ordered_channels == 0 && nodes().any(|from| nodes().any(|to| from != to && strays(from, to)))
+    }
+
     /// The virtual channels that a packet from `input` may take on any suitable link.
     pub fn adaptive_channels(&self, input: Option<Channel>) -> Range<u32> {
         match input {

@@ -194,14 +194,29 @@ fn a_failure_after_the_end_of_the_run_is_warned_of() {
 
 #[test]
 fn a_deadlock_beside_a_dead_link_names_its_cycle() {
-    // Halfway round the ring, a packet is allowed both links, and must wait for the live one.
-    let network = reliable(6, 32, |it| {
-        (it.topology, it.routing) = (Topology::Torus { shape: Some([6, 1]) }, Routing::Adaptive);
-        (it.switching, it.packet_bits) = (Switching::CutThrough, 32);
-        (it.queue, it.input_buffer) = (16, 2);
-        cut(it, [2, 3], 0);
-    });
-    let report = run(&network, &flat_out(32, [0, 3000]));
-    assert_eq!(report.outcome, Outcome::Deadlock);
-    assert!(report.deadlock.is_some(), "{:?}", report.problem);
+    for between in [[1, 5], [5, 6], [5, 9]] {
+        let network = reliable(16, 32, |it| {
+            (it.topology, it.routing) = (Topology::Mesh { shape: None }, Routing::Adaptive);
+            (it.switching, it.packet_bits) = (Switching::CutThrough, 32);
+            (it.queue, it.input_buffer) = (1, 2);
+            cut(it, between, 0);
+        });
+        let report = run(&network, &flat_out(32, [0, 3000]));
+        assert_eq!(report.outcome, Outcome::Deadlock);
+        assert!(report.deadlock.is_some(), "{:?}", report.problem);
+    }
+}
+
+#[test]
+fn a_routing_that_could_turn_back_from_a_dead_link_for_ever_is_refused() {
+    for topology in [Topology::Torus { shape: None }, Topology::Ring { chord: None }] {
+        let mut network = reliable(16, 32, |it| {
+            (it.topology, it.routing) = (topology, Routing::Adaptive);
+            cut(it, [0, 1], 0);
+        });
+        let refusal = network.plan().err().unwrap().to_string();
+        assert!(refusal.contains("can lead away"), "{refusal}");
+        network.routing = Routing::Escape;
+        assert!(network.plan().is_ok());
+    }
 }

@@ -53,6 +53,10 @@ impl ServicePorts {
         require(fabric.nodes() > 1, "spares", spares, several)?;
         let few = format!("0 where a router has more than {MOST_LINKS} links");
         require(degree(fabric) <= MOST_LINKS, "spares", spares, few)?;
+        // A packet gets no spare while it has a live link, so it could turn back from a dead one for ever.
+        let misroutes = fabric.built_in.as_ref().is_some_and(|it| it.misroutes());
+        let minimal = "`escape` or `ordered` with dead links or spares, since `adaptive` can lead away from the destination here";
+        require(!misroutes, "routing", "`adaptive`", minimal)?;
         let runs_both_ways = |router| {
             (0..graph.links(router)).all(|link| {
                 let back = graph
