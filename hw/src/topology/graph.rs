@@ -119,6 +119,17 @@ pub trait Graph: Send + Sync {
         self.nearer(router, destination)
     }
 
+    /// The one of those that the rule tries first, where it ranks them.
+    #[doc(hidden)]
+    fn first_choice(
+        &self,
+        _router: u32,
+        _destination: u32,
+        _arrived_by: Option<u32>,
+    ) -> Option<u32> {
+        None
+    }
+
     /// Whether there is only one path between two nodes.
     fn has_single_paths(&self) -> bool {
         false

@@ -209,6 +209,13 @@ impl Graph for Grid {
         }
     }
 
+    fn first_choice(&self, router: u32, destination: u32, _arrived_by: Option<u32>) -> Option<u32> {
+        let (here, there) = (self.coordinates(router), self.coordinates(destination));
+        let steps = [0, 1].map(|axis| self.lines[axis].steps(here[axis], there[axis]));
+        let links = steps.as_flattened().iter().zip(0..).filter(|it| *it.0 > 0);
+        Some(links.min().filter(|_| self.lines[0].wraps)?.1)
+    }
+
     fn has_datelines(&self) -> bool {
         self.lines.iter().any(|line| line.wraps && line.size > 3)
     }

@@ -100,6 +100,27 @@ pub(super) struct MeasuredRing {
     offsets: Vec<Vec<u32>>,
 }
 
+impl MeasuredRing {
+    /// The links by the way that they leave, without the one that the packet came by.
+    fn ranked(
+        &self,
+        router: u32,
+        destination: u32,
+        arrived_by: Option<u32>,
+    ) -> impl Iterator<Item = u32> {
+        let (span, toward) = (
+            self.ring.span(router, destination),
+            self.ordered(router, destination).link % 2,
+        );
+        let (mut links, count) = ([0, 1, 2, 3], self.ring.links() as usize);
+        links[..count].sort_by_key(|&link| self.ring.cost(span, link, link % 2 == toward));
+        links
+            .into_iter()
+            .take(count)
+            .filter(move |&link| Some(link) != arrived_by)
+    }
+}
+
 impl Graph for MeasuredRing {
     fn nodes(&self) -> u32 {
         self.ring.nodes
@@ -149,19 +170,14 @@ impl Graph for MeasuredRing {
 
     /// The two links that leave the shortest way, other than the one that the packet came by.
     fn adaptive(&self, router: u32, destination: u32, arrived_by: Option<u32>) -> u128 {
-        let (span, toward) = (
-            self.ring.span(router, destination),
-            self.ordered(router, destination).link % 2,
-        );
-        let mut links = [0, 1, 2, 3];
-        let links = &mut links[..self.ring.links() as usize];
-        links.sort_by_key(|&link| self.ring.cost(span, link, link % 2 == toward));
-        links
-            .iter()
-            .filter(|&&link| Some(link) != arrived_by)
+        self.ranked(router, destination, arrived_by)
             .take(2)
             .map(|link| 1 << link)
             .sum()
+    }
+
+    fn first_choice(&self, router: u32, destination: u32, arrived_by: Option<u32>) -> Option<u32> {
+        self.ranked(router, destination, arrived_by).next()
     }
 
     /// Only a path that takes two links of one sort in a row can help to close a cycle.

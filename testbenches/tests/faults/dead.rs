@@ -209,7 +209,10 @@ fn a_deadlock_beside_a_dead_link_names_its_cycle() {
 
 #[test]
 fn a_routing_that_could_turn_back_from_a_dead_link_for_ever_is_refused() {
-    for topology in [Topology::Torus { shape: None }, Topology::Ring { chord: None }] {
+    for topology in [
+        Topology::Torus { shape: None },
+        Topology::Ring { chord: None },
+    ] {
         let mut network = reliable(16, 32, |it| {
             (it.topology, it.routing) = (topology, Routing::Adaptive);
             cut(it, [0, 1], 0);

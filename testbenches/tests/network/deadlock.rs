@@ -133,3 +133,25 @@ fn a_slow_receiver_is_waited_for_and_a_stopped_one_blocks() {
         assert_eq!(outcomes, [Outcome::Ok, Outcome::Blocked], "{network:?}");
     }
 }
+
+#[test]
+fn worms_that_wait_for_their_first_choice_are_found_in_their_cycle() {
+    let mut found = 0;
+    for topology in [
+        Topology::Torus {
+            shape: Some([5, 2]),
+        },
+        Topology::Ring { chord: Some(3) },
+    ] {
+        let network = network(|it| {
+            (it.topology, it.nodes, it.routing) = (topology, 10, Routing::Adaptive);
+            (it.switching, it.link_width, it.queue_words) = (Switching::Wormhole, 16, 3);
+        });
+        let runs = (0..4).map(|seed| run(&network, &heavy_traffic(&network, 1000, seed)));
+        for report in runs.filter(|it| it.outcome != Outcome::Ok) {
+            assert!(report.deadlock.is_some(), "{:?}", report.problem);
+            found += 1;
+        }
+    }
+    assert!(found >= 3, "{found}");
+}

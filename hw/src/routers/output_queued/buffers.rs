@@ -58,6 +58,16 @@ impl Fifos {
         self.place(end.router, class, Role::Input(Channel { link, ..channel }))
     }
 
+    /// Every output has room for a worm, so under the thesis's adaptive rule it tries only its first choice.
+    fn only_link(&self, router: u32, destination: u32, input: Option<Channel>) -> Option<u32> {
+        let is_thesis = self.fabric.built_in.as_ref()?.ordered_channels == 0;
+        let first_choice =
+            self.fabric
+                .graph()
+                .first_choice(router, destination, input.map(|it| it.link));
+        first_choice.filter(|_| is_thesis && self.fabric.blocking == Blocking::Worms)
+    }
+
     fn at(&self, place: Place) -> (&FifoProbe, u32) {
         (
             &self.fifos[place.buffer],
@@ -132,6 +142,8 @@ impl Buffers for Fifos {
         // As in `Diversion`, only a packet with no live channel that it can count on gets a spare.
         let escapes = self.fabric.relation.escape_channels();
         live().find(|it| escapes == 0 || it.virtual_channel < escapes)?;
-        live().map(barriers).collect()
+        let only_link = self.only_link(router, destination, input);
+        let tried = live().filter(|it| only_link.is_none_or(|link| link == it.link));
+        tried.map(barriers).collect()
     }
 }
