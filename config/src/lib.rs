@@ -38,6 +38,9 @@ pub mod yaml;
 pub use diagnostic::{Diagnostic, Place, Result, Severity, Status};
 pub use key::Key;
 pub use settings::Settings;
+pub use spelling::nearest;
+pub use text::quoted;
+pub use text_file::read as read_text;
 pub use value::Kind;
 
 #[doc(hidden)]
@@ -45,6 +48,6 @@ pub use {
     edge::Edge,
     keys::{Keys, Need},
     named::Named,
-    text::{one_of, quoted},
+    text::one_of,
     value::{Record, Value, refusal},
 };

@@ -41,7 +41,7 @@ pub use network::{Network, NodeKind};
 #[doc(hidden)]
 pub use nodes::axi;
 pub use nodes::generator::Generator;
-pub use nodes::processor::Processor;
+pub use nodes::processor::{Coprocessor, Processor};
 #[doc(hidden)]
 pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
 #[doc(hidden)]

@@ -9,7 +9,7 @@ use crate::{
     CollectorWires, Error, Graph, Network, NodePort, Plan, Probes, Socket, StreamPort, TappedPort,
     WatchdogWires, WidePort, Wiring,
 };
-use ocube_netlist::{Design, KindId, SignalId};
+use ocube_netlist::{Design, KindId, RamId, SignalId};
 use std::sync::Arc;
 
 /// An elaborated network. Its clones share the design.
@@ -153,12 +153,23 @@ impl Machine {
     /// error if there is none. A register that feeds no output is optimised away, so give a counter
     /// an output of its own.
     pub fn probe(&self, kind: &str, path: &str) -> Result<SignalId, Error> {
-        let found = self.design().kinds().find(|(_, it)| it.name == kind);
-        let (kind, _) = found.ok_or_else(|| Error::Part {
+        crate::error::probe(self.design(), self.kind(kind)?, path)
+    }
+
+    /// Likewise a RAM.
+    pub fn ram(&self, kind: &str, path: &str) -> Result<RamId, Error> {
+        (self.design().ram(self.kind(kind)?, path)).ok_or_else(|| Error::Part {
+            owner: format!("`{kind}` block"),
+            lacks: format!("the RAM `{path}`"),
+        })
+    }
+
+    fn kind(&self, name: &str) -> Result<KindId, Error> {
+        let found = self.design().kinds().find(|(_, it)| it.name == name);
+        found.map(|(kind, _)| kind).ok_or_else(|| Error::Part {
             owner: "machine".into(),
-            lacks: format!("a block `{kind}`"),
-        })?;
-        crate::error::probe(self.design(), kind, path)
+            lacks: format!("a block `{name}`"),
+        })
     }
 
     /// The cycles for which a link is busy with what [`Probes::links`] shows in one.

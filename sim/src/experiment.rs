@@ -121,7 +121,10 @@ impl Traffic {
             (Self::Tasks(tasks), _) => tasks.clone(),
             (Self::Objects(it), NodeKind::Processor(_)) => Arc::new(Firmware(it.clone())),
             (Self::Objects(objects), _) => Arc::new(objects.clone()),
-            (&Self::Program { limit }, _) => Arc::new(Program { limit }),
+            (&Self::Program { limit }, _) => Arc::new(Program {
+                limit,
+                coprocessor: None,
+            }),
             (&Self::Verilog(limits), _) => Arc::new(limits),
             (Self::BuiltIn(workload) | Self::Custom(workload), _) => workload.0.clone(),
         }

@@ -5,6 +5,7 @@ use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
 use ocube_hw::Network;
 use std::path::Path;
 
+pub use ocube_hw::built_in::PACKET_BITS;
 pub use ocube_hw::keys::*;
 
 pub static NODE_KIND: Key = Key::new("node.kind", Kind::Part).or("port");
@@ -14,6 +15,8 @@ pub static BITS_MEAN: Key = Key::new("traffic.message_bits.mean", Kind::Bits).or
 pub static BITS_SD: Key = Key::new("traffic.message_bits.sd", Kind::Bits).or("256");
 pub static FILE: Key = Key::new("traffic.file", Kind::File);
 
+/// Those of a program, as a shell would split them.
+pub static ARGUMENTS: Key = Key::new("traffic.arguments", Kind::Text);
 /// The run itself answers messages for a source that lists this.
 pub static REPLY_BITS: Key = Key::new("traffic.reply_bits", Kind::Whole);
 

@@ -144,14 +144,16 @@ pub trait Driver: Source {
         false
     }
 
-    /// The one-bit outputs whose changes it must see.
-    #[doc(hidden)]
+    /// The run has ended, for whatever reason, and [`Source::add_to`] comes next.
+    fn conclude(&mut self, _engine: &dyn Engine) {}
+
+    /// The one-bit outputs whose changes it must see, if it gives an [`Self::idle_until`].
     fn wakers(&self) -> Vec<SignalId> {
         Vec::new()
     }
 
     /// The first cycle in which it must act again, unless one of those changes or a word moves.
-    #[doc(hidden)]
+    /// Until then the run may clock the machine without it, which is faster.
     fn idle_until(&self) -> u64 {
         0
     }

@@ -46,7 +46,7 @@ fn perform(parts: &Parts, command: Command) -> Result<()> {
         Command::Sweep(arguments) => sweep::sweep(parts, &arguments),
         Command::Saturation(arguments) => saturation::saturation(parts, &arguments),
         Command::Run(arguments) => run::run(parts, &arguments),
-        Command::Cc(arguments) => cc::cc(&arguments),
+        Command::Cc(arguments) => cc::cc(parts, &arguments),
         Command::Show(arguments) => show::show(parts, &arguments),
         Command::Gen(arguments) => generate::generate(parts, &arguments),
         Command::Synth(arguments) => synth::synth(parts, &arguments),

@@ -89,9 +89,14 @@ fn configure(parts: &Parts, arguments: &Run) -> Result<Config> {
         ));
     }
     let is_simula = program::is_simula(&arguments.program);
-    let preset = if is_simula { "objects" } else { "computer" };
-    let machine = arguments.machine.as_deref().unwrap_or(preset.as_ref());
-    let draft = parts.machine(machine)?.set_all(&arguments.set)?;
+    let machine = match (&arguments.machine, parts.traffic_for(&arguments.program)) {
+        (Some(machine), _) => parts.machine(machine),
+        (None, Some(traffic)) => parts
+            .preset(traffic.nodes[0])
+            .or_else(|_| parts.preset("ecube")),
+        (None, None) => parts.machine(if is_simula { "objects" } else { "computer" }.as_ref()),
+    };
+    let draft = machine?.set_all(&arguments.set)?;
     let draft = program::install(draft, &arguments.program, !is_simula)?;
     let mut draft = program::launch(
         draft,

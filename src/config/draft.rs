@@ -110,6 +110,10 @@ impl Draft {
         &self.settings
     }
 
+    pub(super) fn parts(&self) -> &Parts {
+        &self.parts
+    }
+
     /// Makes the traffic an open loop, for a caller that will choose the load.
     pub(crate) fn open_loop(&mut self) -> Result<()> {
         ocube_sim::built_in::open_loop(&mut self.settings)

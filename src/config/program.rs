@@ -2,7 +2,8 @@
 
 use super::Draft;
 use ocube_config::{Diagnostic, Result};
-use ocube_sim::built_in::{ARGUMENTS, CFLAGS, FILES, STDIN, is_mixed};
+use ocube_sim::built_in::{CFLAGS, FILES, STDIN, is_mixed};
+use ocube_sim::keys::{ARGUMENTS, NODE_KIND};
 use serde_json::json;
 use std::path::Path;
 
@@ -14,7 +15,7 @@ pub fn is_simula(program: &Path) -> bool {
 pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<Draft> {
     let file = (program.to_str().filter(|_| program.exists())).ok_or_else(|| {
         Diagnostic::bad_input(format!("there is no program `{}`", program.display()))
-            .help("name a `.c` file, a `.sim` file or an ELF file for RV32, in Unicode")
+            .help("name a `.c`, `.sim` or `.dfg` file or an ELF file for RV32, in Unicode")
     })?;
     let pattern = if is_simula(program) {
         "simula"
@@ -22,9 +23,22 @@ pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<D
         "program"
     };
     let draft = draft.set(&format!("traffic.file={}", json!(file)))?;
+    let kind = draft.settings().word(&NODE_KIND);
+    if let Some(traffic) = draft.parts().traffic_for(program).copied() {
+        let suits = traffic
+            .nodes
+            .iter()
+            .find(|&&it| it == kind)
+            .unwrap_or(&traffic.nodes[0]);
+        return draft.set_all(&[
+            format!("node.kind={suits}"),
+            format!("traffic.pattern={}", traffic.name),
+        ]);
+    }
     if !is_simula(program) && is_mixed(draft.settings()) {
         return Ok(draft);
     }
+    let needs_processors = needs_processors && !draft.parts().has_coprocessor(kind);
     let nodes = needs_processors.then(|| "node.kind=processor".into());
     let own = nodes
         .into_iter()

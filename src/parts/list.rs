@@ -25,6 +25,8 @@ pub const PRESETS: &[(&str, &[&str])] = &[
     ),
     ("objects", &["network.nodes=16", "traffic.pattern=objects"]),
     ("computer", &["network.nodes=4", "node.kind=processor"]),
+    ("star-t", &["network.nodes=4", "node.kind=star-t"]),
+    ("monsoon", &["network.nodes=8", "node.kind=monsoon"]),
 ];
 
 /// What holds whichever parts are chosen.
@@ -52,6 +54,7 @@ impl Parts {
             sim::BATCH,
             sim::COLLECTIVE,
             sim::SCHEDULE,
+            ocube_dataflow::GRAPHS,
         ];
         Self {
             topologies: vec![
@@ -82,6 +85,8 @@ impl Parts {
                 sim::PROCESSOR,
                 sim::VERILOG,
                 sim::AXI,
+                ocube_dataflow::STAR_T,
+                ocube_dataflow::MONSOON,
             ],
             traffic: [&sim::DRAWN[..], &others].concat(),
         }

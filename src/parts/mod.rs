@@ -8,7 +8,8 @@ pub(crate) use list::{PRESETS, is_added};
 use crate::figures;
 use ocube_config::{Diagnostic, Keys, Result, Settings};
 use ocube_hw::{RouterPart, RoutingPart, TopologyPart};
-use ocube_sim::{Figure, NodePart, TrafficPart, keys};
+use ocube_sim::{CHeader, Figure, NodePart, TrafficPart, keys};
+use std::path::Path;
 
 /// The topologies, routings, routers, nodes and traffic that a machine can be made of.
 #[derive(Clone)]
@@ -77,6 +78,10 @@ impl Parts {
         let switching = settings.word(&keys::SWITCHING);
         let node = named(&self.nodes, |it| it.name, settings.word(&keys::NODE_KIND));
         let traffic = named(&self.traffic, |it| it.name, settings.word(&keys::PATTERN));
+        settings.keep(self.c_headers());
+        node.coprocessor
+            .into_iter()
+            .for_each(|make| settings.keep(make));
         for settle in [node.settle, traffic.settle, list::CHECK] {
             settle(settings)?;
         }
@@ -109,6 +114,32 @@ impl Parts {
     pub(crate) fn figures(&self) -> Vec<Figure> {
         let of_nodes = self.nodes.iter().map(|node| node.figures);
         each_once(of_nodes.chain(self.traffic.iter().map(|traffic| traffic.figures)))
+    }
+
+    pub(crate) fn c_headers(&self) -> Vec<CHeader> {
+        self.nodes
+            .iter()
+            .flat_map(|node| node.c_headers)
+            .copied()
+            .collect()
+    }
+
+    /// The traffic that takes this program by its extension, if any does.
+    pub(crate) fn traffic_for(&self, program: &Path) -> Option<&TrafficPart> {
+        let is_its = |extension| {
+            program
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+        };
+        self.traffic
+            .iter()
+            .find(|it| it.extension.is_some_and(is_its))
+    }
+
+    pub(crate) fn has_coprocessor(&self, kind: &str) -> bool {
+        self.nodes
+            .iter()
+            .any(|node| node.name == kind && node.coprocessor.is_some())
     }
 
     /// The names of the nodes that a board can hold.

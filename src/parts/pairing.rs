@@ -2,7 +2,7 @@
 
 use super::Parts;
 use ocube_config::{Diagnostic, Result, Settings, one_of};
-use ocube_sim::built_in::PORT;
+use ocube_sim::built_in::{PORT, PROGRAM};
 use ocube_sim::keys::{NODE_KIND, PATTERN};
 
 impl Parts {
@@ -71,7 +71,9 @@ impl Parts {
     }
 
     fn patterns_for(&self, kind: &str) -> Vec<&'static str> {
-        let suited = self.traffic.iter().filter(|it| it.nodes.contains(&kind));
+        let runs_programs = self.has_coprocessor(kind);
+        let suited = (self.traffic.iter())
+            .filter(|it| it.nodes.contains(&kind) || (runs_programs && it.name == PROGRAM.name));
         suited.map(|it| it.name).collect()
     }
 }

@@ -364,13 +364,11 @@ impl Settings {
     }
 
     /// Keeps what a part has made of its files, so that its later steps need not read them again.
-    #[doc(hidden)]
     pub fn keep(&mut self, made: impl Any + Send + Sync) {
         self.kept.push(Arc::new(AssertUnwindSafe(Box::new(made))));
     }
 
     /// The latest of its type that was given to [`Self::keep`].
-    #[doc(hidden)]
     pub fn kept<T: Any>(&self) -> Option<&T> {
         self.kept.iter().rev().find_map(|it| it.0.downcast_ref())
     }

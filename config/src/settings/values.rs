@@ -69,7 +69,6 @@ impl Settings {
         }
     }
 
-    #[doc(hidden)]
     pub fn text(&self, key: &Key) -> Option<&str> {
         match self.get(key)? {
             Value::Text(text) => Some(text),

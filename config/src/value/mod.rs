@@ -49,7 +49,6 @@ pub enum Kind {
     #[doc(hidden)]
     Edges,
     /// Any text: `text`.
-    #[doc(hidden)]
     Text,
     /// A list of files, or just one: `file_list`.
     #[doc(hidden)]

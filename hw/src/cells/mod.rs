@@ -6,6 +6,7 @@
 
 mod arbiter;
 mod channel;
+mod coprocessor_ports;
 mod cube_links;
 mod delay;
 mod fifo;
@@ -18,6 +19,7 @@ mod stream;
 
 pub(crate) use arbiter::Arbiter;
 pub(crate) use channel::{ChannelIn, ChannelOut};
+pub use coprocessor_ports::{DevicePort, MemoryPort};
 pub(crate) use cube_links::CubeLinks;
 pub(crate) use delay::Delay;
 #[doc(hidden)]

@@ -20,6 +20,11 @@ pub trait Node: Debug + Send + Sync {
         0
     }
 
+    /// What waves show of it unless the user chooses: the names of blocks, each with a signal's path.
+    fn usual_signals(&self) -> &[(&str, &str)] {
+        &[]
+    }
+
     /// The words that it gives or takes at once, where a flit has room for `flit_words`.
     #[doc(hidden)]
     fn beat_words(&self, _flit_words: u32) -> u32 {

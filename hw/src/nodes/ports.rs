@@ -8,6 +8,8 @@ use ocube_netlist::{Design, KindId, SignalId};
 /// What the stream ports of requests and of replies are called, after `s_` or `m_`.
 pub(crate) const CLASS_NAMES: [&str; 2] = ["axis", "reply"];
 
+pub(crate) const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
+
 /// One class's AXI4-Stream port of every node: `s_` into the network and `m_` out of it.
 #[derive(Clone, Copy)]
 pub struct StreamPort {

@@ -1,7 +1,7 @@
 //! What a node's hardware plugs into: its router's stream ports and its agent of the signal tree.
 
 use super::node_list::NodeList;
-use super::ports::{CLASS_NAMES, NodePort, TappedPort};
+use super::ports::{CLASS_NAMES, CONSOLE_PORTS, NodePort, TappedPort};
 use super::soc_port::SocPort;
 use crate::error::probe;
 use crate::{Collector, Contract, Error, Fabric};
@@ -230,6 +230,24 @@ impl<'a> Socket<'a> {
         {
             port.wide = sent.pop().map(|in_use| (sent, in_use));
         }
+        Ok(())
+    }
+
+    /// Adds the one block through which a machine speaks to a bench or a board. Call it last, since
+    /// it leaves the machine no other ports than the block's outputs `data`, `valid`, `finished` and
+    /// `failed`, and its input `ready`.
+    pub fn add_console<B: Block + Inputs + 'static>(
+        &mut self,
+        construct: impl Fn() -> B + Send + Sync + 'static,
+        join: impl FnOnce(&mut Design, KindId) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let console = self.design.add_kind("console", 1, construct)?;
+        join(self.design, console)?;
+        for port in CONSOLE_PORTS {
+            probe(self.design, console, port)?;
+        }
+        self.design
+            .keep_only_ports(|port| CONSOLE_PORTS.contains(&port));
         Ok(())
     }
 

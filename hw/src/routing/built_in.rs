@@ -70,11 +70,14 @@ impl BuiltIn {
     pub fn misroutes(&self) -> bool {
         let graph = &*self.graph;
         let strays = |from, to| {
-            let next = super::ones(graph.adaptive(from, to, None)).filter_map(|link| graph.far_end(from, link));
-            next.filter(|it| it.router < graph.nodes()).any(|it| graph.distance(it.router, to) >= graph.distance(from, to))
+            let next = super::ones(graph.adaptive(from, to, None))
+                .filter_map(|link| graph.far_end(from, link));
+            next.filter(|it| it.router < graph.nodes())
+                .any(|it| graph.distance(it.router, to) >= graph.distance(from, to))
         };
         let nodes = || 0..graph.nodes();
-        self.ordered_channels == 0 && nodes().any(|from| nodes().any(|to| from != to && strays(from, to)))
+        self.ordered_channels == 0
+            && nodes().any(|from| nodes().any(|to| from != to && strays(from, to)))
     }
 
     /// The virtual channels that a packet from `input` may take on any suitable link.

@@ -40,12 +40,14 @@ pub fn probes(machine: &Machine) -> Vec<Probe> {
         .flatten();
     let agent = (machine.collector_wires().into_iter())
         .flat_map(|wires| [wires.poll, wires.sweep, wires.answer, wires.done]);
+    let of_node = machine.plan().node().usual_signals().iter();
     let usual: Vec<_> = ports
         .chain(agent)
         .chain(counters)
         .chain(machine.probes().usual_signals.iter().copied())
         .chain(verilog::usual_signals(machine))
         .chain(program::usual_signals(machine))
+        .chain(of_node.filter_map(|(kind, path)| machine.probe(kind, path).ok()))
         .collect();
     let mut signals: Vec<_> = design
         .kinds()

@@ -7,7 +7,7 @@ use crate::nodes::program::{self, executable};
 use crate::nodes::verilog;
 use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{batch, collective, finite, listed, netrace, noxim, schedule, tasks};
-use crate::{Traffic, clock, keys};
+use crate::{Traffic, keys};
 use ocube_config::Key;
 use ocube_hw::axi::keys as bridge;
 use ocube_hw::built_in::generator;
@@ -15,7 +15,7 @@ use ocube_hw::{NodeKind, soc};
 use std::sync::Arc;
 
 pub use defaults::require_collector;
-pub use executable::{ARGUMENTS, CFLAGS, FILES, STDIN, is_c};
+pub use executable::{CFLAGS, FILES, STDIN, is_c};
 pub use object_keys::DISK_EVERY;
 pub use objects::config::deaths::{heartbeat, survives_deaths};
 pub use program::keys::with_debug_ports;
@@ -43,15 +43,7 @@ pub static HOSTED: NodePart = NodePart {
 /// Its firmware has the network and the traffic built in, so it is planned as a port until then.
 pub static PROCESSOR: NodePart = NodePart {
     settle: program::keys::settle,
-    install: Some(|settings, plan, run| {
-        program::keys::install(
-            settings,
-            plan,
-            run.traffic.objects(),
-            run.seed,
-            run.clock_hz,
-        )
-    }),
+    install: Some(program::keys::install),
     fits_boards: true,
     ..NodePart::new("processor", &[&keys::MEMORY], PORT.make)
 };
@@ -187,15 +179,13 @@ pub static PROGRAM: TrafficPart = TrafficPart {
         "program",
         &[
             &keys::FILE,
-            &ARGUMENTS,
+            &keys::ARGUMENTS,
             &FILES,
             &STDIN,
             &CFLAGS,
             &keys::LIMIT,
         ],
-        |settings, _, clock_hz| {
-            clock::limit(settings, clock_hz).map(|limit| Traffic::Program { limit })
-        },
+        |settings, _, clock_hz| program::keys::traffic(settings, clock_hz),
     )
 };
 

@@ -4,5 +4,5 @@ pub mod built_in;
 mod node;
 mod traffic;
 
-pub use node::NodePart;
+pub use node::{CHeader, NodePart};
 pub use traffic::{Finished, TrafficPart};

@@ -1,9 +1,13 @@
 //! A kind of node as a machine's file names it.
 
-use crate::Experiment;
-use crate::Figure;
+use crate::nodes::program::{self, coprocessor};
+use crate::{Experiment, Figure, Monitored};
 use ocube_config::{Key, Result, Settings};
 use ocube_hw::{NodeKind, Plan};
+use std::sync::Arc;
+
+/// The name of a header for C programs, and its text.
+pub type CHeader = (&'static str, &'static str);
 
 /// Gives the plan again, with nodes whose memories hold the experiment.
 type Install = fn(&Settings, &Plan, &Experiment) -> Result<Plan>;
@@ -23,6 +27,10 @@ pub struct NodePart {
     pub make: fn(&Settings) -> Result<NodeKind>,
     #[doc(hidden)]
     pub install: Option<Install>,
+    #[doc(hidden)]
+    pub coprocessor: Option<coprocessor::Make>,
+    #[doc(hidden)]
+    pub c_headers: &'static [CHeader],
     /// It has a console, and needs no host.
     #[doc(hidden)]
     pub fits_boards: bool,
@@ -48,10 +56,39 @@ impl NodePart {
             settle: |_| Ok(()),
             make,
             install: None,
+            coprocessor: None,
+            c_headers: &[],
             fits_boards: false,
             has_passive_ports: false,
             verilog_note: "",
         }
+    }
+
+    /// A processor with a coprocessor, which runs `traffic.pattern: program` and so needs no traffic
+    /// of its own. `make` reads `keys`, which must include [`MEMORY`](crate::keys::MEMORY).
+    pub const fn with_coprocessor(
+        name: &'static str,
+        keys: &'static [&'static Key],
+        make: fn(&Settings) -> Result<Arc<dyn Monitored>>,
+    ) -> Self {
+        Self {
+            install: Some(program::keys::install),
+            coprocessor: Some(make),
+            fits_boards: true,
+            ..Self::new(name, keys, |_| Ok(NodeKind::Port))
+        }
+    }
+
+    /// Lets C programs include these, whether `ocube run` or `ocube cc` compiles them.
+    pub const fn with_c_headers(mut self, headers: &'static [CHeader]) -> Self {
+        self.c_headers = headers;
+        self
+    }
+
+    /// Says that it has a [console](ocube_hw::Socket::add_console) and needs no host, so that `--board` takes it.
+    pub const fn for_boards(mut self) -> Self {
+        self.fits_boards = true;
+        self
     }
 
     /// `settle` may [imply](Settings::imply) other keys, before any is read.

@@ -25,6 +25,9 @@ pub struct TrafficPart {
     /// It takes the machine of a file, whatever traffic that was written for.
     #[doc(hidden)]
     pub borrows_file: bool,
+    /// That of the programs which `ocube run` gives to it.
+    #[doc(hidden)]
+    pub extension: Option<&'static str>,
     /// The nodes test the network by themselves, and give a verdict in place of a report.
     #[doc(hidden)]
     pub is_self_test: bool,
@@ -68,6 +71,7 @@ impl TrafficPart {
             make,
             warning: |_| None,
             borrows_file: false,
+            extension: None,
             is_self_test: false,
             heading: |_| String::new(),
             sections: |_, _| Vec::new(),
@@ -79,6 +83,13 @@ impl TrafficPart {
     /// Makes it the driver of these kinds of node, in place of traffic for bare ports.
     pub const fn on(mut self, nodes: &'static [&'static str]) -> Self {
         self.nodes = nodes;
+        self
+    }
+
+    /// Makes `ocube run` and `gen --program` choose it for files with this extension, which they put
+    /// in [`FILE`](crate::keys::FILE). Its keys must include that.
+    pub const fn for_programs(mut self, extension: &'static str) -> Self {
+        (self.extension, self.borrows_file) = (Some(extension), true);
         self
     }
 

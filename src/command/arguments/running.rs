@@ -53,12 +53,12 @@ pub struct Saturation {
 
 #[derive(Args)]
 pub struct Run {
-    /// A .c file; an ELF file for RV32IM, linked for address 0; or concurrent Simula, in a .sim file
+    /// A .c file; an ELF file for RV32IM, linked for address 0; concurrent Simula, in a .sim file; or dataflow graphs, in a .dfg file
     pub program: PathBuf,
     /// Taken only to explain why they are refused.
     #[arg(hide = true)]
     pub strays: Vec<String>,
-    /// The C program's arguments; it can read any file that one of them names
+    /// The program's arguments; a C program can read any file that one of them names
     #[arg(last = true, value_name = "ARGS")]
     pub arguments: Vec<String>,
     /// Load another file for the C program to read (repeatable)
@@ -76,7 +76,7 @@ pub struct Run {
     /// Write each instruction that a core completes, between any --from and --to
     #[arg(long, value_name = "FILE", group = "timed_file")]
     pub trace: Option<PathBuf>,
-    /// A YAML file or a preset [default: objects for Simula, and otherwise computer]
+    /// A YAML file or a preset [default: objects for Simula, monsoon for graphs, and otherwise computer]
     #[arg(long)]
     pub machine: Option<PathBuf>,
     /// At the end, show each Simula object's state, place, variables and queues on stderr

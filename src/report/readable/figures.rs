@@ -6,7 +6,7 @@ use crate::config::Config;
 use crate::figures::at_distance_1;
 use ocube_config::text::Grouped;
 use ocube_config::text::bar_chart;
-use ocube_sim::{Bin, Delay, Report};
+use ocube_sim::{Bin, Delay, Figure, Report};
 
 /// The thesis's five measures come first. A figure that the run does not have is left out.
 pub fn measures(config: &Config, report: &Report) -> Vec<String> {
@@ -54,11 +54,15 @@ pub fn frame_measures(report: &Report) -> Vec<String> {
 
 /// What the node and the traffic have declared and measured.
 pub fn of_parts(config: &Config, report: &Report) -> Vec<String> {
-    let rows = config
-        .parts
-        .figures()
-        .into_iter()
-        .filter_map(|it| measure(it.name, report.figures.get(it.key).copied(), it.unit));
+    let row = |it: Figure| match *report.figures.get(it.key)? {
+        count if it.unit.is_empty() && count >= 0.0 && count.fract() == 0.0 => Some(format!(
+            "{:<20}{:>10}",
+            it.name,
+            Grouped(count as u64).to_string()
+        )),
+        value => measure(it.name, Some(value), it.unit),
+    };
+    let rows = config.parts.figures().into_iter().filter_map(row);
     rows.map(|row| row.trim_end().into()).collect()
 }
 

@@ -26,10 +26,20 @@ const LIBRARY_FLAGS: &str = "-c -I. -fno-strict-aliasing";
 /// The debugging tables of a function that was dropped would claim the code at address 0.
 const LIBRARIES: &str = "-nostartfiles -Wl,--no-gc-sections,--wrap=vfprintf -Wl,--start-group -locube -lc -lgcc -Wl,--end-group";
 
+const HEADERS: &str = "ocube-headers";
+
+/// Whether a file that a program's debugging tables name is a header of ocube's or of a part's.
+pub fn is_provided(file: &str) -> bool {
+    let mut names = file.rsplit(['/', '\\']);
+    names.next() == Some("ocube.h") || names.next().is_some_and(|it| it.ends_with(HEADERS))
+}
+
 pub struct Compiler {
     gcc: Tool,
     /// The library's folder, with its sources and its archive.
     library: PathBuf,
+    /// That of the headers which parts have added.
+    headers: PathBuf,
 }
 
 /// What came of one source file.
@@ -43,7 +53,8 @@ pub struct Compiled {
 }
 
 impl Compiler {
-    pub fn find() -> Result<Self, Error> {
+    /// Programs can also include `headers`, each a name and a text.
+    pub fn find(headers: &[(&str, &str)]) -> Result<Self, Error> {
         let named = env::var_os("RISCV_CC").filter(|name| !name.is_empty());
         let gcc = Tool {
             program: named.unwrap_or("riscv64-unknown-elf-gcc".into()),
@@ -59,16 +70,32 @@ impl Compiler {
         let macros = gcc.run(version.args(["-dM", "-E", "-include", "picolibc.h", "-"]))?;
         let identity = [&macros, FLAGS, LIBRARY_FLAGS].join("\n");
         let build = |scratch: &Path| build_library(&gcc, scratch.join("ocube"));
-        let library =
-            Cache::open("c")?.entry("library", &identity, &sources::within("ocube"), build)?;
-        Ok(Self { gcc, library })
+        let cache = Cache::open("c")?;
+        let library = cache.entry(
+            "library",
+            &identity,
+            &sources::within("ocube", sources::SOURCES),
+            build,
+        )?;
+        let gather = |scratch: &Path| {
+            let folder = scratch.join(HEADERS);
+            fs::create_dir_all(&folder).map_err(|cause| gcc.missing(cause))?;
+            Ok(folder)
+        };
+        let headers = cache.entry(HEADERS, "", &sources::within(HEADERS, headers), gather)?;
+        Ok(Self {
+            gcc,
+            library,
+            headers,
+        })
     }
 
     /// GCC with `arguments`, which override the node's own where they can.
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.gcc.program);
         command.args(FLAGS.split(' '));
-        command.arg("-isystem").arg(&self.library).args(arguments);
+        command.arg("-isystem").arg(&self.library);
+        command.arg("-isystem").arg(&self.headers).args(arguments);
         command.arg("-T").arg(self.library.join("libc/node.ld"));
         command
             .arg("-L")

@@ -9,7 +9,7 @@ macro_rules! embedded {
 }
 
 /// A program includes the headers that are in no folder.
-const SOURCES: &[(&str, &str)] = embedded! {
+pub const SOURCES: &[(&str, &str)] = embedded! {
     "ocube.h"
     "libc/clocks.c" "libc/console.c" "libc/copy.c" "libc/files.c" "libc/formats.c" "libc/host_name.c"
     "libc/node.h" "libc/node.ld" "libc/process.c" "libc/start.S" "libc/streams.c"
@@ -26,12 +26,12 @@ const SOURCES: &[(&str, &str)] = embedded! {
     "jobs/kernel.c" "jobs/kernel.h" "jobs/lines.c" "jobs/switch.S"
 };
 
-pub fn within(folder: &str) -> Vec<File> {
+pub fn within(folder: &str, sources: &[(&str, &str)]) -> Vec<File> {
     let file = |&(path, text): &(&str, &str)| File {
         path: [folder, path].iter().collect(),
         text: text.into(),
     };
-    SOURCES.iter().map(file).collect()
+    sources.iter().map(file).collect()
 }
 
 pub fn to_compile() -> impl Iterator<Item = &'static str> {

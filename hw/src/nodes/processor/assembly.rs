@@ -3,12 +3,13 @@
 use super::cpu::Cpu;
 use super::disk::DiskPort;
 use super::dma::Reach;
+use super::expansion::Fittings;
 use super::parameters::Processor;
 use super::terminal::Terminal;
+use crate::nodes::ports::CONSOLE_PORTS;
 use crate::{Error, Node, NodeList, Site, Socket, Streams};
 use ocube_netlist::{Design, KindId};
 
-pub const CONSOLE_PORTS: [&str; 5] = ["data", "valid", "ready", "finished", "failed"];
 const DISK_PORTS: [&str; 6] = [
     "out_data",
     "out_valid",
@@ -21,12 +22,20 @@ const DEBUG_PORTS: [&str; 2] = ["debug_0_hold", "debug_0_resume_at"];
 const MANAGER_PORTS: [&str; 5] = ["kill", "silent", "excuse", "recovery", "acknowledged"];
 
 impl Node for Processor {
-    fn validate(&self, _site: &Site) -> Result<(), Error> {
-        self.validate_memory()
+    fn validate(&self, site: &Site) -> Result<(), Error> {
+        self.validate_memory()?;
+        (self.coprocessor.iter()).try_for_each(|it| it.0.validate(site, self))
     }
 
     fn memory_bytes(&self) -> u64 {
-        self.memory.into()
+        let further = self.coprocessor.iter().map(|it| it.0.memory_bytes(self));
+        u64::from(self.memory) + further.sum::<u64>()
+    }
+
+    fn usual_signals(&self) -> &[(&str, &str)] {
+        self.coprocessor
+            .as_ref()
+            .map_or(&[], |it| it.0.usual_signals())
     }
 
     fn build(&self, socket: &mut Socket) -> Result<(), Error> {
@@ -74,13 +83,22 @@ impl Processor {
             },
             own,
         ) = (socket.site(), self.clone());
+        let coprocessor = self
+            .coprocessor
+            .as_ref()
+            .map(|it| it.0.build(socket, self))
+            .transpose()?;
+        let fittings = coprocessor.map(|kind| fittings(socket.design(), kind));
         let reach = Reach {
             nodes: fabric.nodes(),
-            classes: fabric.classes(),
+            classes: coprocessor.map_or(fabric.classes(), |_| 0),
             packet_words: contract.packet_words,
             is_mortal: collector.is_some_and(|it| it.heartbeat.is_some()),
         };
-        let cpu = socket.add_on(nodes, "cpu", move || Cpu::new(reach, &own))?;
+        let cpu = socket.add_on(nodes, "cpu", move || Cpu::new(reach, &own, fittings))?;
+        if let Some((kind, fittings)) = coprocessor.zip(fittings) {
+            join_coprocessor(socket, [cpu, kind], fittings)?;
+        }
         for class in 0..reach.classes {
             let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
             let unread = format!("dma_{class}.unread");
@@ -97,6 +115,48 @@ impl Processor {
         }
         Ok(cpu)
     }
+}
+
+fn fittings(design: &Design, coprocessor: KindId) -> Fittings {
+    let count = |name: fn(usize) -> String| {
+        (0..)
+            .take_while(|&it| design.signal(coprocessor, &name(it)).is_some())
+            .count()
+    };
+    Fittings {
+        words: count(|it| format!("words_{it}")),
+        memory_ports: count(|it| format!("memory_{it}_read")),
+    }
+}
+
+fn join_coprocessor(
+    socket: &mut Socket,
+    [cpu, own]: [KindId; 2],
+    fittings: Fittings,
+) -> Result<(), Error> {
+    let stores = ["stored", "word", "value"];
+    socket.join(
+        [(cpu, "device_"), (own, "device_")],
+        &stores,
+        &["busy", "events"],
+    )?;
+    for word in 0..fittings.words {
+        socket.join(
+            [(own, "words_"), (cpu, "words_")],
+            &[&word.to_string()],
+            &[],
+        )?;
+    }
+    for port in 0..fittings.memory_ports {
+        let [memory, lent] = ["memory", "lent"].map(|it| format!("{it}_{port}_"));
+        let request = ["read", "write", "address", "write_data"];
+        socket.join(
+            [(own, &memory), (cpu, &lent)],
+            &request,
+            &["done", "read_data"],
+        )?;
+    }
+    Ok(())
 }
 
 pub fn add_console(design: &mut Design) -> Result<KindId, Error> {

@@ -4,6 +4,7 @@ use super::activity::Activity;
 use super::core::Core;
 use super::disk::{DiskDevice, DiskWires};
 use super::dma::{Dma, Reach, Streams};
+use super::expansion::{DeviceWires, Expansion, Fittings, MemoryWires};
 use super::guard::Guard;
 use super::lifeline::Lifeline;
 use super::parameters::Processor;
@@ -43,6 +44,13 @@ pub struct Cpu {
     /// The way to this node's disk, if the machine has disks.
     pub disk: Vec<DiskWires>,
     disk_device: Vec<DiskDevice>,
+    /// The core's stores to the coprocessor, if there is one.
+    pub device_: Vec<DeviceWires>,
+    /// What loads from the coprocessor's words give.
+    pub words: Vec<Signal<In, Bits<32>>>,
+    /// The coprocessor's ways into memory.
+    pub lent: Vec<MemoryWires>,
+    expansion_: Vec<Expansion>,
     /// The way in for a debugger, if there is one.
     pub debug: Vec<DebugWires>,
     /// The signal tree's watchdog has halted the processor.
@@ -84,7 +92,7 @@ pub struct Cpu {
     is_done: Register<Bit>,
     interrupt_mask: Register<Bits<7>>,
     events: Signal<Local, Bits<7>>,
-    /// The address is that of the timer, the guard or the disk, and a load would give this.
+    /// The address is that of the timer, the guard, the disk or the coprocessor, and a load would give this.
     is_outlying: Signal<Local, Bit>,
     outlying_data: Signal<Local, Bits<32>>,
     /// Of the addressed device word: its group of eight, and its place there.
@@ -104,10 +112,10 @@ pub struct Cpu {
     origin: Origin,
 }
 
-inputs!(Cpu: clock, address, class, poll, sweep, up, down, disk, debug, watchdog_halted_, recovery_);
+inputs!(Cpu: clock, address, class, poll, sweep, up, down, disk, device_, words, lent, debug, watchdog_halted_, recovery_);
 
 impl Cpu {
-    pub fn new(network: Reach, processor: &Processor) -> Self {
+    pub fn new(network: Reach, processor: &Processor, coprocessor: Option<Fittings>) -> Self {
         let words = processor.memory / 4;
         let disks = processor.disk_every.iter().count();
         let lifelines = network.is_mortal.into();
@@ -124,6 +132,10 @@ impl Cpu {
             down: ChainOut::default(),
             disk: signals(disks),
             disk_device: repeated(disks, DiskDevice::default),
+            device_: signals(coprocessor.iter().count()),
+            words: signals(coprocessor.map_or(0, |it| it.words)),
+            lent: signals(coprocessor.map_or(0, |it| it.memory_ports)),
+            expansion_: Vec::from_iter(coprocessor.map(Expansion::new)),
             debug: signals(processor.has_debug_port.into()),
             watchdog_halted_: signals(lifelines),
             watchdog_heartbeat_: signals(lifelines),
@@ -272,6 +284,23 @@ impl Logic for Cpu {
                 self.dma[c].discards_[l].next = self.watchdog_halted_[l].val();
             }
         }
+        for e in 0..self.expansion_.len() {
+            self.expansion_[e].clock.next = self.clock.val();
+            DeviceWires::link(&mut self.device_[e], &mut self.expansion_[e].device);
+            for w in 0..self.words.len() {
+                self.expansion_[e].words[w].next = self.words[w].val();
+            }
+            for p in 0..self.lent.len() {
+                MemoryWires::link(&mut self.lent[p], &mut self.expansion_[e].port[p]);
+            }
+            self.expansion_[e].address.next = self.core.address.val();
+            self.expansion_[e].set.next = self.core.device_write.val();
+            self.expansion_[e].value.next = self.core.device_value.val();
+            if self.expansion_[e].is_addressed.val() {
+                self.is_outlying.next = true;
+                self.outlying_data.next = self.expansion_[e].contents.val();
+            }
+        }
         // To the other devices it passes for the events' word, which ignores stores.
         if self.is_outlying.val() {
             self.core.is_device.next = true;
@@ -322,6 +351,24 @@ impl Logic for Cpu {
                 self.core.device_data.next = self.dma[c].contents.val();
                 self.core.device_is_busy.next =
                     self.field.val() < 3 && self.dma[c].is_sending.val();
+            }
+        }
+        for e in 0..self.expansion_.len() {
+            self.events.next = self.events.val() | self.expansion_[e].events.val();
+            if self.expansion_[e].is_addressed.val() {
+                self.core.device_is_busy.next = self.device_[e].busy.val();
+            }
+            self.expansion_[e].read_data.next = self.memory.read_data.val();
+            self.expansion_[e].may_read.next = !self.core.read.val();
+            if self.expansion_[e].reads.val() {
+                self.reads.next = true;
+                self.memory.read_address.next = self.expansion_[e].read_address.val();
+            }
+            self.expansion_[e].may_write.next = !self.core.write.val();
+            if self.expansion_[e].writes.val() {
+                self.writes.next = true;
+                self.memory.write_address.next = self.expansion_[e].write_address.val();
+                self.memory.write_data.next = self.expansion_[e].write_data.val();
             }
         }
         self.memory.read.next = self.reads.val();

@@ -11,6 +11,7 @@ mod core;
 mod cpu;
 mod disk;
 mod dma;
+mod expansion;
 mod guard;
 mod lifeline;
 mod parameters;
@@ -18,6 +19,6 @@ pub(super) mod printer;
 mod terminal;
 mod timer;
 
-pub(super) use assembly::{CONSOLE_PORTS, add_console, chain};
+pub(super) use assembly::{add_console, chain};
 pub(super) use dma::Streams as StreamWires;
-pub use parameters::Processor;
+pub use parameters::{Coprocessor, Processor};

@@ -1,8 +1,38 @@
 //! What a processor has: its memory, its program and its disk.
 
-use crate::Error;
 use crate::error::require;
+use crate::{Error, Shared, Site, Socket};
+use ocube_netlist::KindId;
+use std::fmt::Debug;
 use std::sync::Arc;
+
+/// Hardware that takes the place of a processor's DMA engines, and so has its stream ports.
+pub trait Coprocessor: Debug + Send + Sync {
+    /// Refuses a network or a processor that lacks what it needs.
+    fn validate(&self, site: &Site, processor: &Processor) -> Result<(), Error>;
+
+    /// Adds a block to every node and joins its streams. The processor is then joined to these fields:
+    ///
+    /// - `device`, a [`DevicePort`](crate::cells::DevicePort), for the words from `0xF000_0080`;
+    /// - `words`, a `Vec` of 32-bit outputs, which loads from those words give;
+    /// - `memory`, a `Vec` of [`MemoryPort`](crate::cells::MemoryPort), the first with priority.
+    fn build(&self, socket: &mut Socket, processor: &Processor) -> Result<KindId, Error>;
+
+    /// The bytes at the end of the processor's memory that a program must leave to it.
+    fn reserved_bytes(&self) -> u32 {
+        0
+    }
+
+    /// As [`Node::usual_signals`](crate::Node::usual_signals).
+    fn usual_signals(&self) -> &[(&str, &str)] {
+        &[]
+    }
+
+    /// The bytes of its own RAM, as [`Node::memory_bytes`](crate::Node::memory_bytes) counts them.
+    fn memory_bytes(&self, _processor: &Processor) -> u64 {
+        0
+    }
+}
 
 /// An RV32IM core with private memory, which holds the same program on every node.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +48,8 @@ pub struct Processor {
     pub multiplies: bool,
     /// A power of two. The nodes whose addresses are its multiples have ports for disks.
     pub disk_every: Option<u32>,
+    /// Without one, it has DMA engines.
+    pub coprocessor: Option<Shared<dyn Coprocessor>>,
     /// With this it has a guard of its code and stack, which also bars loads from so many first bytes.
     #[doc(hidden)]
     pub guard: Option<u32>,
@@ -41,6 +73,7 @@ impl Processor {
             entry: 0,
             multiplies: true,
             disk_every: None,
+            coprocessor: None,
             guard: None,
             has_debug_port: false,
             file: Arc::default(),

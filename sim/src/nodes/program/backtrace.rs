@@ -46,9 +46,7 @@ impl Backtrace {
             }
         }
         let library_end = cpus.boot().map_or(0, |it| it.library_end);
-        let is_own = |frame: &Frame| {
-            frame.address >= library_end && frame.line.as_ref().is_none_or(|it| it.0 != "ocube.h")
-        };
+        let is_own = |frame: &Frame| frame.address >= library_end && !frame.is_provided;
         Self {
             first_own: frames.iter().position(is_own).unwrap_or(0),
             frames,

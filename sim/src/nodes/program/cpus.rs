@@ -41,6 +41,7 @@ pub(crate) struct Cpus<'a> {
     pub are_all_nodes: bool,
     pub bytes: u32,
     pub nodes: u32,
+    /// Those that have DMA engines.
     pub classes: u32,
 }
 
@@ -71,7 +72,10 @@ impl<'a> Cpus<'a> {
             are_all_nodes: cpus.count == machine.network().nodes,
             bytes: 4 * design.kind(kind).flat.rams[memory.index].words() as u32,
             nodes: cpus.count,
-            classes: machine.network().classes,
+            classes: processor
+                .coprocessor
+                .as_ref()
+                .map_or(machine.network().classes, |_| 0),
         })
     }
 

@@ -3,6 +3,7 @@
 use crate::nodes::console::Console;
 use crate::nodes::objects::{Deaths, Overseer, Wires};
 
+use super::coprocessor::{Attendant, Monitored, ProgramView, Standing};
 use super::cpus::{Cpus, Flag};
 use super::disks::Disks;
 use super::image;
@@ -21,6 +22,7 @@ use ocube_hw::{Machine, NodeKind};
 use ocube_netlist::SignalId;
 use ocube_runtime::firmware::OUT_OF_MEMORY;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// More than the console takes over its longest line.
 const LINE_CYCLES: u64 = 4096;
@@ -29,6 +31,7 @@ const LINE_CYCLES: u64 = 4096;
 #[derive(Debug)]
 pub(crate) struct Program {
     pub limit: u64,
+    pub coprocessor: Option<Arc<dyn Monitored>>,
 }
 
 /// Objects, on processors that hold the runtime for them.
@@ -39,6 +42,15 @@ impl Workload for Program {
     fn start<'a>(&'a self, setup: Setup<'a>) -> Result<Running<'a>, Error> {
         let mut processors = Processors::new(setup.machine, DiskTiming::default())?;
         processors.limit = self.limit;
+        let monitor = self
+            .coprocessor
+            .as_ref()
+            .map(|it| it.monitor(setup.machine));
+        processors.attendant = monitor.transpose()?.map(|monitor| Attendant {
+            monitor,
+            in_flight: 0,
+            has_failed: false,
+        });
         processors.bare = Some(Bare {
             standstill: Standstill::new(processors.cpus, setup.machine),
             time_split: TimeSplit::new(processors.cpus),
@@ -91,6 +103,8 @@ struct Processors<'a> {
     tracer: Option<Tracer<'a>>,
     /// Present if it is not.
     bare: Option<Bare<'a>>,
+    /// Present if they have coprocessors.
+    attendant: Option<Attendant<'a>>,
     /// No core can go on.
     is_stuck: bool,
     limit: u64,
@@ -117,6 +131,7 @@ impl<'a> Processors<'a> {
             stop_count: 0,
             tracer: None,
             bare: None,
+            attendant: None,
             is_stuck: false,
             limit: u64::MAX,
             last_sign: None,
@@ -126,7 +141,7 @@ impl<'a> Processors<'a> {
     }
 
     fn note_stops(&mut self, engine: &dyn Engine, cycle: u64) -> Result<(), Error> {
-        let silence = self.silence();
+        let latest_end = self.latest_end(cycle);
         let stopped = self.stopped.sample(engine);
         if stopped.len() == std::mem::replace(&mut self.stop_count, stopped.len()) {
             return Ok(());
@@ -145,14 +160,32 @@ impl<'a> Processors<'a> {
                 }
                 // The others may be waiting for this node, and so would never stop.
                 (Stop::Trapped, _) | (Stop::Halted(1..), Some(_)) => {
-                    let every_line = LINE_CYCLES * u64::from(self.cpus.nodes);
-                    self.limit = self.limit.min(cycle + silence + 2 * every_line);
+                    self.limit = latest_end;
                     self.last_sign.get_or_insert(cycle);
                 }
                 _ => {}
             }
         }
         Ok(())
+    }
+
+    /// After a failure in `cycle`, the console has until then to bring what was printed before.
+    fn latest_end(&self, cycle: u64) -> u64 {
+        let every_line = LINE_CYCLES * u64::from(self.cpus.nodes);
+        self.limit.min(cycle + self.silence() + 2 * every_line)
+    }
+
+    /// Tells whether the coprocessors have anything left to do.
+    fn attend(&mut self, engine: &dyn Engine, cycle: u64) -> bool {
+        let latest_end = self.latest_end(cycle);
+        let Some(attendant) = &mut self.attendant else {
+            return false;
+        };
+        let standing = attendant.monitor.watch(engine, cycle);
+        if standing == Standing::Failed && !attendant.has_failed {
+            (attendant.has_failed, self.limit, self.last_sign) = (true, latest_end, Some(cycle));
+        }
+        !attendant.has_failed && (attendant.in_flight > 0 || standing == Standing::Busy)
     }
 
     /// A console that gives no line for so long has none on its way.
@@ -199,6 +232,9 @@ impl Source for Processors<'_> {
             bare.time_split.add_to(report);
         }
         report.warnings.extend_from_slice(&self.streams.warnings);
+        if let Some(attendant) = &self.attendant {
+            attendant.monitor.add_to(report);
+        }
     }
 }
 
@@ -249,10 +285,26 @@ impl Driver for Processors<'_> {
                 return Ok(ending);
             }
         }
-        let has_ended = has_drained || cycle >= self.limit || self.console.is_finished(engine);
+        let is_finished = !self.attend(engine, cycle) && self.console.is_finished(engine);
+        let has_ended = has_drained || cycle >= self.limit || is_finished;
         self.is_over |= has_ended;
         if self.bare.is_some() && (has_ended || ending.is_some()) {
             self.show_unfinished_lines(engine, observer)?;
+        }
+        if let Some(attendant) = self.attendant.as_ref().filter(|it| it.has_failed) {
+            // A failed coprocessor may hold up the network, but that is not the news.
+            let failure = || {
+                attendant
+                    .monitor
+                    .failure(&ProgramView::new(self.cpus, engine))
+            };
+            return Ok(match ending {
+                Some(ending) => {
+                    *ending = failure();
+                    None
+                }
+                None => has_ended.then(failure),
+            });
         }
         let judge = || {
             verdict::judge(
@@ -269,10 +321,19 @@ impl Driver for Processors<'_> {
         self.is_over
     }
 
+    fn conclude(&mut self, engine: &dyn Engine) {
+        if let Some(attendant) = &mut self.attendant {
+            attendant
+                .monitor
+                .conclude(&ProgramView::new(self.cpus, engine));
+        }
+    }
+
     fn wakers(&self) -> Vec<SignalId> {
         let mut wakers = Vec::from(self.console.wakers());
         wakers.push(self.stopped.signal());
         wakers.extend(self.bare.iter().flat_map(|it| it.time_split.wakers()));
+        wakers.extend(self.attendant.iter().flat_map(|it| it.monitor.wakers()));
         wakers.extend(self.disks.iter().map(Disks::waker));
         wakers.extend(self.tracer.iter().flat_map(Tracer::wakers));
         wakers
@@ -285,6 +346,7 @@ impl Driver for Processors<'_> {
             self.disks.as_ref().map(Disks::idle_until),
             self.last_sign.map(|sign| sign + self.silence() + 1),
             tracer.map(Tracer::idle_until),
+            self.attendant.as_ref().map(|it| it.monitor.idle_until()),
             self.bare.as_ref().map(|it| it.standstill.idle_until()),
         ];
         dues.into_iter().flatten().fold(self.limit, u64::min)
@@ -297,11 +359,19 @@ impl Driver for Processors<'_> {
         if let Some(bare) = &mut self.bare {
             bare.standstill.last_traffic = message.created;
         }
+        if let Some(attendant) = &mut self.attendant {
+            attendant.in_flight += 1;
+            attendant.monitor.sent(message, first_word);
+        }
     }
 
-    fn heard(&mut self, _class: usize, _beat: Beat, cycle: u64) {
+    fn heard(&mut self, class: usize, beat: Beat, cycle: u64) {
         if let Some(bare) = &mut self.bare {
             bare.standstill.last_traffic = cycle;
+        }
+        if let Some(attendant) = &mut self.attendant {
+            attendant.in_flight -= u64::from(beat.last);
+            attendant.monitor.heard(class, beat, cycle);
         }
     }
 }

@@ -1,16 +1,17 @@
 //! The user's program: read or compiled, and then loaded with its arguments and files.
 
 use super::boot::{Boot, Launch, WORKING_BYTES};
+use super::coprocessor;
 use super::elf::{ElfError, load_elf};
-use crate::keys::{FILE, LIMIT, MEMORY};
+use crate::CHeader;
+use crate::keys::{ARGUMENTS, FILE, LIMIT, MEMORY};
 use crate::nodes::objects::config::too_small;
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings, Status, quoted};
-use ocube_hw::Processor;
+use ocube_hw::{Processor, Shared};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub static ARGUMENTS: Key = Key::new("traffic.arguments", Kind::Text);
 pub static FILES: Key = Key::new("traffic.files", Kind::Files);
 pub static STDIN: Key = Key::new("traffic.stdin", Kind::File);
 pub static CFLAGS: Key = Key::new("traffic.cflags", Kind::Text);
@@ -52,12 +53,13 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
         // The refusal should name the memory that the user has.
         Err(_) => loaded(settings, &elf, settings.count(&MEMORY).min(LARGEST_MEMORY))?.image,
     };
+    let reserved = coprocessor::chosen(settings)?.map_or(0, |it| it.reserved_bytes());
     let mut launch = None;
     if let Some(boot) = Boot::of(&image) {
         let given = read_launch(settings, &path)?;
         let start = u64::from(boot.heap_start(&image)).max(4 * image.len() as u64);
         let bytes = start + given.bytes();
-        let memory = (bytes + USUAL_ROOM).next_power_of_two();
+        let memory = (bytes + USUAL_ROOM + u64::from(reserved)).next_power_of_two();
         settings.imply(&MEMORY, memory.min(LARGEST_MEMORY.into()))?;
         settings.imply(&LIMIT, "10 s")?;
         launch = Some((given, bytes));
@@ -78,16 +80,23 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
 /// A processor that holds the program which [`settle`] has kept.
 pub fn load(settings: &Settings, memory: u32, clock_hz: f64) -> Result<Processor> {
     let Executable { elf, launch } = settings.kept().expect("it has been settled");
-    let needed = launch
+    let coprocessor = coprocessor::chosen(settings)?;
+    let reserved = coprocessor.as_ref().map_or(0, |it| it.reserved_bytes());
+    let own = launch
         .as_ref()
         .map_or(0, |(_, bytes)| bytes + WORKING_BYTES);
+    let needed = own + u64::from(reserved);
     if needed > u64::from(memory) {
+        let further = (reserved > 0).then(|| format!(" and its coprocessor {reserved}"));
         let title = format!(
-            "with its arguments, its files and a stack the program needs {needed} bytes, but a node has {memory}"
+            "with its arguments, its files and a stack the program needs {own} bytes{}, but a node has {memory}",
+            further.unwrap_or_default()
         );
         return Err(lacks_memory(settings, Diagnostic::bad_input(title), needed));
     }
-    let mut processor = loaded(settings, elf, memory)?;
+    // The stack then starts below what is reserved.
+    let mut processor = loaded(settings, elf, memory - reserved)?;
+    (processor.memory, processor.coprocessor) = (memory, coprocessor.map(|it| Shared(it as _)));
     if let Some((boot, (launch, _))) = Boot::of(&processor.image).zip(launch.as_ref()) {
         boot.launch(&mut processor, launch, clock_hz);
     }
@@ -123,7 +132,8 @@ fn compile(settings: &mut Settings, source: &Path) -> Result<Vec<u8>> {
             .refuse(&CFLAGS, expected)
             .help("`ocube cc` takes any flag"));
     }
-    let compiled = ocube_c::Compiler::find().and_then(|it| it.compile(source, &flags));
+    let headers = settings.kept::<Vec<CHeader>>().map_or(&[][..], |it| it);
+    let compiled = ocube_c::Compiler::find(headers).and_then(|it| it.compile(source, &flags));
     let compiled = compiled.map_err(|error| Diagnostic::new(Status::Outside, error))?;
     let about = |title: String| Diagnostic::bad_input(title).note(&compiled.messages);
     let name = quoted(&source.file_name().unwrap_or_default().to_string_lossy());

@@ -1,9 +1,9 @@
 //! The processors' defaults, and the firmware or program that goes into their memories.
 
-use super::executable;
 use super::image::firmware;
-use crate::Objects;
+use super::{Program, coprocessor, executable};
 use crate::nodes::objects::config::{defaults, keys, refuse_memory};
+use crate::{Experiment, Traffic, clock};
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::{NodeKind, Plan, Processor};
 
@@ -21,18 +21,20 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     defaults::settle(settings, 5)
 }
 
+pub fn traffic(settings: &Settings, clock_hz: f64) -> Result<Traffic> {
+    let limit = clock::limit(settings, clock_hz)?;
+    Ok(match coprocessor::chosen(settings)? {
+        None => Traffic::Program { limit },
+        coprocessor => Traffic::built_in(Program { limit, coprocessor }),
+    })
+}
+
 /// The plan with its processors. They hold the runtime for the objects, or else the user's program.
-pub fn install(
-    settings: &Settings,
-    plan: &Plan,
-    objects: Option<&Objects>,
-    seed: u64,
-    clock_hz: f64,
-) -> Result<Plan> {
-    let processor = match objects {
-        Some(objects) => firmware(plan, objects, seed, memory(settings, plan)?)
+pub fn install(settings: &Settings, plan: &Plan, run: &Experiment) -> Result<Plan> {
+    let processor = match run.traffic.objects() {
+        Some(objects) => firmware(plan, objects, run.seed, memory(settings, plan)?)
             .map_err(|error| refuse_memory(settings, error))?,
-        None => loaded(settings, plan, clock_hz)?,
+        None => loaded(settings, plan, run.clock_hz)?,
     };
     with(settings, plan, processor)
 }
@@ -52,7 +54,10 @@ fn with(settings: &Settings, plan: &Plan, processor: Processor) -> Result<Plan> 
     let mut network = plan.network().clone();
     network.node = NodeKind::Processor(processor);
     network.plan().map_err(|error| match error {
-        ocube_hw::Error::Parameter { expected, .. } => settings.refuse(&keys::MEMORY, &expected),
+        ocube_hw::Error::Parameter { name, expected, .. } => settings.refuse(
+            settings.keys().key(name).unwrap_or(&keys::MEMORY),
+            &expected,
+        ),
         other => Diagnostic::bad_input(other),
     })
 }

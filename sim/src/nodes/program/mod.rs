@@ -2,6 +2,7 @@
 
 mod backtrace;
 mod boot;
+pub(crate) mod coprocessor;
 mod cores;
 mod cpus;
 mod disks;
@@ -21,6 +22,7 @@ mod tracer;
 mod verdict;
 mod waits;
 
+pub use coprocessor::{Monitor, Monitored, ProgramView, Standing};
 pub(crate) use cores::Cores;
 pub(crate) use cpus::usual_signals;
 pub(crate) use driver::{Firmware, Program};

@@ -6,8 +6,11 @@ use super::symbols::Symbols;
 use super::waits;
 use ocube_config::text::bytes;
 use ocube_engine::Engine;
+use std::ops::Range;
 
 const CLASS_BYTES: u32 = 0x20;
+const DMA_WORDS: Range<u32> = DEVICES + 0x20..DEVICES + 0x60;
+const COPROCESSOR_WORDS: Range<u32> = DEVICES + 0x80..DEVICES + 0x100;
 
 /// A store below this is surely through a null pointer with an offset.
 const NULL_BYTES: u32 = 1024;
@@ -34,7 +37,7 @@ impl Stop {
 pub(super) struct Scene<'a> {
     cpus: Cpus<'a>,
     engine: &'a dyn Engine,
-    symbols: Symbols<'a>,
+    pub symbols: Symbols<'a>,
 }
 
 impl<'a> Scene<'a> {
@@ -102,9 +105,14 @@ impl<'a> Scene<'a> {
         self.at_pc(node) + &place.map_or(String::new(), |it| format!(", {it}"))
     }
 
+    pub fn place(&self, node: u32) -> String {
+        self.backtrace(node)
+            .place()
+            .unwrap_or_else(|| self.at_pc(node))
+    }
+
     fn placed(&self, node: u32, predicate: String) -> String {
-        let place = self.backtrace(node).place();
-        format!("{predicate}, {}", place.unwrap_or_else(|| self.at_pc(node)))
+        format!("{predicate}, {}", self.place(node))
     }
 
     /// The library ends a run with a note and `ebreak`.
@@ -143,6 +151,12 @@ impl<'a> Scene<'a> {
                 "had a stack overflow, with {} of `node.memory` above its heap",
                 bytes((cpus.bytes - limit).into())
             ),
+            5 | 7 if COPROCESSOR_WORDS.contains(&address) && cpus.classes > 0 => {
+                "used a coprocessor, but has none; is the program for another `--machine`?".into()
+            }
+            5 | 7 if DMA_WORDS.contains(&address) && cpus.classes == 0 => {
+                "used the DMA engines, as MPI does, but has a coprocessor in their place".into()
+            }
             4 | 5 if address < cpus.processor.guard.unwrap_or(0) => {
                 format!("loaded through a null pointer, from {address:#010x}")
             }

@@ -3,13 +3,16 @@
 use addr2line::Context;
 use addr2line::gimli::{self, DebugFrame, EndianSlice, LittleEndian};
 use object::read::elf::ElfFile32;
-use object::{Object, ObjectSection, ObjectSymbol, SectionKind};
+use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use std::ops::Range;
 
 pub(super) type Reader<'a> = EndianSlice<'a, LittleEndian>;
 
 pub(super) struct Symbols<'a> {
     /// Where each function starts, in order.
     pub functions: Vec<(u32, &'a str)>,
+    /// The addresses of each variable.
+    variables: Vec<(Range<u32>, &'a str)>,
     pub unwinding: DebugFrame<Reader<'a>>,
     lines: Option<Context<Reader<'a>>>,
 }
@@ -20,6 +23,8 @@ pub(super) struct Frame {
     pub function: Option<String>,
     /// The file's last name, and the line in it.
     pub line: Option<(String, u32)>,
+    /// That file is a header which ocube provides.
+    pub is_provided: bool,
 }
 
 impl<'a> Symbols<'a> {
@@ -39,6 +44,7 @@ impl<'a> Symbols<'a> {
         let dwarf = gimli::Dwarf::load(|id| Ok::<_, gimli::Error>(section(id.name())));
         Self {
             functions,
+            variables: elf.as_ref().map_or_else(Vec::new, variables),
             unwinding,
             lines: dwarf.and_then(Context::from_dwarf).ok(),
         }
@@ -51,6 +57,25 @@ impl<'a> Symbols<'a> {
 
     pub fn name_at(&self, address: u32) -> Option<&'a str> {
         Some(self.functions[self.function_at(address)?].1)
+    }
+
+    /// The name of the function that starts at `address`, or of the variable that holds it with the offset in that.
+    pub fn label(&self, address: u32) -> Option<String> {
+        let function = self
+            .functions
+            .iter()
+            .find(|it| it.0 == address)
+            .map(|it| it.1.into());
+        let (bytes, name) = match self.variables.iter().find(|it| it.0.contains(&address)) {
+            Some(variable) => variable,
+            None => return function,
+        };
+        // GCC numbers the static variables of functions.
+        let name = name.split('.').next()?;
+        Some(match address - bytes.start {
+            0 => name.into(),
+            offset => format!("{name}+{offset}"),
+        })
     }
 
     /// At least one, and the innermost first.
@@ -66,6 +91,10 @@ impl<'a> Symbols<'a> {
             Frame {
                 address,
                 function: name.or_else(|| self.name_at(address).map(String::from)),
+                is_provided: location
+                    .as_ref()
+                    .and_then(|it| it.file)
+                    .is_some_and(ocube_c::is_provided),
                 line: location.and_then(line),
             }
         };
@@ -74,6 +103,13 @@ impl<'a> Symbols<'a> {
         let callers = std::iter::from_fn(next).map(Some).map(frame);
         [innermost].into_iter().chain(callers).collect()
     }
+}
+
+fn variables<'a>(elf: &ElfFile32<'a, object::LittleEndian>) -> Vec<(Range<u32>, &'a str)> {
+    let data = elf.symbols().filter(|it| it.kind() == SymbolKind::Data);
+    let bytes = |start: u64, size: u64| start as u32..(start + size) as u32;
+    data.filter_map(|it| Some((bytes(it.address(), it.size()), it.name().ok()?)))
+        .collect()
 }
 
 /// Labels in assembly count too, but not those that the assembler adds.

@@ -29,7 +29,8 @@ pub(super) fn describe(cpus: Cpus, engine: &dyn Engine, node: u32) -> Option<Str
         return Some("waits for the console".into());
     }
     if read("activity.is_polling") == 1 {
-        let is_deaf = (0..cpus.classes).all(|class| has_no_ring(cpus, engine, node, class));
+        let is_deaf = cpus.classes > 0
+            && (0..cpus.classes).all(|class| has_no_ring(cpus, engine, node, class));
         let deaf = if is_deaf {
             ", but has placed no ring"
         } else {

@@ -2,9 +2,10 @@
 
 use super::module::{self, Module};
 use super::{Limits, memories};
+use crate::keys::ARGUMENTS;
 use crate::keys::{CLASSES, COLLECTOR, FILE, LIMIT, MEMORY, NODE_KIND};
 use crate::nodes::program;
-use crate::nodes::program::executable::{self, ARGUMENTS, CFLAGS, FILES, STDIN};
+use crate::nodes::program::executable::{self, CFLAGS, FILES, STDIN};
 use crate::{MAX_CYCLES, clock};
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
 use ocube_hw::adapter::keys::{LONGEST_MESSAGE, WHOLE_MESSAGES, delivery};

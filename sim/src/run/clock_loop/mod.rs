@@ -257,6 +257,9 @@ impl<'a> Run<'a> {
     }
 
     pub fn report(mut self, engine: &dyn Engine) -> Report {
+        if let Some(driver) = self.workload.driver() {
+            driver.conclude(engine);
+        }
         let digests = self.classes.iter().map(Ports::digest);
         let digest = digests.fold(0, |all, one| all ^ one);
         let abandoned = self.workload.source().abandoned_words();

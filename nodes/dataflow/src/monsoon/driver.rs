@@ -1,0 +1,229 @@
+//! The host's side of Monsoon: it ends the run, prints the result, and reports in the terms of MIT's report.
+
+use super::graph::Program;
+use super::hardware::{COUNTERS, KIND, Layout};
+use super::problems::Problems;
+use crate::figures::{
+    self, DEFERRED_READS, FRAMES_LEFT, FRAMES_TAKEN, Flag, Gauge, MOST_DEFERRED, MOST_FRAMES,
+    REQUESTS, Tally,
+};
+use ocube_engine::Engine;
+use ocube_hw::Machine;
+use ocube_netlist::SignalId;
+use ocube_sim::{
+    Beat, Controls, Driver, Ending, Error, Figure, Message, Outcome, Report, Running, Setup,
+    Source, Workload,
+};
+use std::sync::Arc;
+
+const FIRED: Figure = Figure::new("instructions_fired", "Instructions fired", "");
+const ISSUED: Figure = Figure::new("instructions_issued", "Instructions issued", "");
+const BUBBLES: Figure = Figure::new("bubbles_pct", "Bubbles, of issued", "%");
+const IDLE: Figure = Figure::new("idle_pct", "Idle cycles", "%");
+const FROZEN: Figure = Figure::new("frozen_pct", "Frozen cycles", "%");
+const CPI: Figure = Figure::new(
+    "cycles_per_instruction",
+    "CPI",
+    "cycles for each instruction issued",
+);
+const INTEGER: Figure = Figure::new("mix_integer_pct", "Mix: integer", "%");
+const FLOAT: Figure = Figure::new("mix_float_pct", "Mix: floating point", "%");
+const FETCH: Figure = Figure::new("mix_fetch_pct", "Mix: fetch", "%");
+const STORE: Figure = Figure::new("mix_store_pct", "Mix: store", "%");
+const SWITCH: Figure = Figure::new("mix_switch_pct", "Mix: switch", "%");
+const IDENTITY: Figure = Figure::new("mix_identity_pct", "Mix: identity", "%");
+const LINKAGE: Figure = Figure::new("mix_linkage_pct", "Mix: linkage", "%");
+
+const MOST_TOKENS: Figure = Figure::new("most_tokens", "Tokens, queue peak", "");
+
+pub const FIGURES: &[Figure] = &[
+    FIRED,
+    ISSUED,
+    BUBBLES,
+    IDLE,
+    FROZEN,
+    CPI,
+    INTEGER,
+    FLOAT,
+    FETCH,
+    STORE,
+    SWITCH,
+    IDENTITY,
+    LINKAGE,
+    REQUESTS,
+    DEFERRED_READS,
+    MOST_DEFERRED,
+    FRAMES_TAKEN,
+    MOST_FRAMES,
+    FRAMES_LEFT,
+    MOST_TOKENS,
+];
+
+/// The classes of instruction that have counters. The rest are linkage.
+const MIX: [(Figure, &str); 6] = [
+    (INTEGER, "integer"),
+    (FLOAT, "float"),
+    (FETCH, "fetch"),
+    (STORE, "store"),
+    (SWITCH, "switch"),
+    (IDENTITY, "identity"),
+];
+
+/// A program that runs until its tokens stop, or for `limit` cycles.
+#[derive(Debug)]
+pub struct Graphs {
+    pub program: Arc<Program>,
+    pub layout: Layout,
+    pub limit: u64,
+}
+
+impl Workload for Graphs {
+    fn start<'a>(&'a self, setup: Setup<'a>) -> Result<Running<'a>, Error> {
+        let machine = setup.machine;
+        Ok(Running::Driver(Box::new(Run {
+            graphs: self,
+            machine,
+            problems: Problems::new(machine, &self.program, &self.layout)?,
+            tally: Tally::new(machine, KIND, COUNTERS)?,
+            failed: Flag::new(machine, KIND, "failed")?,
+            busy: Flag::new(machine, KIND, "busy")?,
+            in_flight: 0,
+            has_finished: false,
+            last_figures: Vec::new(),
+            waiting_reads: None,
+        })))
+    }
+}
+
+struct Run<'a> {
+    graphs: &'a Graphs,
+    machine: &'a Machine,
+    problems: Problems<'a>,
+    tally: Tally,
+    failed: Flag,
+    busy: Flag,
+    in_flight: u64,
+    has_finished: bool,
+    /// These two are known once the run has ended.
+    last_figures: Vec<(Figure, f64)>,
+    waiting_reads: Option<String>,
+}
+
+impl Run<'_> {
+    fn gauge(&self, path: &str) -> Gauge {
+        Gauge::new(self.machine, KIND, path).expect("a node has it")
+    }
+}
+
+impl Source for Run<'_> {
+    fn next_due(&self) -> Option<u64> {
+        Some(0)
+    }
+
+    fn progress(&self, cycle: u64) -> f64 {
+        cycle as f64 / self.graphs.limit.max(1) as f64
+    }
+
+    fn add_to(&self, report: &mut Report) {
+        let total = |name| self.tally.total(name);
+        let (fired, bubbles) = (total("fired"), total("bubbles"));
+        let (issued, cycles) = (
+            fired + bubbles,
+            report.cycles as f64 * f64::from(self.graphs.layout.nodes),
+        );
+        let mix = MIX.map(|(figure, name)| (figure, 100.0 * total(name) / fired));
+        let counted = [
+            (FIRED, fired),
+            (ISSUED, issued),
+            (BUBBLES, 100.0 * bubbles / issued),
+            (IDLE, 100.0 * (cycles - issued) / cycles),
+            (FROZEN, 100.0 * total("frozen") / cycles),
+            (CPI, cycles / issued),
+            (
+                LINKAGE,
+                100.0 * (fired - MIX.iter().map(|it| total(it.1)).sum::<f64>()) / fired,
+            ),
+            (REQUESTS, total("requests")),
+            (DEFERRED_READS, total("deferred")),
+            (FRAMES_TAKEN, total("frames")),
+        ];
+        figures::add(
+            report,
+            counted
+                .into_iter()
+                .chain(mix)
+                .chain(self.last_figures.clone()),
+        );
+        figures::add_waiting_reads(report, self.waiting_reads.as_deref());
+        report.completion_cycles = self.has_finished.then_some(report.cycles);
+    }
+}
+
+impl Driver for Run<'_> {
+    fn act(&mut self, controls: Controls) -> Result<Option<Ending>, Error> {
+        let (engine, cycle) = (&*controls.engine, controls.cycle);
+        self.tally.keep_up(engine, cycle);
+        if let Some(node) = self.failed.first(engine) {
+            return Ok(Some(self.problems.failure(engine, node)));
+        }
+        if self.in_flight > 0 || self.busy.first(engine).is_some() {
+            let problem = || format!("`main` has not finished by cycle {cycle}");
+            return Ok(
+                (cycle >= self.graphs.limit).then(|| Ending::new(Outcome::Unfinished, problem()))
+            );
+        }
+        if self.gauge("finished").of(engine, 0) == 0 {
+            let problem =
+                format!("the tokens have stopped in cycle {cycle}, before `main` has finished");
+            return Ok(Some(Ending::new(Outcome::Deadlock, problem)));
+        }
+        let line = match (
+            self.gauge("result").of(engine, 0),
+            self.graphs.program.gives_float,
+        ) {
+            (bits, true) => format!("{:?}\n", f32::from_bits(bits)),
+            (bits, false) => format!("{}\n", bits as i32),
+        };
+        self.has_finished = true;
+        controls
+            .observer
+            .printed(line.as_bytes())
+            .map_err(Error::Observer)?;
+        Ok(None)
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_finished
+    }
+
+    fn conclude(&mut self, engine: &dyn Engine) {
+        self.tally.sample(engine);
+        let used = self.gauge("frames.fresh");
+        self.last_figures = vec![
+            (MOST_DEFERRED, self.problems.memory.fresh.most(engine)),
+            (MOST_FRAMES, used.most(engine)),
+            (
+                FRAMES_LEFT,
+                used.sum(engine) - self.gauge("frames.returned.depth").sum(engine),
+            ),
+            (MOST_TOKENS, self.gauge("most_tokens").most(engine)),
+        ];
+        self.waiting_reads = self.problems.waiting_reads(engine);
+    }
+
+    fn wakers(&self) -> Vec<SignalId> {
+        vec![self.failed.output, self.busy.output]
+    }
+
+    fn idle_until(&self) -> u64 {
+        self.tally.due().min(self.graphs.limit)
+    }
+
+    fn sent(&mut self, _message: &Message, _first_word: u32) {
+        self.in_flight += 1;
+    }
+
+    fn heard(&mut self, _class: usize, beat: Beat, _cycle: u64) {
+        self.in_flight -= u64::from(beat.last);
+    }
+}

@@ -1,0 +1,548 @@
+//! Gives each statement its instructions, and checks names, counts and the kinds of values.
+
+use super::Program;
+use super::blocks::{Block, Builder, Operand};
+use super::calls::Callee;
+use super::operators::{Form, Kind, OPERATORS, Operator};
+use super::syntax::{Action, Body, Graph, Loop, Number, Statement, Word};
+use crate::monsoon::code::{Instruction, Opcode};
+use ocube_config::{Diagnostic, Place, Result, nearest};
+use std::collections::HashMap;
+
+const DEFAULT_BOUND: u32 = 4;
+/// A store's constant index has the place of a destination.
+const LARGEST_OFFSET: u32 = u16::MAX as u32;
+
+#[derive(Clone, Copy)]
+struct Value {
+    operand: Operand,
+    kind: Kind,
+    /// The operation that gave it, if one did.
+    opcode: Option<Opcode>,
+}
+
+impl Value {
+    fn of(operand: Operand, kind: Kind) -> Self {
+        Self {
+            operand,
+            kind,
+            opcode: None,
+        }
+    }
+
+    fn number(number: Number) -> Self {
+        let kind = if matches!(number, Number::Float(_)) {
+            Kind::Float
+        } else {
+            Kind::Integer
+        };
+        Self::of(Operand::Literal(number.bits()), kind)
+    }
+}
+
+struct Lowering<'a> {
+    builder: Builder,
+    /// Each but `main`, with the number of its results.
+    graphs: HashMap<&'a str, (Callee, usize)>,
+    /// For each body that is open, its names. Each has the block that it was given in.
+    scopes: Vec<HashMap<&'a str, (Value, Block)>>,
+}
+
+pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Program> {
+    let main = main_of(text, graphs, arguments)?;
+    let mut builder = Builder::new(main.line.clone());
+    // Instruction 0 is no destination, and the program starts at the next.
+    let [_, start] = [(); 2].map(|()| {
+        builder
+            .wiring
+            .add(Instruction::with_literal(Opcode::Copy, 0), &main.line)
+    });
+    let block = builder.graph();
+    let trigger = builder.result(block, start, 2);
+    builder.set_trigger(block, trigger);
+
+    let mut lowering = Lowering {
+        builder,
+        graphs: HashMap::new(),
+        scopes: Vec::new(),
+    };
+    let others = || graphs.iter().filter(|it| it.name.text != "main");
+    for graph in others() {
+        lowering.builder.line = graph.line.clone();
+        let callee = lowering.builder.callee(graph.parameters.len());
+        lowering
+            .graphs
+            .insert(&graph.name.text, (callee, graph.body.results.len()));
+    }
+    for graph in others() {
+        let callee = lowering.graphs[&*graph.name.text].0.clone();
+        let parameters = callee
+            .parameters
+            .iter()
+            .map(|&it| Value::of(Operand::Token(it), Kind::Any));
+        let (block, results) = lowering.scoped(
+            callee.block,
+            graph.parameters.iter().zip(parameters),
+            &graph.body,
+        )?;
+        lowering
+            .builder
+            .give_back(block, &callee, &operands(&results));
+    }
+    let arguments = arguments.iter().copied().map(Value::number);
+    let (block, results) =
+        lowering.scoped(block, main.parameters.iter().zip(arguments), &main.body)?;
+
+    let mut builder = lowering.builder;
+    let signal = Operand::Token(builder.signal(block));
+    let finish = builder.instruction(block, Opcode::Finish, [results[0].operand, signal]);
+    builder.free_after(block, finish);
+    let slots = builder.most_slots();
+    let (code, origins) = builder.wiring.finish(slots)?;
+    Ok(Program {
+        code: code.into(),
+        origins,
+        gives_float: main.gives_float || results[0].kind == Kind::Float,
+    })
+}
+
+fn main_of<'a>(text: &Place, graphs: &'a [Graph], arguments: &[Number]) -> Result<&'a Graph> {
+    let mut named = HashMap::new();
+    for graph in graphs {
+        if let Some(first) = named.insert(&*graph.name.text, graph) {
+            let twice = format!("two graphs are named {}", graph.name.quoted());
+            return Err(first
+                .name
+                .error(twice, "one here")
+                .at(&graph.name.place, "and the other here"));
+        }
+    }
+    let main = named.get("main").ok_or_else(|| {
+        Diagnostic::bad_input(format!("{} has no `graph main`", text.file_name()))
+            .help("the program starts there, and prints what that returns")
+    })?;
+    if main.parameters.len() != arguments.len() {
+        let title = format!(
+            "`main` takes {}, but is given {}",
+            counted(main.parameters.len(), "argument"),
+            arguments.len()
+        );
+        return Err(Diagnostic::bad_input(title)
+            .at(&main.line, "here")
+            .help("put them after `--`, or in `traffic.arguments`"));
+    }
+    require_count(&main.body, 1, "`main` must return")?;
+    Ok(main)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn require_count(body: &Body, count: usize, rule: &str) -> Result<()> {
+    let label = format!(
+        "there {} here",
+        if body.results.len() == 1 {
+            "is 1".into()
+        } else {
+            format!("are {}", body.results.len())
+        }
+    );
+    match body.results.len() == count {
+        true => Ok(()),
+        false => Err(
+            Diagnostic::bad_input(format!("{rule} {}", counted(count, "value")))
+                .at(&body.last_line, label),
+        ),
+    }
+}
+
+fn operands(values: &[Value]) -> Vec<Operand> {
+    values.iter().map(|it| it.operand).collect()
+}
+
+fn unknown<'a>(
+    word: &Word,
+    what: &str,
+    known: impl Iterator<Item = &'a str>,
+    otherwise: &str,
+) -> Diagnostic {
+    let mut known = Vec::from_iter(known);
+    known.sort_unstable();
+    let label =
+        nearest(&word.text, known).map_or(otherwise.into(), |it| format!("did you mean `{it}`?"));
+    word.error(format!("there is no {what} {}", word.quoted()), label)
+}
+
+fn require_kind(word: &Word, found: Kind, wanted: Kind) -> Result<()> {
+    let (title, label) = match (found, wanted) {
+        (Kind::Integer, Kind::Float) => (
+            "an integer, where a float is needed",
+            "convert it with `float`, or write it with a point",
+        ),
+        (Kind::Float, Kind::Integer) => (
+            "a float, where an integer is needed",
+            "convert it with `truncate`, or use floats throughout",
+        ),
+        _ => return Ok(()),
+    };
+    Err(word.error(format!("{} is {title}", word.quoted()), label))
+}
+
+impl<'a> Lowering<'a> {
+    fn bind(&mut self, block: Block, names: impl IntoIterator<Item = (&'a Word, Value)>) {
+        let scope = self.scopes.last_mut().expect("a body is open");
+        scope.extend(
+            names
+                .into_iter()
+                .map(|(name, value)| (&*name.text, (value, block))),
+        );
+    }
+
+    /// A body with names of its own. It gives its last block and its results.
+    fn scoped(
+        &mut self,
+        block: Block,
+        names: impl IntoIterator<Item = (&'a Word, Value)>,
+        body: &'a Body,
+    ) -> Result<(Block, Vec<Value>)> {
+        self.scopes.push(HashMap::new());
+        self.bind(block, names);
+        let ending = self.body(block, body);
+        self.scopes.pop();
+        ending
+    }
+
+    fn body(&mut self, mut block: Block, body: &'a Body) -> Result<(Block, Vec<Value>)> {
+        for statement in &body.statements {
+            self.builder.line = statement.line.clone();
+            block = self.statement(block, statement)?;
+            self.builder.wiring.require_room()?;
+        }
+        self.builder.line = body.last_line.clone();
+        Ok((block, self.values(block, &body.results, Kind::Any)?))
+    }
+
+    fn values(&mut self, block: Block, words: &[Word], kind: Kind) -> Result<Vec<Value>> {
+        words
+            .iter()
+            .map(|word| self.value(block, word, kind))
+            .collect()
+    }
+
+    fn value(&mut self, block: Block, word: &Word, kind: Kind) -> Result<Value> {
+        let value = match (Number::parse(&word.text), word.is_name()) {
+            (_, true) => {
+                let found = self.scopes.iter().rev().find_map(|it| it.get(&*word.text));
+                let known = self.scopes.iter().flat_map(HashMap::keys).copied();
+                let &(value, from) = found.ok_or_else(|| {
+                    unknown(
+                        word,
+                        "value",
+                        known,
+                        "a name must be given on an earlier line",
+                    )
+                })?;
+                Value {
+                    operand: self.builder.import(value.operand, from, block),
+                    ..value
+                }
+            }
+            (Some(Number::Integer(whole)), _) if kind == Kind::Float => {
+                Value::number(Number::Float(whole as f32))
+            }
+            (Some(number), _) => Value::number(number),
+            (None, _) => {
+                let label = "an operand is a name, an integer of 32 bits or a float";
+                return Err(word.error(format!("{} is not a value", word.quoted()), label));
+            }
+        };
+        require_kind(word, value.kind, kind).map(|()| value)
+    }
+
+    /// It gives the block in which the next statement is.
+    fn statement(&mut self, block: Block, statement: &'a Statement) -> Result<Block> {
+        let results = match &statement.action {
+            Action::Barrier => return Ok(self.builder.barrier(block)),
+            Action::Fault => {
+                self.builder
+                    .triggered(block, Opcode::Fault, Operand::Literal(0));
+                return Ok(block);
+            }
+            Action::Loop(it) => {
+                let results = self.looped(block, it, &statement.line)?;
+                self.bind(block, it.variables.iter().map(|it| &it.0).zip(results));
+                return Ok(block);
+            }
+            Action::Operation { operator, operands } => {
+                vec![self.operation(block, operator, operands)?]
+            }
+            Action::Call { graph, arguments } => self.call(block, graph, arguments)?,
+            Action::Choice { test, branches } => self.choice(block, test, branches, statement)?,
+        };
+        if !statement.names.is_empty() && statement.names.len() != results.len() {
+            let title = format!(
+                "this gives {}, but has {}",
+                counted(results.len(), "value"),
+                counted(statement.names.len(), "name")
+            );
+            return Err(
+                Diagnostic::bad_input(title).at(&statement.line, "name each value, or none")
+            );
+        }
+        self.bind(block, statement.names.iter().zip(results));
+        Ok(block)
+    }
+
+    fn operation(&mut self, block: Block, name: &Word, words: &[Word]) -> Result<Value> {
+        let known = OPERATORS.iter().map(|it| it.name);
+        let &Operator {
+            opcode,
+            form,
+            takes,
+            gives,
+            ..
+        } = (OPERATORS.iter().find(|it| it.name == name.text)).ok_or_else(|| {
+            unknown(
+                name,
+                "operation",
+                known,
+                "a line has one operation, before its operands: `x = add y 1`",
+            )
+        })?;
+        let (least, most, expected) = form.operands();
+        if !(least..=most).contains(&words.len()) {
+            return Err(name.error(
+                format!("{} takes {expected}", name.quoted()),
+                format!("it is given {}", words.len()),
+            ));
+        }
+        let (words, stored) = words.split_at(words.len() - usize::from(form == Form::Store));
+        let (values, stored) = (
+            self.values(block, words, takes)?,
+            self.values(block, stored, Kind::Any)?,
+        );
+        let (left, right) = (
+            values[0].operand,
+            values.get(1).map_or(Operand::Literal(0), |it| it.operand),
+        );
+        let builder = &mut self.builder;
+        let wire = match form {
+            Form::Unary => builder.triggered(block, opcode, left),
+            Form::Binary => builder.compute(block, opcode, [left, right]),
+            Form::Mirrored => builder.compute(block, opcode, [right, left]),
+            Form::Fetch => {
+                let request = builder.instruction(block, opcode, [left, right]);
+                builder.result(block, request, 1)
+            }
+            Form::Store => {
+                let (cell, offset) = match right {
+                    Operand::Literal(index @ ..=LARGEST_OFFSET) => (left, index),
+                    index => (
+                        Operand::Token(builder.compute(block, Opcode::Add, [left, index])),
+                        0,
+                    ),
+                };
+                let request = builder.instruction(block, opcode, [cell, stored[0].operand]);
+                builder.wiring.offset(request, offset);
+                builder.result(block, request, 1)
+            }
+        };
+        let kind = if opcode == Opcode::Copy {
+            values[0].kind
+        } else {
+            gives
+        };
+        Ok(Value {
+            operand: Operand::Token(wire),
+            kind,
+            opcode: Some(opcode),
+        })
+    }
+
+    fn call(&mut self, block: Block, name: &Word, arguments: &[Word]) -> Result<Vec<Value>> {
+        let found = self
+            .graphs
+            .get(&*name.text)
+            .cloned()
+            .ok_or_else(|| match &*name.text {
+                "main" => name.error(
+                    "`main` cannot be called",
+                    "move its work into another graph",
+                ),
+                _ => unknown(
+                    name,
+                    "graph",
+                    self.graphs.keys().copied(),
+                    "no `graph` line has this name",
+                ),
+            });
+        let (callee, results) = found?;
+        if callee.parameters.len() != arguments.len() {
+            let title = format!(
+                "{} takes {}",
+                name.quoted(),
+                counted(callee.parameters.len(), "argument")
+            );
+            return Err(name.error(title, format!("it is given {}", arguments.len())));
+        }
+        let arguments = operands(&self.values(block, arguments, Kind::Any)?);
+        let wires = self.builder.call(block, &callee, &arguments, results);
+        Ok(wires
+            .into_iter()
+            .map(|it| Value::of(Operand::Token(it), Kind::Any))
+            .collect())
+    }
+
+    fn choice(
+        &mut self,
+        block: Block,
+        test: &Word,
+        bodies: &'a [Body; 2],
+        statement: &Statement,
+    ) -> Result<Vec<Value>> {
+        for body in bodies {
+            require_count(body, statement.names.len(), "both branches must yield")?;
+        }
+        let test = self.value(block, test, Kind::Integer)?.operand;
+        let test = self.builder.token(block, test);
+        let branches = self.builder.choice(block, test);
+        let merged = Vec::from_iter(statement.names.iter().map(|_| self.builder.wire(block, 2)));
+        let (mut kinds, mut last_blocks) = (vec![Kind::Any; merged.len()], Vec::new());
+        for (branch, body) in branches.into_iter().zip(bodies) {
+            let (last, results) = self.scoped(branch, [], body)?;
+            for (index, result) in results.into_iter().enumerate() {
+                require_kind(&body.results[index], result.kind, kinds[index])?;
+                kinds[index] = if result.kind == Kind::Any {
+                    kinds[index]
+                } else {
+                    result.kind
+                };
+                // A request is known by its destination, so two may not share one.
+                let wire = match result.opcode {
+                    Some(opcode) if opcode.is_request() => {
+                        self.builder.triggered(last, Opcode::Copy, result.operand)
+                    }
+                    _ => self.builder.token(last, result.operand),
+                };
+                self.builder.wiring.merge(wire, merged[index]);
+            }
+            last_blocks.push(last);
+        }
+        self.builder.line = statement.line.clone();
+        self.builder
+            .merge_signals(block, [last_blocks[0], last_blocks[1]]);
+        Ok(merged
+            .into_iter()
+            .zip(kinds)
+            .map(|(wire, kind)| Value::of(Operand::Token(wire), kind))
+            .collect())
+    }
+
+    fn looped(&mut self, block: Block, it: &'a Loop, line: &Place) -> Result<Vec<Value>> {
+        require_count(
+            &it.body,
+            it.variables.len(),
+            "`next` must give each variable its value, which is",
+        )?;
+        let first = it
+            .variables
+            .iter()
+            .map(|(_, first)| self.value(block, first, Kind::Any));
+        let (first, bound) = (first.collect::<Result<Vec<_>>>()?, self.bound(block, it)?);
+        let typed = |wires: &[_]| {
+            Vec::from_iter(
+                wires
+                    .iter()
+                    .zip(&first)
+                    .map(|(&wire, first)| Value::of(Operand::Token(wire), first.kind)),
+            )
+        };
+        let ring = self.builder.ring(block, first.len());
+
+        self.scopes.push(HashMap::new());
+        self.bind(
+            ring.iteration,
+            it.variables
+                .iter()
+                .map(|it| &it.0)
+                .zip(typed(&ring.variables)),
+        );
+        let (last, test) = self.body(ring.iteration, &it.test)?;
+        require_kind(&it.test.results[0], test[0].kind, Kind::Integer)?;
+        let test = match test[0] {
+            Value {
+                operand: Operand::Token(wire),
+                opcode: Some(opcode),
+                ..
+            } if opcode.compares() => wire,
+            other => {
+                self.builder
+                    .compute(last, Opcode::Unequal, [other.operand, Operand::Literal(0)])
+            }
+        };
+        let tested = self.builder.tested(ring, last, test);
+        let (last, next) = self.body(tested.body, &it.body)?;
+        self.scopes.pop();
+        for ((word, next), first) in it.body.results.iter().zip(&next).zip(&first) {
+            require_kind(word, next.kind, first.kind)
+                .map_err(|error| error.at(line, "a variable keeps the kind of its first value"))?;
+        }
+
+        self.builder.line = line.clone();
+        let frames = if it.spreads || has_loop(&it.test) || has_loop(&it.body) {
+            Opcode::Frame
+        } else {
+            Opcode::LocalFrame
+        };
+        Ok(typed(&self.builder.close_loop(
+            tested,
+            (last, &operands(&next)),
+            &operands(&first),
+            (bound, frames),
+        )))
+    }
+
+    /// One that is known only as the program runs is checked then.
+    fn bound(&mut self, block: Block, it: &Loop) -> Result<Operand> {
+        let Some(word) = &it.bound else {
+            return Ok(Operand::Literal(DEFAULT_BOUND));
+        };
+        let bound = self.value(block, word, Kind::Integer)?.operand;
+        if let Operand::Literal(bound) = bound {
+            let refusal = || {
+                word.error(
+                    "a loop's bound must be at least 1",
+                    format!("this is {}", bound as i32),
+                )
+            };
+            return (bound as i32 > 0)
+                .then_some(Operand::Literal(bound))
+                .ok_or_else(refusal);
+        }
+        let is_positive = self
+            .builder
+            .compute(block, Opcode::Less, [Operand::Literal(0), bound]);
+        let [sound, unsound] = self.builder.choice(block, is_positive);
+        self.builder
+            .triggered(unsound, Opcode::Fault, Operand::Literal(0));
+        let checked = self.builder.import(bound, block, sound);
+        let (checked, merged) = (
+            self.builder.token(sound, checked),
+            self.builder.wire(block, 2),
+        );
+        self.builder.wiring.merge(checked, merged);
+        self.builder.merge_signals(block, [sound, unsound]);
+        Ok(Operand::Token(merged))
+    }
+}
+
+fn has_loop(body: &Body) -> bool {
+    body.statements
+        .iter()
+        .any(|statement| match &statement.action {
+            Action::Loop(_) => true,
+            Action::Choice { branches, .. } => branches.iter().any(has_loop),
+            _ => false,
+        })
+}
