@@ -26,6 +26,17 @@ const fn row(preset: &'static str, nodes: u32, window: Range<u64>, rounds: u32) 
 
 const TILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engines/tile.yaml");
 
+const LOADS: &str = concat!(
+    "traffic.file=",
+    env!("CARGO_MANIFEST_DIR"),
+    "/../examples/star-t/latency.c"
+);
+const PRODUCTS: &str = concat!(
+    "traffic.file=",
+    env!("CARGO_MANIFEST_DIR"),
+    "/benches/engines/products.dfg"
+);
+
 /// From this size on, two threads are timed too. At this size, that is all.
 pub const THREADED: u32 = 4096;
 
@@ -58,6 +69,8 @@ pub const ROWS: &[Row] = &[
     row("tile", 4, 2000..200_000, 3),
     row("tile", 64, 2000..20_000, 3),
     row("tile", 1024, 2000..6000, 3),
+    row("star-t", 64, 5000..35_000, 3),
+    row("monsoon", 64, 30_000..50_000, 3),
 ];
 
 impl Row {
@@ -108,6 +121,8 @@ impl Row {
             // Making objects is most of a boot.
             ("computer", 256) => ("computer", &["objects.per_node=8"]),
             (preset @ ("computer" | "objects"), _) => (preset, &["run.collections=1000"]),
+            ("star-t", _) => ("star-t", &[LOADS, "traffic.arguments=8 100000"]),
+            ("monsoon", _) => ("monsoon", &[PRODUCTS, "traffic.arguments=64"]),
             (preset, _) => (preset, &["run.warmup=0ms", "run.measure=1000ms"]),
         };
         (keys.iter()).try_fold(parts.preset(preset)?, |draft, key| draft.set(key))

@@ -115,7 +115,14 @@ impl Writer<'_> {
         }
         for (index, ram) in module.rams.iter().enumerate() {
             let (range, last) = (range(ram.width), ram.words() - 1);
-            text.line(format!("reg {range}{} [0:{last}];", block.rams[index]));
+            // Yosys makes registers of a RAM that is only written at one address, and warns unless it was asked to.
+            let is_constant = |node| matches!(module[node].op, Op::Const(_));
+            if is_constant(ram.write_address) && !is_constant(ram.write) {
+                text.line("(* mem2reg *)");
+            }
+            // Without a range for its words, Verilator shows an array of bits as one vector.
+            let words = if range.is_empty() { "[0:0] " } else { &range };
+            text.line(format!("reg {words}{} [0:{last}];", block.rams[index]));
             text.line(format!("reg {range}{};", block.ram_data[index]));
         }
         text.gap();

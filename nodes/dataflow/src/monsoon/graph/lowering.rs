@@ -17,8 +17,8 @@ const LARGEST_OFFSET: u32 = u16::MAX as u32;
 struct Value {
     operand: Operand,
     kind: Kind,
-    /// The operation that gave it, if one did.
-    opcode: Option<Opcode>,
+    /// It is 0 or 1.
+    is_comparison: bool,
 }
 
 impl Value {
@@ -26,7 +26,7 @@ impl Value {
         Self {
             operand,
             kind,
-            opcode: None,
+            is_comparison: false,
         }
     }
 
@@ -356,7 +356,7 @@ impl<'a> Lowering<'a> {
         Ok(Value {
             operand: Operand::Token(wire),
             kind,
-            opcode: Some(opcode),
+            is_comparison: opcode.compares(),
         })
     }
 
@@ -418,13 +418,7 @@ impl<'a> Lowering<'a> {
                 } else {
                     result.kind
                 };
-                // A request is known by its destination, so two may not share one.
-                let wire = match result.opcode {
-                    Some(opcode) if opcode.is_request() => {
-                        self.builder.triggered(last, Opcode::Copy, result.operand)
-                    }
-                    _ => self.builder.token(last, result.operand),
-                };
+                let wire = self.builder.token(last, result.operand);
                 self.builder.wiring.merge(wire, merged[index]);
             }
             last_blocks.push(last);
@@ -473,9 +467,9 @@ impl<'a> Lowering<'a> {
         let test = match test[0] {
             Value {
                 operand: Operand::Token(wire),
-                opcode: Some(opcode),
+                is_comparison: true,
                 ..
-            } if opcode.compares() => wire,
+            } => wire,
             other => {
                 self.builder
                     .compute(last, Opcode::Unequal, [other.operand, Operand::Literal(0)])

@@ -106,15 +106,13 @@ impl Form {
 }
 
 impl Opcode {
-    /// It asks a memory unit.
-    pub fn is_request(self) -> bool {
-        OPERATORS
-            .iter()
-            .any(|it| it.opcode == self && matches!(it.form, Form::Fetch | Form::Store))
-    }
-
+    /// It sends a request, whose reply goes to its first destination.
     pub fn has_reply(self) -> bool {
-        self.is_request() || matches!(self, Self::Frame | Self::LocalFrame)
+        use Opcode::*;
+        matches!(
+            self,
+            Load | Clear | Read | Take | Store | Write | Put | Frame | LocalFrame
+        )
     }
 
     /// Its result is 0 or 1.

@@ -101,6 +101,14 @@ impl Wiring {
                 let values = match purpose {
                     Field::Unused => continue,
                     Field::Offset(offset) => vec![offset],
+                    // A request is known by its reply's destination, so two may not share one.
+                    Field::Wire(wire)
+                        if self.instructions[index].0.opcode.has_reply()
+                            && self.is_only_merged(wire) =>
+                    {
+                        let ports = self.ports(wire);
+                        vec![self.copy(wire, &ports)]
+                    }
                     Field::Wire(wire) => self.destinations(wire),
                 };
                 self.instructions[index].0.destinations[field..][..values.len()]
@@ -118,25 +126,39 @@ impl Wiring {
         ))
     }
 
+    fn is_only_merged(&self, wire: Wire) -> bool {
+        matches!(self.nets[wire.0].consumers[..], [Consumer::Merge(_)])
+    }
+
+    /// Those of its own consumers, and of the wires that it is merged into.
+    fn ports(&mut self, wire: Wire) -> Vec<u32> {
+        let consumers = self.nets[wire.0].consumers.clone();
+        let ports = |consumer| match consumer {
+            Consumer::Port(port) => vec![port],
+            Consumer::Merge(merged) => self.destinations(merged),
+        };
+        consumers.into_iter().flat_map(ports).collect()
+    }
+
+    /// A copy of a wire's token to one or two ports.
+    fn copy(&mut self, wire: Wire, ports: &[u32]) -> u32 {
+        let (mut copy, origin) = (
+            Instruction::with_literal(Opcode::Copy, 0),
+            self.nets[wire.0].origin.clone(),
+        );
+        copy.destinations[..ports.len()].copy_from_slice(ports);
+        destination(self.add(copy, &origin), Port::Left)
+    }
+
     /// Adds a balanced tree of copies, if the wire has more consumers than room.
     fn destinations(&mut self, wire: Wire) -> Vec<u32> {
         if let Some(known) = &self.nets[wire.0].destinations {
             return known.clone();
         }
-        let mut ports = VecDeque::new();
-        for consumer in self.nets[wire.0].consumers.clone() {
-            match consumer {
-                Consumer::Port(port) => ports.push_back(port),
-                Consumer::Merge(merged) => ports.extend(self.destinations(merged)),
-            }
-        }
-        let Net { room, origin, .. } = &self.nets[wire.0];
-        let (room, origin) = (*room, origin.clone());
-        while ports.len() > room {
-            let mut copy = Instruction::with_literal(Opcode::Copy, 0);
-            copy.destinations = [(); 2].map(|()| ports.pop_back().expect("there is room for one"));
-            copy.destinations.reverse();
-            ports.push_front(destination(self.add(copy, &origin), Port::Left));
+        let mut ports = VecDeque::from(self.ports(wire));
+        while ports.len() > self.nets[wire.0].room {
+            let pair = Vec::from(ports.split_off(ports.len() - 2));
+            ports.push_front(self.copy(wire, &pair));
         }
         self.nets[wire.0].destinations.insert(ports.into()).clone()
     }
