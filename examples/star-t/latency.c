@@ -4,7 +4,6 @@
 
    Each node makes LOADS loads in all. With NODES, only so many nodes do, and the rest just serve. */
 #include <star_t.h>
-#include <stdio.h>
 
 enum { MOST_THREADS = 64 };
 
@@ -34,5 +33,12 @@ int main(int argc, char **argv) {
     uint32_t start = ocube_cycles();
     for (int thread = 0; thread < threads; thread++) st_join(&frames[thread], 0, load);
     st_run();
-    if (OCUBE_NODE == 0) printf("%lu loads in %lu cycles\n", sum, ocube_cycles() - start);
+    if (OCUBE_NODE != 0) return 0;
+
+    /* The other cores would idle through a `printf`, and that would count against them. */
+    uint32_t cycles = ocube_cycles() - start;
+    ocube_print_number(sum);
+    ocube_print(" loads in ");
+    ocube_print_number(cycles);
+    ocube_print(" cycles\n");
 }

@@ -14,4 +14,4 @@ series:
 vary:
   network.link_latency: [1 cycles, 2 cycles, 4 cycles, 8 cycles, 16 cycles, 32 cycles, 64 cycles, 128 cycles, 256 cycles]
 plots:
-  - {y: [utilisation_pct, reply_wait_cycles]}
+  - {y: [computing_pct, reply_wait_cycles]}

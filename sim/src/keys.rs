@@ -3,7 +3,7 @@
 use crate::{MAX_MESSAGE_BITS, Normal};
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
 use ocube_hw::Network;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use ocube_hw::built_in::PACKET_BITS;
 pub use ocube_hw::keys::*;
@@ -50,6 +50,16 @@ pub fn nodes(settings: &Settings, key: &Key, network: &Network) -> Result<Option
         }
         nodes => Ok(nodes),
     }
+}
+
+/// Reads [`FILE`] for nodes that can be shown, checked and generated without a program. If it is
+/// not set, this warns that theirs does nothing.
+pub fn program(settings: &mut Settings) -> Option<PathBuf> {
+    let path = settings.file(&FILE).map(Path::to_owned);
+    let warning = Diagnostic::bad_input("the nodes have no program, so they stop at once")
+        .help("set `traffic.file`, or use `ocube run` or `--program`");
+    settings.warn(path.is_none().then_some(warning));
+    path
 }
 
 /// Reads [`FILE`]. If it is not set, the error asks `question`.

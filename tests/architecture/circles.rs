@@ -114,7 +114,14 @@ fn tree<'a>(
 
 #[test]
 fn sibling_modules_form_no_circle() {
-    let circles = ["config/src", "hw/src", "sim/src", "src"].map(|root| {
+    let circles = [
+        "config/src",
+        "hw/src",
+        "sim/src",
+        "nodes/dataflow/src",
+        "src",
+    ]
+    .map(|root| {
         let mut sources = source::read(root);
         sources.retain(|it| !it.is_in(&["src/bin"]));
         (root, Crate::new(root, &sources).circles())

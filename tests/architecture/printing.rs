@@ -9,6 +9,7 @@ const CRATES: [&str; 7] = [
     "engine/src",
     "hw/src",
     "sim/src",
+    "nodes/dataflow/src",
     "src",
 ];
 

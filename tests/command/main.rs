@@ -9,6 +9,7 @@ mod c_programs;
 mod check;
 mod configuration;
 mod cosim;
+mod dataflow;
 mod deaths;
 mod describe;
 mod edges;

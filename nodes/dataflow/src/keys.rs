@@ -1,4 +1,4 @@
-//! The keys that both nodes have, and what both need of the network.
+//! The keys of the two nodes, and what both need of the network.
 
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings};
 use ocube_hw::{Error, Site, require};
@@ -6,6 +6,8 @@ use ocube_sim::keys::{CLASSES, CLOCK, LINK_WIDTH, PACKET_BITS, SOURCE_QUEUE, SWI
 
 pub static FRAMES: Key = Key::new("node.frames", Kind::Whole).or("1024");
 pub static DEFERRED: Key = Key::new("node.deferred", Kind::Whole).or("1024");
+
+pub static TOKENS: Key = Key::new("node.tokens", Kind::Whole).or("4096");
 
 /// The most frames, tokens or deferred reads that a node can hold.
 const MOST_PLACES: u32 = 1 << 17;

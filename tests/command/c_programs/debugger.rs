@@ -147,3 +147,18 @@ fn an_interrupt_stops_a_run_and_a_client_that_is_no_debugger_does_not() {
     });
     assert_eq!(run.warns("the run went on without GDB").stdout, "534\n");
 }
+
+#[test]
+fn gdb_stops_in_a_thread_of_star_t_and_changes_its_frame() {
+    let sandbox = Sandbox::new();
+    sandbox.write("it.c", include_str!("../../../examples/star-t/fib.c"));
+    let commands = "break sum; continue; print frame->slot[2] + frame->slot[3]; backtrace; \
+        set var frame->slot[2] += 1000; delete; continue";
+    let (gdb, run) = debug(
+        &sandbox,
+        "--machine star-t --set traffic.arguments=2",
+        commands,
+    );
+    gdb.prints(&["$1 = 1", "in st_run ()", "in main (", "exited normally"]);
+    assert_eq!(run.succeeds().stdout, "1001\n");
+}

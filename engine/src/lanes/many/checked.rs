@@ -67,7 +67,7 @@ fn rows(program: &Program) -> Vec<Row> {
         |Load {
              word: _,
              data,
-             is_read_by_loads: _,
+             turn: _,
          }| data,
     ));
     for Data { fields, otherwise } in all_data {

@@ -187,7 +187,7 @@ impl Pending {
             |&Load {
                  word,
                  ref data,
-                 is_read_by_loads,
+                 turn,
              },
              lanes| {
                 view.each_source(
@@ -199,9 +199,7 @@ impl Pending {
                         let count: u32 = lanes.iter().map(|it| it.count_ones()).sum();
                         match source {
                             Source::Field(field)
-                                if count >= WORTH_A_BLEND
-                                    && field.shift == 0
-                                    && !is_read_by_loads =>
+                                if count >= WORTH_A_BLEND && field.shift == 0 && turn.is_some() =>
                             {
                                 let [to, from] = words
                                     .get_disjoint_mut([word, field.word])

@@ -108,8 +108,8 @@ pub(super) struct Write {
 pub(super) struct Load {
     pub word: usize,
     pub data: Data,
-    /// If not, it can change as soon as the RAMs' writes have been looked up.
-    pub is_read_by_loads: bool,
+    /// With a turn, it comes after every load that reads its word, and so can change that at once.
+    pub turn: Option<usize>,
 }
 
 pub(super) struct Data {

@@ -3,14 +3,12 @@
 use super::driver::{self, Graphs};
 use super::graph::{self, Number, Program};
 use super::hardware::{self, KIND, Layout};
-use crate::keys::{self, DEFERRED, FRAMES};
-use ocube_config::{Key, Kind, Result, Settings, read_text};
+use crate::keys::{self, DEFERRED, FRAMES, TOKENS};
+use ocube_config::{Place, Result, Settings, read_text};
 use ocube_hw::{Error, Node, NodeKind, Site, Socket, require};
 use ocube_sim::keys::{ARGUMENTS, CLASSES, COLLECTOR, FILE, LIMIT, MEMORY, NODES};
 use ocube_sim::{NodePart, Traffic, TrafficPart, clock};
 use std::sync::Arc;
-
-pub static TOKENS: Key = Key::new("node.tokens", Kind::Whole).or("4096");
 
 const LARGEST_FILE: u64 = 1 << 20;
 /// The most words of one RAM.
@@ -43,8 +41,10 @@ pub static GRAPHS: TrafficPart = TrafficPart::new(
 .for_programs("dfg");
 
 fn assemble(settings: &mut Settings) -> Result<()> {
-    let path = ocube_sim::keys::file(settings, "which `.dfg` file should the nodes run?")?;
-    let text = read_text(path, "dataflow graph", LARGEST_FILE)?;
+    let text = match ocube_sim::keys::program(settings) {
+        Some(path) => read_text(&path, "dataflow graph", LARGEST_FILE)?,
+        None => Place::whole(None, "graph main\nreturn 0\nend".into()),
+    };
     let words = settings
         .text(&ARGUMENTS)
         .unwrap_or_default()

@@ -2,9 +2,9 @@
 
 use super::graph::Program;
 use super::hardware::{Fault, KIND, Layout};
-use super::part::TOKENS;
+
 use crate::figures::Gauge;
-use crate::keys::FRAMES;
+use crate::keys::{FRAMES, TOKENS};
 use crate::memory::{Inspection, Request};
 use ocube_config::quoted;
 use ocube_engine::Engine;

@@ -133,3 +133,26 @@ fn forked_fib_15_gives_610_from_1973_calls_and_frees_every_frame() {
     );
     assert_eq!(report.figures["threads"], 1973.0 + 986.0 + 4.0 + 1.0);
 }
+
+#[test]
+fn the_time_of_a_load_follows_the_model_of_multithreading() {
+    let timed = |threads: u32, latency| {
+        let keys = format!(
+            "network.router=input-queued; network.link_latency={latency} cycles; traffic.arguments={threads} 300"
+        );
+        let (_, report) = succeeds(&example("star-t/latency.c", &keys));
+        (
+            report.cycles as f64 / 300.0,
+            report.figures["reply_wait_cycles"],
+        )
+    };
+    let (run, _) = timed(8, 1);
+    for (threads, latency) in [(1, 32), (4, 128), (8, 32)] {
+        let (each, wait) = timed(threads, latency);
+        let model = run.max((run + wait) / f64::from(threads));
+        assert!(
+            (0.99..1.17).contains(&(each / model)),
+            "{each} against {model}"
+        );
+    }
+}

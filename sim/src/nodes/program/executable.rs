@@ -41,6 +41,10 @@ pub fn is_c(program: &Path) -> bool {
 
 /// Reads the program's files and keeps them for [`load`], since its size decides the default memory.
 pub fn settle(settings: &mut Settings) -> Result<()> {
+    let coprocessor = coprocessor::chosen(settings)?;
+    if coprocessor.is_some() && crate::keys::program(settings).is_none() {
+        return Ok(());
+    }
     let path = crate::keys::file(settings, "which C or ELF file should the nodes run?")?.to_owned();
     let elf = match is_c(&path) {
         true => compile(settings, &path)?,
@@ -53,7 +57,7 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
         // The refusal should name the memory that the user has.
         Err(_) => loaded(settings, &elf, settings.count(&MEMORY).min(LARGEST_MEMORY))?.image,
     };
-    let reserved = coprocessor::chosen(settings)?.map_or(0, |it| it.reserved_bytes());
+    let reserved = coprocessor.map_or(0, |it| it.reserved_bytes());
     let mut launch = None;
     if let Some(boot) = Boot::of(&image) {
         let given = read_launch(settings, &path)?;
@@ -79,12 +83,11 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
 
 /// A processor that holds the program which [`settle`] has kept.
 pub fn load(settings: &Settings, memory: u32, clock_hz: f64) -> Result<Processor> {
-    let Executable { elf, launch } = settings.kept().expect("it has been settled");
+    let executable = settings.kept::<Executable>();
+    let launch = executable.and_then(|it| it.launch.as_ref());
     let coprocessor = coprocessor::chosen(settings)?;
     let reserved = coprocessor.as_ref().map_or(0, |it| it.reserved_bytes());
-    let own = launch
-        .as_ref()
-        .map_or(0, |(_, bytes)| bytes + WORKING_BYTES);
+    let own = launch.map_or(0, |(_, bytes)| bytes + WORKING_BYTES);
     let needed = own + u64::from(reserved);
     if needed > u64::from(memory) {
         let further = (reserved > 0).then(|| format!(" and its coprocessor {reserved}"));
@@ -95,12 +98,22 @@ pub fn load(settings: &Settings, memory: u32, clock_hz: f64) -> Result<Processor
         return Err(lacks_memory(settings, Diagnostic::bad_input(title), needed));
     }
     // The stack then starts below what is reserved.
-    let mut processor = loaded(settings, elf, memory - reserved)?;
+    let mut processor = match executable {
+        Some(it) => loaded(settings, &it.elf, memory - reserved)?,
+        None => halting(),
+    };
     (processor.memory, processor.coprocessor) = (memory, coprocessor.map(|it| Shared(it as _)));
-    if let Some((boot, (launch, _))) = Boot::of(&processor.image).zip(launch.as_ref()) {
+    if let Some((boot, (launch, _))) = Boot::of(&processor.image).zip(launch) {
         boot.launch(&mut processor, launch, clock_hz);
     }
     Ok(processor)
+}
+
+/// Its program is `lui t0, 0xf0000` and `sw zero, 4(t0)`.
+fn halting() -> Processor {
+    let mut processor = Processor::new(0);
+    processor.image = [0xf000_02b7, 0x0002_a223].into();
+    processor
 }
 
 fn unused(settings: &Settings, key: &Key, needs: &str) -> Diagnostic {

@@ -6,6 +6,7 @@ use crate::lanes::many::program::{Data, Load, Ports, Read, Sliced, Write};
 use crate::lanes::rams::{Ram, work_together};
 use crate::lanes::tape::Row;
 use ocube_netlist::ir::Module;
+use std::collections::HashSet;
 
 /// The reads of each stage but the registers', the writes and the loads.
 pub(super) fn ports(
@@ -76,24 +77,17 @@ pub(super) fn ports(
                     ));
                 }
             },
-            Access::Load { word } => {
-                let mut others = forms
-                    .ports
-                    .iter()
-                    .filter(|it| matches!(it.access, Access::Load { .. }));
-                let is_read_by_loads =
-                    others.any(|it| it.fields.iter().any(|field| field.word == word));
-                loads.push((
-                    enable,
-                    Load {
-                        word,
-                        data,
-                        is_read_by_loads,
-                    },
-                ));
-            }
+            Access::Load { word } => loads.push((
+                enable,
+                Load {
+                    word,
+                    data,
+                    turn: None,
+                },
+            )),
         }
     }
+    order_loads(&mut loads);
     let shape = |data: &Data| (data.otherwise.mask, data.fields.len());
     let reads = reads
         .into_iter()
@@ -101,6 +95,22 @@ pub(super) fn ports(
     (
         reads.collect(),
         Ports::new(writes, |write| (write.data.len(), shape(&write.data[0]))),
-        Ports::new(loads, |load| shape(&load.data)),
+        Ports::new(loads, |load| (load.turn, shape(&load.data))),
     )
+}
+
+/// Gives each load a turn after all that read its word, so that a pipeline shifts in place from its end.
+fn order_loads(loads: &mut [(Row, Load)]) {
+    for turn in 0.. {
+        let waiting = loads.iter().filter(|it| it.1.turn.is_none());
+        let read = HashSet::<usize>::from_iter(
+            waiting.flat_map(|it| &it.1.data.fields).map(|it| it.1.word),
+        );
+        let free = loads
+            .iter_mut()
+            .filter(|it| it.1.turn.is_none() && !read.contains(&it.1.word));
+        if free.map(|it| it.1.turn = Some(turn)).count() == 0 {
+            return;
+        }
+    }
 }

@@ -164,9 +164,11 @@ impl Logic for Former {
             if self.decoder.is_local_frame.val() {
                 self.message.destination.next = self.node.val().get_bits::<16>(0);
             } else if self.decoder.is_frame.val() {
-                self.message.destination.next = ((self.node.val() + self.turn.q.val() + 1)
-                    & self.last_node.val())
-                .get_bits::<16>(0);
+                // From 5n + 1, a chain of requests visits every node, and a tree of them spreads at once.
+                self.message.destination.next =
+                    (((self.node.val() << 2) + self.node.val() + 1 + self.turn.q.val())
+                        & self.last_node.val())
+                    .get_bits::<16>(0);
             } else if ((self.target.val() >> self.node_bits.val()) >> self.heap_bits.val()).any() {
                 self.fault.next = Fault::BadAddress;
             }
