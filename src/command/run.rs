@@ -115,7 +115,7 @@ fn configure(parts: &Parts, arguments: &Run) -> Result<Config> {
         }) => simula.dumps = arguments.dump,
         _ if arguments.dump => {
             return Err(Diagnostic::bad_input("`--dump` needs a Simula program")
-                .help("`--trace` and `--gdb` show what any other program does"));
+                .help("`--trace` and `--gdb` show what a C or ELF program does"));
         }
         _ => {}
     }

@@ -64,7 +64,12 @@ impl Parts {
         let path = directory.join(machine);
         if preset(machine).is_none() {
             let draft = read(machine, &path, place).and_then(|it| self.read_from(&path, &it));
-            return draft.map_err(|error| suggest_import(error, &path));
+            return draft.map_err(|error| match self.traffic_for(&path) {
+                Some(_) if path.is_file() => {
+                    error.help("this is a program; give it to `ocube run`, or set `traffic.file`")
+                }
+                _ => suggest_import(error, &path),
+            });
         }
         let mut draft = self.preset(&machine.to_string_lossy())?;
         (draft.settings).warn(path.is_file().then(|| passed_over(machine)));

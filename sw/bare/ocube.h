@@ -37,9 +37,19 @@
 /* Keeps the compiler from moving memory accesses past the hardware's own. */
 #define OCUBE_BARRIER() __asm__ volatile("" ::: "memory")
 
-typedef struct {
-    uint32_t words[256];
-} __attribute__((aligned(1024))) ocube_ring;
+/* Unless `condition` holds, ends the run with `text`, which follows "node 3". Unlike `assert` it makes no
+   call, so a function that uses it can stay a leaf. The program must be linked by `ocube cc`. */
+#define OCUBE_REQUIRE(condition, text) \
+    do { \
+        static const char *const ocube_note_[5] = {text}; \
+        if (__builtin_expect(!(condition), 0)) { \
+            __asm__ volatile("sw %0, __ocube_boot + 32, t0; csrci mstatus, 8; csrw mtvec, zero; ebreak" \
+                             :: "r"(ocube_note_) : "t0", "memory"); \
+            __builtin_unreachable(); \
+        } \
+    } while (0)
+
+typedef struct { uint32_t words[256]; } __attribute__((aligned(1024))) ocube_ring;
 
 /* Consecutive words of one frame. A frame of one word, or of one packet on a network of packets,
    always comes as one part. */

@@ -2,7 +2,7 @@
 
 use crate::source::{self, Source};
 
-const CRATES: [&str; 7] = [
+const CRATES: [&str; 8] = [
     "config/src",
     "netlist/src",
     "gen/src",

@@ -60,14 +60,17 @@ fn the_presets_need_no_program_to_be_shown_checked_and_generated_but_say_that_th
         let sandbox = Sandbox::new();
         sandbox.write(
             "it.yaml",
-            sandbox.run(&format!("show {preset}")).succeeds().stdout,
+            sandbox
+                .run(&format!("show {preset}"))
+                .warns("have no program")
+                .stdout,
         );
         for command in [
             "check it.yaml",
             "sim it.yaml",
             "gen it.yaml --board ulx3s --set network.nodes=2 -o rtl",
         ] {
-            sandbox.run(command).succeeds().warns("have no program");
+            sandbox.run(command).warns("have no program");
         }
     }
 }
@@ -109,4 +112,22 @@ fn the_programs_in_the_manual_run() {
         sandbox.run("run it.dfg -- 100").warns_only(&[]).stdout,
         "328350\n"
     );
+}
+
+#[test]
+fn a_study_of_graphs_has_their_results_and_speed_ups() {
+    let sandbox = with_programs();
+    let study = "base: monsoon\nset: {traffic.file: fib.dfg, traffic.arguments: 12}\nvary: {network.nodes: [1, 4]}";
+    sandbox.write("study.yaml", study);
+    sandbox.run("sweep study.yaml -o out").succeeds();
+    let table = sandbox.read("out/results.csv");
+    let rows = Vec::from_iter(table.lines().map(|it| Vec::from_iter(it.split(','))));
+    let cell = |row: usize, key| {
+        rows[row][rows[0].iter().position(|&it| it == key).unwrap()]
+            .parse::<f64>()
+            .unwrap()
+    };
+    assert_eq!([1, 2].map(|row| cell(row, "program_result")), [144.0; 2]);
+    let ratio = cell(1, "completion_cycles") / cell(2, "completion_cycles");
+    assert!(ratio > 1.0 && (cell(2, "speedup") - ratio).abs() < 1e-6);
 }

@@ -21,14 +21,15 @@ pub fn add(report: &mut Report, figures: impl IntoIterator<Item = (Figure, f64)>
     (report.figures).extend(numbers.map(|(figure, value)| (figure.key.into(), value)));
 }
 
-/// They end the problem, or else are a warning.
-pub fn add_waiting_reads(report: &mut Report, reads: Option<&str>) {
-    match (&mut report.problem, reads) {
-        (_, None) => {}
-        (Some(problem), Some(reads)) => *problem += &format!("\n  {reads}"),
-        (None, Some(reads)) => report
-            .warnings
-            .push(format!("the program has ended, but {reads}")),
+/// These listings end the problem, or else are warnings.
+pub fn add_undone(report: &mut Report, listings: &[String]) {
+    for listing in listings {
+        match &mut report.problem {
+            Some(problem) => *problem += &format!("\n  {listing}"),
+            None => report
+                .warnings
+                .push(format!("the program has ended, but {listing}")),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod macros;
 
 mod figures;
 mod keys;
+mod listing;
 mod memory;
 mod monsoon;
 mod star_t;

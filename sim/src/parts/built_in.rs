@@ -7,8 +7,8 @@ use crate::nodes::program::{self, executable};
 use crate::nodes::verilog;
 use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{batch, collective, finite, listed, netrace, noxim, schedule, tasks};
-use crate::{Traffic, keys};
-use ocube_config::Key;
+use crate::{Monitored, Traffic, keys};
+use ocube_config::{Key, Result, Settings};
 use ocube_hw::axi::keys as bridge;
 use ocube_hw::built_in::generator;
 use ocube_hw::{NodeKind, soc};
@@ -43,10 +43,36 @@ pub static HOSTED: NodePart = NodePart {
 /// Its firmware has the network and the traffic built in, so it is planned as a port until then.
 pub static PROCESSOR: NodePart = NodePart {
     settle: program::keys::settle,
-    install: Some(program::keys::install),
+    install: Some(|settings, plan, run| {
+        program::keys::install(
+            settings,
+            plan,
+            run.traffic.objects(),
+            run.seed,
+            run.clock_hz,
+        )
+    }),
     fits_boards: true,
     ..NodePart::new("processor", &[&keys::MEMORY], PORT.make)
 };
+
+impl NodePart {
+    /// A processor with a coprocessor, which runs `traffic.pattern: program` and so needs no traffic
+    /// of its own. `make` reads `keys`, which must include [`MEMORY`](crate::keys::MEMORY).
+    pub const fn with_coprocessor(
+        name: &'static str,
+        keys: &'static [&'static Key],
+        make: fn(&Settings) -> Result<Arc<dyn Monitored>>,
+    ) -> Self {
+        Self {
+            name,
+            keys,
+            settle: PORT.settle,
+            coprocessor: Some(make),
+            ..PROCESSOR
+        }
+    }
+}
 
 /// Its memories and processors depend on the number of nodes, so it too is planned as a port at first.
 pub static VERILOG: NodePart = NodePart {
@@ -185,7 +211,15 @@ pub static PROGRAM: TrafficPart = TrafficPart {
             &CFLAGS,
             &keys::LIMIT,
         ],
-        |settings, _, clock_hz| program::keys::traffic(settings, clock_hz),
+        |settings, _, clock_hz| {
+            Ok(match program::keys::program(settings, clock_hz)? {
+                program::Program {
+                    limit,
+                    coprocessor: None,
+                } => Traffic::Program { limit },
+                program => Traffic::built_in(program),
+            })
+        },
     )
 };
 

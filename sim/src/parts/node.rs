@@ -1,10 +1,9 @@
 //! A kind of node as a machine's file names it.
 
-use crate::nodes::program::{self, coprocessor};
-use crate::{Experiment, Figure, Monitored};
+use crate::nodes::program::coprocessor;
+use crate::{Experiment, Figure};
 use ocube_config::{Key, Result, Settings};
 use ocube_hw::{NodeKind, Plan};
-use std::sync::Arc;
 
 /// The name of a header for C programs, and its text.
 pub type CHeader = (&'static str, &'static str);
@@ -61,21 +60,6 @@ impl NodePart {
             fits_boards: false,
             has_passive_ports: false,
             verilog_note: "",
-        }
-    }
-
-    /// A processor with a coprocessor, which runs `traffic.pattern: program` and so needs no traffic
-    /// of its own. `make` reads `keys`, which must include [`MEMORY`](crate::keys::MEMORY).
-    pub const fn with_coprocessor(
-        name: &'static str,
-        keys: &'static [&'static Key],
-        make: fn(&Settings) -> Result<Arc<dyn Monitored>>,
-    ) -> Self {
-        Self {
-            install: Some(program::keys::install),
-            coprocessor: Some(make),
-            fits_boards: true,
-            ..Self::new(name, keys, |_| Ok(NodeKind::Port))
         }
     }
 

@@ -102,7 +102,7 @@ pub enum Command {
     Sweep(Sweep),
     /// Find the highest open-loop load that a machine sustains
     Saturation(Saturation),
-    /// Run a C, RV32 or Simula program on every node; stdout is its output
+    /// Run a C, RV32, Simula or dataflow program; stdout is its output
     #[command(after_help = RUN_EXAMPLES)]
     Run(Run),
     /// Compile C for the nodes: GCC, with their headers, start-up code, C library and MPI
@@ -130,7 +130,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array, objects or computer
+    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array, objects, computer, star-t or monsoon
     machine: PathBuf,
     /// YAML that a calling program gives in place of the file.
     #[arg(skip)]

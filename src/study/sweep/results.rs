@@ -11,6 +11,9 @@ use ocube_sim::{Backlog, Estimate, Figure, Outcome};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+/// Of a part's figures, only its first few lead. `results.csv` has them all.
+const MOST_OWN_FIGURES: usize = 8;
+
 pub struct Results<'a> {
     pub study: &'a Study,
     pub rows: Vec<Row<'a>>,
@@ -77,6 +80,7 @@ impl<'a> Results<'a> {
             _ if self.figure("utilisation_pct").is_some() => {
                 &["run_time_us", "speedup", "mean_hops"]
             }
+            _ if self.figure("program_result").is_some() => &["completion_cycles", "speedup"],
             _ if self.figure("cycle_us").is_some() => &["cycle_us", "repetitions"],
             _ if is_schedule => &["completion_cycles", "predicted_cycles", delay],
             _ if self.figure("completion_cycles").is_some() => &["completion_cycles", delay],
@@ -85,7 +89,9 @@ impl<'a> Results<'a> {
             _ if is_set("scale") => &[delay, "weighted_hops"],
             _ => &[delay, "run_time_us", "speedup"],
         };
-        let own = self.study.figures.iter().filter(|_| !is_schedule);
+        let own = (self.study.figures.iter())
+            .filter(|it| !is_schedule && self.figure(it.key).is_some())
+            .take(MOST_OWN_FIGURES);
         let keys = own.map(|figure| &figure.key).chain(keys).chain(&[
             "pj_per_bit",
             "luts",
@@ -120,7 +126,7 @@ impl Row<'_> {
 
 fn add_speedups(series: &mut [Row]) {
     let run_time = |record: &Record| {
-        let is_program = ["utilisation_pct", "computing_pct"]
+        let is_program = ["utilisation_pct", "computing_pct", "program_result"]
             .iter()
             .any(|it| record.figures.contains_key(*it));
         (is_program && record.outcome == Outcome::Ok).then(|| record.figures["run_time_us"])

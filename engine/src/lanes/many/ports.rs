@@ -36,8 +36,8 @@ pub(super) struct Pending {
     reads: List<(usize, Target)>,
     /// The same, for RAMs of at most eight bits.
     byte_reads: List<(usize, Target)>,
-    /// The word at power-on, from which that is only the difference.
-    initials: List<(Target, u32)>,
+    /// The same, with the word at power-on, from which the RAM holds only the difference.
+    loaded_reads: List<(usize, Target, u32)>,
     loads: List<(Target, u32)>,
     writes: List<Change>,
     /// The words whose mirrors are out of date.
@@ -91,6 +91,21 @@ impl Pending {
                 let locator = view.locator(ram, address, addresses);
                 for (member, &word) in words.iter().enumerate() {
                     let target = |lane| target::<WIDTH>(word, lane);
+                    self.stale.push(word);
+                    if ram.has_contents() {
+                        self.loaded_reads.add(
+                            lanes,
+                            #[inline(always)]
+                            |lane| {
+                                (
+                                    locator.index(lane),
+                                    target(lane),
+                                    ram.initial(locator.address(lane)),
+                                )
+                            },
+                        );
+                        continue;
+                    }
                     let list = if *is_narrow {
                         &mut self.byte_reads
                     } else {
@@ -101,14 +116,6 @@ impl Pending {
                         #[inline(always)]
                         |lane| (locator.index(lane) + member, target(lane)),
                     );
-                    if ram.has_contents() {
-                        self.initials.add(
-                            lanes,
-                            #[inline(always)]
-                            |lane| (target(lane), ram.initial(locator.address(lane))),
-                        );
-                    }
-                    self.stale.push(word);
                 }
             },
         );
@@ -233,9 +240,8 @@ impl Pending {
         for &(index, target) in self.byte_reads.take() {
             Lane::at(target, WIDTH).set_low_byte(words, rams[index] as u8);
         }
-        for &(target, initial) in self.initials.take() {
-            let lane = Lane::at(target, WIDTH);
-            lane.set(words, lane.get(words) ^ initial);
+        for &(index, target, initial) in self.loaded_reads.take() {
+            Lane::at(target, WIDTH).set(words, rams[index] ^ initial);
         }
         for &(target, value) in self.loads.take() {
             Lane::at(target, WIDTH).set(words, value);

@@ -42,6 +42,8 @@ pub struct Processor {
     pub memory: u32,
     /// The first words of memory at power-on. The rest are zero, and a reset changes neither.
     pub image: Arc<[u32]>,
+    /// The bytes from address 0 that hold only code and constants.
+    pub read_only: u32,
     /// The address of the first instruction.
     pub entry: u32,
     /// Without it the core is RV32I.
@@ -70,6 +72,7 @@ impl Processor {
         Self {
             memory,
             image: Arc::default(),
+            read_only: 0,
             entry: 0,
             multiplies: true,
             disk_every: None,

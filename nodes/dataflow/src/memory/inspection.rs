@@ -4,6 +4,7 @@ use super::Operation;
 use super::unit::Step;
 use crate::figures::Gauge;
 use crate::keys::DEFERRED;
+use crate::listing::listing;
 use ocube_engine::Engine;
 use ocube_hw::{Error, Machine};
 use ocube_netlist::RamId;
@@ -11,7 +12,6 @@ use ocube_sim::{Ending, Outcome};
 
 /// The presence bits of a cell for which readers wait. Those for takers are one more.
 const READERS: u32 = 2;
-const MOST_LINES: usize = 12;
 
 /// A request that a memory unit holds.
 #[derive(Clone, Copy)]
@@ -141,8 +141,7 @@ impl Inspection {
         found
     }
 
-    /// A sentence and indented lines on the reads that wait, if any do. `word` reads a node's cell.
-    /// Those for which `group` is the same share a line.
+    /// The [`listing`] of the reads that wait. `word` reads a node's cell.
     pub fn waiting_reads<G: PartialEq>(
         &self,
         engine: &dyn Engine,
@@ -150,35 +149,13 @@ impl Inspection {
         group: impl Fn(Request) -> G,
         describe: impl Fn(Request) -> String,
     ) -> Option<String> {
-        let (mut groups, mut listed) = (Vec::<(G, Request, u64)>::new(), 0);
-        for request in
-            (0..self.nodes).flat_map(|node| self.waiting_on(engine, node, |it| word(node, it)))
-        {
-            let key = group(request);
-            match groups.iter().position(|it| it.0 == key) {
-                Some(index) => groups[index].2 += 1,
-                None if groups.len() < MOST_LINES => groups.push((key, request, 0)),
-                None => continue,
-            }
-            listed += 1;
-        }
-        let line = |&(_, request, others): &(G, Request, u64)| match others {
-            0 => format!("\n    {}", describe(request)),
-            _ => format!("\n    {}, and {others} like it", describe(request)),
-        };
-        let count = self.waiting.sum(engine) as u64;
-        let heading = match count {
-            0 => return None,
-            1 => "1 read still waits:".into(),
-            _ => format!("{count} reads still wait:"),
-        };
-        let rest = (count > listed).then(|| format!("\n    and {} more", count - listed));
-        Some(
-            [heading]
-                .into_iter()
-                .chain(groups.iter().map(line))
-                .chain(rest)
-                .collect(),
+        let reads =
+            (0..self.nodes).flat_map(|node| self.waiting_on(engine, node, |it| word(node, it)));
+        listing(
+            ["read still waits", "reads still wait"],
+            reads,
+            group,
+            describe,
         )
     }
 }

@@ -16,6 +16,7 @@ use ocube_sim::{
 };
 use std::sync::Arc;
 
+const RESULT: Figure = Figure::new("program_result", "Result", "");
 const FIRED: Figure = Figure::new("instructions_fired", "Instructions fired", "");
 const ISSUED: Figure = Figure::new("instructions_issued", "Instructions issued", "");
 const BUBBLES: Figure = Figure::new("bubbles_pct", "Bubbles, of issued", "%");
@@ -37,6 +38,7 @@ const LINKAGE: Figure = Figure::new("mix_linkage_pct", "Mix: linkage", "%");
 const MOST_TOKENS: Figure = Figure::new("most_tokens", "Tokens, queue peak", "");
 
 pub const FIGURES: &[Figure] = &[
+    RESULT,
     FIRED,
     ISSUED,
     BUBBLES,
@@ -88,7 +90,7 @@ impl Workload for Graphs {
             failed: Flag::new(machine, KIND, "failed")?,
             busy: Flag::new(machine, KIND, "busy")?,
             in_flight: 0,
-            has_finished: false,
+            result: None,
             last_figures: Vec::new(),
             waiting_reads: None,
         })))
@@ -103,7 +105,8 @@ struct Run<'a> {
     failed: Flag,
     busy: Flag,
     in_flight: u64,
-    has_finished: bool,
+    /// That of `main`, once it has finished.
+    result: Option<f64>,
     /// These two are known once the run has ended.
     last_figures: Vec<(Figure, f64)>,
     waiting_reads: Option<String>,
@@ -154,8 +157,9 @@ impl Source for Run<'_> {
                 .chain(mix)
                 .chain(self.last_figures.clone()),
         );
-        figures::add_waiting_reads(report, self.waiting_reads.as_deref());
-        report.completion_cycles = self.has_finished.then_some(report.cycles);
+        figures::add_undone(report, self.waiting_reads.as_slice());
+        report.completion_cycles = self.result.map(|_| report.cycles);
+        figures::add(report, self.result.map(|it| (RESULT, it)));
     }
 }
 
@@ -173,18 +177,23 @@ impl Driver for Run<'_> {
             );
         }
         if self.gauge("finished").of(engine, 0) == 0 {
-            let problem =
-                format!("the tokens have stopped in cycle {cycle}, before `main` has finished");
+            let problem = format!(
+                "the tokens have stopped in cycle {cycle}, before `main` has finished. \
+                 Only `write` and `put` fill a cell, and a loop starts no iteration that is its bound or more ahead"
+            );
             return Ok(Some(Ending::new(Outcome::Deadlock, problem)));
         }
-        let line = match (
+        let (line, result) = match (
             self.gauge("result").of(engine, 0),
             self.graphs.program.gives_float,
         ) {
-            (bits, true) => format!("{:?}\n", f32::from_bits(bits)),
-            (bits, false) => format!("{}\n", bits as i32),
+            (bits, true) => (
+                format!("{:?}\n", f32::from_bits(bits)),
+                f32::from_bits(bits).into(),
+            ),
+            (bits, false) => (format!("{}\n", bits as i32), f64::from(bits as i32)),
         };
-        self.has_finished = true;
+        self.result = Some(result);
         controls
             .observer
             .printed(line.as_bytes())
@@ -193,7 +202,7 @@ impl Driver for Run<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.has_finished
+        self.result.is_some()
     }
 
     fn conclude(&mut self, engine: &dyn Engine) {

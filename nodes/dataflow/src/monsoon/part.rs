@@ -58,7 +58,9 @@ fn assemble(settings: &mut Settings) -> Result<()> {
             "integers of 32 bits or floats, with spaces between them",
         )
     })?;
-    settings.keep(Arc::new(graph::assemble(&text, &arguments)?));
+    let program = graph::assemble(&text, &arguments)?;
+    settings.warn(program.warnings.clone());
+    settings.keep(Arc::new(program));
     Ok(())
 }
 

@@ -129,7 +129,7 @@ impl<'a> Problems<'a> {
                         self.layout.frames
                     ),
                     FRAMES.path,
-                    fewer,
+                    ", or lower a loop's bound, or look for recursion that does not end",
                 )
             }
         }

@@ -1,6 +1,8 @@
 //! The *T node: ocube's processor, with a memory unit and a start unit in place of its DMA engines.
 
 mod monitor;
+mod names;
+mod replies;
 mod start_unit;
 mod synchroniser;
 
@@ -62,7 +64,10 @@ impl Coprocessor for StarT {
             frames: self.frames,
             end: processor.memory,
         };
-        let kind = socket.add_nodes(synchroniser::KIND, move || Synchroniser::new(sizes, pool))?;
+        let read_only = processor.read_only;
+        let kind = socket.add_nodes(synchroniser::KIND, move || {
+            Synchroniser::new(sizes, pool, read_only)
+        })?;
         join_streams(socket, kind).map(|()| kind)
     }
 

@@ -1,18 +1,20 @@
 //! The host's side of *T: it explains faults, names the reads that wait, and reports on threads.
 
-use super::start_unit::{FRAME_BYTES, Step, THREAD_OFFSET};
+use super::names::Names;
+use super::replies::Replies;
+use super::start_unit::{LINK_OFFSET, QUEUED, Step, THREAD_OFFSET};
 use super::synchroniser::{COUNTERS, KIND};
 use crate::figures::{
     self, DEFERRED_READS, FRAMES_LEFT, FRAMES_TAKEN, Flag, Gauge, MOST_DEFERRED, MOST_FRAMES,
     REQUESTS, Tally,
 };
 use crate::keys::FRAMES;
-use crate::memory::{Inspection, Operation, Request};
+use crate::listing::listing;
+use crate::memory::Inspection;
 use ocube_engine::Engine;
 use ocube_hw::{Error, Machine};
 use ocube_netlist::SignalId;
 use ocube_sim::{Beat, Ending, Figure, Message, Monitor, Outcome, ProgramView, Report, Standing};
-use std::collections::HashMap;
 
 const THREADS: Figure = Figure::new("threads", "Threads run", "");
 const REPLY_WAIT: Figure = Figure::new("reply_wait_cycles", "Wait for a reply", "cycles");
@@ -30,9 +32,6 @@ pub const FIGURES: &[Figure] = &[
     FRAMES_LEFT,
 ];
 
-/// The words of a reply.
-const REPLY_WORDS: u32 = 2;
-
 pub struct Threads<'a> {
     machine: &'a Machine,
     memory: Inspection,
@@ -41,25 +40,14 @@ pub struct Threads<'a> {
     busy: Flag,
     /// The first node that has failed.
     culprit: Option<u32>,
-    replies: ReplyTimes,
+    replies: Replies,
     /// These two are known once the run has ended.
     last_figures: Vec<(Figure, f64)>,
-    waiting_reads: Option<String>,
-}
-
-/// Times each request to the reply that has its continuation.
-#[derive(Default)]
-struct ReplyTimes {
-    asked: HashMap<u32, u64>,
-    /// By node, the continuation of the reply that is arriving.
-    arriving: Vec<u32>,
-    cycles: u64,
-    count: u64,
+    left_undone: Vec<String>,
 }
 
 impl<'a> Threads<'a> {
     pub fn new(machine: &'a Machine) -> Result<Self, Error> {
-        let arriving = vec![0; machine.network().nodes as usize];
         Ok(Self {
             machine,
             memory: Inspection::new(machine, KIND)?,
@@ -67,12 +55,9 @@ impl<'a> Threads<'a> {
             failed: Flag::new(machine, KIND, "failed")?,
             busy: Flag::new(machine, KIND, "busy")?,
             culprit: None,
-            replies: ReplyTimes {
-                arriving,
-                ..ReplyTimes::default()
-            },
+            replies: Replies::new(machine.network().nodes),
             last_figures: Vec::new(),
-            waiting_reads: None,
+            left_undone: Vec::new(),
         })
     }
 
@@ -85,6 +70,55 @@ impl<'a> Threads<'a> {
             program,
             memory_bytes: self.gauge("words_2").of(program.engine(), 0),
         }
+    }
+
+    /// The frames that are ready, and then those that await replies.
+    fn unfinished_threads(&self, names: &Names) -> Option<String> {
+        let (engine, mut frames) = (names.program.engine(), Vec::new());
+        let [offered, head, queued, pool] =
+            ["start.offered", "start.head", "start.queued", "words_3"].map(|it| self.gauge(it));
+        for node in 0..self.machine.network().nodes {
+            let base = node * names.memory_bytes;
+            let following =
+                |&frame: &u32| Some(names.field(base + frame, LINK_OFFSET) % names.memory_bytes);
+            let queue = std::iter::successors(Some(head.of(engine, node)), following)
+                .take(queued.of(engine, node) as usize);
+            let ready = Some(offered.of(engine, node))
+                .filter(|&it| it != 0)
+                .into_iter()
+                .chain(queue);
+            frames.extend(ready.map(|frame| (base + frame, 0)));
+        }
+        // What was once a frame on a stack or in the heap may hold anything by now.
+        let is_still_a_frame = |&frame: &u32| {
+            let local = names.split(frame).1;
+            local >= pool.of(engine, 0)
+                || self.replies.is_unanswered(frame)
+                || names.program.name(local).is_some()
+        };
+        let counted = self
+            .replies
+            .frames
+            .iter()
+            .map(|&frame| (frame, names.field(frame, 0)));
+        let mut counting = Vec::from_iter(
+            counted.filter(|it| (1..QUEUED).contains(&it.1) && is_still_a_frame(&it.0)),
+        );
+        counting.sort_unstable();
+        frames.extend(counting);
+
+        let describe = |(frame, count)| match count {
+            0 => format!("{} is ready", names.frame(frame)),
+            1 => format!("{} awaits 1 more reply", names.frame(frame)),
+            _ => format!("{} awaits {count} more replies", names.frame(frame)),
+        };
+        let group = |(frame, count): (u32, u32)| (names.field(frame, THREAD_OFFSET), count.min(1));
+        listing(
+            ["thread has not run", "threads have not run"],
+            frames,
+            group,
+            describe,
+        )
     }
 
     /// The fault of a node whose memory unit has none.
@@ -112,7 +146,11 @@ impl<'a> Threads<'a> {
             )
         } else {
             let (what, word, rule) = match read("has_bad_target") {
-                1 => ("address", read("target"), "an aligned word of any node"),
+                1 => (
+                    "address",
+                    read("target"),
+                    "an aligned word of any node, or holds code",
+                ),
                 _ => ("continuation", read("device_value"), "a slot of a frame"),
             };
             format!(
@@ -121,58 +159,6 @@ impl<'a> Threads<'a> {
             )
         };
         Ending::new(Outcome::Fault, problem)
-    }
-}
-
-/// Says addresses as the program would.
-struct Names<'a, 'b> {
-    program: &'a ProgramView<'b>,
-    memory_bytes: u32,
-}
-
-impl Names<'_, '_> {
-    fn variable(&self, address: u32) -> String {
-        self.program
-            .name(address)
-            .map_or_else(|| format!("{address:#x}"), |it| format!("`{it}`"))
-    }
-
-    /// The thread that a continuation's frame is to run, or 0.
-    fn thread(&self, continuation: u32) -> u32 {
-        let frame = continuation % self.memory_bytes / FRAME_BYTES * FRAME_BYTES;
-        self.program
-            .word(continuation / self.memory_bytes, frame + THREAD_OFFSET)
-    }
-
-    fn slot(&self, continuation: u32) -> String {
-        let (node, local) = (
-            continuation / self.memory_bytes,
-            continuation % self.memory_bytes,
-        );
-        let (frame, offset) = (local / FRAME_BYTES * FRAME_BYTES, local % FRAME_BYTES);
-        let thread = self
-            .program
-            .name(self.thread(continuation))
-            .filter(|_| self.thread(continuation) != 0);
-        let owner = thread.map_or_else(
-            || format!("the frame {}", self.variable(frame)),
-            |it| format!("the thread `{it}`"),
-        );
-        format!(
-            "slot {} of {owner} on node {node}",
-            (offset - THREAD_OFFSET) / 4 - 1
-        )
-    }
-
-    fn request(&self, request: Request) -> String {
-        let reply = (request.continuation != 0)
-            .then(|| format!(" for {}", self.slot(request.continuation)));
-        let (operation, cell) = (request.operation.name(), self.variable(4 * request.cell));
-        format!(
-            "a `{operation}` of {cell} on node {}{}",
-            request.node,
-            reply.unwrap_or_default()
-        )
     }
 }
 
@@ -189,10 +175,15 @@ impl Monitor for Threads<'_> {
 
     fn failure(&self, program: &ProgramView) -> Ending {
         let (node, names) = (self.culprit.expect("one has failed"), self.names(program));
-        (self
-            .memory
-            .failure(program.engine(), node, |it| names.request(it)))
-        .unwrap_or_else(|| self.own_failure(program, node))
+        let describe = |it| {
+            format!(
+                "from node {}, {}",
+                self.replies.askers[node as usize],
+                names.request(it)
+            )
+        };
+        (self.memory.failure(program.engine(), node, describe))
+            .unwrap_or_else(|| self.own_failure(program, node))
     }
 
     fn wakers(&self) -> Vec<SignalId> {
@@ -204,27 +195,11 @@ impl Monitor for Threads<'_> {
     }
 
     fn sent(&mut self, message: &Message, continuation: u32) {
-        if message.words > REPLY_WORDS && continuation != 0 {
-            self.replies
-                .asked
-                .entry(continuation)
-                .or_insert(message.created);
-        }
+        self.replies.sent(message, continuation);
     }
 
     fn heard(&mut self, _class: usize, beat: Beat, cycle: u64) {
-        if Operation::of_tag(beat.user) != Operation::Reply {
-            return;
-        }
-        let replies = &mut self.replies;
-        let continuation = std::mem::replace(&mut replies.arriving[beat.node as usize], beat.data);
-        if let Some(asked) = beat
-            .last
-            .then(|| replies.asked.remove(&continuation))
-            .flatten()
-        {
-            (replies.cycles, replies.count) = (replies.cycles + cycle - asked, replies.count + 1);
-        }
+        self.replies.heard(beat, cycle);
     }
 
     fn conclude(&mut self, program: &ProgramView) {
@@ -234,30 +209,27 @@ impl Monitor for Threads<'_> {
             (MOST_DEFERRED, self.memory.fresh.most(engine)),
             (MOST_FRAMES, self.gauge("start.fresh").most(engine)),
         ];
-        self.waiting_reads = self.memory.waiting_reads(
+        let variable = |cell| Some(program.name(4 * cell)?.split('+').next()?.to_owned());
+        let reads = self.memory.waiting_reads(
             engine,
             |node, cell| program.word(node, 4 * cell),
             |it| {
                 (
                     it.operation,
-                    names.thread(it.continuation),
-                    program
-                        .name(4 * it.cell)
-                        .map(|it| it.split('+').next().map(String::from)),
+                    names.field(it.continuation, THREAD_OFFSET),
+                    variable(it.cell),
                 )
             },
             |it| names.request(it),
         );
+        self.left_undone = Vec::from_iter(self.unfinished_threads(&names).into_iter().chain(reads));
     }
 
     fn add_to(&self, report: &mut Report) {
         let total = |name| self.tally.total(name);
         let counted = [
             (THREADS, total("threads")),
-            (
-                REPLY_WAIT,
-                self.replies.cycles as f64 / self.replies.count as f64,
-            ),
+            (REPLY_WAIT, self.replies.mean_cycles()),
             (READY_WAIT, total("ready") / total("threads")),
             (REQUESTS, total("requests")),
             (FRAMES_TAKEN, total("forks")),
@@ -265,6 +237,6 @@ impl Monitor for Threads<'_> {
             (DEFERRED_READS, total("deferred")),
         ];
         figures::add(report, counted.into_iter().chain(self.last_figures.clone()));
-        figures::add_waiting_reads(report, self.waiting_reads.as_deref());
+        figures::add_undone(report, &self.left_undone);
     }
 }

@@ -7,8 +7,9 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-/* A word anywhere in the machine. It is no pointer, so that the compiler tells the two apart. */
+/* A word anywhere in the machine. A pointer in its place would name a word of node 0. */
 typedef uint32_t st_address;
+#pragma GCC diagnostic error "-Wint-conversion"
 
 /* The continuation of a request whose reply nobody wants. */
 #define ST_NOWHERE ((st_address)0)
@@ -31,12 +32,14 @@ enum { ST_START_, ST_LOAD_, ST_STORE_, ST_CLEAR_, ST_READ_, ST_WRITE_, ST_TAKE_,
 enum { ST_ADDRESS_ = 16, ST_VALUE_, ST_NEXT_, ST_RELEASE_, ST_POST_ };
 /* What loads from them give. */
 enum { ST_READY_, ST_BASE_, ST_MEMORY_, ST_POOL_ };
+/* The count of a frame that is in the ready queue. */
+#define ST_QUEUED_ 0x80000000u
 /* The event of a ready frame. */
 enum { ST_HAS_READY_ = 1 };
 
 /* Every node has the same program, so a global variable is at the same place on each. */
 static inline st_address st_at(uint32_t node, const volatile void *word) {
-    assert(node < OCUBE_NODES);
+    OCUBE_REQUIRE(node < OCUBE_NODES, "named a node that does not exist");
     return node * ST_WORD_(ST_MEMORY_) + (uintptr_t)word;
 }
 
@@ -46,7 +49,7 @@ static inline st_address st_here(const volatile void *word) {
 
 /* The continuation whose reply goes into a slot of one of this node's frames. */
 static inline st_address st_slot(st_frame *frame, unsigned slot) {
-    assert(slot < 13);
+    OCUBE_REQUIRE(slot < 13, "named a slot beyond the 13 of a frame");
     return st_here(&frame->slot[slot]);
 }
 
@@ -87,22 +90,25 @@ static inline void st_fork(uint32_t node, st_thread *thread, uint32_t argument, 
 
 /* Makes `frame` ready for `thread` after so many replies. Call it before their requests. */
 static inline void st_join(st_frame *frame, uint32_t replies, st_thread *thread) {
+    /* The compiler trusts the type's alignment, and would drop the check. */
+    uintptr_t address = (uintptr_t)frame;
+    __asm__("" : "+r"(address));
+    OCUBE_REQUIRE(address % 64 == 0, "joined a misaligned frame (one from the heap needs `aligned_alloc`)");
+    OCUBE_REQUIRE(frame->count != ST_QUEUED_, "joined a frame that is ready and has not run yet");
     frame->thread = thread;
-    frame->count = replies;
-    if (replies == 0) st_send_(ST_POST_, (uintptr_t)frame);
+    frame->count = replies ? replies : ST_QUEUED_;
+    if (replies == 0) st_send_(ST_POST_, address);
 }
 
 /* Gives back a frame that a fork has taken. */
 static inline void st_release(st_frame *frame) {
-    const int is_from_a_fork = (uintptr_t)frame >= ST_WORD_(ST_POOL_);
-    const int is_in_use = (uintptr_t)frame->thread != (uintptr_t)frame;
-    const int awaits_no_reply = frame->count == 0;
-    assert(is_from_a_fork);
-    assert(is_in_use);
-    assert(awaits_no_reply);
+    const uintptr_t address = (uintptr_t)frame, pool = ST_WORD_(ST_POOL_);
+    OCUBE_REQUIRE(address >= pool, "released a frame that no fork had taken");
+    OCUBE_REQUIRE((uintptr_t)frame->thread != address, "released a frame twice");
+    OCUBE_REQUIRE(frame->count == 0, "released a frame whose thread has yet to run");
     /* No thread has this address, so it marks the frame as free. */
-    frame->thread = (st_thread *)(uintptr_t)frame;
-    st_send_(ST_RELEASE_, (uintptr_t)frame);
+    frame->thread = (st_thread *)address;
+    st_send_(ST_RELEASE_, address);
 }
 
 /* Sleeps until a frame is ready, and takes the oldest. */
@@ -111,6 +117,7 @@ static inline st_frame *st_next(void) {
     while (!(frame = ST_WORD_(ST_READY_))) ocube_await(ST_HAS_READY_);
     ST_WORD_(ST_NEXT_) = 0;
     OCUBE_BARRIER();
+    ((st_frame *)frame)->count = 0;
     return (st_frame *)frame;
 }
 
@@ -131,8 +138,7 @@ static inline void st_exit_(st_frame *frame) {
 /* Runs threads until some node calls st_finish. */
 static inline _Noreturn void st_serve(void) {
     st_run();
-    assert(!"st_serve has met a frame with no thread");
-    abort();
+    OCUBE_REQUIRE(0, "found a ready frame with no thread (perhaps a variable that is out of scope)");
 }
 
 /* Ends the program on every node, after the threads that are ready there. */

@@ -7,7 +7,10 @@ use ocube_hw::cells::{MemoryPort, constant, counter};
 use ocube_netlist::prelude::*;
 
 pub const FRAME_BYTES: u32 = 64;
+pub const LINK_OFFSET: u32 = 4;
 pub const THREAD_OFFSET: u32 = 8;
+/// The count of a frame that has had all its replies, until the core takes it.
+pub const QUEUED: u32 = 1 << 31;
 
 /// The frames that forks take, at the end of memory.
 #[derive(Clone, Copy)]
@@ -199,7 +202,7 @@ impl Logic for StartUnit {
                     self.address.d.next = self.slot.val() >> 2;
                     self.word.d.next = self.value.val();
                     self.step.d.next = Step::Surplus;
-                    if self.memory.read_data.val().any() {
+                    if self.memory.read_data.val().get_bits::<31>(0).any() {
                         self.reply_done.next = true;
                         self.step.d.next = Step::StoreValue;
                     }
@@ -208,7 +211,11 @@ impl Logic for StartUnit {
             Step::StoreValue => {
                 if self.memory.done.val() {
                     self.address.d.next = self.frame_word.val();
-                    self.word.d.next = self.count.q.val();
+                    self.word.d.next = self
+                        .count
+                        .q
+                        .val()
+                        .replace_bit(31, !self.count.q.val().any());
                     self.step.d.next = Step::StoreCount;
                 }
             }

@@ -63,6 +63,9 @@ pub struct Synchroniser {
     ready_cycles: Register<Bits<32>>,
     acts: Signal<Local, Bit>,
     sends: Signal<Local, Bit>,
+    /// The request may change its cell, which is at this address in its node.
+    changes: Signal<Local, Bit>,
+    offset: Signal<Local, Bits<32>>,
     local_bits: Constant<Bits<5>>,
     #[radix(10)]
     nodes: Constant<Bits<32>>,
@@ -70,13 +73,16 @@ pub struct Synchroniser {
     memory_bytes: Constant<Bits<32>>,
     #[radix(16)]
     pool_start: Constant<Bits<32>>,
+    #[radix(16)]
+    read_only: Constant<Bits<32>>,
     origin: Origin,
 }
 
 inputs!(Synchroniser: clock, address, m_axis, s_axis, device, memory);
 
 impl Synchroniser {
-    pub fn new(sizes: Sizes, pool: Pool) -> Self {
+    /// The first `read_only` bytes of memory may only be loaded, or forked to.
+    pub fn new(sizes: Sizes, pool: Pool, read_only: u32) -> Self {
         construct! {
             m_axis: sizes.per_class(Default::default),
             s_axis: sizes.per_class(Default::default),
@@ -88,11 +94,12 @@ impl Synchroniser {
             nodes: constant(sizes.nodes),
             memory_bytes: constant(pool.end),
             pool_start: constant(pool.start()),
+            read_only: constant(read_only),
             origin: Origin::documented::<Self>(
                 "The coprocessor of a *T node: it sends the core's requests, serves remote ones, and queues the threads whose replies have come.",
             ),
             ..clock, address, device, failed, busy, count, count_ready, counters, decoder, is_pending, target, value,
-            has_bad_target, has_bad_continuation, has_failed, has_ready, is_busy, base, ready_cycles, acts, sends,
+            has_bad_target, has_bad_continuation, has_failed, has_ready, is_busy, base, ready_cycles, acts, sends, changes, offset,
         }
     }
 }
@@ -146,9 +153,12 @@ impl Logic for Synchroniser {
 
         // Each of the first nine words takes a continuation, and sends the operation of its own number.
         self.sends.next = self.acts.val() && self.device.word.val() < 9;
+        self.changes.next = self.device.word.val() > 1 && self.device.word.val() < 8;
+        self.offset.next = self.target.q.val() & (self.memory_bytes.val() - 1);
         self.has_bad_target.d.next = self.sends.val()
             && self.device.word.val().any()
             && (self.target.q.val().get_bits::<2>(0).any()
+                || (self.changes.val() && self.offset.val() < self.read_only.val())
                 || (self.target.q.val() >> self.local_bits.val()) >= self.nodes.val());
         self.has_bad_continuation.d.next = self.sends.val()
             && self.device.value.val().any()
@@ -160,8 +170,7 @@ impl Logic for Synchroniser {
         self.endpoint.outgoing.operation.next = self.device.word.val().get_bits::<4>(0);
         self.endpoint.outgoing.destination.next =
             (self.target.q.val() >> self.local_bits.val()).get_bits::<16>(0);
-        self.endpoint.outgoing.address.next =
-            (self.target.q.val() & (self.memory_bytes.val() - 1)) >> 2;
+        self.endpoint.outgoing.address.next = self.offset.val() >> 2;
         self.endpoint.outgoing.continuation.next = self.device.value.val();
         self.endpoint.outgoing.value.next = self.value.q.val();
         self.is_pending.d.next = (self.sends.val()

@@ -41,7 +41,28 @@ fn each_slip_is_explained() {
         ),
         ("x y = copy 1; return x", "gives 1 value, but has 2 names"),
         ("call main; return 0", "cannot be called"),
-        ("if 1; return 0", "expected `end`"),
+        ("if 1; return 0", "by `yield`"),
+        ("if 1; next 0", "expected `end`"),
+        (
+            "n = copy 1; x = n + 1; return x",
+            "`n` is a value, and no operation",
+        ),
+        (
+            "x = f 1; return x; end; graph f a",
+            "write `call` before it",
+        ),
+        (
+            "return 0; end; graph f -> float; return 3",
+            "this promises floats",
+        ),
+        (
+            "x = call f; x = add x 1; return x; end; graph f -> float; return 3.0",
+            "`x` is a float",
+        ),
+        (
+            "call f 3; return 0; end; graph f a; fmul a a",
+            "it is used here",
+        ),
         ("copy 1", "`main` must return 1 value"),
         (&"if 1; ".repeat(200), "may be 100 deep"),
         (
@@ -56,6 +77,22 @@ fn each_slip_is_explained() {
         graphs("My program\ngraph main\nreturn 1\nend", ""),
         "a comment starts with `#`",
     );
+}
+
+#[test]
+fn a_value_that_hides_an_outer_one_and_is_never_used_draws_a_warning() {
+    let warnings = |last| {
+        let config = main_of(
+            &format!(
+                "t = copy 0; x = if 1; t = add t 1; yield {last}; else; yield t; end; return x"
+            ),
+            "",
+        )
+        .unwrap();
+        Vec::from_iter(config.warnings().iter().map(|it| it.title().to_owned()))
+    };
+    assert_eq!(warnings("5"), ["this `t` is lost as its block ends"]);
+    assert_eq!(warnings("t"), [""; 0]);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn each_fault_names_its_cause_and_keeps_what_was_printed() {
     let cases = [
         (
             "st_write(cell, 1, 0); st_put(cell, 2, 0);",
-            "a `put` of `table+12` on node 2 found it full",
+            "from node 1, a `put` of `table+12` on node 2 found it full",
         ),
         (
             "st_read(cell, 0); st_take(cell, 0);",
@@ -38,7 +38,7 @@ fn each_fault_names_its_cause_and_keeps_what_was_printed() {
         ),
         (
             "st_rload(cell + 2, 0); st_run();",
-            "which is not an aligned word of any node, and then stopped in st_run, called from main (it.c:7)",
+            "which is not an aligned word of any node, or holds code, and then stopped in st_run, called from main (it.c:7)",
         ),
         (
             "st_rload(-4, 0);",
@@ -48,7 +48,10 @@ fn each_fault_names_its_cause_and_keeps_what_was_printed() {
             "st_start(st_here(&frame), 0);",
             "which is not a slot of a frame",
         ),
-        ("st_release(&frame);", "abort"),
+        (
+            "st_rstore(st_at(2, NULL) + 4, 1, 0);",
+            "the address 0x00200004",
+        ),
         (
             "ocube_send(0, 1, table, 1);",
             "has a coprocessor in their place",
@@ -58,6 +61,47 @@ fn each_fault_names_its_cause_and_keeps_what_was_printed() {
         let witness = fails(doing(statements, ""), Outcome::Fault, &[phrase]);
         assert!(witness.printed.starts_with("begun\n"), "{statements}");
     }
+}
+
+#[test]
+fn the_header_stops_a_frame_that_would_damage_the_queues() {
+    for (statements, phrase) in [
+        (
+            "st_release(&frame);",
+            "node 1 released a frame that no fork had taken",
+        ),
+        (
+            "st_fork(1, NULL, 0, 0); st_frame *it = st_run(); st_release(it); st_release(it);",
+            "released a frame twice",
+        ),
+        (
+            "st_join((st_frame *)(table + 1), 1, consume);",
+            "needs `aligned_alloc`",
+        ),
+        (
+            "st_join(&frame, 0, consume); st_join(&frame, 0, consume);",
+            "has not run yet",
+        ),
+        (
+            "st_join(&frame, 1, NULL); st_rload(cell, slot); while (frame.count == 1) {} st_join(&frame, 1, NULL);",
+            "has not run yet",
+        ),
+    ] {
+        fails(
+            doing(statements, ""),
+            Outcome::Fault,
+            &[phrase, "called from main (it.c:7)"],
+        );
+    }
+    is_refused(doing("st_rload(&table[0], slot);", ""), "does not compile");
+}
+
+#[test]
+fn threads_that_never_run_are_named() {
+    let too_few = "st_join(&frame, 3, NULL); st_rload(cell, slot); st_fork(2, consume, 0, slot); st_fork(2, consume, 0, 0); st_run();";
+    let named = "3 threads have not run:\n    the thread `consume` on node 2 is ready, and 1 like it\n    \
+        the frame `frame` on node 1 awaits 2 more replies";
+    fails(doing(too_few, ""), Outcome::Deadlock, &[named]);
 }
 
 #[test]
@@ -81,13 +125,15 @@ fn a_program_that_stops_early_names_the_reads_that_wait() {
         &[named],
     );
     let (_, report) = run(&doing(reads, "").unwrap());
+    let warnings = [
+        "1 thread has not run:\n    the thread `consume` on node 1 awaits 2 more replies",
+        named,
+    ];
     assert_eq!(
-        (report.outcome, report.warnings),
-        (
-            Outcome::Ok,
-            vec![format!("the program has ended, but {named}")]
-        )
+        report.warnings,
+        warnings.map(|it| format!("the program has ended, but {it}"))
     );
+    assert_eq!(report.outcome, Outcome::Ok);
 }
 
 #[test]

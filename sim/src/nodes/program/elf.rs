@@ -2,7 +2,8 @@
 
 use super::boot::{Boot, words_of};
 use object::elf::{
-    EF_RISCV_FLOAT_ABI, EF_RISCV_RVC, EM_RISCV, ET_EXEC, FileHeader32, PT_LOAD, ProgramHeader32,
+    EF_RISCV_FLOAT_ABI, EF_RISCV_RVC, EM_RISCV, ET_EXEC, FileHeader32, PF_W, PT_LOAD,
+    ProgramHeader32,
 };
 use object::read::elf::{FileHeader, ProgramHeader};
 use object::{FileKind, LittleEndian};
@@ -73,6 +74,12 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
     }
     let places = (loaded.clone()).map(|segment| (segment.p_paddr(endian), segment.p_memsz(endian)));
     check_places(places.collect(), memory)?;
+    let is_code =
+        |it: &&ProgramHeader32<_>| it.p_paddr(endian) == 0 && it.p_flags(endian) & PF_W == 0;
+    let read_only = loaded
+        .clone()
+        .find(is_code)
+        .map_or(0, |it| it.p_memsz(endian));
     let mut bytes = Vec::new();
     for segment in loaded {
         let (start, size) = (segment.p_paddr(endian), segment.p_memsz(endian));
@@ -83,7 +90,7 @@ pub fn load_elf(file: &[u8], memory: u32) -> Result<Processor, ElfError> {
         bytes[place].copy_from_slice(contents);
     }
     let mut processor = Processor::new(memory);
-    processor.entry = entry;
+    (processor.entry, processor.read_only) = (entry, read_only);
     if processor.entry as usize >= bytes.len() || !processor.entry.is_multiple_of(4) {
         return Err(ElfError::Damaged(
             "its entry point is at no instruction".into(),

@@ -3,7 +3,7 @@
 use super::boot::{Boot, Launch, WORKING_BYTES};
 use super::coprocessor;
 use super::elf::{ElfError, load_elf};
-use crate::CHeader;
+
 use crate::keys::{ARGUMENTS, FILE, LIMIT, MEMORY};
 use crate::nodes::objects::config::too_small;
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings, Status, quoted};
@@ -27,7 +27,7 @@ const USUAL_ROOM: u64 = 512 << 10;
 /// A machine's file is data, so it may not name flags that run programs or write files.
 const HARMLESS_FLAGS: [&str; 6] = ["-D", "-U", "-I", "-O", "-W", "-std="];
 
-const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, and a C program's in `.c`; `ocube cc` builds an ELF file";
+const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, a C program's in `.c` and dataflow graphs' in `.dfg`; `ocube cc` builds an ELF file";
 
 struct Executable {
     elf: Vec<u8>,
@@ -145,7 +145,9 @@ fn compile(settings: &mut Settings, source: &Path) -> Result<Vec<u8>> {
             .refuse(&CFLAGS, expected)
             .help("`ocube cc` takes any flag"));
     }
-    let headers = settings.kept::<Vec<CHeader>>().map_or(&[][..], |it| it);
+    let headers = settings
+        .kept::<Vec<(&str, &str)>>()
+        .map_or(&[][..], |it| it);
     let compiled = ocube_c::Compiler::find(headers).and_then(|it| it.compile(source, &flags));
     let compiled = compiled.map_err(|error| Diagnostic::new(Status::Outside, error))?;
     let about = |title: String| Diagnostic::bad_input(title).note(&compiled.messages);

@@ -3,7 +3,7 @@
 use super::image::firmware;
 use super::{Program, coprocessor, executable};
 use crate::nodes::objects::config::{defaults, keys, refuse_memory};
-use crate::{Experiment, Traffic, clock};
+use crate::{Objects, clock};
 use ocube_config::{Diagnostic, Result, Settings};
 use ocube_hw::{NodeKind, Plan, Processor};
 
@@ -21,20 +21,26 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     defaults::settle(settings, 5)
 }
 
-pub fn traffic(settings: &Settings, clock_hz: f64) -> Result<Traffic> {
-    let limit = clock::limit(settings, clock_hz)?;
-    Ok(match coprocessor::chosen(settings)? {
-        None => Traffic::Program { limit },
-        coprocessor => Traffic::built_in(Program { limit, coprocessor }),
+/// The program, with the host's side of any coprocessor.
+pub fn program(settings: &Settings, clock_hz: f64) -> Result<Program> {
+    Ok(Program {
+        limit: clock::limit(settings, clock_hz)?,
+        coprocessor: coprocessor::chosen(settings)?,
     })
 }
 
 /// The plan with its processors. They hold the runtime for the objects, or else the user's program.
-pub fn install(settings: &Settings, plan: &Plan, run: &Experiment) -> Result<Plan> {
-    let processor = match run.traffic.objects() {
-        Some(objects) => firmware(plan, objects, run.seed, memory(settings, plan)?)
+pub fn install(
+    settings: &Settings,
+    plan: &Plan,
+    objects: Option<&Objects>,
+    seed: u64,
+    clock_hz: f64,
+) -> Result<Plan> {
+    let processor = match objects {
+        Some(objects) => firmware(plan, objects, seed, memory(settings, plan)?)
             .map_err(|error| refuse_memory(settings, error))?,
-        None => loaded(settings, plan, run.clock_hz)?,
+        None => loaded(settings, plan, clock_hz)?,
     };
     with(settings, plan, processor)
 }

@@ -152,7 +152,7 @@ impl<'a> Scene<'a> {
                 bytes((cpus.bytes - limit).into())
             ),
             5 | 7 if COPROCESSOR_WORDS.contains(&address) && cpus.classes > 0 => {
-                "used a coprocessor, but has none; is the program for another `--machine`?".into()
+                "used a coprocessor, but has none (`--machine star-t` has one)".into()
             }
             5 | 7 if DMA_WORDS.contains(&address) && cpus.classes == 0 => {
                 "used the DMA engines, as MPI does, but has a coprocessor in their place".into()

@@ -57,8 +57,8 @@ struct Update {
 }
 
 impl Forms {
-    /// `exported` are bits that must be in slices.
-    pub fn choose(slicer: &mut Slicer, drivers: &[Driver], exported: &[Bit]) -> Self {
+    /// `exported` are bits that must be in slices, and a row has `width` words of 64 lanes.
+    pub fn choose(slicer: &mut Slicer, drivers: &[Driver], exported: &[Bit], width: usize) -> Self {
         let module = slicer.module;
         let updates: Vec<_> = (0..module.registers.len())
             .map(|index| Update::of(slicer, index))
@@ -68,6 +68,10 @@ impl Forms {
             matches!(drivers[index], Driver::External) && module.inputs[index].width > 1
         };
         words.extend((0..drivers.len()).filter(is_wide_port).map(Place::Input));
+        // So few lanes do not repay the branches of a move, however many gates it saves.
+        if width == 1 {
+            return Self::with(slicer, &updates, words);
+        }
         let mut left: Vec<usize> = (0..updates.len())
             .filter(|&index| updates[index].enable != Bit::TRUE)
             .collect();

@@ -35,7 +35,7 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize, costs: Costs)
     let sliced = (outputs.iter().zip(exported))
         .flat_map(|(bits, &count)| &bits[..if bits.len() == 1 { 1 } else { count as usize }]);
     let mut kept: Vec<Bit> = sliced.copied().collect();
-    let mut forms = Forms::choose(&mut slicer, part.drivers, &kept);
+    let mut forms = Forms::choose(&mut slicer, part.drivers, &kept, width);
 
     let inputs = (0..module.inputs.len()).map(Place::Input);
     let registers = (0..module.registers.len()).map(Place::Register);

@@ -4,48 +4,24 @@ use super::Program;
 use super::blocks::{Block, Builder, Operand};
 use super::calls::Callee;
 use super::operators::{Form, Kind, OPERATORS, Operator};
+use super::scopes::{Scopes, Value, require_kind, unknown};
 use super::syntax::{Action, Body, Graph, Loop, Number, Statement, Word};
+use super::wiring::Wire;
 use crate::monsoon::code::{Instruction, Opcode};
-use ocube_config::{Diagnostic, Place, Result, nearest};
+use ocube_config::{Diagnostic, Place, Result};
 use std::collections::HashMap;
 
 const DEFAULT_BOUND: u32 = 4;
 /// A store's constant index has the place of a destination.
 const LARGEST_OFFSET: u32 = u16::MAX as u32;
 
-#[derive(Clone, Copy)]
-struct Value {
-    operand: Operand,
-    kind: Kind,
-    /// It is 0 or 1.
-    is_comparison: bool,
-}
-
-impl Value {
-    fn of(operand: Operand, kind: Kind) -> Self {
-        Self {
-            operand,
-            kind,
-            is_comparison: false,
-        }
-    }
-
-    fn number(number: Number) -> Self {
-        let kind = if matches!(number, Number::Float(_)) {
-            Kind::Float
-        } else {
-            Kind::Integer
-        };
-        Self::of(Operand::Literal(number.bits()), kind)
-    }
-}
-
 struct Lowering<'a> {
     builder: Builder,
-    /// Each but `main`, with the number of its results.
-    graphs: HashMap<&'a str, (Callee, usize)>,
-    /// For each body that is open, its names. Each has the block that it was given in.
-    scopes: Vec<HashMap<&'a str, (Value, Block)>>,
+    /// Each but `main`.
+    graphs: HashMap<&'a str, (Callee, &'a Graph)>,
+    scopes: Scopes<'a>,
+    /// Each argument of a call, with its kind and its parameter.
+    arguments: Vec<(&'a Word, Kind, Wire)>,
 }
 
 pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Program> {
@@ -64,34 +40,33 @@ pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Pro
     let mut lowering = Lowering {
         builder,
         graphs: HashMap::new(),
-        scopes: Vec::new(),
+        scopes: Scopes::default(),
+        arguments: Vec::new(),
     };
     let others = || graphs.iter().filter(|it| it.name.text != "main");
     for graph in others() {
         lowering.builder.line = graph.line.clone();
         let callee = lowering.builder.callee(graph.parameters.len());
-        lowering
-            .graphs
-            .insert(&graph.name.text, (callee, graph.body.results.len()));
+        lowering.graphs.insert(&graph.name.text, (callee, graph));
     }
     for graph in others() {
         let callee = lowering.graphs[&*graph.name.text].0.clone();
         let parameters = callee
             .parameters
             .iter()
-            .map(|&it| Value::of(Operand::Token(it), Kind::Any));
-        let (block, results) = lowering.scoped(
-            callee.block,
-            graph.parameters.iter().zip(parameters),
-            &graph.body,
-        )?;
+            .map(|&it| Value::token(it, Kind::Any));
+        let (block, results) = lowering.graph(callee.block, graph, parameters)?;
         lowering
             .builder
             .give_back(block, &callee, &operands(&results));
     }
     let arguments = arguments.iter().copied().map(Value::number);
-    let (block, results) =
-        lowering.scoped(block, main.parameters.iter().zip(arguments), &main.body)?;
+    let (block, results) = lowering.graph(block, main, arguments)?;
+    for &(argument, kind, parameter) in &lowering.arguments {
+        lowering
+            .scopes
+            .require_argument(argument, kind, parameter)?;
+    }
 
     let mut builder = lowering.builder;
     let signal = Operand::Token(builder.signal(block));
@@ -103,6 +78,7 @@ pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Pro
         code: code.into(),
         origins,
         gives_float: main.gives_float || results[0].kind == Kind::Float,
+        warnings: lowering.scopes.warnings,
     })
 }
 
@@ -129,7 +105,7 @@ fn main_of<'a>(text: &Place, graphs: &'a [Graph], arguments: &[Number]) -> Resul
         );
         return Err(Diagnostic::bad_input(title)
             .at(&main.line, "here")
-            .help("put them after `--`, or in `traffic.arguments`"));
+            .help("set `traffic.arguments`; `ocube run` also takes them after `--`"));
     }
     require_count(&main.body, 1, "`main` must return")?;
     Ok(main)
@@ -157,46 +133,32 @@ fn require_count(body: &Body, count: usize, rule: &str) -> Result<()> {
     }
 }
 
+fn result_kind(graph: &Graph) -> Kind {
+    if graph.gives_float {
+        Kind::Float
+    } else {
+        Kind::Any
+    }
+}
+
 fn operands(values: &[Value]) -> Vec<Operand> {
     values.iter().map(|it| it.operand).collect()
 }
 
-fn unknown<'a>(
-    word: &Word,
-    what: &str,
-    known: impl Iterator<Item = &'a str>,
-    otherwise: &str,
-) -> Diagnostic {
-    let mut known = Vec::from_iter(known);
-    known.sort_unstable();
-    let label =
-        nearest(&word.text, known).map_or(otherwise.into(), |it| format!("did you mean `{it}`?"));
-    word.error(format!("there is no {what} {}", word.quoted()), label)
-}
-
-fn require_kind(word: &Word, found: Kind, wanted: Kind) -> Result<()> {
-    let (title, label) = match (found, wanted) {
-        (Kind::Integer, Kind::Float) => (
-            "an integer, where a float is needed",
-            "convert it with `float`, or write it with a point",
-        ),
-        (Kind::Float, Kind::Integer) => (
-            "a float, where an integer is needed",
-            "convert it with `truncate`, or use floats throughout",
-        ),
-        _ => return Ok(()),
-    };
-    Err(word.error(format!("{} is {title}", word.quoted()), label))
-}
-
 impl<'a> Lowering<'a> {
-    fn bind(&mut self, block: Block, names: impl IntoIterator<Item = (&'a Word, Value)>) {
-        let scope = self.scopes.last_mut().expect("a body is open");
-        scope.extend(
-            names
-                .into_iter()
-                .map(|(name, value)| (&*name.text, (value, block))),
-        );
+    fn graph(
+        &mut self,
+        block: Block,
+        graph: &'a Graph,
+        arguments: impl Iterator<Item = Value>,
+    ) -> Result<(Block, Vec<Value>)> {
+        let (block, results) =
+            self.scoped(block, graph.parameters.iter().zip(arguments), &graph.body)?;
+        for (word, result) in graph.body.results.iter().zip(&results) {
+            require_kind(word, result.kind, result_kind(graph))
+                .map_err(|error| error.at(&graph.line, "this promises floats"))?;
+        }
+        Ok((block, results))
     }
 
     /// A body with names of its own. It gives its last block and its results.
@@ -206,10 +168,10 @@ impl<'a> Lowering<'a> {
         names: impl IntoIterator<Item = (&'a Word, Value)>,
         body: &'a Body,
     ) -> Result<(Block, Vec<Value>)> {
-        self.scopes.push(HashMap::new());
-        self.bind(block, names);
+        self.scopes.open();
+        self.scopes.bind(block, names, false);
         let ending = self.body(block, body);
-        self.scopes.pop();
+        self.scopes.close();
         ending
     }
 
@@ -233,16 +195,7 @@ impl<'a> Lowering<'a> {
     fn value(&mut self, block: Block, word: &Word, kind: Kind) -> Result<Value> {
         let value = match (Number::parse(&word.text), word.is_name()) {
             (_, true) => {
-                let found = self.scopes.iter().rev().find_map(|it| it.get(&*word.text));
-                let known = self.scopes.iter().flat_map(HashMap::keys).copied();
-                let &(value, from) = found.ok_or_else(|| {
-                    unknown(
-                        word,
-                        "value",
-                        known,
-                        "a name must be given on an earlier line",
-                    )
-                })?;
+                let (value, from) = self.scopes.look_up(word, kind)?;
                 Value {
                     operand: self.builder.import(value.operand, from, block),
                     ..value
@@ -271,7 +224,11 @@ impl<'a> Lowering<'a> {
             }
             Action::Loop(it) => {
                 let results = self.looped(block, it, &statement.line)?;
-                self.bind(block, it.variables.iter().map(|it| &it.0).zip(results));
+                self.scopes.bind(
+                    block,
+                    it.variables.iter().map(|it| &it.0).zip(results),
+                    false,
+                );
                 return Ok(block);
             }
             Action::Operation { operator, operands } => {
@@ -290,25 +247,32 @@ impl<'a> Lowering<'a> {
                 Diagnostic::bad_input(title).at(&statement.line, "name each value, or none")
             );
         }
-        self.bind(block, statement.names.iter().zip(results));
+        self.scopes
+            .bind(block, statement.names.iter().zip(results), true);
         Ok(block)
     }
 
     fn operation(&mut self, block: Block, name: &Word, words: &[Word]) -> Result<Value> {
-        let known = OPERATORS.iter().map(|it| it.name);
+        let found = OPERATORS.iter().find(|it| it.name == name.text);
         let &Operator {
             opcode,
             form,
             takes,
             gives,
             ..
-        } = (OPERATORS.iter().find(|it| it.name == name.text)).ok_or_else(|| {
-            unknown(
-                name,
-                "operation",
-                known,
-                "a line has one operation, before its operands: `x = add y 1`",
-            )
+        } = found.ok_or_else(|| {
+            let one = "a line has one operation, before its operands: `x = add y 1`";
+            match () {
+                () if self.graphs.contains_key(&*name.text) => name.error(
+                    format!("{} is a graph", name.quoted()),
+                    "write `call` before it",
+                ),
+                () if self.scopes.has(&name.text) => name.error(
+                    format!("{} is a value, and no operation", name.quoted()),
+                    one,
+                ),
+                () => unknown(name, "operation", OPERATORS.iter().map(|it| it.name), one),
+            }
         })?;
         let (least, most, expected) = form.operands();
         if !(least..=most).contains(&words.len()) {
@@ -360,7 +324,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn call(&mut self, block: Block, name: &Word, arguments: &[Word]) -> Result<Vec<Value>> {
+    fn call(&mut self, block: Block, name: &Word, arguments: &'a [Word]) -> Result<Vec<Value>> {
         let found = self
             .graphs
             .get(&*name.text)
@@ -377,7 +341,7 @@ impl<'a> Lowering<'a> {
                     "no `graph` line has this name",
                 ),
             });
-        let (callee, results) = found?;
+        let (callee, graph) = found?;
         if callee.parameters.len() != arguments.len() {
             let title = format!(
                 "{} takes {}",
@@ -386,11 +350,16 @@ impl<'a> Lowering<'a> {
             );
             return Err(name.error(title, format!("it is given {}", arguments.len())));
         }
-        let arguments = operands(&self.values(block, arguments, Kind::Any)?);
-        let wires = self.builder.call(block, &callee, &arguments, results);
+        let values = self.values(block, arguments, Kind::Any)?;
+        let given = arguments.iter().zip(&values).zip(&callee.parameters);
+        self.arguments
+            .extend(given.map(|((word, value), &parameter)| (word, value.kind, parameter)));
+        let wires = self
+            .builder
+            .call(block, &callee, &operands(&values), graph.body.results.len());
         Ok(wires
             .into_iter()
-            .map(|it| Value::of(Operand::Token(it), Kind::Any))
+            .map(|it| Value::token(it, result_kind(graph)))
             .collect())
     }
 
@@ -429,7 +398,7 @@ impl<'a> Lowering<'a> {
         Ok(merged
             .into_iter()
             .zip(kinds)
-            .map(|(wire, kind)| Value::of(Operand::Token(wire), kind))
+            .map(|(wire, kind)| Value::token(wire, kind))
             .collect())
     }
 
@@ -449,18 +418,19 @@ impl<'a> Lowering<'a> {
                 wires
                     .iter()
                     .zip(&first)
-                    .map(|(&wire, first)| Value::of(Operand::Token(wire), first.kind)),
+                    .map(|(&wire, first)| Value::token(wire, first.kind)),
             )
         };
         let ring = self.builder.ring(block, first.len());
 
-        self.scopes.push(HashMap::new());
-        self.bind(
+        self.scopes.open();
+        self.scopes.bind(
             ring.iteration,
             it.variables
                 .iter()
                 .map(|it| &it.0)
                 .zip(typed(&ring.variables)),
+            false,
         );
         let (last, test) = self.body(ring.iteration, &it.test)?;
         require_kind(&it.test.results[0], test[0].kind, Kind::Integer)?;
@@ -477,7 +447,7 @@ impl<'a> Lowering<'a> {
         };
         let tested = self.builder.tested(ring, last, test);
         let (last, next) = self.body(tested.body, &it.body)?;
-        self.scopes.pop();
+        self.scopes.close();
         for ((word, next), first) in it.body.results.iter().zip(&next).zip(&first) {
             require_kind(word, next.kind, first.kind)
                 .map_err(|error| error.at(line, "a variable keeps the kind of its first value"))?;

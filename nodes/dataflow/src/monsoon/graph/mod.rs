@@ -9,13 +9,14 @@ mod calls;
 mod loops;
 mod lowering;
 mod operators;
+mod scopes;
 mod syntax;
 mod wiring;
 
 pub use syntax::Number;
 
 use super::code::Code;
-use ocube_config::{Place, Result};
+use ocube_config::{Diagnostic, Place, Result};
 use std::sync::Arc;
 
 #[derive(Debug)]
@@ -24,6 +25,7 @@ pub struct Program {
     /// For each instruction, the line that it comes from.
     pub origins: Vec<Place>,
     pub gives_float: bool,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// `arguments` are for `main`. They are built into the code.

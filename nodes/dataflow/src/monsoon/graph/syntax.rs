@@ -171,8 +171,7 @@ fn lines(text: &Place) -> Result<Vec<Line>> {
             let equals = piece
                 .ends_with('=')
                 .then(|| offset + word.len()..offset + piece.len());
-            for span in [offset..offset + word.len()]
-                .into_iter()
+            for span in std::iter::once(offset..offset + word.len())
                 .chain(equals)
                 .filter(|it| !it.is_empty())
             {
@@ -221,6 +220,12 @@ impl Parser {
         let (parameters, gives_float) = match rest {
             [parameters @ .., arrow, kind] if arrow.text == "->" && kind.text == "float" => {
                 (parameters, true)
+            }
+            parameters if parameters.iter().any(|it| it.text.contains("->")) => {
+                return Err(line.error(
+                    "only `-> float` may follow the parameters",
+                    "with a space after the arrow, and nothing more",
+                ));
             }
             parameters => (parameters, false),
         };
@@ -275,6 +280,10 @@ impl Parser {
     fn close(&mut self, opening: &Line) -> Result<()> {
         match self.0.next() {
             Some(line) if line.starts_with("end") => line.alone().map(drop),
+            Some(line) if line.starts_with("return") => Err(line.error(
+                "only a graph's last line can be `return`",
+                "a branch gives its values by `yield`, and a loop by `next`",
+            )),
             Some(line) => Err(line
                 .error("expected `end`", "instead of this")
                 .at(&opening.place, "to close this")),
