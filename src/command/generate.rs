@@ -24,6 +24,7 @@ pub fn generate(parts: &Parts, arguments: &Gen) -> Result<()> {
         false => arguments.design.sources(&config, &build()?)?,
     };
     reporter.warn(sources.warnings.clone());
+    reporter.warn(super::dataflow::store_warning(&config));
     sources.write(&arguments.output)?;
     reporter.warn(deadlock_warning(&config, arguments.threads.most())?);
     let (top, note) = (&sources.top, config.parts.node.verilog_note);

@@ -6,6 +6,7 @@ mod cc;
 mod check;
 mod clocking;
 mod cosim;
+mod dataflow;
 mod debugging;
 mod describe;
 mod generate;

@@ -2,6 +2,7 @@
 
 use super::arguments::Run;
 use super::clocking;
+use super::dataflow;
 use super::debugging::Server;
 use super::terminal::{Reporter, stderr};
 use crate::config::{Config, program};
@@ -18,11 +19,22 @@ use ocube_sim::{Objects, Traffic};
 pub fn run(parts: &Parts, arguments: &Run) -> Result<()> {
     let mut config = configure(parts, arguments)?;
     let mut reporter = Reporter::start(false, &config.warnings);
-    let outputs = [&arguments.report, &arguments.profile, &arguments.trace];
+    let outputs = [
+        &arguments.report,
+        &arguments.profile,
+        &arguments.trace,
+        &arguments.plot,
+        &arguments.dot,
+        &arguments.graphs,
+    ];
     let outputs = arguments
         .waves
         .files(outputs.into_iter().flatten().cloned());
     OutputFile::require_distinct(outputs, &config.inputs)?;
+    dataflow::write_graphs(&config, arguments)?;
+    if arguments.ideal {
+        return dataflow::run_ideal(&config, arguments, &mut reporter);
+    }
     let server = (arguments.gdb.map(|port| Server::prepare(port, &mut config))).transpose()?;
     let claim = |path| OutputFile::claim(path, &config.inputs);
     let report_file = arguments.report.as_deref().map(claim).transpose()?;

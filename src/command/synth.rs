@@ -38,6 +38,7 @@ pub fn synth(parts: &Parts, arguments: &Synth) -> Result<()> {
     }
     let sources = design.sources(&config, &machine)?;
     reporter.warn(sources.warnings.clone());
+    reporter.warn(super::dataflow::store_warning(&config));
     reporter.warn(deadlock_warning(&config, threads)?);
     let (size, placed) = match (design.board(), &sources.steps, arguments.family) {
         (Some(board), Some(steps), _) => {

@@ -39,6 +39,11 @@ impl Config {
         &self.plan
     }
 
+    #[doc(hidden)]
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// The clock, the seed and the traffic.
     pub fn experiment(&self) -> &Experiment {
         &self.experiment

@@ -15,7 +15,7 @@ pub fn is_simula(program: &Path) -> bool {
 pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<Draft> {
     let file = (program.to_str().filter(|_| program.exists())).ok_or_else(|| {
         Diagnostic::bad_input(format!("there is no program `{}`", program.display()))
-            .help("name a `.c`, `.sim` or `.dfg` file or an ELF file for RV32, in Unicode")
+            .help("name a `.c`, `.sim`, `.id` or `.dfg` file or an ELF file for RV32, in Unicode")
     })?;
     let pattern = if is_simula(program) {
         "simula"

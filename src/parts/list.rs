@@ -55,6 +55,7 @@ impl Parts {
             sim::COLLECTIVE,
             sim::SCHEDULE,
             ocube_dataflow::GRAPHS,
+            ocube_dataflow::ID,
         ];
         Self {
             topologies: vec![

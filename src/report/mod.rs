@@ -7,6 +7,7 @@ pub mod deadlock;
 pub mod dot;
 pub mod html;
 pub mod json;
+pub mod parallelism;
 pub mod plot;
 pub mod readable;
 pub mod self_test;

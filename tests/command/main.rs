@@ -23,6 +23,7 @@ mod fpga;
 mod gc_log;
 mod generate;
 mod generators;
+mod id;
 mod import;
 mod input_queued;
 mod mpi;

@@ -12,5 +12,7 @@ mod memory;
 mod monsoon;
 mod star_t;
 
-pub use monsoon::{GRAPHS, MONSOON};
+pub use monsoon::{GRAPHS, ID, MONSOON};
+#[doc(hidden)]
+pub use monsoon::{Ideal, Loaded, Schedule, Steps};
 pub use star_t::STAR_T;

@@ -53,7 +53,7 @@ pub struct Saturation {
 
 #[derive(Args)]
 pub struct Run {
-    /// A .c file; an ELF file for RV32IM, linked for address 0; concurrent Simula, in a .sim file; or dataflow graphs, in a .dfg file
+    /// A .c file; an ELF file for RV32IM, linked for address 0; concurrent Simula, in a .sim file; Id, in an .id file; or dataflow graphs, in a .dfg file
     pub program: PathBuf,
     /// Taken only to explain why they are refused.
     #[arg(hide = true)]
@@ -70,15 +70,27 @@ pub struct Run {
     /// Wait for GDB on this port of the loopback address, or on any if it is 0; a .c file is built with -O0
     #[arg(long, value_name = "PORT", conflicts_with = "profile")]
     pub gdb: Option<u16>,
-    /// Write the cycles that the cores spend in each function, as CSV
+    /// Write the cycles that the cores spend in each function, or with --ideal each step's counts, as CSV
     #[arg(long, value_name = "FILE")]
     pub profile: Option<PathBuf>,
     /// Write each instruction that a core completes, between any --from and --to
     #[arg(long, value_name = "FILE", group = "timed_file")]
     pub trace: Option<PathBuf>,
-    /// A YAML file or a preset [default: objects for Simula, monsoon for graphs, and otherwise computer]
+    /// A YAML file or a preset [default: objects for Simula, monsoon for Id and graphs, and otherwise computer]
     #[arg(long)]
     pub machine: Option<PathBuf>,
+    /// Run Id or graphs on unlimited processors instead of the machine, and show the parallelism
+    #[arg(long, conflicts_with_all = ["gdb", "trace", "report", "engine", "wave_file"])]
+    pub ideal: bool,
+    /// Plot the parallelism profile of --ideal, as SVG
+    #[arg(long, value_name = "FILE", requires = "ideal")]
+    pub plot: Option<PathBuf>,
+    /// Draw the dataflow graphs, for Graphviz
+    #[arg(long, value_name = "FILE")]
+    pub dot: Option<PathBuf>,
+    /// Write the text of the dataflow graphs that Id is compiled to
+    #[arg(long, value_name = "FILE")]
+    pub graphs: Option<PathBuf>,
     /// At the end, show each Simula object's state, place, variables and queues on stderr
     #[arg(long)]
     pub dump: bool,

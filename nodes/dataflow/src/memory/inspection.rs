@@ -1,4 +1,4 @@
-//! The host's view of the memory units: why one has failed, and which reads wait.
+//! The host's view of the memory units: which cells are full, why one has failed, and which reads wait.
 
 use super::Operation;
 use super::unit::Step;
@@ -10,7 +10,8 @@ use ocube_hw::{Error, Machine};
 use ocube_netlist::RamId;
 use ocube_sim::{Ending, Outcome};
 
-/// The presence bits of a cell for which readers wait. Those for takers are one more.
+/// The presence bits of a cell. Those for takers are one more than those for readers.
+const FULL: u32 = 1;
 const READERS: u32 = 2;
 
 /// A request that a memory unit holds.
@@ -53,6 +54,14 @@ impl Inspection {
             continuations: ram("continuations")?,
             links: ram("links")?,
         })
+    }
+
+    pub fn is_full(&self, engine: &dyn Engine, node: u32, cell: u32) -> bool {
+        engine.read_ram(self.presence, node, cell) == FULL
+    }
+
+    pub fn mark_full(&self, engine: &mut dyn Engine, node: u32, cell: u32) {
+        engine.write_ram(self.presence, node, cell, FULL);
     }
 
     /// The request that a node has received last.

@@ -87,6 +87,15 @@ codes! {
     asks_for_frame = is_frame | is_local_frame,
 }
 
+/// The literal of a `Fault`.
+#[derive(Clone, Copy)]
+pub enum Cause {
+    Reached,
+    BoundBelowOne,
+    /// Its token is the operand of `within`.
+    Outside,
+}
+
 /// Where an instruction finds the operand that its token does not bring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

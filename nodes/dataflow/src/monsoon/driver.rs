@@ -1,7 +1,7 @@
-//! The host's side of Monsoon: it ends the run, prints the result, and reports in the terms of MIT's report.
+//! The host's side of Monsoon: it loads any store, ends the run, prints the result, and reports in the terms of MIT's report.
 
-use super::graph::Program;
 use super::hardware::{COUNTERS, KIND, Layout};
+use super::loading::{Answer, Loaded};
 use super::problems::Problems;
 use crate::figures::{
     self, DEFERRED_READS, FRAMES_LEFT, FRAMES_TAKEN, Flag, Gauge, MOST_DEFERRED, MOST_FRAMES,
@@ -15,6 +15,9 @@ use ocube_sim::{
     Source, Workload,
 };
 use std::sync::Arc;
+
+/// By this cycle the reset has cleared the presence bits, and no instruction has yet fired.
+const PRESENCE_CLEARED: u64 = 4;
 
 const RESULT: Figure = Figure::new("program_result", "Result", "");
 const FIRED: Figure = Figure::new("instructions_fired", "Instructions fired", "");
@@ -74,7 +77,7 @@ const MIX: [(Figure, &str); 6] = [
 /// A program that runs until its tokens stop, or for `limit` cycles.
 #[derive(Debug)]
 pub struct Graphs {
-    pub program: Arc<Program>,
+    pub loaded: Arc<Loaded>,
     pub layout: Layout,
     pub limit: u64,
 }
@@ -85,12 +88,13 @@ impl Workload for Graphs {
         Ok(Running::Driver(Box::new(Run {
             graphs: self,
             machine,
-            problems: Problems::new(machine, &self.program, &self.layout)?,
+            problems: Problems::new(machine, &self.loaded.program, &self.layout)?,
             tally: Tally::new(machine, KIND, COUNTERS)?,
             failed: Flag::new(machine, KIND, "failed")?,
             busy: Flag::new(machine, KIND, "busy")?,
             in_flight: 0,
-            result: None,
+            load_at: self.loaded.has_store().then_some(PRESENCE_CLEARED),
+            answer: None,
             last_figures: Vec::new(),
             waiting_reads: None,
         })))
@@ -105,8 +109,10 @@ struct Run<'a> {
     failed: Flag,
     busy: Flag,
     in_flight: u64,
+    /// The cycle in which the stored objects are still to be loaded.
+    load_at: Option<u64>,
     /// That of `main`, once it has finished.
-    result: Option<f64>,
+    answer: Option<Answer>,
     /// These two are known once the run has ended.
     last_figures: Vec<(Figure, f64)>,
     waiting_reads: Option<String>,
@@ -115,6 +121,40 @@ struct Run<'a> {
 impl Run<'_> {
     fn gauge(&self, path: &str) -> Gauge {
         Gauge::new(self.machine, KIND, path).expect("a node has it")
+    }
+
+    /// The node that has an address, and its cell there.
+    fn home(&self, address: u32) -> (u32, u32) {
+        (
+            address % self.graphs.layout.nodes,
+            address / self.graphs.layout.nodes,
+        )
+    }
+
+    fn load_store(&self, engine: &mut dyn Engine) {
+        for (address, value) in self.graphs.loaded.stored() {
+            let (node, cell) = self.home(address);
+            engine.write_ram(self.problems.heap, node, cell, value);
+            self.problems.memory.mark_full(engine, node, cell);
+        }
+    }
+}
+
+struct Cells<'a> {
+    run: &'a Run<'a>,
+    engine: &'a dyn Engine,
+}
+
+impl ocube_id::Heap for Cells<'_> {
+    fn cell(&self, address: u32) -> Option<u32> {
+        let (
+            Run {
+                graphs, problems, ..
+            },
+            (node, cell),
+        ) = (self.run, self.run.home(address));
+        (cell < graphs.layout.heap_words && problems.memory.is_full(self.engine, node, cell))
+            .then(|| self.engine.read_ram(problems.heap, node, cell))
     }
 }
 
@@ -158,13 +198,21 @@ impl Source for Run<'_> {
                 .chain(self.last_figures.clone()),
         );
         figures::add_undone(report, self.waiting_reads.as_slice());
-        report.completion_cycles = self.result.map(|_| report.cycles);
-        figures::add(report, self.result.map(|it| (RESULT, it)));
+        report.completion_cycles = self.answer.as_ref().map(|_| report.cycles);
+        if let Some(answer) = &self.answer {
+            figures::add(report, answer.number.map(|it| (RESULT, it)));
+            report.warnings.extend(answer.warning.clone());
+        } else if self.graphs.loaded.has_store() {
+            report.warnings.push("nothing was committed".into());
+        }
     }
 }
 
 impl Driver for Run<'_> {
     fn act(&mut self, controls: Controls) -> Result<Option<Ending>, Error> {
+        if self.load_at.take_if(|it| controls.cycle >= *it).is_some() {
+            self.load_store(controls.engine);
+        }
         let (engine, cycle) = (&*controls.engine, controls.cycle);
         self.tally.keep_up(engine, cycle);
         if let Some(node) = self.failed.first(engine) {
@@ -178,22 +226,17 @@ impl Driver for Run<'_> {
         }
         if self.gauge("finished").of(engine, 0) == 0 {
             let problem = format!(
-                "the tokens have stopped in cycle {cycle}, before `main` has finished. \
-                 Only `write` and `put` fill a cell, and a loop starts no iteration that is its bound or more ahead"
+                "the tokens have stopped in cycle {cycle}, before `main` has finished. {}",
+                self.graphs.loaded.deadlock_causes()
             );
             return Ok(Some(Ending::new(Outcome::Deadlock, problem)));
         }
-        let (line, result) = match (
-            self.gauge("result").of(engine, 0),
-            self.graphs.program.gives_float,
-        ) {
-            (bits, true) => (
-                format!("{:?}\n", f32::from_bits(bits)),
-                f32::from_bits(bits).into(),
-            ),
-            (bits, false) => (format!("{}\n", bits as i32), f64::from(bits as i32)),
-        };
-        self.result = Some(result);
+        let (loaded, heap) = (&self.graphs.loaded, Cells { run: self, engine });
+        let answer = loaded.answer(self.gauge("result").of(engine, 0), &heap);
+        if let Err(problem) = loaded.commit(&heap) {
+            return Ok(Some(Ending::new(Outcome::Fault, problem)));
+        }
+        let line = &self.answer.insert(answer).line;
         controls
             .observer
             .printed(line.as_bytes())
@@ -202,7 +245,7 @@ impl Driver for Run<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.result.is_some()
+        self.answer.is_some()
     }
 
     fn conclude(&mut self, engine: &dyn Engine) {
@@ -225,7 +268,9 @@ impl Driver for Run<'_> {
     }
 
     fn idle_until(&self) -> u64 {
-        self.tally.due().min(self.graphs.limit)
+        self.tally
+            .due()
+            .min(self.load_at.unwrap_or(self.graphs.limit))
     }
 
     fn sent(&mut self, _message: &Message, _first_word: u32) {

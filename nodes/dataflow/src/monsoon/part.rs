@@ -1,16 +1,15 @@
-//! Monsoon as a machine's file names it: its keys, their checks, and the program that it holds.
+//! Monsoon as a machine's file names it: its keys, their checks, and its two kinds of traffic.
 
 use super::driver::{self, Graphs};
-use super::graph::{self, Number, Program};
 use super::hardware::{self, KIND, Layout};
+use super::loading::{self, BOUNDS_CHECKS, Loaded, STORE};
 use crate::keys::{self, DEFERRED, FRAMES, TOKENS};
-use ocube_config::{Place, Result, Settings, read_text};
+use ocube_config::{Result, Settings};
 use ocube_hw::{Error, Node, NodeKind, Site, Socket, require};
 use ocube_sim::keys::{ARGUMENTS, CLASSES, COLLECTOR, FILE, LIMIT, MEMORY, NODES};
 use ocube_sim::{NodePart, Traffic, TrafficPart, clock};
 use std::sync::Arc;
 
-const LARGEST_FILE: u64 = 1 << 20;
 /// The most words of one RAM.
 const MOST_WORDS: u32 = 1 << 24;
 
@@ -28,46 +27,32 @@ pub static MONSOON: NodePart = NodePart::new(
 pub static GRAPHS: TrafficPart = TrafficPart::new(
     "graphs",
     &[&FILE, &ARGUMENTS, &LIMIT],
-    |settings, _, clock_hz| {
-        Ok(Traffic::custom(Graphs {
-            program: program(settings).clone(),
-            layout: layout(settings)?,
-            limit: clock::limit(settings, clock_hz)?,
-        }))
-    },
+    |settings, _, clock_hz| traffic(settings, clock_hz),
 )
 .on(&["monsoon"])
-.with_defaults(assemble)
+.with_defaults(loading::assemble)
 .for_programs("dfg");
 
-fn assemble(settings: &mut Settings) -> Result<()> {
-    let text = match ocube_sim::keys::program(settings) {
-        Some(path) => read_text(&path, "dataflow graph", LARGEST_FILE)?,
-        None => Place::whole(None, "graph main\nreturn 0\nend".into()),
-    };
-    let words = settings
-        .text(&ARGUMENTS)
-        .unwrap_or_default()
-        .split_whitespace();
-    let arguments = words
-        .map(|it| Number::parse(it.trim_matches('\'')))
-        .collect::<Option<Vec<_>>>();
-    let arguments = arguments.ok_or_else(|| {
-        settings.refuse(
-            &ARGUMENTS,
-            "integers of 32 bits or floats, with spaces between them",
-        )
-    })?;
-    let program = graph::assemble(&text, &arguments)?;
-    settings.warn(program.warnings.clone());
-    settings.keep(Arc::new(program));
-    Ok(())
+/// `traffic.pattern: id`, which compiles an `.id` file for them.
+pub static ID: TrafficPart = TrafficPart::new(
+    "id",
+    &[&FILE, &ARGUMENTS, &BOUNDS_CHECKS, &STORE, &LIMIT],
+    |settings, _, clock_hz| traffic(settings, clock_hz),
+)
+.on(&["monsoon"])
+.with_defaults(loading::compile)
+.for_programs("id");
+
+fn traffic(settings: &Settings, clock_hz: f64) -> Result<Traffic> {
+    Ok(Traffic::custom(Graphs {
+        loaded: loaded(settings).clone(),
+        layout: layout(settings)?,
+        limit: clock::limit(settings, clock_hz)?,
+    }))
 }
 
-fn program(settings: &Settings) -> &Arc<Program> {
-    settings
-        .kept()
-        .expect("only graphs run on Monsoon, and they have been assembled")
+fn loaded(settings: &Settings) -> &Arc<Loaded> {
+    Loaded::of(settings).expect("only graphs and Id run on Monsoon, and they have been loaded")
 }
 
 fn layout(settings: &Settings) -> Result<Layout> {
@@ -82,7 +67,7 @@ fn layout(settings: &Settings) -> Result<Layout> {
         ));
     }
     Ok(Layout {
-        code: program(settings).code.clone(),
+        code: loaded(settings).program.code.clone(),
         nodes: settings.count(&NODES),
         classes: settings.count(&CLASSES) as usize,
         frames: keys::places(settings, &FRAMES)?,

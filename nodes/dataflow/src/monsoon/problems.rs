@@ -6,7 +6,6 @@ use super::hardware::{Fault, KIND, Layout};
 use crate::figures::Gauge;
 use crate::keys::{FRAMES, TOKENS};
 use crate::memory::{Inspection, Request};
-use ocube_config::quoted;
 use ocube_engine::Engine;
 use ocube_hw::{Error, Machine};
 use ocube_netlist::RamId;
@@ -17,7 +16,7 @@ pub struct Problems<'a> {
     program: &'a Program,
     layout: &'a Layout,
     pub memory: Inspection,
-    heap: RamId,
+    pub heap: RamId,
     /// The pipeline's fault, and the tag and the result in its last stage.
     last_stage: [Gauge; 3],
 }
@@ -38,17 +37,6 @@ impl<'a> Problems<'a> {
         continuation % (1 << self.layout.code.destination_bits())
     }
 
-    /// The line of an instruction, with its text.
-    fn line(&self, instruction: usize) -> String {
-        let place = &self.program.origins[instruction];
-        format!(
-            "line {} of {}, {}",
-            place.line(),
-            place.file_name(),
-            quoted(place.text())
-        )
-    }
-
     /// The instruction whose reply goes to a continuation.
     fn asker(&self, continuation: u32) -> usize {
         let mut instructions = self.layout.code.instructions.iter();
@@ -63,7 +51,7 @@ impl<'a> Problems<'a> {
         format!(
             "the `{}` of address {address} at {},",
             request.operation.name(),
-            self.line(self.asker(request.continuation))
+            self.program.line(self.asker(request.continuation))
         )
     }
 
@@ -76,7 +64,7 @@ impl<'a> Problems<'a> {
         let fault = |what: String| {
             Ending::new(
                 Outcome::Fault,
-                format!("{}, {what}", self.line(instruction)),
+                format!("{}, {what}", self.program.line(instruction)),
             )
         };
         let exhausted = |what: String, key: &str, or: &str| {
@@ -101,7 +89,7 @@ impl<'a> Problems<'a> {
             }
             Some(Fault::NegativeSize) => fault(format!("asks for {} words", result as i32)),
             Some(Fault::HeapFull) => {
-                let (line, words) = (self.line(instruction), self.layout.heap_words);
+                let (line, words) = (self.program.line(instruction), self.layout.heap_words);
                 exhausted(
                     format!(
                         "{line}, asks for {result} words, and too few are left of the {words} that node {node} can allocate"
@@ -112,17 +100,11 @@ impl<'a> Problems<'a> {
             }
             Some(Fault::StackFull) => exhausted(tokens("on its stack"), TOKENS.path, fewer),
             Some(Fault::ArrivalsFull) => exhausted(tokens("from the network"), TOKENS.path, fewer),
-            Some(_)
-                if self.program.origins[instruction]
-                    .text()
-                    .to_lowercase()
-                    .starts_with("loop") =>
-            {
-                fault("has a bound below 1".into())
-            }
-            Some(_) => fault("was reached".into()),
+            Some(_) => fault(self.program.predicate(instruction, result)),
             None => {
-                let line = self.line(self.asker(self.memory.in_hand(engine, node).continuation));
+                let line = self
+                    .program
+                    .line(self.asker(self.memory.in_hand(engine, node).continuation));
                 exhausted(
                     format!(
                         "{line}, finds all {} frames of node {node} in use",

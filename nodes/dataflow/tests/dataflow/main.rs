@@ -3,6 +3,7 @@
 mod engines;
 mod graph_errors;
 mod graphs;
+mod id;
 mod monsoon;
 mod networks;
 mod proof;

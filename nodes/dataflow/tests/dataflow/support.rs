@@ -18,7 +18,7 @@ fn machine(preset: &str, file: &str, keys: &str) -> Result<Config> {
         .finish()
 }
 
-fn with_text(preset: &str, name: &str, text: &str, keys: &str) -> Result<Config> {
+pub fn with_text(preset: &str, name: &str, text: &str, keys: &str) -> Result<Config> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, text).unwrap();
@@ -31,7 +31,17 @@ pub fn example(path: &str, keys: &str) -> Config {
     } else {
         "monsoon"
     };
-    machine(preset, &format!("{EXAMPLES}/{path}"), keys).unwrap()
+    let pattern = if path.ends_with(".id") {
+        "traffic.pattern=id"
+    } else {
+        ""
+    };
+    machine(
+        preset,
+        &format!("{EXAMPLES}/{path}"),
+        &format!("{pattern}; {keys}"),
+    )
+    .unwrap()
 }
 
 pub fn graphs(text: &str, keys: &str) -> Result<Config> {

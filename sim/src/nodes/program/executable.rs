@@ -27,7 +27,7 @@ const USUAL_ROOM: u64 = 512 << 10;
 /// A machine's file is data, so it may not name flags that run programs or write files.
 const HARMLESS_FLAGS: [&str; 6] = ["-D", "-U", "-I", "-O", "-W", "-std="];
 
-const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, a C program's in `.c` and dataflow graphs' in `.dfg`; `ocube cc` builds an ELF file";
+const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, a C program's in `.c`, an Id program's in `.id` and dataflow graphs' in `.dfg`; `ocube cc` builds an ELF file";
 
 struct Executable {
     elf: Vec<u8>,

@@ -100,6 +100,33 @@ impl Builder {
         inlets[1..].to_vec()
     }
 
+    /// A row of inlets for a graph's continuation and parameters, which any caller can find by the first.
+    pub fn entry(&mut self, callee: &Callee) -> Operand {
+        let first = destination(self.wiring.count(), Port::Left);
+        for &wire in [&callee.continuation].into_iter().chain(&callee.parameters) {
+            let copy = self
+                .wiring
+                .add(Instruction::with_literal(Opcode::Copy, 0), &self.line);
+            self.wiring.drive(copy, 0, wire);
+        }
+        Operand::Literal(first)
+    }
+
+    /// Calls the graph of an entry, and gives its one result.
+    pub fn apply(&mut self, block: Block, entry: Operand, arguments: &[Operand]) -> Wire {
+        let frame = Operand::Token(self.frame(block, Opcode::Frame));
+        let row = Operand::Token(self.compute(block, Opcode::Add, [frame, entry]));
+        let (continuation, inlets) = self.inlets(block, 2);
+        for (inlet, &value) in [Operand::Token(continuation)]
+            .iter()
+            .chain(arguments)
+            .enumerate()
+        {
+            self.answer(block, row, inlet, value);
+        }
+        inlets[1]
+    }
+
     /// Ends a graph, whose last block is `block`.
     pub fn give_back(&mut self, block: Block, callee: &Callee, results: &[Operand]) {
         let inlets = Operand::Token(callee.continuation);

@@ -1,13 +1,13 @@
 //! Gives each statement its instructions, and checks names, counts and the kinds of values.
 
-use super::Program;
 use super::blocks::{Block, Builder, Operand};
 use super::calls::Callee;
 use super::operators::{Form, Kind, OPERATORS, Operator};
 use super::scopes::{Scopes, Value, require_kind, unknown};
 use super::syntax::{Action, Body, Graph, Loop, Number, Statement, Word};
 use super::wiring::Wire;
-use crate::monsoon::code::{Instruction, Opcode};
+use super::{Author, Program};
+use crate::monsoon::code::{Cause, Instruction, Opcode, Port, destination};
 use ocube_config::{Diagnostic, Place, Result};
 use std::collections::HashMap;
 
@@ -17,6 +17,8 @@ const LARGEST_OFFSET: u32 = u16::MAX as u32;
 
 struct Lowering<'a> {
     builder: Builder,
+    author: Author,
+
     /// Each but `main`.
     graphs: HashMap<&'a str, (Callee, &'a Graph)>,
     scopes: Scopes<'a>,
@@ -24,7 +26,12 @@ struct Lowering<'a> {
     arguments: Vec<(&'a Word, Kind, Wire)>,
 }
 
-pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Program> {
+pub fn lower(
+    text: &Place,
+    graphs: &[Graph],
+    arguments: &[Number],
+    author: Author,
+) -> Result<Program> {
     let main = main_of(text, graphs, arguments)?;
     let mut builder = Builder::new(main.line.clone());
     // Instruction 0 is no destination, and the program starts at the next.
@@ -39,6 +46,7 @@ pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Pro
 
     let mut lowering = Lowering {
         builder,
+        author,
         graphs: HashMap::new(),
         scopes: Scopes::default(),
         arguments: Vec::new(),
@@ -77,6 +85,7 @@ pub fn lower(text: &Place, graphs: &[Graph], arguments: &[Number]) -> Result<Pro
     Ok(Program {
         code: code.into(),
         origins,
+        predicates: HashMap::new(),
         gives_float: main.gives_float || results[0].kind == Kind::Float,
         warnings: lowering.scopes.warnings,
     })
@@ -193,6 +202,16 @@ impl<'a> Lowering<'a> {
     }
 
     fn value(&mut self, block: Block, word: &Word, kind: Kind) -> Result<Value> {
+        match self.author {
+            Author::User => self.checked_value(block, word, kind),
+            Author::Compiler => Ok(Value {
+                kind: Kind::Any,
+                ..self.checked_value(block, word, Kind::Any)?
+            }),
+        }
+    }
+
+    fn checked_value(&mut self, block: Block, word: &Word, kind: Kind) -> Result<Value> {
         let value = match (Number::parse(&word.text), word.is_name()) {
             (_, true) => {
                 let (value, from) = self.scopes.look_up(word, kind)?;
@@ -218,8 +237,11 @@ impl<'a> Lowering<'a> {
         let results = match &statement.action {
             Action::Barrier => return Ok(self.builder.barrier(block)),
             Action::Fault => {
-                self.builder
-                    .triggered(block, Opcode::Fault, Operand::Literal(0));
+                self.builder.triggered(
+                    block,
+                    Opcode::Fault,
+                    Operand::Literal(Cause::Reached as u32),
+                );
                 return Ok(block);
             }
             Action::Loop(it) => {
@@ -235,6 +257,7 @@ impl<'a> Lowering<'a> {
                 vec![self.operation(block, operator, operands)?]
             }
             Action::Call { graph, arguments } => self.call(block, graph, arguments)?,
+            Action::Entry(graph) => vec![self.entry(graph)?],
             Action::Choice { test, branches } => self.choice(block, test, branches, statement)?,
         };
         if !statement.names.is_empty() && statement.names.len() != results.len() {
@@ -295,6 +318,8 @@ impl<'a> Lowering<'a> {
             Form::Unary => builder.triggered(block, opcode, left),
             Form::Binary => builder.compute(block, opcode, [left, right]),
             Form::Mirrored => builder.compute(block, opcode, [right, left]),
+            Form::Call => builder.apply(block, left, &operands(&values[1..])),
+            Form::Check => within(builder, block, [left, right]),
             Form::Fetch => {
                 let request = builder.instruction(block, opcode, [left, right]);
                 builder.result(block, request, 1)
@@ -324,9 +349,8 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn call(&mut self, block: Block, name: &Word, arguments: &'a [Word]) -> Result<Vec<Value>> {
-        let found = self
-            .graphs
+    fn callee(&self, name: &Word) -> Result<(Callee, &'a Graph)> {
+        self.graphs
             .get(&*name.text)
             .cloned()
             .ok_or_else(|| match &*name.text {
@@ -340,8 +364,24 @@ impl<'a> Lowering<'a> {
                     self.graphs.keys().copied(),
                     "no `graph` line has this name",
                 ),
-            });
-        let (callee, graph) = found?;
+            })
+    }
+
+    fn entry(&mut self, name: &Word) -> Result<Value> {
+        let (callee, graph) = self.callee(name)?;
+        if (callee.parameters.len(), graph.body.results.len()) != (2, 1) {
+            let title = "only a graph with two parameters and one result has an entry";
+            return Err(name.error(title, "pass further values in the heap"));
+        }
+        Ok(Value {
+            operand: self.builder.entry(&callee),
+            kind: Kind::Integer,
+            is_comparison: false,
+        })
+    }
+
+    fn call(&mut self, block: Block, name: &Word, arguments: &'a [Word]) -> Result<Vec<Value>> {
+        let (callee, graph) = self.callee(name)?;
         if callee.parameters.len() != arguments.len() {
             let title = format!(
                 "{} takes {}",
@@ -488,8 +528,11 @@ impl<'a> Lowering<'a> {
             .builder
             .compute(block, Opcode::Less, [Operand::Literal(0), bound]);
         let [sound, unsound] = self.builder.choice(block, is_positive);
-        self.builder
-            .triggered(unsound, Opcode::Fault, Operand::Literal(0));
+        self.builder.triggered(
+            unsound,
+            Opcode::Fault,
+            Operand::Literal(Cause::BoundBelowOne as u32),
+        );
         let checked = self.builder.import(bound, block, sound);
         let (checked, merged) = (
             self.builder.token(sound, checked),
@@ -499,6 +542,20 @@ impl<'a> Lowering<'a> {
         self.builder.merge_signals(block, [sound, unsound]);
         Ok(Operand::Token(merged))
     }
+}
+
+/// Two switches, each of which gives an index that fails to one `Fault`.
+fn within(builder: &mut Builder, block: Block, [index, length]: [Operand; 2]) -> Wire {
+    let fault = Instruction::with_literal(Opcode::Fault, Cause::Outside as u32);
+    let fault = destination(builder.wiring.add(fault, &builder.line), Port::Left);
+    let is_below = Operand::Token(builder.compute(block, Opcode::Less, [index, length]));
+    let mut steer = |opcode, operands| {
+        let switch = builder.instruction(block, opcode, operands);
+        builder.wiring.offset(switch, fault);
+        builder.result(block, switch, 1)
+    };
+    let below = steer(Opcode::Switch, [index, is_below]);
+    steer(Opcode::Split, [Operand::Token(below), Operand::Literal(0)])
 }
 
 fn has_loop(body: &Body) -> bool {

@@ -20,6 +20,10 @@ pub enum Form {
     Fetch,
     /// Likewise, and then a value.
     Store,
+    /// It faults unless the first is from 0 to below the second.
+    Check,
+    /// An entry and two arguments.
+    Call,
 }
 
 #[derive(Clone, Copy)]
@@ -82,6 +86,8 @@ pub const OPERATORS: &[Operator] = {
         operator("fne", Opcode::FloatUnequal, Binary, Float, Integer),
         operator("float", Opcode::ToFloat, Unary, Integer, Float),
         operator("truncate", Opcode::Truncate, Unary, Float, Integer),
+        operator("within", Opcode::Less, Check, Integer, Integer),
+        operator("apply", Opcode::Send, Call, Any, Any),
         operator("allocate", Opcode::Allocate, Unary, Integer, Integer),
         operator("load", Opcode::Load, Fetch, Integer, Any),
         operator("read", Opcode::Read, Fetch, Integer, Any),
@@ -98,7 +104,8 @@ impl Form {
     pub fn operands(self) -> (usize, usize, &'static str) {
         match self {
             Self::Unary => (1, 1, "one value"),
-            Self::Binary | Self::Mirrored => (2, 2, "two values"),
+            Self::Binary | Self::Mirrored | Self::Check => (2, 2, "two values"),
+            Self::Call => (3, 3, "an entry and two arguments"),
             Self::Fetch => (1, 2, "an address, and optionally an index"),
             Self::Store => (2, 3, "an address, optionally an index, and a value"),
         }

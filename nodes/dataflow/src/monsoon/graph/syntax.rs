@@ -7,9 +7,9 @@ use std::vec::IntoIter;
 const MOST_WORDS: usize = 256;
 /// Of choices, loops and barriers together.
 const DEEPEST: usize = 100;
-const KEYWORDS: [&str; 13] = [
+const KEYWORDS: [&str; 14] = [
     "graph", "return", "end", "call", "if", "else", "yield", "loop", "bound", "spread", "while",
-    "next", "fault",
+    "next", "fault", "entry",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,6 +116,7 @@ pub struct Statement {
 pub enum Action {
     Operation { operator: Word, operands: Vec<Word> },
     Call { graph: Word, arguments: Vec<Word> },
+    Entry(Word),
     Choice { test: Word, branches: [Body; 2] },
     Loop(Box<Loop>),
     Fault,
@@ -328,6 +329,8 @@ impl Parser {
                     "write its name and then its arguments",
                 ));
             }
+            ("entry", [graph]) => Action::Entry(graph.clone()),
+            ("entry", _) => return Err(head.error("`entry` takes one graph", "write its name")),
             ("if", [test]) => {
                 let taken = self.body(&line, "yield", depth)?;
                 let otherwise = match self.0.next_if(|it| it.starts_with("else")) {

@@ -3,6 +3,7 @@
 use super::Layout;
 use super::alu::Alu;
 use super::matcher::Matcher;
+use crate::monsoon::arithmetic::compute;
 use crate::monsoon::code::{Code, Instruction, Mode, Opcode, Port, destination};
 use ocube_engine::EngineKind;
 use ocube_netlist::Design;
@@ -33,58 +34,6 @@ impl Logic for AluRig {
         self.alu.right.next = self.right.val();
         self.result.next = self.alu.result.val();
     }
-}
-
-fn flushed(number: f32) -> f32 {
-    if number.is_subnormal() {
-        0.0_f32.copysign(number)
-    } else {
-        number
-    }
-}
-
-/// What Rust makes of an operation. `None` is a fault.
-fn expected(opcode: Opcode, left: u32, right: u32) -> Option<u32> {
-    let (a, b, [x, y]) = (
-        left as i32,
-        right as i32,
-        [left, right].map(f32::from_bits).map(flushed),
-    );
-    let float = |it: f32| {
-        if it.is_nan() {
-            0x7fc0_0000
-        } else {
-            flushed(it).to_bits()
-        }
-    };
-    Some(match opcode {
-        Opcode::Divide | Opcode::Remainder if b == 0 => return None,
-        Opcode::Add => left.wrapping_add(right),
-        Opcode::Subtract => left.wrapping_sub(right),
-        Opcode::Multiply => left.wrapping_mul(right),
-        Opcode::Divide => a.wrapping_div(b) as u32,
-        Opcode::Remainder => a.wrapping_rem(b) as u32,
-        Opcode::And => left & right,
-        Opcode::Or => left | right,
-        Opcode::Xor => left ^ right,
-        Opcode::ShiftLeft => left.wrapping_shl(right),
-        Opcode::ShiftRight => a.wrapping_shr(right) as u32,
-        Opcode::Less => (a < b).into(),
-        Opcode::AtMost => (a <= b).into(),
-        Opcode::Equal => (a == b).into(),
-        Opcode::Unequal => (a != b).into(),
-        Opcode::FloatAdd => float(x + y),
-        Opcode::FloatSubtract => float(x - y),
-        Opcode::FloatMultiply => float(x * y),
-        Opcode::FloatDivide => float(x / y),
-        Opcode::FloatLess => (x < y).into(),
-        Opcode::FloatAtMost => (x <= y).into(),
-        Opcode::FloatEqual => (x == y).into(),
-        Opcode::FloatUnequal => (x != y).into(),
-        Opcode::ToFloat => float(a as f32),
-        Opcode::Truncate => x as i32 as u32,
-        _ => left,
-    })
 }
 
 /// Random words seldom cancel, tie or reach the ends of the range, so most of these are made to.
@@ -159,7 +108,7 @@ fn check_arithmetic(opcodes: &[Opcode], operations: u32) {
             let found = engine.read(result, instance);
             assert_eq!(
                 found,
-                expected(opcode, a, b).unwrap_or(found),
+                compute(opcode, a, b).unwrap_or(found),
                 "{opcode:?} of {a:#x} and {b:#x}"
             );
         }
