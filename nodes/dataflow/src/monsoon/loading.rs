@@ -49,7 +49,7 @@ pub fn assemble(settings: &mut Settings) -> Result<()> {
 }
 
 pub fn compile(settings: &mut Settings) -> Result<()> {
-    let source = text(settings, "Id program", "def main = 0;")?;
+    let source = text(settings, "Id source", "def main = 0;")?;
     let arguments = Vec::from_iter(arguments(settings)?.into_iter().map(|it| match it {
         Number::Integer(value) => Argument::Integer(value),
         Number::Float(value) => Argument::Float(value),

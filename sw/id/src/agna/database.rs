@@ -40,7 +40,13 @@ pub fn read(path: &Path) -> Result<Contents, String> {
         return Ok(Contents::default());
     }
     let read = || {
-        let database = open(path)?;
+        let mut database = open(path)?;
+        // Reading alone compares no checksums.
+        if !database.check_integrity()? {
+            return Ok(Err(
+                "was damaged, and has been repaired; check that it has its last commit".into(),
+            ));
+        }
         let reading = database.begin_read()?;
         let about = reading.open_table(ABOUT)?;
         let number = |key| Ok::<_, redb::Error>(about.get(key)?.map_or(0, |it| it.value()));
@@ -67,7 +73,9 @@ pub fn read(path: &Path) -> Result<Contents, String> {
         }
         Ok(Ok(contents))
     };
-    read().map_err(|error: redb::Error| format!("cannot be read: {error}"))?
+    // redb trusts some pages as it opens a file, and panics if they are damaged.
+    let read = std::panic::catch_unwind(read).map_err(|_| "is damaged")?;
+    read.map_err(|error: redb::Error| format!("cannot be read: {error}"))?
 }
 
 /// Replaces the generation that `contents` names, whole or not at all.

@@ -207,3 +207,32 @@ fn a_store_must_be_named_and_suit_its_program() {
         is_refused(store.transaction("0", ""), "cannot be read");
     }
 }
+
+#[test]
+fn a_flipped_bit_is_refused_or_changes_nothing() {
+    let (store, mut refusals) = (Store::of_nodes(), 0);
+    let path = store.0.path().join("it.db");
+    let (whole, query) = (
+        std::fs::read(&path).unwrap(),
+        "(count, {: (it.n, it.mark) || it <- all node})",
+    );
+    let answer = || {
+        store
+            .transaction(query, "")
+            .map(|it| printed(&ideal(&it, Eager)).to_owned())
+    };
+    let (sound, used) = (
+        answer().unwrap(),
+        Vec::from_iter((0..whole.len()).filter(|&it| whole[it] != 0)),
+    );
+    for &byte in used.iter().step_by(used.len() / 100) {
+        let mut damaged = whole.clone();
+        damaged[byte] ^= 1;
+        std::fs::write(&path, damaged).unwrap();
+        match answer() {
+            Ok(line) => assert_eq!(line, sound),
+            Err(_) => refusals += 1,
+        }
+    }
+    assert!(refusals > 0);
+}
