@@ -85,6 +85,9 @@ fn a_transaction_that_aborts_says_so_and_one_that_is_killed_leaves_a_whole_store
     sandbox
         .run(&run("twice"))
         .fails(3, &["nothing was committed", "found it full"]);
+    sandbox
+        .run(&format!("{} --report s.db", run("check")))
+        .fails(2, &["this command reads it"]);
     let generate = "gen monsoon --program add.id --set traffic.store=s.db --output v";
     sandbox.run(generate).warns("has no store");
 

@@ -353,7 +353,7 @@ impl Settings {
     }
 
     /// Notes files that decide the machine, and that no key of [`Kind::File`] names.
-    #[doc(hidden)]
+    /// No output may replace one, and a sweep runs again if one has changed.
     pub fn note_files(&mut self, files: impl IntoIterator<Item = PathBuf>) {
         self.further_files.extend(files);
     }

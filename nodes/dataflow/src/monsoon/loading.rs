@@ -136,7 +136,9 @@ fn begin(settings: &mut Settings, schema: &Schema) -> Result<Option<Transaction>
             .help("name its file with `--set traffic.store=FILE`; the first commit makes it"));
         }
     };
-    let transaction = Transaction::begin(&settings.place(&STORE).directory().join(name), schema)?;
+    let path = settings.place(&STORE).directory().join(name);
+    let transaction = Transaction::begin(&path, schema)?;
+    settings.note_files(path.exists().then_some(path));
     // Node 0 allocates the stored objects' addresses, all from its own share.
     let stored = transaction.cells.len();
     settings.imply(&MEMORY, 4 * (stored + WORKING_WORDS).next_power_of_two())?;

@@ -7,7 +7,7 @@ use super::scopes::{Scopes, Value, require_kind, unknown};
 use super::syntax::{Action, Body, Graph, Loop, Number, Statement, Word};
 use super::wiring::Wire;
 use super::{Author, Program};
-use crate::monsoon::code::{Cause, Instruction, Opcode, Port, destination};
+use crate::monsoon::code::{Cause, Instruction, Opcode};
 use ocube_config::{Diagnostic, Place, Result};
 use std::collections::HashMap;
 
@@ -319,7 +319,7 @@ impl<'a> Lowering<'a> {
             Form::Binary => builder.compute(block, opcode, [left, right]),
             Form::Mirrored => builder.compute(block, opcode, [right, left]),
             Form::Call => builder.apply(block, left, &operands(&values[1..])),
-            Form::Check => within(builder, block, [left, right]),
+            Form::Check => builder.within(block, [left, right]),
             Form::Fetch => {
                 let request = builder.instruction(block, opcode, [left, right]);
                 builder.result(block, request, 1)
@@ -524,38 +524,8 @@ impl<'a> Lowering<'a> {
                 .then_some(Operand::Literal(bound))
                 .ok_or_else(refusal);
         }
-        let is_positive = self
-            .builder
-            .compute(block, Opcode::Less, [Operand::Literal(0), bound]);
-        let [sound, unsound] = self.builder.choice(block, is_positive);
-        self.builder.triggered(
-            unsound,
-            Opcode::Fault,
-            Operand::Literal(Cause::BoundBelowOne as u32),
-        );
-        let checked = self.builder.import(bound, block, sound);
-        let (checked, merged) = (
-            self.builder.token(sound, checked),
-            self.builder.wire(block, 2),
-        );
-        self.builder.wiring.merge(checked, merged);
-        self.builder.merge_signals(block, [sound, unsound]);
-        Ok(Operand::Token(merged))
+        Ok(Operand::Token(self.builder.checked_bound(block, bound)))
     }
-}
-
-/// Two switches, each of which gives an index that fails to one `Fault`.
-fn within(builder: &mut Builder, block: Block, [index, length]: [Operand; 2]) -> Wire {
-    let fault = Instruction::with_literal(Opcode::Fault, Cause::Outside as u32);
-    let fault = destination(builder.wiring.add(fault, &builder.line), Port::Left);
-    let is_below = Operand::Token(builder.compute(block, Opcode::Less, [index, length]));
-    let mut steer = |opcode, operands| {
-        let switch = builder.instruction(block, opcode, operands);
-        builder.wiring.offset(switch, fault);
-        builder.result(block, switch, 1)
-    };
-    let below = steer(Opcode::Switch, [index, is_below]);
-    steer(Opcode::Split, [Operand::Token(below), Operand::Literal(0)])
 }
 
 fn has_loop(body: &Body) -> bool {

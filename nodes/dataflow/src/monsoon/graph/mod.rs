@@ -6,6 +6,7 @@
 
 mod blocks;
 mod calls;
+mod checks;
 mod drawing;
 mod loops;
 mod lowering;
