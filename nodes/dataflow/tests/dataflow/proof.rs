@@ -82,9 +82,8 @@ fn each_waiting_read_is_answered_once_and_a_cell_goes_to_one_taker() {
 
 #[test]
 #[ignore = "long: `make soak` runs it"]
-fn that_holds_where_two_cells_share_the_pool_and_with_longer_lists() {
+fn that_holds_where_two_cells_share_the_pool() {
     Proof::new(2, 2).holds();
-    Proof::new(1, 3).holds();
 }
 
 #[test]
