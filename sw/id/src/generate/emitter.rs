@@ -234,10 +234,18 @@ impl Emitter {
     }
 
     /// The address of new cells, which are given `values` as those come.
-    pub fn record(&mut self, values: &[Atom]) -> Atom {
+    pub fn cells(&mut self, values: &[Atom]) -> Atom {
         let address = self.act("allocate", &[Atom::cell(values.len() as u32)]);
         for (offset, &value) in (0..).zip(values) {
             self.act("write", &[address, Atom::cell(offset), value]);
+        }
+        address
+    }
+
+    /// Likewise, but a later read of one gives its value without a request.
+    pub fn record(&mut self, values: &[Atom]) -> Atom {
+        let address = self.cells(values);
+        for (offset, &value) in (0..).zip(values) {
             self.know("read", &[address, Atom::cell(offset)], value);
         }
         address

@@ -18,9 +18,11 @@ impl<'a> Generator<'a> {
         let tag = [Atom::cell(number as u32)];
         if fields.is_empty() {
             Atom::cell(!(number as u32))
+        } else if data.tag_cells() == 0 {
+            self.emitter.record(fields)
         } else {
-            self.emitter
-                .record(&[&tag[..data.tag_cells() as usize], fields].concat())
+            // Another constructor's clause must not know these: it could hoist a read of one as an array.
+            self.emitter.cells(&[&tag, fields].concat())
         }
     }
 

@@ -27,6 +27,11 @@ fn each_form_has_its_value() {
         ("def main = (-7 / 2, mod (-7) 2, truncate (-2.5), abs (-1.5), max 1 2, length Nil);", "(-3, -1, -2, 1.5, 2, 0)"),
         ("def main = {a = I_array (1, 0); {for i <- 1 to 0 do a[i] = 1} in a};", "[]"),
         ("def even 0 = true | even n = odd (n - 1); def odd 0 = false | odd n = even (n - 1); def main = even 7;", "false"),
+        (
+            "type t = A int | B (array int);
+             def main = {x = A 99999999; s = 0 in {for i <- 1 to 2 do next s = {case x of A n = n | B a = a[1]} finally s}};",
+            "99999999",
+        ),
     ] {
         let config = id(text, "").unwrap();
         assert_eq!(succeeds(&config).0, value, "{text}");
