@@ -19,6 +19,7 @@ mod faults;
 mod flow_control;
 pub mod keys;
 mod machine;
+mod macros;
 mod network;
 mod nodes;
 pub mod packet;
@@ -41,7 +42,7 @@ pub use network::{Network, NodeKind};
 #[doc(hidden)]
 pub use nodes::axi;
 pub use nodes::generator::Generator;
-pub use nodes::processor::{Coprocessor, Processor};
+pub use nodes::processor::{Coprocessor, Processor, multicore};
 #[doc(hidden)]
 pub use nodes::verilog::{FurtherOutput, Pinout, Preload, Rule, VerilogNodes};
 #[doc(hidden)]

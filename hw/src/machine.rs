@@ -2,6 +2,7 @@
 
 use crate::adapter::Layout;
 use crate::nodes::CLASS_NAMES;
+use crate::nodes::shared_memory::MulticoreKinds;
 use crate::packet::NUMBER_BITS;
 use crate::signal_tree::SignalTree;
 use crate::soc::SocPort;
@@ -27,6 +28,7 @@ struct Built {
     wide_ports: Vec<Option<WidePort>>,
     node_ports: Vec<Option<NodePort>>,
     soc_ports: Vec<SocPort>,
+    multicore: Option<MulticoreKinds>,
     tapped_ports: Vec<TappedPort>,
     signal_tree: Option<SignalTree>,
 }
@@ -66,8 +68,10 @@ impl Plan {
         let mut socket = Socket::new(&mut design, self.site(), probes.keeps_order, agent);
         self.node().build(&mut socket)?;
         let soc_ports = std::mem::take(&mut socket.exposed);
+        let multicore = socket.multicore.take();
         let (node_ports, tapped_ports) = socket.into_ports();
         let mut built = Built {
+            multicore,
             soc_ports,
             node_ports,
             tapped_ports,
@@ -142,6 +146,11 @@ impl Machine {
     #[doc(hidden)]
     pub fn network_kinds(&self) -> usize {
         self.0.network_kinds
+    }
+
+    /// Present if its processors' cores share memory.
+    pub fn multicore(&self) -> Option<&MulticoreKinds> {
+        self.0.multicore.as_ref()
     }
 
     /// What the router shows of itself.

@@ -123,7 +123,7 @@ impl Traffic {
             (Self::Objects(objects), _) => Arc::new(objects.clone()),
             (&Self::Program { limit }, _) => Arc::new(Program {
                 limit,
-                coprocessor: None,
+                attachment: None,
             }),
             (&Self::Verilog(limits), _) => Arc::new(limits),
             (Self::BuiltIn(workload) | Self::Custom(workload), _) => workload.0.clone(),

@@ -40,7 +40,10 @@ pub use measure::estimate::Estimate;
 pub use message::{Beat, Delivery, MAX_CYCLES, MAX_MESSAGE_BITS, Message};
 pub use nodes::generator::{SelfTest, self_test};
 pub use nodes::objects::{Length, MAX_DATA_WORDS, MAX_OBJECTS, MAX_REFERENCES, Objects, Response};
-pub use nodes::program::{ElfError, Monitor, Monitored, ProgramView, Standing, firmware, load_elf};
+pub use nodes::program::{
+    ElfError, Monitor, Monitored, MonitoredCores, ProgramView, Standing, firmware, load_elf,
+    variable,
+};
 pub use observer::Observer;
 pub use parts::{CHeader, NodePart, TrafficPart};
 pub use report::{

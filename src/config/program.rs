@@ -14,8 +14,9 @@ pub fn is_simula(program: &Path) -> bool {
 /// Puts a program on a machine's nodes. Those that are a user's Verilog beside processors stay so.
 pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<Draft> {
     let file = (program.to_str().filter(|_| program.exists())).ok_or_else(|| {
-        Diagnostic::bad_input(format!("there is no program `{}`", program.display()))
-            .help("name a `.c`, `.sim`, `.id` or `.dfg` file or an ELF file for RV32, in Unicode")
+        Diagnostic::bad_input(format!("there is no program `{}`", program.display())).help(
+            "name a `.c`, `.sim`, `.id`, `.dfg` or `.ghc` file or an ELF file for RV32, in Unicode",
+        )
     })?;
     let pattern = if is_simula(program) {
         "simula"
@@ -38,7 +39,7 @@ pub fn install(draft: Draft, program: &Path, needs_processors: bool) -> Result<D
     if !is_simula(program) && is_mixed(draft.settings()) {
         return Ok(draft);
     }
-    let needs_processors = needs_processors && !draft.parts().has_coprocessor(kind);
+    let needs_processors = needs_processors && !draft.parts().extends_processor(kind);
     let nodes = needs_processors.then(|| "node.kind=processor".into());
     let own = nodes
         .into_iter()

@@ -27,6 +27,7 @@ pub const PRESETS: &[(&str, &[&str])] = &[
     ("computer", &["network.nodes=4", "node.kind=processor"]),
     ("star-t", &["network.nodes=4", "node.kind=star-t"]),
     ("monsoon", &["network.nodes=8", "node.kind=monsoon"]),
+    ("cluster", &["network.nodes=1", "node.kind=cluster"]),
 ];
 
 /// What holds whichever parts are chosen.
@@ -88,6 +89,7 @@ impl Parts {
                 sim::AXI,
                 ocube_dataflow::STAR_T,
                 ocube_dataflow::MONSOON,
+                ocube_cluster::CLUSTER,
             ],
             traffic: [&sim::DRAWN[..], &others].concat(),
         }

@@ -79,9 +79,7 @@ impl Parts {
         let node = named(&self.nodes, |it| it.name, settings.word(&keys::NODE_KIND));
         let traffic = named(&self.traffic, |it| it.name, settings.word(&keys::PATTERN));
         settings.keep(self.c_headers());
-        node.coprocessor
-            .into_iter()
-            .for_each(|make| settings.keep(make));
+        node.attach.into_iter().for_each(|it| settings.keep(it));
         for settle in [node.settle, traffic.settle, list::CHECK] {
             settle(settings)?;
         }
@@ -136,10 +134,11 @@ impl Parts {
             .find(|it| it.extension.is_some_and(is_its))
     }
 
-    pub(crate) fn has_coprocessor(&self, kind: &str) -> bool {
+    /// Whether it is a processor with more to it, which runs the programs of a plain one.
+    pub(crate) fn extends_processor(&self, kind: &str) -> bool {
         self.nodes
             .iter()
-            .any(|node| node.name == kind && node.coprocessor.is_some())
+            .any(|node| node.name == kind && node.attach.is_some())
     }
 
     /// The names of the nodes that a board can hold.

@@ -71,7 +71,7 @@ impl Parts {
     }
 
     fn patterns_for(&self, kind: &str) -> Vec<&'static str> {
-        let runs_programs = self.has_coprocessor(kind);
+        let runs_programs = self.extends_processor(kind);
         let suited = (self.traffic.iter())
             .filter(|it| it.nodes.contains(&kind) || (runs_programs && it.name == PROGRAM.name));
         suited.map(|it| it.name).collect()

@@ -7,6 +7,7 @@ mod node;
 mod node_list;
 mod ports;
 pub(crate) mod processor;
+pub(crate) mod shared_memory;
 pub mod soc;
 mod soc_port;
 mod socket;

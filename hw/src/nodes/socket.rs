@@ -2,6 +2,7 @@
 
 use super::node_list::NodeList;
 use super::ports::{CLASS_NAMES, CONSOLE_PORTS, NodePort, TappedPort};
+use super::shared_memory::MulticoreKinds;
 use super::soc_port::SocPort;
 use crate::error::probe;
 use crate::{Collector, Contract, Error, Fabric};
@@ -52,6 +53,7 @@ pub struct Socket<'a> {
     /// By class.
     ports: Vec<Option<NodePort>>,
     pub(crate) exposed: Vec<SocPort>,
+    pub(crate) multicore: Option<MulticoreKinds>,
     /// The kinds that were given a list of nodes, and their ports.
     listed: Vec<(KindId, NodeList)>,
     tapped: Vec<TappedPort>,
@@ -75,6 +77,7 @@ impl<'a> Socket<'a> {
             agent,
             ports,
             exposed: Vec::new(),
+            multicore: None,
             listed: Vec::new(),
             tapped: Vec::new(),
         }

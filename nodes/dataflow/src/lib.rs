@@ -3,6 +3,9 @@
 //! The crate uses only ocube's public interface, and so is also an example of a large node.
 
 #[macro_use]
+extern crate ocube_hw;
+
+#[macro_use]
 mod macros;
 
 mod figures;

@@ -3,11 +3,12 @@
 use super::{NodePart, TrafficPart};
 use crate::nodes::axi;
 use crate::nodes::objects::{self, config::defaults, config::keys as object_keys};
+use crate::nodes::program::attachment::Attach;
 use crate::nodes::program::{self, executable};
 use crate::nodes::verilog;
 use crate::traffic::synthetic::keys as synthetic;
 use crate::traffic::{batch, collective, finite, listed, netrace, noxim, schedule, tasks};
-use crate::{Monitored, Traffic, keys};
+use crate::{Monitored, MonitoredCores, Traffic, keys};
 use ocube_config::{Key, Result, Settings};
 use ocube_hw::axi::keys as bridge;
 use ocube_hw::built_in::generator;
@@ -68,9 +69,33 @@ impl NodePart {
             name,
             keys,
             settle: PORT.settle,
-            coprocessor: Some(make),
+            attach: Some(Attach::Coprocessor(make)),
             ..PROCESSOR
         }
+    }
+
+    /// Likewise a processor of several cores. Traffic that brings their
+    /// [firmware](MonitoredCores::firmware) is made by [`TrafficPart::as_firmware`].
+    pub const fn with_cores(
+        name: &'static str,
+        keys: &'static [&'static Key],
+        make: fn(&Settings) -> Result<Arc<dyn MonitoredCores>>,
+    ) -> Self {
+        Self {
+            name,
+            keys,
+            settle: PORT.settle,
+            attach: Some(Attach::Cores(make)),
+            ..PROCESSOR
+        }
+    }
+}
+
+impl TrafficPart {
+    /// Runs the [firmware](MonitoredCores::firmware) of its nodes until every core has halted.
+    /// `keys` must include [`LIMIT`](crate::keys::LIMIT).
+    pub const fn as_firmware(name: &'static str, keys: &'static [&'static Key]) -> Self {
+        Self::new(name, keys, PROGRAM.make)
     }
 }
 
@@ -200,7 +225,7 @@ pub static PROGRAM: TrafficPart = TrafficPart {
     nodes: &[PROCESSOR.name],
     borrows_file: true,
     settle: executable::settle,
-    sections: |_, report| vec![program::time_split::section(report)],
+    sections: |settings, report| vec![program::time_split::section(settings, report)],
     ..TrafficPart::new(
         "program",
         &[
@@ -215,7 +240,7 @@ pub static PROGRAM: TrafficPart = TrafficPart {
             Ok(match program::keys::program(settings, clock_hz)? {
                 program::Program {
                     limit,
-                    coprocessor: None,
+                    attachment: None,
                 } => Traffic::Program { limit },
                 program => Traffic::built_in(program),
             })

@@ -1,6 +1,6 @@
 //! A kind of node as a machine's file names it.
 
-use crate::nodes::program::coprocessor;
+use crate::nodes::program::attachment::Attach;
 use crate::{Experiment, Figure};
 use ocube_config::{Key, Result, Settings};
 use ocube_hw::{NodeKind, Plan};
@@ -27,7 +27,7 @@ pub struct NodePart {
     #[doc(hidden)]
     pub install: Option<Install>,
     #[doc(hidden)]
-    pub coprocessor: Option<coprocessor::Make>,
+    pub attach: Option<Attach>,
     #[doc(hidden)]
     pub c_headers: &'static [CHeader],
     /// It has a console, and needs no host.
@@ -55,7 +55,7 @@ impl NodePart {
             settle: |_| Ok(()),
             make,
             install: None,
-            coprocessor: None,
+            attach: None,
             c_headers: &[],
             fits_boards: false,
             has_passive_ports: false,

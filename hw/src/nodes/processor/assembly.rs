@@ -4,6 +4,7 @@ use super::cpu::Cpu;
 use super::disk::DiskPort;
 use super::dma::Reach;
 use super::expansion::Fittings;
+use super::multicore;
 use super::parameters::Processor;
 use super::terminal::Terminal;
 use crate::nodes::ports::CONSOLE_PORTS;
@@ -24,21 +25,28 @@ const MANAGER_PORTS: [&str; 5] = ["kill", "silent", "excuse", "recovery", "ackno
 impl Node for Processor {
     fn validate(&self, site: &Site) -> Result<(), Error> {
         self.validate_memory()?;
+        (self.multicore.iter()).try_for_each(|it| multicore::validate(&*it.0, site, self))?;
         (self.coprocessor.iter()).try_for_each(|it| it.0.validate(site, self))
     }
 
     fn memory_bytes(&self) -> u64 {
         let further = self.coprocessor.iter().map(|it| it.0.memory_bytes(self));
-        u64::from(self.memory) + further.sum::<u64>()
+        let caches = self.multicore.iter().map(|it| it.0.memory_bytes());
+        u64::from(self.memory) + further.chain(caches).sum::<u64>()
     }
 
     fn usual_signals(&self) -> &[(&str, &str)] {
-        self.coprocessor
-            .as_ref()
-            .map_or(&[], |it| it.0.usual_signals())
+        match (&self.coprocessor, &self.multicore) {
+            (Some(coprocessor), _) => coprocessor.0.usual_signals(),
+            (_, Some(multicore)) => multicore.0.usual_signals(),
+            _ => &[],
+        }
     }
 
     fn build(&self, socket: &mut Socket) -> Result<(), Error> {
+        if let Some(multicore) = &self.multicore {
+            return multicore::build(&*multicore.0, socket, self);
+        }
         let (cpu, nodes) = (self.add_on(socket, None)?, socket.site().fabric.nodes());
         let design = socket.design();
         let console = add_console(design)?;
@@ -74,47 +82,44 @@ impl Processor {
         socket: &mut Socket,
         nodes: Option<&NodeList>,
     ) -> Result<KindId, Error> {
-        let (
-            Site {
-                fabric,
-                contract,
-                collector,
-                ..
-            },
-            own,
-        ) = (socket.site(), self.clone());
+        let (mut reach, own) = (Reach::of(&socket.site()), self.clone());
         let coprocessor = self
             .coprocessor
             .as_ref()
             .map(|it| it.0.build(socket, self))
             .transpose()?;
         let fittings = coprocessor.map(|kind| fittings(socket.design(), kind));
-        let reach = Reach {
-            nodes: fabric.nodes(),
-            classes: coprocessor.map_or(fabric.classes(), |_| 0),
-            packet_words: contract.packet_words,
-            is_mortal: collector.is_some_and(|it| it.heartbeat.is_some()),
-        };
+        reach.classes = coprocessor.map_or(reach.classes, |_| 0);
         let cpu = socket.add_on(nodes, "cpu", move || Cpu::new(reach, &own, fittings))?;
         if let Some((kind, fittings)) = coprocessor.zip(fittings) {
             join_coprocessor(socket, [cpu, kind], fittings)?;
         }
-        for class in 0..reach.classes {
-            let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
-            let unread = format!("dma_{class}.unread");
-            let streams = Streams {
-                sender,
-                receiver,
-                words_left: Some(&unread),
-            };
-            socket.join_streams(cpu, class, streams)?;
-        }
+        join_dma(socket, cpu, "", reach.classes)?;
         socket.join_signal_tree(cpu, "")?;
         if reach.is_mortal {
             socket.join_watchdog(cpu, "watchdog_")?;
         }
         Ok(cpu)
     }
+}
+
+/// `path` leads from the kind to the block that holds the DMA engines.
+pub(super) fn join_dma(
+    socket: &mut Socket,
+    kind: KindId,
+    path: &str,
+    classes: u32,
+) -> Result<(), Error> {
+    (0..classes).try_for_each(|class| {
+        let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
+        let unread = format!("{path}dma_{class}.unread");
+        let streams = Streams {
+            sender,
+            receiver,
+            words_left: Some(&unread),
+        };
+        socket.join_streams(kind, class, streams)
+    })
 }
 
 fn fittings(design: &Design, coprocessor: KindId) -> Fittings {
@@ -165,16 +170,26 @@ pub fn add_console(design: &mut Design) -> Result<KindId, Error> {
 
 /// Joins each processor's printer to the next one's, and the first to the console.
 pub fn chain(design: &mut Design, cpu: KindId, console: KindId) -> Result<(), Error> {
+    chain_at(design, (cpu, ""), console)
+}
+
+/// Likewise, where the names of the printers' wires have a prefix.
+pub(super) fn chain_at(
+    design: &mut Design,
+    (cpu, prefix): (KindId, &str),
+    console: KindId,
+) -> Result<(), Error> {
     let count = design.kind(cpu).count;
+    let [down, up] = ["down", "up"].map(|end| move |wire| format!("{prefix}{end}_{wire}"));
     for wire in ["data", "valid", "running", "failed"] {
-        let (down, up) = (&*format!("down_{wire}"), &*format!("up_{wire}"));
-        design.connect((cpu, down), (cpu, up), |node| {
+        let from = (cpu, &*down(wire));
+        design.connect(from, (cpu, &up(wire)), |node| {
             Some(node + 1).filter(|&up| up < count)
         })?;
-        design.connect((cpu, down), (console, up), Some)?;
+        design.connect(from, (console, &format!("up_{wire}")), Some)?;
     }
-    let ready = (cpu, "down_ready");
-    design.connect((cpu, "up_ready"), ready, |node| node.checked_sub(1))?;
+    let ready = (cpu, &*down("ready"));
+    design.connect((cpu, &up("ready")), ready, |node| node.checked_sub(1))?;
     Ok(design.connect((console, "up_ready"), ready, |node| {
         (node == 0).then_some(0)
     })?)

@@ -4,6 +4,7 @@
 //! header words and then consecutive words of one packet, or of one circuit. The ring's `head`
 //! passes it once it is whole.
 
+use crate::Site;
 use crate::cells::{constant, counter, signals};
 
 use ocube_netlist::prelude::*;
@@ -19,6 +20,17 @@ pub struct Reach {
     pub packet_words: Option<u32>,
     /// The signal tree's agents have watchdogs.
     pub is_mortal: bool,
+}
+
+impl Reach {
+    pub fn of(site: &Site) -> Self {
+        Self {
+            nodes: site.fabric.nodes(),
+            classes: site.fabric.classes(),
+            packet_words: site.contract.packet_words,
+            is_mortal: site.collector.is_some_and(|it| it.heartbeat.is_some()),
+        }
+    }
 }
 
 /// The processor's side of a router's `StreamIn` and `StreamOut`.
@@ -96,6 +108,8 @@ pub struct Dma {
     pub write_data: Signal<Out, Bits<32>>,
     /// The processor is dead, so what arrives is taken and not stored.
     pub discards_: Vec<Signal<In, Bit>>,
+    /// The ring's tail above its head, for cores that cannot ask by `field`.
+    pub ends: Vec<Signal<Out, Bits<32>>>,
     next_word: Register<Bits<32>>,
     unread: Register<Bits<16>>,
     destination: Register<Bits<16>>,
@@ -141,6 +155,7 @@ impl Dma {
             write_address: Signal::default(),
             write_data: Signal::default(),
             discards_: signals(network.is_mortal.into()),
+            ends: Vec::new(),
             next_word: counter(memory_words - 1),
             unread: Register::default(),
             destination: counter(network.nodes - 1),
@@ -163,6 +178,13 @@ impl Dma {
             origin: Origin::documented::<Self>(
                 "Sends a message from memory, and stores what arrives in a ring of 256 words.",
             ),
+        }
+    }
+
+    pub fn showing_its_ring(self) -> Self {
+        Self {
+            ends: signals(1),
+            ..self
         }
     }
 }
@@ -271,6 +293,10 @@ impl Logic for Dma {
         }
         self.write_address.next = (self.ring.q.val() << 8) | bit_cast::<32, 8>(self.place.val());
 
+        for e in 0..self.ends.len() {
+            self.ends[e].next =
+                (bit_cast::<32, 8>(self.tail.q.val()) << 8) | bit_cast::<32, 8>(self.head.q.val());
+        }
         self.contents.next = 0.into();
         if self.field.val() == 4 {
             self.contents.next = bit_cast::<32, 8>(self.head.q.val());

@@ -14,6 +14,7 @@ mod dma;
 mod expansion;
 mod guard;
 mod lifeline;
+pub mod multicore;
 mod parameters;
 pub(super) mod printer;
 mod terminal;

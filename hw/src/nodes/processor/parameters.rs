@@ -1,5 +1,6 @@
 //! What a processor has: its memory, its program and its disk.
 
+use super::multicore::Multicore;
 use crate::error::require;
 use crate::{Error, Shared, Site, Socket};
 use ocube_netlist::KindId;
@@ -52,6 +53,8 @@ pub struct Processor {
     pub disk_every: Option<u32>,
     /// Without one, it has DMA engines.
     pub coprocessor: Option<Shared<dyn Coprocessor>>,
+    /// Without one, it has one core.
+    pub multicore: Option<Shared<dyn Multicore>>,
     /// With this it has a guard of its code and stack, which also bars loads from so many first bytes.
     #[doc(hidden)]
     pub guard: Option<u32>,
@@ -77,6 +80,7 @@ impl Processor {
             multiplies: true,
             disk_every: None,
             coprocessor: None,
+            multicore: None,
             guard: None,
             has_debug_port: false,
             file: Arc::default(),

@@ -11,7 +11,6 @@ pub const KIND: &str = "synchroniser";
 
 codes! {
     /// The words above the requests'.
-    #[expect(dead_code, reason = "programs take the codes from `star_t.h`")]
     Command, decoded by CommandDecoder from 5 bits;
     Address = 16 => is_address,
     Value = 17 => is_value,

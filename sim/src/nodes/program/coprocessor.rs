@@ -3,29 +3,29 @@
 use super::cpus::Cpus;
 use super::stops::Scene;
 use crate::{Beat, Ending, Error, Message, Report};
-use ocube_config::{Result, Settings};
 use ocube_engine::Engine;
 use ocube_hw::{Coprocessor, Machine};
 use ocube_netlist::SignalId;
-use std::sync::Arc;
 
 /// A coprocessor that a run can watch.
 /// [`NodePart::with_coprocessor`](crate::NodePart::with_coprocessor) takes one.
 pub trait Monitored: Coprocessor {
     /// Begins one run.
-    fn monitor<'a>(
-        &'a self,
-        machine: &'a Machine,
-    ) -> std::result::Result<Box<dyn Monitor + 'a>, Error>;
+    fn monitor<'a>(&'a self, machine: &'a Machine) -> Result<Box<dyn Monitor + 'a>, Error>;
 }
 
-/// Watches the coprocessors of all nodes for one run. Most methods are those of a [`Driver`](crate::Driver).
+/// Watches the coprocessors, or the memory systems, of all nodes for one run. Most methods are those of a [`Driver`](crate::Driver).
 pub trait Monitor {
     /// Starts a cycle.
     fn watch(&mut self, engine: &dyn Engine, cycle: u64) -> Standing;
 
     /// Why one has failed, as the run ends.
     fn failure(&self, program: &ProgramView) -> Ending;
+
+    /// May put the end of a run in other words, or find fault with one that seems to have gone well.
+    fn explain(&self, _program: &ProgramView, ending: Option<Ending>) -> Option<Ending> {
+        ending
+    }
 
     fn wakers(&self) -> Vec<SignalId>;
 
@@ -74,7 +74,7 @@ impl<'a> ProgramView<'a> {
 
     /// The word at an address in bytes, which wraps at the end of memory.
     pub fn word(&self, node: u32, address: u32) -> u32 {
-        self.cpus.word(self.engine, node, address)
+        self.cpus.word(self.engine, node * self.cpus.cores, address)
     }
 
     /// The function or the variable at an address, such as `table+12`.
@@ -82,26 +82,8 @@ impl<'a> ProgramView<'a> {
         self.scene.symbols.label(address)
     }
 
-    /// Where a core is, such as "in main (ring.c:12)".
+    /// Where a node's first core is, such as "in main (ring.c:12)".
     pub fn place(&self, node: u32) -> String {
-        self.scene.place(node)
+        self.scene.place(node * self.cpus.cores)
     }
-}
-
-/// Reads the keys of a coprocessor.
-pub(crate) type Make = fn(&Settings) -> Result<Arc<dyn Monitored>>;
-
-/// That of the chosen node, which keeps its [`Make`] in the settings.
-pub(crate) fn chosen(settings: &Settings) -> Result<Option<Arc<dyn Monitored>>> {
-    settings
-        .kept::<Make>()
-        .map(|make| make(settings))
-        .transpose()
-}
-
-/// A monitor, with the count of the messages that its coprocessors have yet to receive.
-pub(super) struct Attendant<'a> {
-    pub monitor: Box<dyn Monitor + 'a>,
-    pub in_flight: u64,
-    pub has_failed: bool,
 }

@@ -1,7 +1,8 @@
 //! Processors that share a machine with nodes of another kind.
 
 use super::cpus::{Cpus, Flag};
-use super::stops::{Scene, Stop, list};
+use super::naming::Naming;
+use super::stops::{Scene, Stop};
 use ocube_engine::Engine;
 use ocube_hw::{Machine, NodeList, Processor};
 
@@ -40,8 +41,9 @@ impl<'a> Cores<'a> {
             .iter()
             .filter(|&it| !matches!(Stop::of(self.cpus, engine, it), Stop::Halted(0)));
         let failed = Vec::from_iter(failed.map(|it| self.nodes.node(it)));
-        (!failed.is_empty())
-            .then(|| list(&failed, |node| self.state(engine, node).unwrap_or_default()))
+        (!failed.is_empty()).then(|| {
+            Naming::NODES.list(&failed, |node| self.state(engine, node).unwrap_or_default())
+        })
     }
 
     pub fn stopped(&self) -> u64 {

@@ -2,8 +2,10 @@
 
 use super::boot::Boot;
 use super::instruction::{Access, Instruction};
+use super::naming::Naming;
 use crate::node_set::NodeSet;
 use ocube_engine::Engine;
+use ocube_hw::multicore::{MulticoreKinds, RamWord};
 use ocube_hw::{Machine, NodeKind, Processor};
 use ocube_netlist::{Design, KindId, RamId, SignalId};
 
@@ -15,7 +17,9 @@ pub(super) const SP: usize = 2;
 
 /// Values of `core.stage`.
 const DECODE: u32 = 1;
+const ACCESS: u32 = 3;
 const STOPPED: u32 = 4;
+const REFILL: u32 = 6;
 
 const LINE_BYTES: u32 = 512;
 
@@ -28,11 +32,12 @@ const USUAL_SIGNALS: [&str; 5] = [
     "stopped",
 ];
 
+/// Its methods take a core's number, which is that of its node unless nodes have several.
 #[derive(Clone, Copy)]
 pub(crate) struct Cpus<'a> {
     design: &'a Design,
     kind: KindId,
-    memory: RamId,
+    memory: Memory<'a>,
     /// The two copies of the registers.
     registers: [RamId; 2],
     stage: SignalId,
@@ -40,9 +45,18 @@ pub(crate) struct Cpus<'a> {
     pub processor: &'a Processor,
     pub are_all_nodes: bool,
     pub bytes: u32,
-    pub nodes: u32,
+    /// The cores in all.
+    pub count: u32,
+    /// Those on each node.
+    pub cores: u32,
     /// Those that have DMA engines.
     pub classes: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Memory<'a> {
+    Private(RamId),
+    Shared(&'a MulticoreKinds),
 }
 
 impl<'a> Cpus<'a> {
@@ -56,22 +70,30 @@ impl<'a> Cpus<'a> {
     /// Where other kinds of node are there too, its methods take instances in place of nodes.
     pub fn among(machine: &'a Machine, processor: &'a Processor) -> Option<Self> {
         let design = machine.design();
-        let (kind, cpus) = design.kinds().find(|(_, kind)| kind.name == "cpu")?;
-        let memory = design.ram(kind, "memory")?;
+        let (kind, memory, core) = match machine.multicore() {
+            Some(kinds) => (kinds.cores, Memory::Shared(kinds), "hart.core"),
+            None => {
+                let (kind, _) = design.kinds().find(|(_, kind)| kind.name == "cpu")?;
+                (kind, Memory::Private(design.ram(kind, "memory")?), "core")
+            }
+        };
+        let count = design.kind(kind).count;
+        let cores = processor.multicore.as_ref().map_or(1, |it| it.cores());
         Some(Self {
             design,
             kind,
             memory,
             registers: [
-                design.ram(kind, "core.first")?,
-                design.ram(kind, "core.second")?,
+                design.ram(kind, &format!("{core}.first"))?,
+                design.ram(kind, &format!("{core}.second"))?,
             ],
-            stage: design.signal(kind, "core.stage")?,
-            pc: design.signal(kind, "core.pc")?,
+            stage: design.signal(kind, &format!("{core}.stage"))?,
+            pc: design.signal(kind, &format!("{core}.pc"))?,
             processor,
-            are_all_nodes: cpus.count == machine.network().nodes,
-            bytes: 4 * design.kind(kind).flat.rams[memory.index].words() as u32,
-            nodes: cpus.count,
+            are_all_nodes: count == machine.network().nodes * cores,
+            bytes: processor.memory,
+            count,
+            cores,
             classes: processor
                 .coprocessor
                 .as_ref()
@@ -79,24 +101,52 @@ impl<'a> Cpus<'a> {
         })
     }
 
+    pub fn share_memory(&self) -> bool {
+        matches!(self.memory, Memory::Shared(_))
+    }
+
+    pub fn naming(&self) -> Naming {
+        Naming { cores: self.cores }
+    }
+
+    /// `path` is the signal's in a processor of one core. Cores that share memory have it in their
+    /// hart, or else share it too.
     pub fn signal(&self, path: &str) -> SignalId {
-        (self.design.signal(self.kind, path)).unwrap_or_else(|| panic!("a processor has `{path}`"))
+        let find = |kind, prefixes: [&str; 2]| {
+            (prefixes.iter()).find_map(|it| self.design.signal(kind, &format!("{it}{path}")))
+        };
+        let found = match self.memory {
+            Memory::Private(_) => self.design.signal(self.kind, path),
+            Memory::Shared(kinds) => find(self.kind, ["pins_", "hart."])
+                .or_else(|| find(kinds.hub, ["pins_", "devices."]))
+                .or_else(|| self.design.signal(kinds.hub, path)),
+        };
+        found.unwrap_or_else(|| panic!("a processor has `{path}`"))
     }
 
     /// It looks for the signal, and so is too slow for every cycle.
-    pub fn read(&self, engine: &dyn Engine, node: u32, path: &str) -> u32 {
-        engine.read(self.signal(path), node)
+    pub fn read(&self, engine: &dyn Engine, core: u32, path: &str) -> u32 {
+        let signal = self.signal(path);
+        let is_own = signal.kind == self.kind;
+        engine.read(signal, if is_own { core } else { core / self.cores })
     }
 
+    /// By core, or by node if its cores share the signal.
     pub fn read_all(&self, engine: &dyn Engine, path: &str) -> Vec<u32> {
-        let mut values = vec![0; self.nodes as usize];
-        engine.read_range(self.signal(path), 0, &mut values);
+        let signal = self.signal(path);
+        let mut values = vec![0; self.design.kind(signal.kind).count as usize];
+        engine.read_range(signal, 0, &mut values);
         values
     }
 
     /// The instruction at `pc` is about to begin, and all before it have had their effect.
     pub fn is_decoding(&self, engine: &dyn Engine, node: u32) -> bool {
         engine.read(self.stage, node) == DECODE
+    }
+
+    /// It will go on by itself, however long that takes.
+    pub fn awaits_cache(&self, engine: &dyn Engine, node: u32) -> bool {
+        [ACCESS, REFILL].contains(&engine.read(self.stage, node))
     }
 
     pub fn has_stopped(&self, engine: &dyn Engine, node: u32) -> bool {
@@ -135,9 +185,8 @@ impl<'a> Cpus<'a> {
 
     /// The lines, whole or not, that are still in the nodes' buffers. Each has a line feed.
     pub fn buffered_lines(&self, engine: &dyn Engine) -> Vec<Vec<u8>> {
-        let buffer = self
-            .design
-            .ram(self.kind, "printer.line")
+        let buffer = (["printer.line", "hart.printer.line"].iter())
+            .find_map(|path| self.design.ram(self.kind, path))
             .expect("a processor has a printer");
         let [lengths, are_whole] =
             ["printer.place", "printer.is_whole"].map(|path| self.read_all(engine, path));
@@ -165,16 +214,46 @@ impl<'a> Cpus<'a> {
     }
 
     pub(super) fn watch(&self, output: &str) -> Flag {
-        Flag(self.signal(output), NodeSet::empty(self.nodes))
+        Flag(self.signal(output), NodeSet::empty(self.count))
     }
 
     /// Addresses wrap, as they do in the memory.
-    pub fn word(&self, engine: &dyn Engine, node: u32, address: u32) -> u32 {
-        engine.read_ram(self.memory, node, address % self.bytes / 4)
+    pub fn word(&self, engine: &dyn Engine, core: u32, address: u32) -> u32 {
+        let address = address % self.bytes / 4;
+        match self.memory {
+            Memory::Private(ram) => engine.read_ram(ram, core, address),
+            Memory::Shared(kinds) => {
+                let read = |it: RamWord| engine.read_ram(it.ram, it.instance, it.address);
+                let node = core / self.cores;
+                // Asking every cache for each instruction would slow a profile severalfold.
+                read(match 4 * address < self.processor.read_only {
+                    true => kinds.memory.home(node, address),
+                    false => kinds.memory.latest(&read, node, address),
+                })
+            }
+        }
     }
 
-    pub fn set_word(&self, engine: &mut dyn Engine, node: u32, address: u32, value: u32) {
-        engine.write_ram(self.memory, node, address % self.bytes / 4, value);
+    /// Whether a bus carries the word in this cycle, so that [`Self::set_word`] could miss it.
+    pub fn is_moving(&self, engine: &dyn Engine, core: u32, address: u32) -> bool {
+        let read = |signal, instance| engine.read(signal, instance);
+        matches!(self.memory, Memory::Shared(kinds)
+            if kinds.memory.is_moving(&read, core / self.cores, address % self.bytes / 4))
+    }
+
+    pub fn set_word(&self, engine: &mut dyn Engine, core: u32, address: u32, value: u32) {
+        let address = address % self.bytes / 4;
+        match self.memory {
+            Memory::Private(ram) => engine.write_ram(ram, core, address, value),
+            Memory::Shared(kinds) => {
+                let read = |it: RamWord| engine.read_ram(it.ram, it.instance, it.address);
+                let node = core / self.cores;
+                let cached = kinds.memory.copies(&read, node, address);
+                for it in cached.into_iter().chain([kinds.memory.home(node, address)]) {
+                    engine.write_ram(it.ram, it.instance, it.address, value);
+                }
+            }
+        }
     }
 
     pub fn words(

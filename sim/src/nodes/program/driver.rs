@@ -3,7 +3,8 @@
 use crate::nodes::console::Console;
 use crate::nodes::objects::{Deaths, Overseer, Wires};
 
-use super::coprocessor::{Attendant, Monitored, ProgramView, Standing};
+use super::attachment::{Attachment, Attendant};
+use super::coprocessor::{ProgramView, Standing};
 use super::cpus::{Cpus, Flag};
 use super::disks::Disks;
 use super::image;
@@ -22,7 +23,6 @@ use ocube_hw::{Machine, NodeKind};
 use ocube_netlist::SignalId;
 use ocube_runtime::firmware::OUT_OF_MEMORY;
 use std::ops::Range;
-use std::sync::Arc;
 
 /// More than the console takes over its longest line.
 const LINE_CYCLES: u64 = 4096;
@@ -31,7 +31,7 @@ const LINE_CYCLES: u64 = 4096;
 #[derive(Debug)]
 pub(crate) struct Program {
     pub limit: u64,
-    pub coprocessor: Option<Arc<dyn Monitored>>,
+    pub attachment: Option<Attachment>,
 }
 
 /// Objects, on processors that hold the runtime for them.
@@ -42,15 +42,11 @@ impl Workload for Program {
     fn start<'a>(&'a self, setup: Setup<'a>) -> Result<Running<'a>, Error> {
         let mut processors = Processors::new(setup.machine, DiskTiming::default())?;
         processors.limit = self.limit;
-        let monitor = self
-            .coprocessor
+        let attendant = self
+            .attachment
             .as_ref()
-            .map(|it| it.monitor(setup.machine));
-        processors.attendant = monitor.transpose()?.map(|monitor| Attendant {
-            monitor,
-            in_flight: 0,
-            has_failed: false,
-        });
+            .map(|it| it.attendant(setup.machine));
+        processors.attendant = attendant.transpose()?;
         processors.bare = Some(Bare {
             standstill: Standstill::new(processors.cpus, setup.machine),
             time_split: TimeSplit::new(processors.cpus),
@@ -77,7 +73,7 @@ impl Workload for Firmware {
             return Err(Error::Misfit { needs });
         }
         let overseer = Overseer::new(machine, objects, &limits, setup.clock_hz);
-        let wires = (machine.collector_wires()).map(|wires| Wires::new(wires, cpus.nodes));
+        let wires = (machine.collector_wires()).map(|wires| Wires::new(wires, cpus.count));
         processors.tracer = Some(Tracer::new(cpus, overseer, wires, Deaths::of(machine)));
         Ok(Running::Driver(Box::new(processors)))
     }
@@ -96,14 +92,14 @@ struct Processors<'a> {
     disks: Option<Disks>,
 
     stopped: Flag,
-    /// How each node has stopped.
+    /// How each core has stopped.
     stops: Vec<Option<Stop>>,
     stop_count: u64,
     /// Present if the program is the firmware.
     tracer: Option<Tracer<'a>>,
     /// Present if it is not.
     bare: Option<Bare<'a>>,
-    /// Present if they have coprocessors.
+    /// Present if they have coprocessors, or several cores each.
     attendant: Option<Attendant<'a>>,
     /// No core can go on.
     is_stuck: bool,
@@ -127,7 +123,7 @@ impl<'a> Processors<'a> {
             streams: Streams::of(Some(cpus.processor)),
             disks: Disks::of(machine.design(), timing),
             stopped: cpus.watch("stopped"),
-            stops: vec![None; cpus.nodes as usize],
+            stops: vec![None; cpus.count as usize],
             stop_count: 0,
             tracer: None,
             bare: None,
@@ -171,7 +167,7 @@ impl<'a> Processors<'a> {
 
     /// After a failure in `cycle`, the console has until then to bring what was printed before.
     fn latest_end(&self, cycle: u64) -> u64 {
-        let every_line = LINE_CYCLES * u64::from(self.cpus.nodes);
+        let every_line = LINE_CYCLES * u64::from(self.cpus.count);
         self.limit.min(cycle + self.silence() + 2 * every_line)
     }
 
@@ -185,12 +181,12 @@ impl<'a> Processors<'a> {
         if standing == Standing::Failed && !attendant.has_failed {
             (attendant.has_failed, self.limit, self.last_sign) = (true, latest_end, Some(cycle));
         }
-        !attendant.has_failed && (attendant.in_flight > 0 || standing == Standing::Busy)
+        !attendant.has_failed && (attendant.in_flight > Some(0) || standing == Standing::Busy)
     }
 
     /// A console that gives no line for so long has none on its way.
     fn silence(&self) -> u64 {
-        LINE_CYCLES + 8 * u64::from(self.cpus.nodes)
+        LINE_CYCLES + 8 * u64::from(self.cpus.count)
     }
 
     /// Shows what the nodes have printed that the console has not brought.
@@ -219,7 +215,7 @@ impl Source for Processors<'_> {
     fn progress(&self, cycle: u64) -> f64 {
         match &self.tracer {
             Some(tracer) => tracer.overseer.progress(cycle),
-            None => (self.stop_count as f64 / f64::from(self.cpus.nodes))
+            None => (self.stop_count as f64 / f64::from(self.cpus.count))
                 .max(cycle as f64 / self.limit.max(1) as f64),
         }
     }
@@ -306,15 +302,21 @@ impl Driver for Processors<'_> {
                 None => has_ended.then(failure),
             });
         }
-        let judge = || {
-            verdict::judge(
-                &Scene::new(self.cpus, engine),
-                &self.stops,
-                self.is_stuck,
-                cycle,
-            )
-        };
-        Ok(has_ended.then(judge).flatten())
+        if !has_ended {
+            return Ok(None);
+        }
+        let ending = verdict::judge(
+            &Scene::new(self.cpus, engine),
+            &self.stops,
+            self.is_stuck,
+            cycle,
+        );
+        Ok(match &self.attendant {
+            Some(it) => it
+                .monitor
+                .explain(&ProgramView::new(self.cpus, engine), ending),
+            None => ending,
+        })
     }
 
     fn is_over(&self) -> bool {
@@ -360,7 +362,7 @@ impl Driver for Processors<'_> {
             bare.standstill.last_traffic = message.created;
         }
         if let Some(attendant) = &mut self.attendant {
-            attendant.in_flight += 1;
+            attendant.in_flight = attendant.in_flight.map(|it| it + 1);
             attendant.monitor.sent(message, first_word);
         }
     }
@@ -370,7 +372,7 @@ impl Driver for Processors<'_> {
             bare.standstill.last_traffic = cycle;
         }
         if let Some(attendant) = &mut self.attendant {
-            attendant.in_flight -= u64::from(beat.last);
+            attendant.in_flight = attendant.in_flight.map(|it| it - u64::from(beat.last));
             attendant.monitor.heard(class, beat, cycle);
         }
     }

@@ -1,13 +1,14 @@
 //! The user's program: read or compiled, and then loaded with its arguments and files.
 
+use super::attachment::Attachment;
 use super::boot::{Boot, Launch, WORKING_BYTES};
-use super::coprocessor;
+
 use super::elf::{ElfError, load_elf};
 
 use crate::keys::{ARGUMENTS, FILE, LIMIT, MEMORY};
 use crate::nodes::objects::config::too_small;
 use ocube_config::{Diagnostic, Key, Kind, Result, Settings, Status, quoted};
-use ocube_hw::{Processor, Shared};
+use ocube_hw::Processor;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -24,10 +25,13 @@ const LARGEST_FILE: u64 = 256 << 20;
 /// By default a C program has at least this much for its stack and its heap.
 const USUAL_ROOM: u64 = 512 << 10;
 
+/// And this much more for each further core.
+const USUAL_STACK: u32 = 128 << 10;
+
 /// A machine's file is data, so it may not name flags that run programs or write files.
 const HARMLESS_FLAGS: [&str; 6] = ["-D", "-U", "-I", "-O", "-W", "-std="];
 
-const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, a C program's in `.c`, an Id program's in `.id` and dataflow graphs' in `.dfg`; `ocube cc` builds an ELF file";
+const HOW_TO_BUILD: &str = "a Simula program's name ends in `.sim`, a C program's in `.c`, an Id program's in `.id`, an FGHC program's in `.ghc` and dataflow graphs' in `.dfg`; `ocube cc` builds an ELF file";
 
 struct Executable {
     elf: Vec<u8>,
@@ -41,8 +45,8 @@ pub fn is_c(program: &Path) -> bool {
 
 /// Reads the program's files and keeps them for [`load`], since its size decides the default memory.
 pub fn settle(settings: &mut Settings) -> Result<()> {
-    let coprocessor = coprocessor::chosen(settings)?;
-    if coprocessor.is_some() && crate::keys::program(settings).is_none() {
+    let attachment = Attachment::chosen(settings)?;
+    if attachment.is_some() && crate::keys::program(settings).is_none() {
         return Ok(());
     }
     let path = crate::keys::file(settings, "which C or ELF file should the nodes run?")?.to_owned();
@@ -57,7 +61,7 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
         // The refusal should name the memory that the user has.
         Err(_) => loaded(settings, &elf, settings.count(&MEMORY).min(LARGEST_MEMORY))?.image,
     };
-    let reserved = coprocessor.map_or(0, |it| it.reserved_bytes());
+    let reserved = attachment.map_or(0, |it| it.reserved_bytes() + (it.cores() - 1) * USUAL_STACK);
     let mut launch = None;
     if let Some(boot) = Boot::of(&image) {
         let given = read_launch(settings, &path)?;
@@ -85,14 +89,20 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
 pub fn load(settings: &Settings, memory: u32, clock_hz: f64) -> Result<Processor> {
     let executable = settings.kept::<Executable>();
     let launch = executable.and_then(|it| it.launch.as_ref());
-    let coprocessor = coprocessor::chosen(settings)?;
-    let reserved = coprocessor.as_ref().map_or(0, |it| it.reserved_bytes());
-    let own = launch.map_or(0, |(_, bytes)| bytes + WORKING_BYTES);
+    let attachment = Attachment::chosen(settings)?;
+    let (reserved, cores) =
+        (attachment.as_ref()).map_or((0, 1), |it| (it.reserved_bytes(), it.cores()));
+    let own = launch.map_or(0, |(_, bytes)| bytes + WORKING_BYTES * u64::from(cores));
     let needed = own + u64::from(reserved);
     if needed > u64::from(memory) {
         let further = (reserved > 0).then(|| format!(" and its coprocessor {reserved}"));
+        let stacks = if cores == 1 {
+            "a stack"
+        } else {
+            "its cores' stacks"
+        };
         let title = format!(
-            "with its arguments, its files and a stack the program needs {own} bytes{}, but a node has {memory}",
+            "with its arguments, its files and {stacks} the program needs {own} bytes{}, but a node has {memory}",
             further.unwrap_or_default()
         );
         return Err(lacks_memory(settings, Diagnostic::bad_input(title), needed));
@@ -100,9 +110,12 @@ pub fn load(settings: &Settings, memory: u32, clock_hz: f64) -> Result<Processor
     // The stack then starts below what is reserved.
     let mut processor = match executable {
         Some(it) => loaded(settings, &it.elf, memory - reserved)?,
-        None => halting(),
+        None => (attachment.as_ref().and_then(Attachment::firmware)).unwrap_or_else(halting),
     };
-    (processor.memory, processor.coprocessor) = (memory, coprocessor.map(|it| Shared(it as _)));
+    processor.memory = memory;
+    attachment
+        .into_iter()
+        .for_each(|it| it.attach_to(&mut processor));
     if let Some((boot, (launch, _))) = Boot::of(&processor.image).zip(launch) {
         boot.launch(&mut processor, launch, clock_hz);
     }

@@ -9,6 +9,13 @@ const JALR: u32 = 0x67;
 const JAL: u32 = 0x6f;
 const SYSTEM: u32 = 0x73;
 const FENCE: u32 = 0x0f;
+const ATOMIC: u32 = 0x2f;
+/// The cache commands.
+const CACHE_LOAD: u32 = 0x0b;
+const CACHE_STORE: u32 = 0x2b;
+
+/// The `funct5` of `lr.w`.
+const RESERVE: u32 = 2;
 
 /// `ra`, and `t0` for the routines that save registers.
 const LINKS: [u32; 2] = [1, 5];
@@ -33,26 +40,65 @@ impl Instruction {
     /// The register that it writes.
     pub fn target(self) -> Option<u32> {
         Some(self.field(7, 5))
-            .filter(|&it| it != 0 && ![STORE, BRANCH, FENCE].contains(&self.opcode()))
+            .filter(|&it| it != 0 && ![STORE, CACHE_STORE, BRANCH, FENCE].contains(&self.opcode()))
     }
 
     pub fn access(self, register: impl Fn(u32) -> u32) -> Option<Access> {
         let upper = (self.0 as i32 >> 20) as u32;
-        let offset = match self.opcode() {
-            LOAD => upper,
-            STORE => upper & !31 | self.field(7, 5),
+        let (offset, is_store) = match self.opcode() {
+            LOAD | CACHE_LOAD => (upper, false),
+            STORE | CACHE_STORE => (upper & !31 | self.field(7, 5), true),
+            ATOMIC => (0, self.field(27, 5) != RESERVE),
             _ => return None,
+        };
+        let bytes = if self.opcode() == CACHE_LOAD {
+            4
+        } else {
+            1 << self.field(12, 2)
         };
         let address = register(self.field(15, 5)).wrapping_add(offset);
         Some(Access {
-            bytes: address..address.saturating_add(1 << self.field(12, 2)),
-            is_store: self.opcode() == STORE,
+            bytes: address..address.saturating_add(bytes),
+            is_store,
         })
     }
 
     /// The register whose value it stores.
     pub fn stored_register(self) -> Option<u32> {
-        (self.opcode() == STORE).then(|| self.field(20, 5))
+        [STORE, CACHE_STORE]
+            .contains(&self.opcode())
+            .then(|| self.field(20, 5))
+    }
+
+    pub fn is_atomic(self) -> bool {
+        self.opcode() == ATOMIC
+    }
+
+    pub fn needs_shared_memory(self) -> bool {
+        self.as_shared().is_some()
+    }
+
+    /// In assembly, if it is of RV32A or a cache command.
+    pub fn as_shared(self) -> Option<String> {
+        const AMOS: [&str; 8] = ["add", "xor", "or", "and", "min", "max", "minu", "maxu"];
+        const LOADS: [&str; 3] = ["read_invalidate", "read_purge", "exclusive_read"];
+        let [rd, rs1, rs2] = [7, 15, 20].map(|first| self.field(first, 5));
+        let offset = || self.access(|_| 0).map_or(0, |it| it.bytes.start as i32);
+        Some(
+            match (self.opcode(), self.field(12, 3), self.field(27, 5)) {
+                (ATOMIC, 2, 1) => format!("amoswap.w x{rd}, x{rs2}, (x{rs1})"),
+                (ATOMIC, 2, RESERVE) if rs2 == 0 => format!("lr.w x{rd}, (x{rs1})"),
+                (ATOMIC, 2, 3) => format!("sc.w x{rd}, x{rs2}, (x{rs1})"),
+                (ATOMIC, 2, code) if code % 4 == 0 => {
+                    format!("amo{}.w x{rd}, x{rs2}, (x{rs1})", AMOS[code as usize / 4])
+                }
+                (CACHE_LOAD, kind @ 1..=3, _) => {
+                    format!("{} x{rd}, {}(x{rs1})", LOADS[kind as usize - 1], offset())
+                }
+                (CACHE_STORE, 2, _) => format!("direct_write x{rs2}, {}(x{rs1})", offset()),
+                _ => return None,
+            },
+        )
     }
 
     pub fn is_call(self) -> bool {

@@ -1,7 +1,8 @@
 //! The processors' defaults, and the firmware or program that goes into their memories.
 
+use super::attachment::Attachment;
 use super::image::firmware;
-use super::{Program, coprocessor, executable};
+use super::{Program, executable};
 use crate::nodes::objects::config::{defaults, keys, refuse_memory};
 use crate::{Objects, clock};
 use ocube_config::{Diagnostic, Result, Settings};
@@ -21,11 +22,11 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     defaults::settle(settings, 5)
 }
 
-/// The program, with the host's side of any coprocessor.
+/// The program, with the host's side of any attachment.
 pub fn program(settings: &Settings, clock_hz: f64) -> Result<Program> {
     Ok(Program {
         limit: clock::limit(settings, clock_hz)?,
-        coprocessor: coprocessor::chosen(settings)?,
+        attachment: Attachment::chosen(settings)?,
     })
 }
 

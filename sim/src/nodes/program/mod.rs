@@ -1,8 +1,9 @@
 //! Runs a machine of processors, which need nothing from outside but someone to read the console.
 
+pub(crate) mod attachment;
 mod backtrace;
 mod boot;
-pub(crate) mod coprocessor;
+mod coprocessor;
 mod cores;
 mod cpus;
 mod disks;
@@ -13,6 +14,7 @@ mod image;
 mod inspect;
 mod instruction;
 pub(crate) mod keys;
+mod naming;
 mod standstill;
 mod stops;
 mod streams;
@@ -22,6 +24,7 @@ mod tracer;
 mod verdict;
 mod waits;
 
+pub use attachment::MonitoredCores;
 pub use coprocessor::{Monitor, Monitored, ProgramView, Standing};
 pub(crate) use cores::Cores;
 pub(crate) use cpus::usual_signals;
@@ -31,3 +34,4 @@ pub use image::firmware;
 pub(crate) use image::runs_simula;
 pub use inspect::{Debugger, FunctionTime, InstructionTrace, Profiler};
 pub(crate) use streams::Streams;
+pub use symbols::variable;

@@ -3,6 +3,9 @@
 //! Now and then it watches every core for a while. A core is stuck if it stays in one instruction,
 //! or comes back to a state that it has been in without having read a counter or used a device. If
 //! all are stuck, and no message, timer or other event is to come, the run can never end.
+//!
+//! Where cores share memory, one may free another that has seemed stuck. So once all have come back,
+//! each must do so a second time.
 
 use super::cpus::{Cpus, DEVICES};
 use crate::Controls;
@@ -43,8 +46,9 @@ pub(super) struct Standstill<'a> {
 }
 
 struct Watch {
-    /// Those that are not known to loop.
     cores: Vec<Core>,
+    /// The further times that every core must come back to its first state.
+    repeats: u32,
     /// Of every node.
     events: Vec<u32>,
     has_seen_links_busy: bool,
@@ -54,6 +58,7 @@ struct Core {
     node: u32,
     /// As it began its first instruction of the watch.
     first: Option<(u32, Vec<u32>)>,
+    has_looped: bool,
     /// What the words that it has stored to held before.
     overwritten: FxHashMap<u32, u32>,
 }
@@ -103,11 +108,24 @@ impl<'a> Standstill<'a> {
         };
         let mut has_moved = self.last_traffic >= self.start;
         watch.has_seen_links_busy |= controls.are_links_busy;
-        watch.cores.retain_mut(|core| {
+        // Until the last round a core's stores must be noted, whether it has come back or not.
+        let is_last_round = watch.repeats == 0;
+        for core in watch
+            .cores
+            .iter_mut()
+            .filter(|it| !(it.has_looped && is_last_round))
+        {
             let has_looped = self.follow(core, engine);
             has_moved |= has_looped.is_none();
-            has_looped != Some(true)
-        });
+            core.has_looped |= has_looped == Some(true);
+        }
+        let is_asleep = |it: &Core| it.first.is_none() && !self.cpus.awaits_cache(engine, it.node);
+        let are_stuck = |cores: &[Core]| cores.iter().all(|it| it.has_looped || is_asleep(it));
+        if !is_last_round && cycle >= self.start + self.patience.silence && are_stuck(&watch.cores)
+        {
+            watch.repeats -= 1;
+            watch.cores.iter_mut().for_each(|it| it.has_looped = false);
+        }
         if has_moved {
             return Some(false);
         }
@@ -120,7 +138,8 @@ impl<'a> Standstill<'a> {
             !watch.has_seen_links_busy || cycle - self.last_traffic > self.patience.fruitless;
         Some(
             is_network_still
-                && watch.cores.iter().all(|core| core.first.is_none())
+                && watch.repeats == 0
+                && are_stuck(&watch.cores)
                 && watch.events == self.events(engine)
                 && !self.is_event_to_come(engine),
         )
@@ -131,10 +150,12 @@ impl<'a> Standstill<'a> {
         let core = |node| Core {
             node,
             first: None,
+            has_looped: false,
             overwritten: FxHashMap::default(),
         };
         Watch {
-            cores: (0..self.cpus.nodes).map(core).collect(),
+            cores: (0..self.cpus.count).map(core).collect(),
+            repeats: (self.cpus.cores > 1).into(),
             events: self.events(engine),
             has_seen_links_busy: false,
         }

@@ -2,6 +2,8 @@
 
 use super::backtrace::Backtrace;
 use super::cpus::{Cpus, DEVICES, SP};
+use super::instruction::Instruction;
+use super::naming::Naming;
 use super::symbols::Symbols;
 use super::waits;
 use ocube_config::text::bytes;
@@ -49,6 +51,10 @@ impl<'a> Scene<'a> {
         }
     }
 
+    pub fn naming(&self) -> Naming {
+        self.cpus.naming()
+    }
+
     /// As a predicate. A processor with no stop is running.
     pub fn describe(&self, node: u32, stop: Option<Stop>) -> String {
         match stop {
@@ -81,7 +87,8 @@ impl<'a> Scene<'a> {
         let section = |(heading, lines): (_, Vec<String>)| {
             (!lines.is_empty()).then(|| {
                 format!(
-                    "\n  {heading} of node {node}:\n    {}",
+                    "\n  {heading} of {}:\n    {}",
+                    self.naming().name(node),
                     lines.join("\n    ")
                 )
             })
@@ -142,15 +149,24 @@ impl<'a> Scene<'a> {
             0 => "jumped to an address that is not a multiple of 4".into(),
             1 => "jumped or ran past the end of memory".into(),
             2 if pc == 0 && code_end > 0 => "called or returned through a null pointer".into(),
+            2 if !cpus.share_memory() && Instruction(cpus.word(engine, node, pc)).needs_shared_memory() => {
+                "met an atomic instruction or a cache command, which it lacks (`--machine cluster` has them)".into()
+            }
             2 => format!(
                 "met the illegal instruction {:#010x}",
                 cpus.word(engine, node, pc)
             ),
             3 => "met `ebreak`".into(),
+            5 | 7 if has_overflowed && cpus.cores > 1 => {
+                "had a stack overflow; each core's stack grows with `node.memory`".into()
+            }
             5 | 7 if has_overflowed => format!(
                 "had a stack overflow, with {} of `node.memory` above its heap",
                 bytes((cpus.bytes - limit).into())
             ),
+            7 if address >= DEVICES && cpus.instruction(engine, node).is_atomic() => {
+                format!("used an atomic instruction on the device word {address:#010x}")
+            }
             5 | 7 if COPROCESSOR_WORDS.contains(&address) && cpus.classes > 0 => {
                 "used a coprocessor, but has none (`--machine star-t` has one)".into()
             }
@@ -190,38 +206,4 @@ fn refused_store(address: u32, classes: u32) -> String {
         12 => "placed a ring outside memory, or not at a multiple of 1,024".into(),
         _ => format!("stored to part of a device's word, at {address:#010x}"),
     }
-}
-
-/// Names the first few of `nodes`, each with what `describe` says of it. The second and later
-/// ones start lines of their own.
-pub(super) fn list(nodes: &[u32], describe: impl Fn(u32) -> String) -> String {
-    const EXAMINED: usize = 1024;
-    const MOST_LINES: usize = 16;
-    const NAMED: usize = 8;
-    let mut groups: Vec<(String, Vec<u32>)> = Vec::new();
-    for &node in nodes.iter().take(EXAMINED) {
-        let predicate = describe(node);
-        match groups.iter_mut().find(|it| it.0 == predicate) {
-            Some(group) => group.1.push(node),
-            None => groups.push((predicate, vec![node])),
-        }
-    }
-    // Those that are unlike the rest are the likeliest to be at fault.
-    if groups.len() > MOST_LINES {
-        groups.sort_by_key(|it| it.1.len());
-        groups.truncate(MOST_LINES);
-    }
-    let line = |(predicate, nodes): &(String, Vec<u32>)| {
-        let named = Vec::from_iter(nodes[1..].iter().take(NAMED).map(u32::to_string)).join(", ");
-        let others = match nodes.len() - 1 {
-            0 => String::new(),
-            1 => format!("; likewise node {named}"),
-            2..=NAMED => format!("; likewise nodes {named}"),
-            count => format!("; likewise nodes {named} and {} more", count - NAMED),
-        };
-        format!("node {} {predicate}{others}", nodes[0])
-    };
-    let left = nodes.len() - groups.iter().map(|it| it.1.len()).sum::<usize>();
-    let more = (left > 0).then(|| format!("and {left} more"));
-    Vec::from_iter(groups.iter().map(line).chain(more)).join("\n  ")
 }

@@ -4,6 +4,7 @@ use addr2line::Context;
 use addr2line::gimli::{self, DebugFrame, EndianSlice, LittleEndian};
 use object::read::elf::ElfFile32;
 use object::{Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use ocube_hw::{Machine, NodeKind};
 use std::ops::Range;
 
 pub(super) type Reader<'a> = EndianSlice<'a, LittleEndian>;
@@ -103,6 +104,17 @@ impl<'a> Symbols<'a> {
         let callers = std::iter::from_fn(next).map(Some).map(frame);
         [innermost].into_iter().chain(callers).collect()
     }
+}
+
+/// The addresses of a variable in the program that a machine's processors hold.
+pub fn variable(machine: &Machine, name: &str) -> Option<Range<u32>> {
+    let NodeKind::Processor(processor) = &machine.network().node else {
+        return None;
+    };
+    let mut variables = Symbols::of(&processor.file).variables.into_iter();
+    variables
+        .find(|it| it.1.split('.').next() == Some(name))
+        .map(|it| it.0)
 }
 
 fn variables<'a>(elf: &ElfFile32<'a, object::LittleEndian>) -> Vec<(Range<u32>, &'a str)> {

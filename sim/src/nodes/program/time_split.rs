@@ -1,8 +1,11 @@
 //! Counts the cycles in which each core computes, waits and sleeps.
 
 use super::cpus::Cpus;
+use super::naming::Naming;
+use crate::keys::NODES;
 use crate::node_set::NodeSet;
 use crate::{ProcessorTime, Report};
+use ocube_config::Settings;
 use ocube_config::text::{Grouped, table};
 use ocube_engine::Engine;
 use ocube_netlist::SignalId;
@@ -38,8 +41,8 @@ impl TimeSplit {
     pub fn new(cpus: Cpus) -> Self {
         Self(["waiting", "sleeping"].map(|output| Stopwatch {
             output: cpus.signal(output),
-            high: [(); 2].map(|()| NodeSet::empty(cpus.nodes)),
-            cycles: vec![0; cpus.nodes as usize],
+            high: [(); 2].map(|()| NodeSet::empty(cpus.count)),
+            cycles: vec![0; cpus.count as usize],
         }))
     }
 
@@ -67,8 +70,11 @@ impl TimeSplit {
 }
 
 /// What the readable report says of it.
-pub fn section(report: &Report) -> Vec<String> {
+pub fn section(settings: &Settings, report: &Report) -> Vec<String> {
     const SHOWN: usize = 16;
+    let naming = Naming {
+        cores: report.processors.len() as u32 / settings.count(&NODES),
+    };
     let row = |(node, time): (usize, &ProcessorTime)| {
         let shares = [
             time.computing_cycles,
@@ -76,7 +82,7 @@ pub fn section(report: &Report) -> Vec<String> {
             time.sleeping_cycles,
         ]
         .map(|cycles| format!("{:>10.1}%", 100.0 * cycles as f64 / report.cycles as f64));
-        format!("  node {node:<6}{}", shares.concat())
+        format!("  {:<11}{}", naming.name(node as u32), shares.concat())
     };
     let more = report.processors.len().saturating_sub(SHOWN) as u64;
     let more = (more > 0).then(|| format!("  and {} more, which `--json` lists", Grouped(more)));

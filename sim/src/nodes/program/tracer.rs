@@ -117,7 +117,7 @@ impl<'a> Tracer<'a> {
             }),
             has_begun: false,
             wires,
-            shadows: (0..cpus.nodes)
+            shadows: (0..cpus.count)
                 .map(|_| Shadow {
                     awaited,
                     ..Shadow::default()
@@ -156,7 +156,7 @@ impl<'a> Tracer<'a> {
         if let Some((deaths, [recovery, _])) = &mut self.deaths
             && let Some(step) = deaths.manage(engine, cycle, &mut self.overseer)
         {
-            (0..self.cpus.nodes).for_each(|node| engine.drive(*recovery, node, step.word()));
+            (0..self.cpus.count).for_each(|node| engine.drive(*recovery, node, step.word()));
         }
         let is_excused = |node| (self.deaths.as_ref()).is_some_and(|it| it.0.is_excused(node));
         self.has_begun = self.has_begun

@@ -1,15 +1,16 @@
 //! What is wrong with a run of processors that has ended.
 
-use super::stops::{Scene, Stop, list};
+use super::stops::{Scene, Stop};
 use crate::{Ending, Outcome};
 
-/// `stops` has an entry for each node. `is_stuck` if those that run can never go on.
+/// `stops` has an entry for each core. `is_stuck` if those that run can never go on.
 pub(super) fn judge(
     scene: &Scene,
     stops: &[Option<Stop>],
     is_stuck: bool,
     cycle: u64,
 ) -> Option<Ending> {
+    let (naming, noun) = (scene.naming(), scene.naming().noun());
     let nodes = |is_meant: fn(Option<Stop>) -> bool| -> Vec<u32> {
         let meant = (0..).zip(stops).filter(|it| is_meant(*it.1));
         meant.map(|it| it.0).collect()
@@ -24,18 +25,21 @@ pub(super) fn judge(
     let (outcome, problem) = match (&trapped[..], &failed[..], &running[..]) {
         ([], [], []) => return None,
         ([], [], _) if is_stuck => {
-            let nodes = list(&nodes(|_| true), describe);
-            (Outcome::Deadlock, format!("no node can go on\n  {nodes}"))
+            let nodes = naming.list(&nodes(|_| true), describe);
+            (Outcome::Deadlock, format!("no {noun} can go on\n  {nodes}"))
         }
         ([], [], _) => {
-            let nodes = list(&running, describe);
-            let problem = format!("not every node has halted by cycle {cycle}: {nodes}");
+            let nodes = naming.list(&running, describe);
+            let problem = format!("not every {noun} has halted by cycle {cycle}: {nodes}");
             (Outcome::Unfinished, problem)
         }
-        ([], ..) => (Outcome::Fault, list(&[failed, running].concat(), describe)),
+        ([], ..) => (
+            Outcome::Fault,
+            naming.list(&[failed, running].concat(), describe),
+        ),
         ([first, ..], ..) => (
             Outcome::Fault,
-            list(&trapped, describe) + &scene.details(*first),
+            naming.list(&trapped, describe) + &scene.details(*first),
         ),
     };
     Some(Ending::new(outcome, problem))

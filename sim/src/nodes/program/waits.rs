@@ -7,17 +7,24 @@ use ocube_engine::Engine;
 const RING_ROOM: u32 = 252;
 
 /// The events, by their bits.
-const EVENTS: [(u32, &str); 4] = [
+const EVENTS: [(u32, &str); 5] = [
     (0x03, "a message"),
     (0x0c, "its message to leave"),
     (0x30, "the signal tree"),
     (0x40, "its timer"),
+    (0x80, "another core to wake it"),
 ];
 
 /// As a predicate. `None` if nothing shows that it waits.
 pub(super) fn describe(cpus: Cpus, engine: &dyn Engine, node: u32) -> Option<String> {
     let read = |path: &str| cpus.read(engine, node, path);
-    let mut clauses = cpus.notes(engine, node);
+    // A node has one note, which its first core writes as it waits.
+    let is_first = node.is_multiple_of(cpus.cores);
+    let mut clauses = if is_first {
+        cpus.notes(engine, node)
+    } else {
+        Vec::new()
+    };
     clauses.extend((0..cpus.classes).filter_map(|class| blocked_send(cpus, engine, node, class)));
     if !clauses.is_empty() {
         return Some(clauses.join(", and "));
@@ -57,10 +64,11 @@ fn blocked_send(cpus: Cpus, engine: &dyn Engine, node: u32, class: u32) -> Optio
         return None;
     }
     let to = cpus.read(engine, node, &format!("class_{class}_out_tdest"));
-    let filled = || dma(to, "head").wrapping_sub(dma(to, "tail")) % 256 + dma(to, "words");
+    let far = to * cpus.cores;
+    let filled = || dma(far, "head").wrapping_sub(dma(far, "tail")) % 256 + dma(far, "words");
     let cause = match () {
         () if !cpus.are_all_nodes => "",
-        () if has_no_ring(cpus, engine, to, class) => ", which has placed no ring",
+        () if has_no_ring(cpus, engine, far, class) => ", which has placed no ring",
         () if filled() > RING_ROOM => ", whose ring is full",
         () => ", behind other traffic",
     };

@@ -7,6 +7,7 @@ use ocube_netlist::prelude::*;
 /// The bits of `misa`.
 const RV32I: u32 = 1 << 30 | 1 << 8;
 const M_EXTENSION: u32 = 1 << 12;
+const A_EXTENSION: u32 = 1;
 
 #[derive(LogicBlock, Documented)]
 pub struct ControlRegisters {
@@ -113,7 +114,11 @@ impl ControlRegisters {
             exists: Signal::default(),
             writes: Signal::default(),
             written: Signal::default(),
-            misa: constant(RV32I | if processor.multiplies { M_EXTENSION } else { 0 }),
+            misa: constant(
+                RV32I
+                    | (M_EXTENSION * u32::from(processor.multiplies))
+                    | (A_EXTENSION * u32::from(processor.multicore.is_some())),
+            ),
             origin: Origin::documented::<Self>("Machine-mode control and status registers."),
         }
     }

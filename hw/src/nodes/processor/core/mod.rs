@@ -4,6 +4,9 @@
 //! fetches the next. A load, or a store of less than a word, has an `Access` cycle between the two.
 //! So memory's read port is free in every `Decode`, and direct memory access never stalls the core.
 //!
+//! A core that shares memory has `Access` cycles for every load and store, as many as its cache
+//! needs. If its instruction does not arrive in `Decode`, it waits in `Refill`.
+//!
 //! The wide choices here and in the parts are ORs of values that are zero unless chosen, which take
 //! fewer gates than a chain of `else`.
 
@@ -16,6 +19,7 @@ mod flow;
 mod immediate;
 mod mirror;
 mod multiplier;
+mod sharing;
 mod shifter;
 
 use crate::cells::{constant, signals};
@@ -29,6 +33,7 @@ use flow::Flow;
 use immediate::Immediate;
 use multiplier::Multiplier;
 use ocube_netlist::prelude::*;
+use sharing::{Sharing, SharingWires};
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Stage {
@@ -41,6 +46,7 @@ enum Stage {
     Stopped,
     /// Fetches the first instruction of the handler.
     Trap,
+    Refill,
 }
 
 #[derive(LogicBlock, Documented)]
@@ -96,6 +102,9 @@ pub struct Core {
     pub is_stalled: Signal<Out, Bit>,
     /// The core has halted, or has trapped with no handler.
     pub is_stopped: Signal<Out, Bit>,
+    /// Present if the core shares memory.
+    pub sharing: Vec<SharingWires>,
+    extension: Vec<Sharing>,
     stage: Register<Stage>,
     #[radix(16)]
     pc: Register<Bits<32>>,
@@ -154,6 +163,8 @@ impl Core {
             is_asleep: Signal::default(),
             is_stalled: Signal::default(),
             is_stopped: Signal::default(),
+            sharing: signals(processor.multicore.iter().count()),
+            extension: signals(processor.multicore.iter().count()),
             stage: Register::default(),
             pc: Register::narrow(32, processor.entry),
             instruction: Register::default(),
@@ -194,6 +205,16 @@ impl Logic for Core {
         self.decoder.word.next = self.instruction.q.val();
         self.first.read.next = self.stage.q.val() == Stage::Decode;
         self.second.read.next = self.stage.q.val() == Stage::Decode;
+        for s in 0..self.sharing.len() {
+            self.extension[s].fetched.next = self.read_data.val();
+            self.extension[s].word.next = self.instruction.q.val();
+            self.gatherer.word.next = self.extension[s].fetched_as_plain.val();
+            self.decoder.word.next = self.extension[s].word_as_plain.val();
+            if self.stage.q.val() == Stage::Refill {
+                self.first.read.next = true;
+                self.second.read.next = true;
+            }
+        }
         self.first.read_address.next = (self.read_data.val() >> 15) & 31;
         self.second.read_address.next = (self.read_data.val() >> 20) & 31;
         // `lui`, and a CSR instruction with an immediate, add that to register 0.
@@ -234,6 +255,13 @@ impl Logic for Core {
                     && !self.is_device.val()
                     && !self.decoder.funct3.val().get_bit(1)));
 
+        for _s in 0..self.sharing.len() {
+            self.accesses.next = self.is_executing.val()
+                && (self.decoder.is_load.val()
+                    || (self.decoder.is_store.val()
+                        && !(self.is_device.val() && self.device_is_busy.val())));
+        }
+
         self.control.instruction.next = self.instruction.q.val();
         self.control.operand.next = self.alu.sum.val();
         self.control.reads.next = self.decoder.is_csr.val();
@@ -265,6 +293,13 @@ impl Logic for Core {
         }
         if self.decoder.is_load.val() {
             self.result.next = self.result.val() | self.bytes.loaded.val();
+        }
+        for s in 0..self.sharing.len() {
+            if self.extension[s].is_atomic.val() {
+                self.result.next = self.read_data.val();
+            } else if self.decoder.is_csr.val() && self.extension[s].names_hart_id.val() {
+                self.result.next = self.sharing[s].hart_id.val();
+            }
         }
         self.is_stalled.next = self.is_executing.val()
             && self.decoder.is_store.val()
@@ -341,6 +376,27 @@ impl Logic for Core {
             _ => {}
         }
 
+        for s in 0..self.sharing.len() {
+            self.sharing[s].instruction.next = self.instruction.q.val();
+            self.sharing[s].begins_access.next = self.read.val();
+            self.sharing[s].is_accessing.next = self.stage.q.val() == Stage::Access;
+            self.sharing[s].awaits_instruction.next = self.stage.q.val() == Stage::Refill;
+            if self.stage.q.val() == Stage::Access {
+                self.retires.next = self.sharing[s].has_data.val();
+            } else if self.stage.q.val() == Stage::Refill {
+                self.instruction.d.next = self.read_data.val();
+                self.immediate.d.next = self.gatherer.value.val();
+                if self.sharing[s].has_instruction.val() {
+                    self.stage.d.next = Stage::Execute;
+                }
+            } else if self.stage.q.val() == Stage::Decode
+                && !(self.sharing[s].has_instruction.val() || self.halt.val() || self.hold.val())
+            {
+                self.stage.d.next = Stage::Refill;
+            }
+            self.sharing[s].fences.next = self.retires.val() && self.extension[s].is_fence_i.val();
+        }
+
         if self.retires.val() || self.flow.to_entry.val() || self.flow.to_handler.val() {
             self.read.next = true;
             self.pc.d.next = self.read_address.val() & 0xffff_fffc_u64;
@@ -365,6 +421,12 @@ impl Logic for Core {
         self.first.write.next = self.retires.val()
             && self.decoder.has_result.val()
             && self.instruction.q.val().get_bits::<5>(7).any();
+        for s in 0..self.sharing.len() {
+            if self.extension[s].is_atomic.val() {
+                self.first.write.next =
+                    self.retires.val() && self.instruction.q.val().get_bits::<5>(7).any();
+            }
+        }
         self.first.write_address.next = (self.instruction.q.val() >> 7) & 31;
         self.first.write_data.next = self.result.val();
         self.moves_stack.next = self.first.write.val() && self.first.write_address.val() == 2;

@@ -65,7 +65,7 @@ impl<'a> Profiler<'a> {
         };
         Some(Self {
             cpus,
-            cores: vec![Core::default(); cpus.nodes as usize],
+            cores: vec![Core::default(); cpus.count as usize],
             chains: vec![root],
             extensions: FxHashMap::default(),
             functions: names.map(function).collect(),
@@ -75,7 +75,7 @@ impl<'a> Profiler<'a> {
 
     /// Call this in every cycle.
     pub fn observe(&mut self, engine: &dyn Engine) {
-        for node in 0..self.cpus.nodes {
+        for node in 0..self.cpus.count {
             if self.cpus.is_decoding(engine, node) {
                 self.begin_instruction(engine, node);
             }

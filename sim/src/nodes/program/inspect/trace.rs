@@ -33,7 +33,7 @@ impl<'a> InstructionTrace<'a> {
             cpus,
             symbols: Symbols::of(&cpus.processor.file),
             has_retired: cpus.signal("core.control.has_retired"),
-            begun: (0..cpus.nodes).map(|_| None).collect(),
+            begun: (0..cpus.count).map(|_| None).collect(),
         })
     }
 
@@ -45,7 +45,7 @@ impl<'a> InstructionTrace<'a> {
         file: &mut impl Write,
     ) -> io::Result<()> {
         let cpus = self.cpus;
-        for node in (0..cpus.nodes).filter(|&node| cpus.is_decoding(engine, node)) {
+        for node in (0..cpus.count).filter(|&node| cpus.is_decoding(engine, node)) {
             let next = Begun {
                 pc: cpus.pc(engine, node),
                 instruction: cpus.instruction(engine, node),
@@ -65,7 +65,10 @@ impl<'a> InstructionTrace<'a> {
                 &mut InstructionStringOutputter { insn_pc: pc },
                 instruction.0,
             );
-            let text = instruction.as_privileged().or(text).unwrap_or_default();
+            let own = instruction
+                .as_privileged()
+                .or_else(|| instruction.as_shared());
+            let (text, core) = (own.or(text).unwrap_or_default(), cpus.naming().number(node));
             let result = instruction.target().or(instruction.stored_register());
             let [address, result] = [
                 access.map(|it| it.bytes.start),
@@ -74,7 +77,7 @@ impl<'a> InstructionTrace<'a> {
             .map(|value| value.map_or(String::new(), |it| format!("{it:#010x}")));
             writeln!(
                 file,
-                "{cycle}\t{node}\t{pc:#010x}\t{function}\t{text}\t{address}\t{result}"
+                "{cycle}\t{core}\t{pc:#010x}\t{function}\t{text}\t{address}\t{result}"
             )?;
         }
         Ok(())

@@ -57,7 +57,7 @@ impl<'a> Cores<'a> {
         Self {
             cpus,
             engine,
-            cores: vec![Core::default(); cpus.nodes as usize],
+            cores: vec![Core::default(); cpus.count as usize],
             is_locked: false,
             breakpoints: Vec::new(),
             watchpoints: Vec::new(),
@@ -91,20 +91,20 @@ impl<'a> Cores<'a> {
     }
 
     fn running(&self) -> impl Iterator<Item = u32> {
-        (0..self.cpus.nodes)
+        (0..self.cpus.count)
             .filter(|&node| self.may_run(node) && !self.cpus.has_stopped(&*self.engine, node))
     }
 
     /// A stop for no core's sake, in one that runs if there is any.
     pub fn pause(&self, signal: Signal) -> Reason {
-        let first = || (0..self.cpus.nodes).find(|&node| self.may_run(node));
+        let first = || (0..self.cpus.count).find(|&node| self.may_run(node));
         let tid = thread(self.running().next().or_else(first).unwrap_or(0));
         Reason::SignalWithThread { tid, signal }
     }
 
     /// As with a breakpoint in memory, the reason stands until GDB has taken the core past it.
     pub fn next_stop(&mut self) -> Option<Reason> {
-        for node in 0..self.cpus.nodes {
+        for node in 0..self.cpus.count {
             if let Some(reason) = self.may_run(node).then(|| self.stop_of(node)).flatten() {
                 return Some(reason);
             }
@@ -157,7 +157,7 @@ impl<'a> Cores<'a> {
     }
 
     pub fn clock(&mut self) -> Result<(), Error> {
-        for node in 0..self.cpus.nodes {
+        for node in 0..self.cpus.count {
             if !self.cpus.is_decoding(&*self.engine, node) {
                 continue;
             }

@@ -97,7 +97,7 @@ impl<'a> Debugger<'a> {
 
 impl Engine for Debugger<'_> {
     fn clock(&mut self) -> Result<(), Error> {
-        self.until_poll = self.until_poll.saturating_sub(self.cores.cpus.nodes);
+        self.until_poll = self.until_poll.saturating_sub(self.cores.cpus.count);
         // Before the first edge no core has its first address yet.
         if self.until_poll == 0 && self.cores.have_started() {
             self.until_poll = CORE_CYCLES_PER_POLL;

@@ -1,4 +1,4 @@
-//! The cores as `gdbstub` sees them: a thread for each node, with its own memory.
+//! The cores as `gdbstub` sees them: a thread for each, with its node's memory.
 
 use super::cores::{Cores, Order, thread};
 use gdbstub::common::{Signal, Tid};
@@ -24,7 +24,7 @@ use std::ops::Range;
 impl Cores<'_> {
     fn node(&self, tid: Tid) -> TargetResult<u32, Self> {
         let node = u32::try_from(tid.get() - 1).ok();
-        node.filter(|&it| it < self.cpus.nodes)
+        node.filter(|&it| it < self.cpus.count)
             .ok_or(TargetError::NonFatal)
     }
 
@@ -106,7 +106,8 @@ impl MultiThreadBase for Cores<'_> {
 
     fn write_addrs(&mut self, start: u32, bytes: &[u8], tid: Tid) -> TargetResult<(), Self> {
         let (node, addresses) = (self.node(tid)?, self.within_memory(start, bytes.len())?);
-        if addresses.len() < bytes.len() {
+        let is_moving = |address| self.cpus.is_moving(&*self.engine, node, address);
+        if addresses.len() < bytes.len() || addresses.clone().any(is_moving) {
             return Err(TargetError::NonFatal);
         }
         for (&byte, address) in bytes.iter().zip(addresses) {
@@ -119,7 +120,7 @@ impl MultiThreadBase for Cores<'_> {
     }
 
     fn list_active_threads(&mut self, list: &mut dyn FnMut(Tid)) -> Result<(), Infallible> {
-        (0..self.cpus.nodes).map(thread).for_each(list);
+        (0..self.cpus.count).map(thread).for_each(list);
         Ok(())
     }
 
@@ -142,7 +143,11 @@ impl ThreadExtraInfo for Cores<'_> {
             return Ok(0);
         };
         let has_stopped = self.cpus.has_stopped(&*self.engine, node);
-        let text = format!("node {node}{}", if has_stopped { ", stopped" } else { "" });
+        let text = format!(
+            "{}{}",
+            self.cpus.naming().name(node),
+            if has_stopped { ", stopped" } else { "" }
+        );
         Ok(room.write(text.as_bytes()).unwrap_or(0))
     }
 }

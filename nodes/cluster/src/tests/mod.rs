@@ -1,0 +1,4 @@
+//! The caches and the bus without cores, so that any sequence of requests can be tried.
+
+mod random;
+mod rig;
