@@ -1,4 +1,5 @@
-/* Time-shares parallel jobs, each of which runs on every node. docs/scheduling.md has more. */
+/* Time-shares parallel jobs, each of which runs on every node. docs/scheduling.md has more.
+   Each node must have one core. */
 #ifndef OCUBE_JOBS_H
 #define OCUBE_JOBS_H
 

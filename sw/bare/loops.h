@@ -1,4 +1,5 @@
 /* Shares a loop's iterations among all the nodes. docs/scheduling.md has more.
+   In a cluster, every core takes part with its own `ocube_loop`: see docs/cluster-programs.md.
 
        ocube_loop loop = {.count = n, .schedule = OCUBE_GUIDED};
        while (ocube_loop_next(&loop)) {

@@ -1,5 +1,6 @@
 /* Barriers, sums and one-value messages, for the programs of loops.h and jobs.h.
    In a job, they involve only the same job on the other nodes. docs/scheduling.md has more.
+   In a cluster, every core calls the barriers and sums, and only core 0 the rest.
 
    A program that uses any of the three headers gives up class 1 and the interrupt handler. */
 #ifndef OCUBE_MESSAGES_H

@@ -95,11 +95,11 @@ static void run_on_stacks(const ocube_job functions[], int count, uint32_t slice
     disable_interrupts();
     __ocube_hold_lines();
     __ocube_set_lowest_stack(stacks[0]);
-    __ocube_on_timer = end_slice;
+    __ocube_on_event = end_slice;
     OCUBE_INTERRUPT_MASK |= OCUBE_TIMER_DUE;
     run_slices(count, slice, lead);
     OCUBE_INTERRUPT_MASK &= ~OCUBE_TIMER_DUE;
-    __ocube_on_timer = NULL;
+    __ocube_on_event = NULL;
     __ocube_set_lowest_stack(NULL);
     __ocube_release_lines();
     enable_interrupts();
@@ -112,6 +112,7 @@ static bool is_mpi_running(void) {
 }
 
 void ocube_run_jobs(const ocube_job functions[], int count, ocube_slicing slicing, int slice) {
+    REQUIRE(!has_other_cores(), "ran jobs, which need one core in each node, but has %d", __ocube_cores, 0);
     REQUIRE(!running, "called `ocube_run_jobs` from a job", 0, 0);
     REQUIRE(!is_mpi_running(), "ran jobs before `MPI_Finalize`, but jobs cannot share MPI", 0, 0);
     REQUIRE(1 <= count && count <= OCUBE_MOST_JOBS, "was given %d jobs, but can run 1 to %d", count,

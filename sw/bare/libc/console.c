@@ -2,7 +2,8 @@
 
    A short line of standard output goes as it is. Any other piece of text starts with a tag, and a
    piece that leaves its line unfinished ends with one. A tag is ESCAPE, the stream's letter and
-   the node's address in four hexadecimal digits. ESCAPE in the text is doubled. */
+   four hexadecimal digits: the node's address, times its cores, plus the core's number. ESCAPE in
+   the text is doubled. Each core has a line of the console to itself. */
 #include "node.h"
 #include <errno.h>
 #include <stdbool.h>
@@ -12,15 +13,16 @@
 enum { ESCAPE = 0x1e, LONGEST_PIECE = 496 };
 enum stream { OUTPUT, ERROR, WARNING };
 
-static enum stream current;
-static int piece_bytes;
-static bool is_unfinished[3];
+static _Thread_local enum stream current;
+static _Thread_local int piece_bytes;
+static _Thread_local bool is_unfinished[3];
 
 static void tag(enum stream stream) {
+    uint32_t writer = OCUBE_NODE * __ocube_cores + ocube_core();
     OCUBE_CONSOLE = ESCAPE;
     OCUBE_CONSOLE = "oew"[stream];
     for (int shift = 12; shift >= 0; shift -= 4) {
-        OCUBE_CONSOLE = "0123456789abcdef"[OCUBE_NODE >> shift & 15];
+        OCUBE_CONSOLE = "0123456789abcdef"[writer >> shift & 15];
     }
 }
 

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/lock.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -51,12 +52,12 @@ REPLACEABLE int open(const char *path, int flags, ...) {
         __ocube_warn("the program could not open `", path, "`, which was not loaded; name it with `--file` or `traffic.files`");
         return refuse(ENOENT);
     }
-    for (int descriptor = STDERR_FILENO + 1; descriptor < DESCRIPTORS; descriptor++) {
-        if (opened[descriptor].file) continue;
-        opened[descriptor] = (struct opened){file, 0};
-        return descriptor;
-    }
-    return refuse(EMFILE);
+    int descriptor = STDERR_FILENO + 1;
+    __LIBC_LOCK();
+    while (descriptor < DESCRIPTORS && opened[descriptor].file) descriptor++;
+    if (descriptor < DESCRIPTORS) opened[descriptor] = (struct opened){file, 0};
+    __LIBC_UNLOCK();
+    return descriptor < DESCRIPTORS ? descriptor : refuse(EMFILE);
 }
 
 REPLACEABLE int close(int descriptor) {

@@ -3,7 +3,7 @@
 ENTRY(_start)
 
 /* These take the place of picolibc's own. */
-EXTERN(_start memcpy memset sbrk abort)
+EXTERN(_start memcpy memset sbrk abort __retarget_lock_acquire_recursive)
 
 PHDRS {
     code PT_LOAD FLAGS(5);
@@ -41,9 +41,12 @@ SECTIONS {
 
     .data : { *(.data .data.* .sdata .sdata.*) } :data
 
-    /* `errno` is thread-local. A node has one thread, whose storage is these sections themselves. */
+    /* `errno` is thread-local. Core 0's storage is these sections themselves, and the other cores of
+       a cluster get copies. */
     .tdata : ALIGN(16) { __tls_base = .; LONG(0) *(.tdata .tdata.*) } :data :tls
     .tbss (NOLOAD) : { *(.tbss .tbss.* .tcommon) } :data :tls
+    __ocube_tls_alignment = MAX(16, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss)));
+    __ocube_tls_bytes = ADDR(.tbss) + SIZEOF(.tbss) - ADDR(.tdata);
 
     .bss (NOLOAD) : {
         /* The linker gives .tbss no room of its own. */

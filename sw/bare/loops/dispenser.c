@@ -36,3 +36,34 @@ uint32_t __ocube_fetch_ticket(void) {
     __ocube_take(&ticket, NULL, &note);
     return ticket.first;
 }
+
+/* A cluster has one request under way at most, for which any of its cores may be waiting. */
+static struct {
+    uint32_t core, ticket;
+    volatile uint32_t answers;
+} asker;
+
+static void pass_on(const struct payload *ticket, uint32_t source) {
+    (void)source;
+    asker.ticket = ticket->first;
+    OCUBE_BARRIER();
+    asker.answers++;
+    OCUBE_RAISE_WAKE_UP = 1u << asker.core;
+}
+
+static struct port cluster_tickets = {.serve = pass_on};
+
+static void answer_cluster(const struct payload *request, uint32_t source) {
+    __ocube_reply(source, &(struct payload){&cluster_tickets, 0, fetch_and_add(0, request->epoch), 0, 0});
+}
+
+static struct port cluster_requests = {.serve = answer_cluster};
+
+uint32_t __ocube_fetch_ticket_for_cluster(void) {
+    uint32_t answers = asker.answers;
+    asker.core = ocube_core();
+    __ocube_relay(DISPENSER, &(struct payload){&cluster_requests, __ocube_context->epoch, 0, 0, 0});
+    struct note note = {"waits for a range from node %d", {DISPENSER}, NULL};
+    __ocube_sleep_while(&asker.answers, answers, &note);
+    return asker.ticket;
+}

@@ -2,7 +2,8 @@
 #include "schedules.h"
 
 static void check(const ocube_loop *loop, int from, int to, int own) {
-    REQUIRE(__ocube_context->open_loop == loop, "posted or awaited outside its loop", 0, 0);
+    REQUIRE(__ocube_context->open_loop == loop || __ocube_loop_of_core == loop,
+            "posted or awaited outside its loop", 0, 0);
     REQUIRE(loop->schedule == OCUBE_STATIC || loop->schedule == OCUBE_CYCLIC,
             "posted or awaited in a loop that is neither static nor cyclic", 0, 0);
     REQUIRE(from < to, "made iteration %d depend on iteration %d, which is not earlier", to, from);
@@ -13,6 +14,10 @@ static void check(const ocube_loop *loop, int from, int to, int own) {
 void ocube_loop_post(const ocube_loop *loop, int from, int to, int64_t value) {
     check(loop, from, to, from);
     if (to >= loop->count) return;
+    if (has_other_cores()) {
+        __ocube_post_to_core(loop, from, to, value);
+        return;
+    }
     struct payload post = {&__ocube_context->posts, __ocube_context->epoch, from, to, value};
     __ocube_send(__ocube_owner(loop, to), &post);
 }
@@ -27,6 +32,7 @@ int64_t ocube_loop_await(const ocube_loop *loop, int from, int to) {
     if (from < 0) return 0;
     struct payload post = {&__ocube_context->posts, __ocube_context->epoch, from, to, 0};
     struct note note = {"waits in iteration %d for a post from iteration %d", {to, from}, NULL};
-    __ocube_take(&post, is_same_post, &note);
+    if (has_other_cores()) __ocube_await_from_core(&post, is_same_post, &note);
+    else __ocube_take(&post, is_same_post, &note);
     return post.value;
 }

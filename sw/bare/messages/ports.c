@@ -4,13 +4,9 @@
 enum { CLASS = 1, EXTERNAL_INTERRUPT = 0x800 };
 
 struct context __ocube_contexts[1 + OCUBE_MOST_JOBS], *__ocube_context = __ocube_contexts;
-void (*__ocube_on_timer)(void);
+void (*__ocube_on_event)(void);
 
 void __ocube_trap(void);
-
-/* Naming it links heap_lock.c, without which the handler could not allocate. */
-extern int __ocube_lock_depth;
-__attribute__((used)) static int *const heap_lock = &__ocube_lock_depth;
 
 static ocube_ring ring;
 static struct port outgoing;
@@ -18,6 +14,7 @@ static struct message *spare, *incomplete, *leaving;
 
 /* Before `main`, so that the dispenser answers even if its own node is late for the loop. */
 __attribute__((constructor(101))) static void open_ports(void) {
+    __ocube_needs_locks = true;
     ocube_listen(CLASS, &ring);
     OCUBE_INTERRUPT_MASK = OCUBE_HAS_PART(CLASS);
     __asm__ volatile("csrw mtvec, %0; csrs mie, %1" :: "r"(__ocube_trap), "r"(EXTERNAL_INTERRUPT));
@@ -148,7 +145,7 @@ void __ocube_interrupt(void) {
         OCUBE_TAIL(CLASS) = tail;
     }
     if (outgoing.first) send_next();
-    if (__ocube_on_timer && (OCUBE_EVENTS & OCUBE_TIMER_DUE)) __ocube_on_timer();
+    if (__ocube_on_event && (OCUBE_EVENTS & (OCUBE_TIMER_DUE | OCUBE_WAKE_UP))) __ocube_on_event();
 }
 
 static struct message *find(const struct payload *wanted, matcher *matches) {
@@ -167,10 +164,10 @@ uint32_t __ocube_take(struct payload *wanted, matcher *matches, const struct not
     context->awaited = wanted->port;
     context->note = note;
     while (!(message = find(wanted, matches))) {
-        __ocube_boot.note = note;
+        show_wait(note);
         /* To the other jobs this is the same as spinning, but the report counts it as waiting. */
         __asm__ volatile("wfi" ::: "memory");
-        __ocube_boot.note = NULL;
+        end_wait(note);
         enable_interrupts();
         disable_interrupts();
     }

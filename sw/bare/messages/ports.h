@@ -1,7 +1,9 @@
 /* Short messages between ports, on which loops and jobs are built.
 
    They use class 1 alone, which leaves class 0 to MPI. Requests cannot block answers there, since
-   the interrupt handler always empties the ring and never waits to send. */
+   the interrupt handler always empties the ring and never waits to send.
+
+   In a cluster, only core 0 may use the ports. */
 #ifndef MESSAGES_PORTS_H
 #define MESSAGES_PORTS_H
 
@@ -54,21 +56,12 @@ struct context {
 /* That of `main` is first. */
 extern struct context __ocube_contexts[1 + OCUBE_MOST_JOBS], *__ocube_context;
 
-/* Set while jobs run. The handler calls it once the timer is due. */
-extern void (*__ocube_on_timer)(void);
+/* In a cluster of several cores, it takes the place of the context's `open_loop`. */
+extern _Thread_local const void *__ocube_loop_of_core;
 
-/* Returns what restore_interrupts needs. */
-static inline uint32_t disable_interrupts(void) {
-    uint32_t status;
-    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(status) :: "memory");
-    return status & 8;
-}
-
-static inline void restore_interrupts(uint32_t status) {
-    __asm__ volatile("csrs mstatus, %0" :: "r"(status) : "memory");
-}
-
-static inline void enable_interrupts(void) { restore_interrupts(8); }
+/* The handler calls it if the timer is due or a wake-up has come. Jobs set it for the one, and
+   relay.c for the other; no node has both. */
+extern void (*__ocube_on_event)(void);
 
 #define REQUIRE(condition, text, first, second) \
     ((condition) ? (void)0 : __ocube_fail(text, first, second, 0))
@@ -79,6 +72,9 @@ void __ocube_send(uint32_t node, const struct payload *payload);
 /* For a port's `serve`: returns at once. */
 void __ocube_reply(uint32_t node, const struct payload *payload);
 
+/* For any core of a cluster. Returns once core 0 has queued the message. */
+void __ocube_relay(uint32_t node, const struct payload *payload);
+
 typedef bool matcher(const struct payload *candidate, const struct payload *wanted);
 
 /* Waits at the port of `wanted` for the oldest message that matches, or for any if `matches` is
@@ -88,7 +84,7 @@ uint32_t __ocube_take(struct payload *wanted, matcher *matches, const struct not
 /* Drops the messages of other epochs than the present one. */
 void __ocube_drop_stale(struct port *port);
 
-/* A barrier that ends the run unless every node has come to it for the same purpose. */
+/* A barrier that ends the run unless every core has come to it for the same purpose. */
 enum purpose { SYNC, SUM, SUM_DOUBLE, LOOP, JOBS };
 void __ocube_agree(enum purpose purpose, uint32_t first, uint32_t second, uint32_t third);
 

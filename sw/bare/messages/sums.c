@@ -1,4 +1,6 @@
-/* Barriers and sums, by recursive doubling. Nodes beyond a power of two go through a partner. */
+/* Barriers and sums, by recursive doubling. Nodes beyond a power of two go through a partner.
+   Before that, core 0 of each cluster adds up its cores' values in the order of their numbers. */
+#include "../cluster/cores.h"
 #include "ports.h"
 
 typedef int64_t adder(int64_t left, int64_t right);
@@ -7,6 +9,8 @@ union bits {
     int64_t integer;
     double real;
 };
+
+_Thread_local const void *__ocube_loop_of_core;
 
 static void give(uint32_t node, uint32_t purpose, int64_t value) {
     struct context *context = __ocube_context;
@@ -28,7 +32,7 @@ static int64_t get(uint32_t node, uint32_t purpose) {
     return sum.value;
 }
 
-static int64_t add_up(uint32_t purpose, int64_t value, adder *add) {
+static int64_t add_up_nodes(uint32_t purpose, int64_t value, adder *add) {
     REQUIRE(!__ocube_context->open_loop, "came to a barrier before its loop had ended", 0, 0);
     uint32_t node = OCUBE_NODE, nodes = OCUBE_NODES, cube = 1;
     while (2 * cube <= nodes) cube *= 2;
@@ -46,6 +50,32 @@ static int64_t add_up(uint32_t purpose, int64_t value, adder *add) {
     }
     __ocube_context->epoch++;
     return value;
+}
+
+static __attribute__((noinline)) int64_t add_up_cores(uint32_t purpose, int64_t value, adder *add) {
+    static OWN_BLOCK struct barrier barrier;
+    static struct share {
+        uint32_t purpose;
+        int64_t value;
+    } shares[OCUBE_MOST_CORES];
+    static int64_t total;
+    REQUIRE(!__ocube_loop_of_core, "came to a barrier before its loop had ended", 0, 0);
+    shares[ocube_core()] = (struct share){purpose, value};
+    __ocube_gather(&barrier);
+    if (ocube_core() != 0) return total;
+    for (int core = 1; core < __ocube_cores; core++) {
+        REQUIRE(shares[core].purpose == purpose,
+                "and core %d are in different loops or sums; every core must make the same calls",
+                core, 0);
+        value = add(value, shares[core].value);
+    }
+    total = add_up_nodes(purpose, value, add);
+    __ocube_dismiss(&barrier);
+    return total;
+}
+
+static inline int64_t add_up(uint32_t purpose, int64_t value, adder *add) {
+    return has_other_cores() ? add_up_cores(purpose, value, add) : add_up_nodes(purpose, value, add);
 }
 
 static int64_t add_integers(int64_t left, int64_t right) { return (uint64_t)left + right; }

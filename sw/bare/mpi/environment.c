@@ -2,10 +2,19 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum phase __mpi_phase;
+_Thread_local enum phase __mpi_phase;
+
+/* A cluster is one process. Its other cores end here, so that a program for processors runs unchanged. */
+static void end_other_cores(void) {
+    if (ocube_core() == 0) return;
+    __ocube_warn("cores other than 0 ended in `MPI_Init`, since each cluster is one MPI process", "",
+                 "; to use them, call MPI only where `ocube_core()` is 0");
+    _exit(0);
+}
 
 int MPI_Init(int *argc, char ***argv) {
     (void)argc, (void)argv;
+    end_other_cores();
     REQUIRE(__mpi_phase == BEFORE_INIT, "called `MPI_Init` twice", 0, 0);
     __mpi_phase = RUNNING;
     __mpi_open_communicators();
@@ -64,8 +73,8 @@ int MPI_Error_string(int code, char *text, int *length) {
 
 /* A division takes about 700 cycles, which would show in what a program times. */
 double MPI_Wtick(void) {
-    static double tick;
-    static bool is_known;
+    static _Thread_local double tick;
+    static _Thread_local bool is_known;
     if (!is_known) tick = 1 / (double)__ocube_boot.clock_hz;
     is_known = true;
     return tick;

@@ -8,6 +8,7 @@ static MPI_Group valid(MPI_Group group) {
 }
 
 MPI_Group __mpi_new_group(int most) {
+    require_core_0();
     MPI_Group group = __ocube_allocate(sizeof *group + most * sizeof *group->nodes);
     *group = (struct __mpi_group){1, 0, MPI_UNDEFINED, (uint16_t *)(group + 1)};
     return group;
@@ -123,6 +124,7 @@ int MPI_Group_difference(MPI_Group first, MPI_Group second, MPI_Group *made) {
 }
 
 int MPI_Group_free(MPI_Group *group) {
+    require_core_0();
     if (valid(*group)->references && !--(*group)->references) free(*group);
     *group = MPI_GROUP_NULL;
     return MPI_SUCCESS;

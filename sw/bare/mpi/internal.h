@@ -73,15 +73,21 @@ void __mpi_add_member(MPI_Group group, int node);
 void __mpi_open_communicators(void);
 bool __mpi_commutes(MPI_Op op);
 
-extern enum phase { BEFORE_INIT, RUNNING, FINALIZED } __mpi_phase;
+/* Only core 0 of a cluster ever gets beyond the first. */
+extern _Thread_local enum phase { BEFORE_INIT, RUNNING, FINALIZED } __mpi_phase;
 
 #define REQUIRE(condition, text, first, second) \
     ((condition) ? (void)0 : __ocube_fail(text, first, second, 0))
+
+static inline void require_core_0(void) {
+    REQUIRE(ocube_core() == 0, "used MPI, which only core 0 of a cluster can do", 0, 0);
+}
 
 static inline int node_of(MPI_Group group, int rank) { return group->nodes ? group->nodes[rank] : rank; }
 
 static inline MPI_Group group_of(MPI_Comm comm) {
     if (__mpi_phase != RUNNING) {
+        require_core_0();
         __ocube_fail(__mpi_phase ? "used MPI after `MPI_Finalize`" : "used MPI before `MPI_Init`", 0, 0, 0);
     }
     REQUIRE(comm, "used `MPI_COMM_NULL`", 0, 0);

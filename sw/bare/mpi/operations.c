@@ -17,6 +17,7 @@ static struct own_operation *own_operation(MPI_Op op) {
 bool __mpi_commutes(MPI_Op op) { return op < FIRST_OWN || own_operation(op)->commutes; }
 
 int MPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op) {
+    require_core_0();
     int place = 0;
     while (place < MOST_OWN && own_operations[place].function) place++;
     REQUIRE(place < MOST_OWN, "made more than %d operations", MOST_OWN, 0);
@@ -26,6 +27,7 @@ int MPI_Op_create(MPI_User_function *function, int commutes, MPI_Op *op) {
 }
 
 int MPI_Op_free(MPI_Op *op) {
+    require_core_0();
     own_operation(*op)->function = NULL;
     *op = MPI_OP_NULL;
     return MPI_SUCCESS;

@@ -13,6 +13,7 @@ static MPI_Request first_pending(int count, MPI_Request *requests) {
 /* Completes up to `most` of those that are done, and counts them. MPI_UNDEFINED if all are null. */
 static int complete(int count, MPI_Request *requests, int most, bool waits, int *indices,
                     MPI_Status *statuses) {
+    require_core_0();
     __mpi_poll();
     for (int done = 0;;) {
         for (int index = 0; index < count && done < most; index++) {
@@ -36,6 +37,7 @@ static bool complete_one(int count, MPI_Request *requests, bool waits, int *inde
 }
 
 int MPI_Wait(MPI_Request *request, MPI_Status *status) {
+    require_core_0();
     if (*request) __mpi_wait(*request, status);
     else if (status) *status = (MPI_Status){MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_SUCCESS, 0};
     free(*request);
@@ -53,6 +55,7 @@ int MPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses) {
 }
 
 int MPI_Testall(int count, MPI_Request *requests, int *flag, MPI_Status *statuses) {
+    require_core_0();
     __mpi_poll();
     *flag = !first_pending(count, requests);
     return *flag ? MPI_Waitall(count, requests, statuses) : MPI_SUCCESS;
@@ -79,6 +82,7 @@ int MPI_Testsome(int count, MPI_Request *requests, int *done, int *indices, MPI_
 }
 
 int MPI_Request_free(MPI_Request *request) {
+    require_core_0();
     REQUIRE(*request, "used `MPI_REQUEST_NULL`", 0, 0);
     if ((*request)->is_done) free(*request);
     else (*request)->is_detached = true;

@@ -220,9 +220,9 @@ void __mpi_poll(void) {
 }
 
 static void sleep_until(uint32_t events, const struct note *note) {
-    __ocube_boot.note = note;
+    show_wait(note);
     ocube_await(OCUBE_HAS_PART(0) | events);
-    __ocube_boot.note = NULL;
+    end_wait(note);
 }
 
 void __mpi_sleep(const struct note *note) { sleep_until(first ? OCUBE_CAN_SEND(0) : 0, note); }

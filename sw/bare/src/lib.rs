@@ -21,17 +21,28 @@ const FLAGS: &str = "--specs=picolibc.specs -misa-spec=2.2 -march=rv32im -mabi=i
     -D_POSIX_TIMERS=1 -D_POSIX_MONOTONIC_CLOCK=1 -fno-optimize-sibling-calls -fno-crossjumping \
     -fno-tree-tail-merge -fno-delete-null-pointer-checks";
 
+/// GCC 12 takes any size that it has no instruction for as a byte in the first, and as nothing to do
+/// in the second.
+const SYNC_LOCKS: [&str; 2] = [
+    "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n(object,value,__ATOMIC_ACQUIRE)",
+    "-D__sync_lock_release(object,...)=__atomic_store_n(object,0,__ATOMIC_RELEASE)",
+];
+
+/// Within the library's folder.
+const RV32A_SPECS: &str = "atomics/rv32a.specs";
+
 const LIBRARY_FLAGS: &str = "-c -I. -fno-strict-aliasing";
 
 /// The debugging tables of a function that was dropped would claim the code at address 0.
-const LIBRARIES: &str = "-nostartfiles -Wl,--no-gc-sections,--wrap=vfprintf -Wl,--start-group -locube -lc -lgcc -Wl,--end-group";
+const LIBRARIES: &str = "-nostartfiles -Wl,--no-gc-sections,--wrap=vfprintf,--wrap=exit -Wl,--start-group -locube -lc -lgcc -Wl,--end-group";
 
 const HEADERS: &str = "ocube-headers";
 
 /// Whether a file that a program's debugging tables name is a header of ocube's or of a part's.
 pub fn is_provided(file: &str) -> bool {
     let mut names = file.rsplit(['/', '\\']);
-    names.next() == Some("ocube.h") || names.next().is_some_and(|it| it.ends_with(HEADERS))
+    matches!(names.next(), Some("ocube.h" | "cluster.h"))
+        || names.next().is_some_and(|it| it.ends_with(HEADERS))
 }
 
 pub struct Compiler {
@@ -93,7 +104,12 @@ impl Compiler {
     /// GCC with `arguments`, which override the node's own where they can.
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.gcc.program);
-        command.args(FLAGS.split(' '));
+        command.args(FLAGS.split(' ')).args(SYNC_LOCKS);
+        let arguments = Vec::from_iter(arguments);
+        let names_target = |argument: &OsStr| argument.as_encoded_bytes().starts_with(b"-march=");
+        if !arguments.iter().any(|it| names_target(it.as_ref())) {
+            command.arg("-specs").arg(self.library.join(RV32A_SPECS));
+        }
         command.arg("-isystem").arg(&self.library);
         command.arg("-isystem").arg(&self.headers).args(arguments);
         command.arg("-T").arg(self.library.join("libc/node.ld"));
@@ -137,6 +153,7 @@ impl Compiler {
 fn build_library(gcc: &Tool, folder: PathBuf) -> Result<PathBuf, Error> {
     let mut compile = gcc.command();
     compile.current_dir(&folder).args(FLAGS.split(' '));
+    compile.arg("-specs").arg(Path::new(".").join(RV32A_SPECS));
     gcc.run(
         compile
             .args(LIBRARY_FLAGS.split(' '))

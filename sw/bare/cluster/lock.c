@@ -1,0 +1,24 @@
+#include "cores.h"
+
+/* A processor has no atomic instructions, but its jobs can still contend for a lock. */
+static uint32_t take_ticket(ocube_lock *lock) {
+    if (has_other_cores()) return __sync_fetch_and_add(&lock->next, 1);
+    uint32_t status = disable_interrupts(), ticket = lock->next++;
+    restore_interrupts(status);
+    return ticket;
+}
+
+void __ocube_acquire(ocube_lock *lock) {
+    uint32_t ticket = take_ticket(lock);
+    while (lock->serving != ticket) {}
+    OCUBE_BARRIER();
+}
+
+void __ocube_release(ocube_lock *lock) {
+    OCUBE_BARRIER();
+    lock->serving++;
+}
+
+/* Every program links this file, and one that does not include cluster.h may use these names. */
+REPLACEABLE void ocube_acquire(ocube_lock *lock) __attribute__((alias("__ocube_acquire")));
+REPLACEABLE void ocube_release(ocube_lock *lock) __attribute__((alias("__ocube_release")));
