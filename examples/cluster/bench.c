@@ -3,7 +3,7 @@
    In each round, every core updates private words, reads and writes shared ones, and adds to an
    atomic counter. Core 0 then sends a message to the next cluster, where the last core receives it.
 
-   The argument is the number of rounds. One or two take a few thousand cycles. */
+   The argument is the number of rounds. One takes about 14,000 cycles, mostly to start and end. */
 #include <cluster.h>
 #include <stdatomic.h>
 

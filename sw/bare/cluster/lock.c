@@ -1,5 +1,9 @@
 #include "cores.h"
 
+/* A waiting core looks again only when its turn may be near. Otherwise every release would make all
+   of them miss, and queue for the bus ahead of the next holder. A turn of the delay takes 4 cycles. */
+enum { TURNS_PER_HOLDER = 20 };
+
 /* A processor has no atomic instructions, but its jobs can still contend for a lock. */
 static uint32_t take_ticket(ocube_lock *lock) {
     if (has_other_cores()) return __sync_fetch_and_add(&lock->next, 1);
@@ -10,7 +14,9 @@ static uint32_t take_ticket(ocube_lock *lock) {
 
 void __ocube_acquire(ocube_lock *lock) {
     uint32_t ticket = take_ticket(lock);
-    while (lock->serving != ticket) {}
+    for (uint32_t ahead; (ahead = ticket - lock->serving);) {
+        for (uint32_t turn = (ahead - 1) * TURNS_PER_HOLDER; turn > 0; turn--) __asm__ volatile("");
+    }
     OCUBE_BARRIER();
 }
 
