@@ -12,7 +12,7 @@ static uint32_t take_ticket(ocube_lock *lock) {
     return ticket;
 }
 
-void __ocube_acquire(ocube_lock *lock) {
+REPLACEABLE void ocube_acquire(ocube_lock *lock) {
     uint32_t ticket = take_ticket(lock);
     for (uint32_t ahead; (ahead = ticket - lock->serving);) {
         for (uint32_t turn = (ahead - 1) * TURNS_PER_HOLDER; turn > 0; turn--) __asm__ volatile("");
@@ -20,11 +20,12 @@ void __ocube_acquire(ocube_lock *lock) {
     OCUBE_BARRIER();
 }
 
-void __ocube_release(ocube_lock *lock) {
+REPLACEABLE void ocube_release(ocube_lock *lock) {
     OCUBE_BARRIER();
     lock->serving++;
 }
 
-/* Every program links this file, and one that does not include cluster.h may use these names. */
-REPLACEABLE void ocube_acquire(ocube_lock *lock) __attribute__((alias("__ocube_acquire")));
-REPLACEABLE void ocube_release(ocube_lock *lock) __attribute__((alias("__ocube_release")));
+/* Every program links this file, and one that does not include cluster.h may have functions of those
+   names. So the library uses these. */
+void __ocube_acquire(ocube_lock *lock) __attribute__((alias("ocube_acquire")));
+void __ocube_release(ocube_lock *lock) __attribute__((alias("ocube_release")));

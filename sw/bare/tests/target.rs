@@ -1,0 +1,40 @@
+//! Which instructions and libraries a program gets.
+
+use ocube_c::Compiler;
+
+const COUNTER: &str =
+    "#include <stdatomic.h>\natomic_int count;\nint main(void) { return count++; }";
+
+/// What the compiler prints on its standard output.
+fn compile(arguments: &[&str]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("it.c"), COUNTER).unwrap();
+    let compiler = Compiler::find(&[]).unwrap();
+    let mut command = compiler.command([&["it.c"], arguments].concat());
+    let output = command.current_dir(&folder).output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn atomics_are_instructions_and_the_libraries_are_still_those_of_rv32im() {
+    assert!(compile(&["-S", "-o", "-"]).contains("amoadd.w"));
+    let linked = compile(&["-Wl,--trace"]);
+    for library in ["libc.a", "libgcc.a"] {
+        assert!(
+            linked.contains(&format!("rv32im/ilp32/{library}")),
+            "{linked}"
+        );
+    }
+}
+
+#[test]
+fn a_users_own_target_wins_and_still_links() {
+    let assembly = compile(&["-march=rv32im", "-S", "-o", "-"]);
+    assert!(assembly.contains("__atomic_fetch_add_4") && !assembly.contains("amoadd"));
+    compile(&["-march=rv32im"]);
+}
