@@ -139,12 +139,18 @@ firmware:
 		install -m 644 target/firmware/riscv32im-unknown-none-elf/release/$$name sim/firmware/$$name.elf || exit; \
 	done
 	find sw/firmware sw/runtime -type f -not -path '*/target/*' | LC_ALL=C sort | xargs sha256sum > sim/firmware/sources.sha256
+	touch sw/fghc/firmware/src/main.rs
+	sw/firmware/cargo.sh build --manifest-path ../fghc/firmware/Cargo.toml
+	install -m 644 target/firmware/riscv32im-unknown-none-elf/release/fghc sw/fghc/image/interpreter.bin
+	find sw/fghc/firmware sw/fghc/machine -type f -not -path '*/target/*' | LC_ALL=C sort | xargs sha256sum > sw/fghc/image/sources.sha256
 
 lint: tools
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo fmt --manifest-path sw/firmware/Cargo.toml --check
 	sw/firmware/cargo.sh clippy -- -D warnings
+	cargo fmt --manifest-path sw/fghc/firmware/Cargo.toml --check
+	sw/firmware/cargo.sh clippy --manifest-path ../fghc/firmware/Cargo.toml -- -D warnings
 	$(VENV)/bin/ruff check --no-cache .
 	$(VENV)/bin/ruff format --no-cache --check .
 	$(VENV)/bin/mypy --strict --cache-dir target/mypy testbenches/event_model python/ocube
