@@ -42,7 +42,7 @@ impl<M: Memory> Core<M> {
             return Ok(false);
         };
         let fail = |fault| self.fail(fault, place, term::integer(left), term::integer(right));
-        let result = match instruction & 0xff {
+        let result = match code::operation(instruction) {
             code::ADD => left + right,
             code::SUBTRACT => left - right,
             code::MULTIPLY => left.checked_mul(right).unwrap_or(i32::MAX),

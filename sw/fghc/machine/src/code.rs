@@ -83,6 +83,11 @@ pub fn arguments(instruction: u32) -> u32 {
     a(instruction) / 4
 }
 
+/// With five bits, a jump table has every value and needs no bounds check.
+pub(crate) fn operation(instruction: u32) -> u32 {
+    instruction & 31
+}
+
 // These give four times the field, which is an offset among the registers.
 
 pub(crate) fn a(instruction: u32) -> u32 {

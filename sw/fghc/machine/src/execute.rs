@@ -31,7 +31,7 @@ impl<M: Memory> Core<M> {
             // A test that does not succeed breaks out to the next clause.
             loop {
                 let word = self.load(pc);
-                match word & 31 {
+                match code::operation(word) {
                     code::GET_LIST => {
                         let list = self.dereference(self.register(a(word)));
                         if tag(list) != LIST {
@@ -60,7 +60,7 @@ impl<M: Memory> Core<M> {
                     code::IS_ATOM | code::IS_BOUND => {
                         let term = self.dereference(self.register(a(word)));
                         if tag(term) == VARIABLE
-                            || word & 31 == code::IS_ATOM && !self.is_atom(term)
+                            || code::operation(word) == code::IS_ATOM && !self.is_atom(term)
                         {
                             break self.wait_if_unbound(term);
                         }
@@ -126,7 +126,11 @@ impl<M: Memory> Core<M> {
                         };
                     }
                     code::JUMP => pc = self.load(pc + 4),
-                    code::ADD..=code::MODULO if self.calculate(word, pc)? => pc += 4,
+                    code::ADD | code::SUBTRACT | code::MULTIPLY | code::DIVIDE | code::MODULO
+                        if self.calculate(word, pc)? =>
+                    {
+                        pc += 4
+                    }
                     code::SPAWN => {
                         let goal = self.new_record(pc);
                         pc = self.store_operands(pc + 8, a(word), goal + record::ARGUMENTS);
