@@ -92,9 +92,11 @@ fn the_queens_answer_is_wrong_when_rule_3_is_omitted() {
 fn what_is_both_taken_apart_and_passed_on_is_not_freed() {
     let text = "
         main :- both([f(1), g(2)], A), twice(p([3]), B), tested(q(X), C), X = 4, print([A, B, C]).
-        both(List, Out) :- List = [_|Rest] | copy(Rest, A), copy(List, B), Out = r(A, B).
+        both(List, Out) :- List = [_|Rest] | length(List, B), copy(Rest, A), Out = r(A, B).
         twice(P, Out) :- P = p(A), P = p(B) | copy(A, C), copy(B, D), Out = r(C, D).
         tested(Q, Out) :- Q = q(N), N > 0 | M := N + 1, unwrap(Q, M, Out).
+        length([_|Xs], N) :- N := M + 1, length(Xs, M).
+        length([], N) :- N = 0.
         unwrap(q(N), M, Out) :- Out := 10 * N + M.
         copy([X|Xs], Out) :- Out = [X|Ys], copy(Xs, Ys).
         copy([], Out) :- Out = [].";
@@ -103,7 +105,7 @@ fn what_is_both_taken_apart_and_passed_on_is_not_freed() {
             .seeded(seed.into())
             .traced(1)
             .run_text(text);
-        assert_eq!(run.answer(), "[r([g(2)],[f(1),g(2)]),r([3],[3]),45]\n");
+        assert_eq!(run.answer(), "[r([g(2)],2),r([3],[3]),45]\n");
     }
 }
 
@@ -155,18 +157,37 @@ fn hooks_on_a_variable_that_stays_unbound_are_collected() {
 }
 
 #[test]
-fn cores_that_unify_a_ring_of_variables_make_no_loop() {
+fn cores_that_unify_two_variables_from_opposite_sides_make_no_loop() {
     let text = "
-        main :- rounds(30, 0).
-        rounds(0, Sum) :- print(Sum).
-        rounds(N, Sum) :- N > 0 |
-            same(A, B), same(B, A), same(B, C), same(C, B), same(C, A), same(A, C), same(A, 1),
-            M := N - 1, Next := Sum + A + B + C, after(M, Next).
-        after(N, Sum) :- wait(Sum) | rounds(N, Sum).
-        same(X, Y) :- X = Y.";
+        main :- fresh(200, Xs), fresh(200, Ys), start(Xs, Ys).
+        fresh(0, Out) :- Out = [].
+        fresh(N, Out) :- N > 0 | Out = [_|Rest], M := N - 1, fresh(M, Rest).
+        start(Xs, Ys) :- join(Xs, Ys, A), join(Ys, Xs, B), finish(A, B, Xs, Ys).
+        join([X|Xs], [Y|Ys], Done) :- X = Y, join(Xs, Ys, Done).
+        join([], [], Done) :- Done = done.
+        finish(done, done, Xs, Xs) :- print(same).";
     let program = compile(text).unwrap();
     for seed in 0..100 {
-        assert_eq!(cluster(6).seeded(seed).run(&program).answer(), "90\n");
+        let mut cluster = cluster(2 + seed % 2).seeded(seed.into());
+        cluster.most_accesses = 1_000_000;
+        assert_eq!(cluster.run(&program).answer(), "same\n");
+    }
+}
+
+/// Few seeds stall a core between its two hooks for long enough.
+#[test]
+fn a_goal_cannot_free_a_variable_that_is_still_to_be_hooked() {
+    let text = "
+        main :- both(B, A), set(A, B).
+        both(_, never).
+        both(1, 1) :- idle(100).
+        set(A, B) :- B = 1, A = 1.
+        idle(0).
+        idle(N) :- N > 0 | M := N - 1, idle(M).";
+    let program = compile(text).unwrap();
+    let cluster = cluster(2).traced(60).with(|it| it.memory_bytes = 64 << 10);
+    for seed in 0..4000 {
+        cluster.clone().seeded(seed).run(&program).answer();
     }
 }
 
