@@ -87,6 +87,7 @@ fn refusal(text: &str, span: &Span) -> Error {
         "**" | "^" => "the operators are `+`, `-`, `*`, `/` and `mod`",
         "?-" => "a program starts from the goal `main`",
         "\"" | "“" | "‘" | "’" => "write text as an atom in plain single quotes",
+        _ if text.starts_with(char::is_control) => "remove this control character",
         "#" => "a comment starts with `%`",
         _ if text.starts_with(|it: char| it.is_ascii_digit()) => "its only numbers are integers",
         _ => "an atom with such characters needs single quotes",

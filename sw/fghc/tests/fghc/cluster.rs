@@ -154,6 +154,7 @@ impl Cluster {
             words,
             cluster: self.clone(),
             output: RefCell::default(),
+            accesses: Cell::new(0),
             accesses_left: Cell::new(0),
             is_settling: Cell::new(false),
             cache_commands: Cell::new(0),
@@ -178,11 +179,8 @@ impl Cluster {
                 .unwrap_or(0xdead_beec)
         };
         let mut random = Random::new(self.seed);
-        let (mut accesses, mut turns, mut traced_cells, mut objection) = (0, 0, 0, None);
-        while accesses < self.most_accesses
-            && objection.is_none()
-            && cores.iter().any(|it| !it.done())
-        {
+        let (mut turns, mut traced_cells, mut objection) = (0, 0, None);
+        while !shared.is_cut_short() && objection.is_none() && cores.iter().any(|it| !it.done()) {
             // Short turns split single operations, and long ones leave the others stalled in the middle of theirs.
             let longest = random.pick(&[2, 2, 8, 8, 50, 50, 50, 1000]);
             // A trace after every turn is meant to see every reduction.
@@ -197,7 +195,6 @@ impl Cluster {
             if !core.done() {
                 core.resume(());
             }
-            accesses += length - shared.accesses_left.get();
             turns += 1;
             if self.trace_every.is_some_and(|every| turns % every == 0)
                 && let Some(calls) = settle(&shared, &mut cores)
@@ -222,7 +219,7 @@ impl Cluster {
 fn settle(shared: &Shared, cores: &mut [Coroutine<(), Pause, ()>]) -> Option<Vec<u32>> {
     let mut calls = vec![None; cores.len()];
     shared.is_settling.set(true);
-    while calls.contains(&None) && !cores.iter().any(Coroutine::done) {
+    while calls.contains(&None) && !shared.is_cut_short() && !cores.iter().any(Coroutine::done) {
         for (core, slot) in cores.iter_mut().zip(&mut calls).filter(|it| it.1.is_none()) {
             shared.accesses_left.set(20);
             if let CoroutineResult::Yield(Pause::AtRest { call }) = core.resume(()) {

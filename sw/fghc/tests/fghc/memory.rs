@@ -15,6 +15,7 @@ pub struct Shared {
     pub words: Vec<Cell<Option<u32>>>,
     pub cluster: Cluster,
     pub output: RefCell<Vec<u8>>,
+    pub accesses: Cell<u64>,
     /// In this turn.
     pub accesses_left: Cell<u64>,
     pub is_settling: Cell<bool>,
@@ -27,6 +28,12 @@ pub struct Port<'a> {
     pub yielder: &'a Yielder<(), Pause>,
 }
 
+impl Shared {
+    pub fn is_cut_short(&self) -> bool {
+        self.accesses.get() >= self.cluster.most_accesses
+    }
+}
+
 impl<'a> Port<'a> {
     /// Other cores may run first.
     fn access(self, address: u32) -> &'a Cell<Option<u32>> {
@@ -34,6 +41,7 @@ impl<'a> Port<'a> {
             self.yielder.suspend(Pause::Busy);
         }
         self.shared.accesses_left.update(|it| it - 1);
+        self.shared.accesses.update(|it| it + 1);
         assert!(
             address.is_multiple_of(4) && address >= 0x40,
             "an access to {address:#x}"
