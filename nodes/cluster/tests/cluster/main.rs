@@ -1,1 +1,4 @@
 //! The cluster, through the library.
+
+mod c;
+mod support;

@@ -27,7 +27,7 @@ fn agrees_with_lanes(engine: EngineKind, config: &Config, messages: u64) -> Vec<
 /// Everything is small or fast, since rust-hdl takes long over each cycle of sixteen cores.
 fn exchanges_letters(engine: EngineKind) {
     let keys = "network.nodes=4; network.link_width=32; node.memory=16KiB; node.memory_latency=1; \
-        node.cache_columns=4; node.cache_ways=2; node.instruction_cache=256B";
+        node.cache_columns=4; node.cache_ways=2; node.block_words=8; node.instruction_cache=256B";
     let lines = agrees_with_lanes(engine, &bare("exchange.c", &[], keys), 4);
     assert_eq!(lines.join(""), "abcdefghijklmnop");
 }

@@ -48,6 +48,7 @@ fn lines_of_different_cores_never_mix() {
     for writer in 0..6 {
         expected.extend((0..3).map(|line| format!("writer {writer}, line {line}")));
         expected.push(char::from(b'a' + writer).to_string().repeat(600));
+        expected.push("between".into());
     }
     printed.sort();
     expected.sort();

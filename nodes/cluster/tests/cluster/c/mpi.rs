@@ -24,9 +24,9 @@ fn an_unchanged_program_prints_what_it_does_on_processors_and_warns_once() {
 #[test]
 fn a_hybrid_program_uses_every_core() {
     let primes = |cores| {
-        let keys = format!("network.nodes=2; node.cores={cores}; traffic.arguments=1000");
+        let keys = format!("network.nodes=2; node.cores={cores}; traffic.arguments=3000");
         let (printed, report) = succeeds(&example("cluster/hybrid.c", &keys));
-        assert_eq!(printed.trim_end(), "168 primes below 1000");
+        assert_eq!(printed.trim_end(), "430 primes below 3000");
         report.cycles
     };
     assert!(2 * primes(4) < primes(1));

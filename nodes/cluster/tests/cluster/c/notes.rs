@@ -126,5 +126,5 @@ fn the_first_of_two_failures_keeps_its_note() {
         if (core == 1) abort();
         if (core == 2) for (volatile int turn = 0; turn < 20; turn++) {}
         if (core == 2) MPI_Abort(MPI_COMM_WORLD, 5);";
-    ends(statements, Fault, &["core 0.1 aborted, in main"]);
+    ends(statements, Fault, &["core 0.1 aborted, in abort"]);
 }
