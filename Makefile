@@ -72,6 +72,7 @@ soak: tools
 	PROPTEST_CASES=10000 cargo test --locked -p ocube-testbenches --test network --test netlist --test core -- random --skip objects:: --skip theory:: --skip input_queued::
 	PROPTEST_CASES=1000 cargo test --locked -p ocube-testbenches --test faults -- properties::random
 	PROPTEST_CASES=500 cargo test --locked -p ocube-dataflow --test dataflow -- random
+	PROPTEST_CASES=10000 cargo test --locked -p ocube-fghc -- random
 	PROPTEST_CASES=2000 cargo test --locked -p ocube-testbenches --test network -- input_queued::properties
 	PROPTEST_CASES=200 cargo test --locked -p ocube-testbenches --test network -- input_queued::nodes::random --ignored
 	PROPTEST_CASES=20 cargo test --release --locked -p ocube-testbenches --test network -- theory::random --nocapture
@@ -107,14 +108,18 @@ ICE40 := synth-ecube-icebreaker synth-scube-icebreaker synth-ecube-hx8k synth-sc
 ECP5 := synth-ecube-ulx3s synth-computer-ulx3s
 DATAFLOW := synth-star-t synth-monsoon
 
-.PHONY: $(ICE40) $(ECP5) $(DATAFLOW) synth-halves
-synth: $(ICE40) $(ECP5) $(DATAFLOW) synth-halves
+.PHONY: $(ICE40) $(ECP5) $(DATAFLOW) synth-cluster synth-halves
+synth: $(ICE40) $(ECP5) $(DATAFLOW) synth-cluster synth-halves
 
 synth-star-t: PROGRAM = examples/star-t/fib.c --set node.memory=128KiB
 synth-monsoon: PROGRAM = examples/graphs/matrix.dfg --set traffic.arguments=16 --set node.memory=32KiB \
 	--set node.frames=256 --set node.tokens=512
 $(DATAFLOW): synth-%: $(VENV)/installed-ecp5
 	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" $(OCUBE) synth $* --board ulx3s --set network.nodes=2 --program $(PROGRAM) -o target/synth/$*
+
+synth-cluster: $(VENV)/installed-ecp5
+	PATH="$$PATH:$(CURDIR)/$(VENV)/bin" $(OCUBE) synth cluster --board ulx3s --program examples/fghc/queens.ghc \
+		--set node.memory=128KiB -o target/synth/cluster
 
 synth-halves: | packages
 	$(OCUBE) gen examples/halves.yaml --boards hx8k,hx8k -o target/synth/halves

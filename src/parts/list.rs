@@ -57,6 +57,7 @@ impl Parts {
             sim::SCHEDULE,
             ocube_dataflow::GRAPHS,
             ocube_dataflow::ID,
+            ocube_cluster::FGHC,
         ];
         Self {
             topologies: vec![

@@ -119,6 +119,7 @@ fn sibling_modules_form_no_circle() {
         "hw/src",
         "sim/src",
         "nodes/dataflow/src",
+        "nodes/cluster/src",
         "src",
     ]
     .map(|root| {

@@ -2,7 +2,7 @@
 
 use crate::source::{self, Source};
 
-const CRATES: [&str; 8] = [
+const CRATES: [&str; 9] = [
     "config/src",
     "netlist/src",
     "gen/src",
@@ -10,6 +10,7 @@ const CRATES: [&str; 8] = [
     "hw/src",
     "sim/src",
     "nodes/dataflow/src",
+    "nodes/cluster/src",
     "src",
 ];
 

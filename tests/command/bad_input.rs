@@ -183,7 +183,7 @@ fn a_missing_machine_names_the_presets() {
         .fails(2, &["no file or preset `ncub`", "did you mean `ncube`?"]);
     sandbox.run("sim absent.yaml").fails(
         2,
-        &["`ecube`, `ncube`, `scube`, `tree`, `ring`, `array`, `objects`, `computer`, `star-t` or `monsoon`"],
+        &["`ecube`, `ncube`, `scube`, `tree`, `ring`, `array`, `objects`, `computer`, `star-t`, `monsoon` or `cluster`"],
     );
     sandbox.run("sim .").fails(2, &["is a directory"]);
 }

@@ -13,6 +13,7 @@ extern crate ocube_hw;
 mod assembly;
 mod bus;
 mod cache;
+mod fghc;
 mod figures;
 mod keys;
 mod monitor;
@@ -22,4 +23,5 @@ mod shape;
 mod tests;
 mod view;
 
+pub use fghc::FGHC;
 pub use part::CLUSTER;

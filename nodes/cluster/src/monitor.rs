@@ -7,7 +7,7 @@ use crate::shape::Shape;
 use ocube_engine::Engine;
 use ocube_hw::{Error, Machine};
 use ocube_netlist::SignalId;
-use ocube_sim::{Ending, Monitor, ProgramView, Report, Standing};
+use ocube_sim::{Monitor, ProgramView, Report, Standing};
 use std::ops::Range;
 
 /// No core's count of accesses wraps within so many cycles.
@@ -153,10 +153,6 @@ impl Monitor for BusMonitor {
             self.due = cycle + PERIOD;
         }
         Standing::Idle
-    }
-
-    fn failure(&self, _program: &ProgramView) -> Ending {
-        unreachable!("a bus never fails")
     }
 
     fn wakers(&self) -> Vec<SignalId> {

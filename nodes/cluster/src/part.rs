@@ -1,16 +1,17 @@
 //! The cluster as a machine's file names it.
 
 use crate::assembly::{self, CORE, HUB};
+use crate::fghc::{Interpreter, Run};
 use crate::figures;
 use crate::keys::{
     self, BLOCK_WORDS, BUS_RANGE, COLUMNS, CORES, INSTRUCTION_CACHE, MEMORY_LATENCY, WAYS,
 };
 use crate::monitor::BusMonitor;
 use crate::shape::Shape;
-use ocube_config::quoted;
+use ocube_config::{one_of, quoted};
 use ocube_hw::multicore::{Blueprint, Multicore, MulticoreKinds};
-use ocube_hw::{Machine, Socket};
-use ocube_sim::keys::MEMORY;
+use ocube_hw::{Machine, Processor, Socket};
+use ocube_sim::keys::{CLASSES, CLOCK, MEMORY};
 use ocube_sim::{Error, Monitor, MonitoredCores, NodePart};
 use std::ops::Range;
 use std::sync::Arc;
@@ -29,17 +30,25 @@ pub static CLUSTER: NodePart = NodePart::with_cores(
         &BUS_RANGE,
     ],
     |settings| {
+        let shape = keys::shape(settings)?;
         Ok(Arc::new(Cluster {
-            shape: keys::shape(settings)?,
+            shape,
+            interpreter: Interpreter::chosen(settings, shape)?,
             bus_range: settings.text(&BUS_RANGE).map(String::from),
         }))
     },
 )
+.with_defaults(|settings| {
+    // As for a processor, so that the same programs run.
+    settings.imply(&CLASSES, 2)?;
+    settings.imply(&CLOCK, "25 MHz")
+})
 .with_figures(figures::ALL);
 
 #[derive(Debug)]
 struct Cluster {
     shape: Shape,
+    interpreter: Option<Interpreter>,
     bus_range: Option<String>,
 }
 
@@ -83,29 +92,51 @@ impl Multicore for Cluster {
 
 impl MonitoredCores for Cluster {
     fn monitor<'a>(&'a self, machine: &'a Machine) -> Result<Box<dyn Monitor + 'a>, Error> {
-        let range = (self
-            .bus_range
-            .as_deref()
-            .map(|text| bytes_of(machine, text)))
-        .transpose()?;
-        Ok(Box::new(BusMonitor::new(machine, self.shape, range)?))
+        let name = (self.bus_range.as_deref()).or(self.interpreter.as_ref().map(|_| "heap"));
+        let range = name.map(|it| self.bytes_of(machine, it)).transpose()?;
+        let bus = BusMonitor::new(machine, self.shape, range)?;
+        Ok(match &self.interpreter {
+            Some(interpreter) => Box::new(Run {
+                interpreter,
+                bus,
+                counts: Vec::new(),
+            }),
+            None => Box::new(bus),
+        })
+    }
+
+    fn firmware(&self) -> Option<Processor> {
+        Some(
+            self.interpreter
+                .as_ref()?
+                .processor(4 * self.shape.memory_words),
+        )
     }
 }
 
-/// `text` is a variable's name, or two hexadecimal addresses.
-fn bytes_of(machine: &Machine, text: &str) -> Result<Range<u32>, Error> {
-    let address = |text: &str| u32::from_str_radix(text.trim().strip_prefix("0x")?, 16).ok();
-    let range = match text.split_once("..") {
-        Some((start, end)) => address(start)
-            .zip(address(end))
-            .map(|(start, end)| start..end),
-        None => ocube_sim::variable(machine, text),
-    };
-    range.filter(|it| !it.is_empty()).ok_or_else(|| Error::Misfit {
-        needs: format!(
-            "a `{}` that is one of the program's global variables or is like `0x1000..0x2000`, not {}",
-            BUS_RANGE.path,
-            quoted(text)
-        ),
-    })
+impl Cluster {
+    /// `text` is two hexadecimal addresses, or the name of a C variable or of a region of FGHC's memory.
+    fn bytes_of(&self, machine: &Machine, text: &str) -> Result<Range<u32>, Error> {
+        let address = |text: &str| u32::from_str_radix(text.trim().strip_prefix("0x")?, 16).ok();
+        let regions = self.interpreter.as_ref().map(Interpreter::regions);
+        let range = match (text.split_once(".."), regions) {
+            (Some((start, end)), _) => address(start).zip(address(end)).map(|it| it.0..it.1),
+            (None, Some(regions)) => regions
+                .iter()
+                .find(|it| it.0 == text)
+                .map(|it| it.1.clone()),
+            (None, None) => ocube_sim::variable(machine, text),
+        };
+        range.filter(|it| !it.is_empty()).ok_or_else(|| {
+            let names = regions.map_or("a global variable of the program".into(), |regions| {
+                one_of(regions.iter().map(|it| it.0))
+            });
+            let (key, text) = (BUS_RANGE.path, quoted(text));
+            Error::Misfit {
+                needs: format!(
+                    "a `{key}` that is {names}, or is like `0x1000..0x2000`; {text} is not"
+                ),
+            }
+        })
+    }
 }

@@ -130,7 +130,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Common {
-    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array, objects, computer, star-t or monsoon
+    /// A YAML file, or a preset: ecube, ncube, scube, tree, ring, array, objects, computer, star-t, monsoon or cluster
     machine: PathBuf,
     /// YAML that a calling program gives in place of the file.
     #[arg(skip)]

@@ -53,7 +53,7 @@ pub struct Saturation {
 
 #[derive(Args)]
 pub struct Run {
-    /// A .c file; an ELF file for RV32IM, linked for address 0; concurrent Simula, in a .sim file; Id, in an .id file; or dataflow graphs, in a .dfg file
+    /// A .c file; an ELF file for RV32IM or RV32IMA, linked for address 0; concurrent Simula, in a .sim file; Id, in an .id file; dataflow graphs, in a .dfg file; or FGHC, in a .ghc file
     pub program: PathBuf,
     /// Taken only to explain why they are refused.
     #[arg(hide = true)]
@@ -76,7 +76,7 @@ pub struct Run {
     /// Write each instruction that a core completes, between any --from and --to
     #[arg(long, value_name = "FILE", group = "timed_file")]
     pub trace: Option<PathBuf>,
-    /// A YAML file or a preset [default: objects for Simula, monsoon for Id and graphs, and otherwise computer]
+    /// A YAML file or a preset [default: objects for Simula, monsoon for Id and graphs, cluster for FGHC, and otherwise computer]
     #[arg(long)]
     pub machine: Option<PathBuf>,
     /// Run Id or graphs on unlimited processors instead of the machine, and show the parallelism

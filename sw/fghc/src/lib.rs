@@ -12,7 +12,7 @@ mod syntax;
 mod token;
 
 pub use image::{Image, Options};
-pub use outcome::Outcome;
+pub use outcome::{Outcome, Trouble};
 
 use ocube_config::{Diagnostic, Place, Result};
 use std::path::Path;

@@ -11,10 +11,18 @@ use ocube_fghc_machine::layout::{MOST_WAITS, boot, private, record, shared};
 /// A perpetual suspension is shown at so many places in the source.
 const MOST_SHOWN: usize = 4;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// A goal or a unification has failed, or an operation has no result.
+    Failure,
+    PerpetualSuspension,
+    OutOfMemory,
+}
+
 #[derive(Clone, Debug)]
 pub struct Outcome {
     /// Its title names the goal, the file and the line, and rendering it adds the source and a remedy.
-    pub problem: Option<Diagnostic>,
+    pub problem: Option<(Trouble, Diagnostic)>,
     /// Whether the run came to its end, with or without a problem.
     pub is_finished: bool,
     /// Commitments to the program's own clauses.
@@ -59,7 +67,9 @@ impl Image {
         let is_finished = read(shared::CONTROL) & shared::STOP != 0;
         let problem = match self.cores().find(|&core| core == read(shared::FAILED_CORE)) {
             Some(core) => Some(run.fault(core)),
-            None if is_finished => run.perpetual_suspension(),
+            None if is_finished => run
+                .perpetual_suspension()
+                .map(|it| (Trouble::PerpetualSuspension, it)),
             None => None,
         };
         Outcome {
@@ -137,19 +147,20 @@ impl Run<'_> {
         .at(&place, label)
     }
 
-    fn fault(&self, core: u32) -> Diagnostic {
+    fn fault(&self, core: u32) -> (Trouble, Diagnostic) {
         let word = |offset| (self.read)(core + offset);
         let origin = self.image.code.origins.get(&word(private::FAULT_PLACE));
         let (fault, origin) = match (Fault::from_word(word(private::FAULT)), origin) {
             (Some(fault @ (Fault::HeapFull | Fault::RecordsFull)), _) => {
-                return self.out_of_memory(fault, word(private::FAULT_LEFT));
+                return (
+                    Trouble::OutOfMemory,
+                    self.out_of_memory(fault, word(private::FAULT_LEFT)),
+                );
             }
             (Some(fault), Some(origin)) => (fault, origin),
             _ => {
-                return Diagnostic::new(
-                    Status::Misbehaved,
-                    "the interpreter's memory has been overwritten",
-                );
+                let title = "the interpreter's memory has been overwritten";
+                return (Trouble::Failure, Diagnostic::new(Status::Misbehaved, title));
             }
         };
         let goal = self.goal(origin, core + private::REGISTERS);
@@ -189,7 +200,7 @@ impl Run<'_> {
                 "let fewer clauses test different variables".into(),
             ),
         };
-        self.at(origin, title, &label)
+        (Trouble::Failure, self.at(origin, title, &label))
     }
 
     fn out_of_memory(&self, fault: Fault, live: u32) -> Diagnostic {

@@ -37,6 +37,12 @@ const PRODUCTS: &str = concat!(
     "/benches/engines/products.dfg"
 );
 
+const SHARING: &str = concat!(
+    "traffic.file=",
+    env!("CARGO_MANIFEST_DIR"),
+    "/../examples/cluster/bench.c"
+);
+
 /// From this size on, two threads are timed too. At this size, that is all.
 pub const THREADED: u32 = 4096;
 
@@ -71,6 +77,8 @@ pub const ROWS: &[Row] = &[
     row("tile", 1024, 2000..6000, 3),
     row("star-t", 64, 5000..35_000, 3),
     row("monsoon", 64, 30_000..50_000, 3),
+    row("cluster", 1, 20_000..300_000, 3),
+    row("cluster", 16, 20_000..50_000, 3),
 ];
 
 impl Row {
@@ -123,6 +131,7 @@ impl Row {
             (preset @ ("computer" | "objects"), _) => (preset, &["run.collections=1000"]),
             ("star-t", _) => ("star-t", &[LOADS, "traffic.arguments=8 100000"]),
             ("monsoon", _) => ("monsoon", &[PRODUCTS, "traffic.arguments=64"]),
+            ("cluster", _) => ("cluster", &[SHARING]),
             (preset, _) => (preset, &["run.warmup=0ms", "run.measure=1000ms"]),
         };
         (keys.iter()).try_fold(parts.preset(preset)?, |draft, key| draft.set(key))

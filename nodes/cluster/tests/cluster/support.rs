@@ -9,11 +9,17 @@ pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"
 
 /// `keys` are assignments, with semicolons between them.
 fn machine(file: &str, keys: &str) -> Result<Config> {
-    let pattern = if file.ends_with(".ghc") { "fghc" } else { "program" };
+    let pattern = if file.ends_with(".ghc") {
+        "fghc"
+    } else {
+        "program"
+    };
     let keys = format!("traffic.file={file}; traffic.pattern={pattern}; {keys}");
     let mut assignments = keys.split("; ").filter(|it| !it.is_empty());
     let draft = Parts::built_in().preset("cluster")?;
-    assignments.try_fold(draft, |draft, it| draft.set(it))?.finish()
+    assignments
+        .try_fold(draft, |draft, it| draft.set(it))?
+        .finish()
 }
 
 pub fn with_file(name: &str, bytes: &[u8], keys: &str) -> Result<Config> {
@@ -46,7 +52,9 @@ impl Observer for Printed {
 
 pub fn run_on(engine: EngineKind, config: &Config) -> (String, Report) {
     let mut printed = Printed(String::new());
-    let report = config.simulate_on(engine, NonZeroUsize::MIN, &mut printed).unwrap();
+    let report = config
+        .simulate_on(engine, NonZeroUsize::MIN, &mut printed)
+        .unwrap();
     (printed.0, report)
 }
 
@@ -58,7 +66,11 @@ pub fn run(config: &Config) -> (String, Report) {
 #[track_caller]
 pub fn succeeds(config: &Config) -> (String, Report) {
     let (printed, report) = run(config);
-    assert_eq!((report.outcome, &report.problem), (Outcome::Ok, &None), "{printed}");
+    assert_eq!(
+        (report.outcome, &report.problem),
+        (Outcome::Ok, &None),
+        "{printed}"
+    );
     (printed.trim_end().into(), report)
 }
 

@@ -2,7 +2,7 @@
 
 use super::cpus::Cpus;
 use super::stops::Scene;
-use crate::{Beat, Ending, Error, Message, Report};
+use crate::{Beat, Ending, Error, Message, Outcome, Report};
 use ocube_engine::Engine;
 use ocube_hw::{Coprocessor, Machine};
 use ocube_netlist::SignalId;
@@ -19,8 +19,10 @@ pub trait Monitor {
     /// Starts a cycle.
     fn watch(&mut self, engine: &dyn Engine, cycle: u64) -> Standing;
 
-    /// Why one has failed, as the run ends.
-    fn failure(&self, program: &ProgramView) -> Ending;
+    /// Why one has failed, as the run ends. It is asked only after [`Standing::Failed`].
+    fn failure(&self, _program: &ProgramView) -> Ending {
+        Ending::new(Outcome::Fault, "a node has failed".into())
+    }
 
     /// May put the end of a run in other words, or find fault with one that seems to have gone well.
     fn explain(&self, _program: &ProgramView, ending: Option<Ending>) -> Option<Ending> {

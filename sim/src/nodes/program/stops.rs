@@ -14,6 +14,8 @@ const CLASS_BYTES: u32 = 0x20;
 const DMA_WORDS: Range<u32> = DEVICES + 0x20..DEVICES + 0x60;
 const COPROCESSOR_WORDS: Range<u32> = DEVICES + 0x80..DEVICES + 0x100;
 
+const CLEAR_MTVEC: u32 = 0x3050_1073;
+
 /// A store below this is surely through a null pointer with an offset.
 const NULL_BYTES: u32 = 1024;
 
@@ -122,9 +124,11 @@ impl<'a> Scene<'a> {
         format!("{predicate}, {}", self.place(node))
     }
 
-    /// The library ends a run with a note and `ebreak`.
+    /// The library ends a run with a note, `csrw mtvec, zero` and `ebreak`.
     fn failure(&self, node: u32) -> Option<String> {
-        let is_break = self.cpus.read(self.engine, node, "core.control.mcause") == 3;
+        let before = self.cpus.pc(self.engine, node).wrapping_sub(4);
+        let is_break = self.cpus.read(self.engine, node, "core.control.mcause") == 3
+            && self.cpus.word(self.engine, node, before) == CLEAR_MTVEC;
         self.cpus
             .notes(self.engine, node)
             .pop()

@@ -80,7 +80,7 @@ impl Run {
 
     #[track_caller]
     pub fn problem(&self) -> &str {
-        self.outcome.problem.as_ref().expect("a problem").title()
+        self.outcome.problem.as_ref().expect("a problem").1.title()
     }
 
     #[track_caller]
@@ -89,6 +89,7 @@ impl Run {
             .problem
             .as_ref()
             .expect("a problem")
+            .1
             .render(Severity::Error, false)
     }
 }

@@ -136,7 +136,7 @@ proptest! {
         });
         let run = |spare_kib| cluster.clone().cramped(&program, spare_kib).traced(100).run(&program);
         let mut runs = [2, 8, 64].into_iter().map(run);
-        let run = runs.find(|run| !run.outcome.problem.as_ref().is_some_and(|it| it.title().starts_with("the heap is full")));
+        let run = runs.find(|run| !run.outcome.problem.as_ref().is_some_and(|it| it.1.title().starts_with("the heap is full")));
         let run = run.unwrap();
         prop_assert_eq!(run.answer(), line.repeat(ROUNDS), "{}", text);
     }
