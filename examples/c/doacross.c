@@ -2,6 +2,7 @@
 
    Arguments, of which any last few can be left out: the distance, the iterations, the cycles that
    each takes, and the percentage of those that lie between its wait and its post. */
+#include <cluster.h>
 #include <loops.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +33,7 @@ int main(int argc, char **argv) {
     uint32_t cycles = ocube_cycles() - start;
 
     sum = ocube_sum(sum);
-    if (OCUBE_NODE == 0) {
+    if (OCUBE_NODE == 0 && ocube_core() == 0) {
         printf("sum %lld\ncycles %lu\nspeedup %.2f\n", sum, cycles, (double)count * cost / cycles);
     }
     return 0;

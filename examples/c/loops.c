@@ -6,6 +6,7 @@
                      work late
      the iterations
      their mean cost in cycles */
+#include <cluster.h>
 #include <loops.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ int main(int argc, char **argv) {
     int costs = argc > 2 ? find(argv[2], shapes) : EQUAL;
     int count = argc > 3 ? atoi(argv[3]) : 1000, mean = argc > 4 ? atoi(argv[4]) : 2500;
     if (schedule < 0 || costs < 0 || mean < 1 || mean > MOST_CYCLES) {
-        if (OCUBE_NODE == 0) fputs("usage: loops SCHEDULE COSTS ITERATIONS CYCLES\n", stderr);
+        if (OCUBE_NODE == 0 && ocube_core() == 0) fputs("usage: loops SCHEDULE COSTS ITERATIONS CYCLES\n", stderr);
         return 2;
     }
 
@@ -60,7 +61,7 @@ int main(int argc, char **argv) {
 
     ranges = ocube_sum(ranges);
     iterations = ocube_sum(iterations);
-    if (OCUBE_NODE == 0) {
+    if (OCUBE_NODE == 0 && ocube_core() == 0) {
         printf("iterations %d\nchunks %d\ncycles %lu\n", iterations, ranges, cycles);
         printf("time_in_iterations %.1f\n", (double)cycles / mean);
         printf("speedup %.2f\n", (double)count * mean / cycles);

@@ -56,7 +56,7 @@ fn cc_finds_the_header_of_star_t_whose_program_has_a_profile_and_needs_its_machi
 
 #[test]
 fn the_presets_need_no_program_to_be_shown_checked_and_generated_but_say_that_they_have_none() {
-    for preset in ["star-t", "monsoon"] {
+    for preset in ["star-t", "monsoon", "cluster"] {
         let sandbox = Sandbox::new();
         sandbox.write(
             "it.yaml",

@@ -7,6 +7,7 @@ mod boards;
 mod by_hand;
 mod c_programs;
 mod check;
+mod clusters;
 mod configuration;
 mod cosim;
 mod dataflow;

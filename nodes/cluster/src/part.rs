@@ -57,16 +57,13 @@ impl Multicore for Cluster {
         self.shape.cores
     }
 
-    fn block_bytes(&self) -> u32 {
-        4 * self.shape.block_words
-    }
-
     fn build(
         &self,
         socket: &mut Socket,
-        blueprint: &Blueprint,
+        processor: &Processor,
     ) -> Result<MulticoreKinds, ocube_hw::Error> {
-        assembly::build(socket, blueprint, self.shape)
+        let blueprint = Blueprint::new(&socket.site(), processor, 4 * self.shape.block_words);
+        assembly::build(socket, &blueprint, self.shape)
     }
 
     fn usual_signals(&self) -> &[(&str, &str)] {

@@ -32,14 +32,9 @@ __ocube_trap:
     addi sp, sp, FRAME
     mret
 
+    /* The fault recurs without a handler, and so the simulator explains it. */
 .Lfault:
     csrr t0, mscratch
-    j __ocube_pass_fault
-
-    /* Unless the program has linked the emulator of RV32A, the fault recurs at once without a
-       handler, and so the simulator explains it. */
-    .weak __ocube_pass_fault
-__ocube_pass_fault:
     csrw mie, zero
     csrw mtvec, zero
     mret

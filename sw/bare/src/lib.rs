@@ -21,12 +21,18 @@ const FLAGS: &str = "--specs=picolibc.specs -misa-spec=2.2 -march=rv32im -mabi=i
     -D_POSIX_TIMERS=1 -D_POSIX_MONOTONIC_CLOCK=1 -fno-optimize-sibling-calls -fno-crossjumping \
     -fno-tree-tail-merge -fno-delete-null-pointer-checks";
 
-/// GCC 12 takes any size that it has no instruction for as a byte in the first, and as nothing to do
-/// in the second.
-const SYNC_LOCKS: [&str; 2] = [
+/// Where GCC 12 has no instruction for these, it emits code that is not atomic. An assembler that
+/// is given no attribute takes RV32A in inline assembly.
+const ATOMICS: [&str; 5] = [
+    "-D__atomic_test_and_set(flag,order)=__atomic_exchange_n((volatile _Bool*)(flag),1,order)",
     "-D__sync_lock_test_and_set(object,value,...)=__atomic_exchange_n(object,value,__ATOMIC_ACQUIRE)",
     "-D__sync_lock_release(object,...)=__atomic_store_n(object,0,__ATOMIC_RELEASE)",
+    "-mno-riscv-attribute",
+    "-Wa,-march=rv32ima",
 ];
+
+/// Makes atomics inline, for nodes that have RV32A. Without it they are calls, which suit any node.
+pub const WITH_RV32A: &str = "-march=rv32ima";
 
 /// Within the library's folder.
 const RV32A_SPECS: &str = "atomics/rv32a.specs";
@@ -104,10 +110,11 @@ impl Compiler {
     /// GCC with `arguments`, which override the node's own where they can.
     pub fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
         let mut command = Command::new(&self.gcc.program);
-        command.args(FLAGS.split(' ')).args(SYNC_LOCKS);
-        let arguments = Vec::from_iter(arguments);
-        let names_target = |argument: &OsStr| argument.as_encoded_bytes().starts_with(b"-march=");
-        if !arguments.iter().any(|it| names_target(it.as_ref())) {
+        command.args(FLAGS.split(' ')).args(ATOMICS);
+        let (rv32a, arguments): (Vec<_>, Vec<_>) = arguments
+            .into_iter()
+            .partition(|it| it.as_ref() == WITH_RV32A);
+        if !rv32a.is_empty() {
             command.arg("-specs").arg(self.library.join(RV32A_SPECS));
         }
         command.arg("-isystem").arg(&self.library);

@@ -21,20 +21,21 @@ fn compile(arguments: &[&str]) -> String {
 }
 
 #[test]
-fn atomics_are_instructions_and_the_libraries_are_still_those_of_rv32im() {
-    assert!(compile(&["-S", "-o", "-"]).contains("amoadd.w"));
-    let linked = compile(&["-Wl,--trace"]);
-    for library in ["libc.a", "libgcc.a"] {
-        assert!(
-            linked.contains(&format!("rv32im/ilp32/{library}")),
-            "{linked}"
-        );
-    }
+fn atomics_are_calls_unless_rv32a_is_asked_for() {
+    let assembly = compile(&["-S", "-o", "-"]);
+    assert!(assembly.contains("__atomic_fetch_add_4") && !assembly.contains("amoadd"));
+    assert!(compile(&["-march=rv32ima", "-S", "-o", "-"]).contains("amoadd.w"));
 }
 
 #[test]
-fn a_users_own_target_wins_and_still_links() {
-    let assembly = compile(&["-march=rv32im", "-S", "-o", "-"]);
-    assert!(assembly.contains("__atomic_fetch_add_4") && !assembly.contains("amoadd"));
-    compile(&["-march=rv32im"]);
+fn the_libraries_are_those_of_rv32im_in_either_case() {
+    for flag in ["-O2", "-march=rv32ima"] {
+        let linked = compile(&[flag, "-Wl,--trace"]);
+        for library in ["libc.a", "libgcc.a"] {
+            assert!(
+                linked.contains(&format!("rv32im/ilp32/{library}")),
+                "{linked}"
+            );
+        }
+    }
 }

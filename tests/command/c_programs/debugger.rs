@@ -162,3 +162,34 @@ fn gdb_stops_in_a_thread_of_star_t_and_changes_its_frame() {
     gdb.prints(&["$1 = 1", "in st_run ()", "in main (", "exited normally"]);
     assert_eq!(run.succeeds().stdout, "1001\n");
 }
+
+#[test]
+fn gdb_sees_every_core_of_a_cluster_and_its_memory_through_the_caches() {
+    let sandbox = Sandbox::new();
+    let text = "#include <cluster.h>\n#include <stdio.h>\nint words[4];\nvoid here(void) {}
+        int main(void) {
+            words[ocube_core()] = 10 + ocube_core();
+            ocube_sync_cores();
+            if (ocube_core() == 2) here();
+            ocube_sync_cores();
+            if (ocube_core() == 1) printf(\"%d\\n\", words[0] + words[3]);
+        }";
+    sandbox.write("it.c", text);
+    let commands = "break here thread 7; continue; print words; info threads; set var words[3] = 1000; \
+        thread 1; print words[3]; thread 7; stepi; delete; continue";
+    let (gdb, run) = debug(
+        &sandbox,
+        "--machine cluster --set network.nodes=2",
+        commands,
+    );
+    gdb.prints(&[
+        "$1 = {10, 11, 12, 13}",
+        "* 7 Thread 1.7 (core 1.2)",
+        "1.8 (core 1.3)",
+        "$2 = 13",
+        "exited normally",
+    ]);
+    let mut lines = Vec::from_iter(run.succeeds().stdout.lines().map(String::from));
+    lines.sort();
+    assert_eq!(lines, ["1010", "23"]);
+}

@@ -1,14 +1,14 @@
-//! Puts a processor behind each node's ports, and chains their consoles.
+//! Puts a processor behind each node's ports.
 
 use super::cpu::Cpu;
 use super::disk::DiskPort;
 use super::dma::Reach;
 use super::expansion::Fittings;
+use super::joins::{add_console, chain, join_dma};
 use super::multicore;
 use super::parameters::Processor;
-use super::terminal::Terminal;
 use crate::nodes::ports::CONSOLE_PORTS;
-use crate::{Error, Node, NodeList, Site, Socket, Streams};
+use crate::{Error, Node, NodeList, Site, Socket};
 use ocube_netlist::{Design, KindId};
 
 const DISK_PORTS: [&str; 6] = [
@@ -25,7 +25,8 @@ const MANAGER_PORTS: [&str; 5] = ["kill", "silent", "excuse", "recovery", "ackno
 impl Node for Processor {
     fn validate(&self, site: &Site) -> Result<(), Error> {
         self.validate_memory()?;
-        (self.multicore.iter()).try_for_each(|it| multicore::validate(&*it.0, site, self))?;
+        (self.multicore.iter())
+            .try_for_each(|it| multicore::assembly::validate(&*it.0, site, self))?;
         (self.coprocessor.iter()).try_for_each(|it| it.0.validate(site, self))
     }
 
@@ -45,7 +46,7 @@ impl Node for Processor {
 
     fn build(&self, socket: &mut Socket) -> Result<(), Error> {
         if let Some(multicore) = &self.multicore {
-            return multicore::build(&*multicore.0, socket, self);
+            return multicore::assembly::build(&*multicore.0, socket, self);
         }
         let (cpu, nodes) = (self.add_on(socket, None)?, socket.site().fabric.nodes());
         let design = socket.design();
@@ -103,25 +104,6 @@ impl Processor {
     }
 }
 
-/// `path` leads from the kind to the block that holds the DMA engines.
-pub(super) fn join_dma(
-    socket: &mut Socket,
-    kind: KindId,
-    path: &str,
-    classes: u32,
-) -> Result<(), Error> {
-    (0..classes).try_for_each(|class| {
-        let [sender, receiver] = &["out", "in"].map(|it| format!("class_{class}_{it}_"));
-        let unread = format!("{path}dma_{class}.unread");
-        let streams = Streams {
-            sender,
-            receiver,
-            words_left: Some(&unread),
-        };
-        socket.join_streams(kind, class, streams)
-    })
-}
-
 fn fittings(design: &Design, coprocessor: KindId) -> Fittings {
     let count = |name: fn(usize) -> String| {
         (0..)
@@ -162,35 +144,4 @@ fn join_coprocessor(
         )?;
     }
     Ok(())
-}
-
-pub fn add_console(design: &mut Design) -> Result<KindId, Error> {
-    Ok(design.add_kind("console", 1, Terminal::default)?)
-}
-
-/// Joins each processor's printer to the next one's, and the first to the console.
-pub fn chain(design: &mut Design, cpu: KindId, console: KindId) -> Result<(), Error> {
-    chain_at(design, (cpu, ""), console)
-}
-
-/// Likewise, where the names of the printers' wires have a prefix.
-pub(super) fn chain_at(
-    design: &mut Design,
-    (cpu, prefix): (KindId, &str),
-    console: KindId,
-) -> Result<(), Error> {
-    let count = design.kind(cpu).count;
-    let [down, up] = ["down", "up"].map(|end| move |wire| format!("{prefix}{end}_{wire}"));
-    for wire in ["data", "valid", "running", "failed"] {
-        let from = (cpu, &*down(wire));
-        design.connect(from, (cpu, &up(wire)), |node| {
-            Some(node + 1).filter(|&up| up < count)
-        })?;
-        design.connect(from, (console, &format!("up_{wire}")), Some)?;
-    }
-    let ready = (cpu, &*down("ready"));
-    design.connect((cpu, &up("ready")), ready, |node| node.checked_sub(1))?;
-    Ok(design.connect((console, "up_ready"), ready, |node| {
-        (node == 0).then_some(0)
-    })?)
 }

@@ -13,6 +13,7 @@ mod disk;
 mod dma;
 mod expansion;
 mod guard;
+mod joins;
 mod lifeline;
 pub mod multicore;
 mod parameters;
@@ -20,6 +21,6 @@ pub(super) mod printer;
 mod terminal;
 mod timer;
 
-pub(super) use assembly::{add_console, chain};
 pub(super) use dma::Streams as StreamWires;
+pub(super) use joins::{add_console, chain};
 pub use parameters::{Coprocessor, Processor};

@@ -1,7 +1,7 @@
 //! What a processor has: its memory, its program and its disk.
 
-use super::multicore::Multicore;
 use crate::error::require;
+use crate::nodes::shared_memory::MulticoreKinds;
 use crate::{Error, Shared, Site, Socket};
 use ocube_netlist::KindId;
 use std::fmt::Debug;
@@ -33,6 +33,22 @@ pub trait Coprocessor: Debug + Send + Sync {
     fn memory_bytes(&self, _processor: &Processor) -> u64 {
         0
     }
+}
+
+/// Gives a processor 1 to 16 cores, and the memory that they share.
+pub trait Multicore: Debug + Send + Sync {
+    /// On each node.
+    fn cores(&self) -> u32;
+
+    /// Adds two kinds of block around those of a [`Blueprint`](crate::multicore::Blueprint), and
+    /// joins them to each other. ocube joins their `pins`.
+    fn build(&self, socket: &mut Socket, processor: &Processor) -> Result<MulticoreKinds, Error>;
+
+    /// As [`Node::usual_signals`](crate::Node::usual_signals).
+    fn usual_signals(&self) -> &[(&str, &str)];
+
+    /// The bytes of RAM in one node, beyond the processor's memory.
+    fn memory_bytes(&self) -> u64;
 }
 
 /// An RV32IM core with private memory, which holds the same program on every node.

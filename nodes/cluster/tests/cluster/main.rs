@@ -1,4 +1,7 @@
 //! The cluster, through the library.
 
 mod c;
+mod fghc;
+mod keys;
+mod standstill;
 mod support;

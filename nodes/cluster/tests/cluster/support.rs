@@ -37,7 +37,8 @@ pub fn example(path: &str, keys: &str) -> Config {
     machine(&format!("{EXAMPLES}/{path}"), keys).unwrap()
 }
 
-struct Printed(String);
+#[derive(Default)]
+pub struct Printed(String);
 
 impl Observer for Printed {
     fn printed(&mut self, line: &[u8]) -> std::io::Result<()> {
@@ -51,7 +52,7 @@ impl Observer for Printed {
 }
 
 pub fn run_on(engine: EngineKind, config: &Config) -> (String, Report) {
-    let mut printed = Printed(String::new());
+    let mut printed = Printed::default();
     let report = config
         .simulate_on(engine, NonZeroUsize::MIN, &mut printed)
         .unwrap();

@@ -51,7 +51,11 @@ pub fn settle(settings: &mut Settings) -> Result<()> {
     }
     let path = crate::keys::file(settings, "which C or ELF file should the nodes run?")?.to_owned();
     let elf = match is_c(&path) {
-        true => compile(settings, &path)?,
+        true => compile(
+            settings,
+            &path,
+            matches!(attachment, Some(Attachment::Cores(_))),
+        )?,
         false if settings.is_set(&CFLAGS) => return Err(unused(settings, &CFLAGS, "a `.c` file")),
         false => read(&path, LARGEST_FILE)?,
     };
@@ -146,8 +150,8 @@ fn words(settings: &Settings, key: &Key) -> Result<Vec<String>> {
         .ok_or_else(|| settings.refuse(key, "words as a shell has them, with each quote closed"))
 }
 
-fn compile(settings: &mut Settings, source: &Path) -> Result<Vec<u8>> {
-    let flags = words(settings, &CFLAGS)?;
+fn compile(settings: &mut Settings, source: &Path, has_rv32a: bool) -> Result<Vec<u8>> {
+    let mut flags = words(settings, &CFLAGS)?;
     let is_harmless = |flag: &String| {
         let passes_options = flag.starts_with("-W") && flag.contains(',');
         HARMLESS_FLAGS.iter().any(|it| flag.starts_with(it)) && !passes_options
@@ -158,6 +162,7 @@ fn compile(settings: &mut Settings, source: &Path) -> Result<Vec<u8>> {
             .refuse(&CFLAGS, expected)
             .help("`ocube cc` takes any flag"));
     }
+    flags.extend(has_rv32a.then(|| ocube_c::WITH_RV32A.into()));
     let headers = settings
         .kept::<Vec<(&str, &str)>>()
         .map_or(&[][..], |it| it);

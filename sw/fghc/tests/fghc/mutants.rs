@@ -74,7 +74,7 @@ proptest! {
                 Ok(program) if program.image(&cluster.options).is_ok() => {
                     let run = cluster.run(&program);
                     prop_assert_eq!(run.objection, None, "{}", text);
-                    run.outcome.problem
+                    run.outcome.problem.map(|it| it.1)
                 }
                 Ok(_) => None,
             };

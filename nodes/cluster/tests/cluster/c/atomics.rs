@@ -1,7 +1,7 @@
 //! C's atomics, by RV32A and by the library's helpers.
 
 use super::lines_of;
-use crate::support::{c, example, fails, succeeds};
+use crate::support::{c, example, fails, succeeds, with_file};
 use ocube::sim::Outcome;
 use ocube_testbenches::short_or_long;
 
@@ -41,31 +41,42 @@ fn each_operation_gives_the_right_values_in_a_cluster_and_on_a_processor() {
 }
 
 #[test]
-fn a_processor_emulates_atomics_beside_the_handler_of_loops() {
-    let text = "#include <messages.h>\n#include <stdatomic.h>\n#include <stdio.h>
-        atomic_int count = 20;
-        int main(void) { count++; printf(\"%d\\n\", (int)ocube_sum(count)); }";
-    let keys = "node.kind=processor; network.nodes=2";
-    assert_eq!(lines_of(text, keys), ["42", "42"]);
+fn a_program_of_ocube_cc_is_atomic_without_rv32a_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("it.c");
+    let reserve = "int reserve(int *word) { int it; __asm__(\"lr.w %0, (%1)\" : \"=r\"(it) : \"r\"(word)); return it; }";
+    std::fs::write(&source, format!("{}\n{reserve}", include_str!("sizes.c"))).unwrap();
+    let compiled = ocube_c::Compiler::find(&[])
+        .unwrap()
+        .compile(&source, &[])
+        .unwrap();
+    let elf = compiled.elf.expect(&compiled.messages);
+    let (printed, _) = succeeds(&with_file("it.elf", &elf, "traffic.arguments=10").unwrap());
+    assert_eq!(printed, "40 120 40 40 40\n40 200 40\n40 80 120\n40 40 40");
 }
 
 #[test]
-fn the_emulator_leaves_other_faults_to_be_explained() {
-    for (statement, phrase) in [
-        (
-            "__asm__ volatile(\".word -1\");",
-            "illegal instruction 0xffffffff",
-        ),
-        (
-            "void (*volatile call)(void) = 0; call();",
-            "through a null pointer",
-        ),
-        (
-            "int *volatile odd = (int *)0x1002; *odd = 1;",
-            "misaligned address 0x00001002",
-        ),
-    ] {
-        let text = format!("#include <stdatomic.h>\nint main(void) {{ {statement} }}");
-        fails(c(&text, "node.kind=processor"), Outcome::Fault, &[phrase]);
-    }
+fn a_processor_with_a_handler_of_its_own_has_atomics() {
+    let text = "#include <stdatomic.h>\n#include <stdio.h>
+        atomic_int count; atomic_flag flag;
+        void handler(void) { for (;;) {} }
+        int main(void) {
+            __asm__ volatile(\"csrw mtvec, %0\" :: \"r\"(handler));
+            count = 40;
+            count += atomic_flag_test_and_set(&flag) + 1;
+            count += atomic_flag_test_and_set(&flag);
+            printf(\"%d\\n\", count);
+        }";
+    assert_eq!(lines_of(text, "node.kind=processor"), ["42"]);
+}
+
+#[test]
+fn a_processor_says_that_it_lacks_rv32a() {
+    let text =
+        "int word; int main(void) { __asm__ volatile(\"amoadd.w x0, x0, (%0)\" :: \"r\"(&word)); }";
+    fails(
+        c(text, "node.kind=processor"),
+        Outcome::Fault,
+        &["met an atomic instruction", "--machine cluster"],
+    );
 }
