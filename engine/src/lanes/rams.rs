@@ -10,8 +10,8 @@ const WORDS_IN_A_LINE: usize = CACHE_LINE / size_of::<u32>();
 #[derive(Clone)]
 pub(super) struct Ram {
     pub words: usize,
-    /// Where its words lie among those of one instance. RAMs that are always read together and
-    /// written together form a bank, whose words are interleaved so that they share cache lines.
+    /// Where its words lie among those of one instance. RAMs that are always read together
+    /// form a bank, whose words are interleaved so that they share cache lines.
     pub first: usize,
     pub stride: usize,
     /// Unless it is empty, it ends in a zero that stands for all the rest.
@@ -50,16 +50,21 @@ impl Ram {
     }
 }
 
-/// Whether two RAMs are always read together and written together.
-pub(super) fn work_together(a: &ir::Ram, b: &ir::Ram) -> bool {
-    let controls = |it: &ir::Ram| [it.read, it.read_address, it.write, it.write_address];
-    controls(a) == controls(b) && a.shape == b.shape && a.shape.write_mask.is_none()
+/// As are the words of a flit, or the ways of a cache.
+pub(super) fn are_read_together(a: &ir::Ram, b: &ir::Ram) -> bool {
+    [a.read, a.read_address] == [b.read, b.read_address]
+        && a.address_bits == b.address_bits
+        && a.shape == b.shape
+        && a.shape.write_mask.is_none()
 }
 
 /// The RAMs of an instance lie bank after bank. It gives their total length too.
 pub(super) fn lay_out(module: &Module) -> (Vec<Ram>, usize) {
     let are_one_bank = |a: &ir::Ram, b: &ir::Ram| {
-        work_together(a, b) && a.own_words() > 0 && a.contents.is_empty() && b.contents.is_empty()
+        are_read_together(a, b)
+            && a.own_words() > 0
+            && a.contents.is_empty()
+            && b.contents.is_empty()
     };
     let (mut rams, mut end) = (Vec::<Ram>::new(), 0);
     for bank in module.rams.chunk_by(are_one_bank) {

@@ -74,11 +74,13 @@ fn rows(program: &Program) -> Vec<Row> {
         rows.extend(fields.iter().map(|&(condition, _)| condition));
         values.push(otherwise);
     }
-    rows.extend(
-        values
-            .into_iter()
-            .flat_map(|Sliced { planes, mask: _ }| planes.as_flattened()),
-    );
+    rows.extend(values.into_iter().flat_map(
+        |Sliced {
+             planes,
+             mask: _,
+             number: _,
+         }| planes.as_flattened(),
+    ));
     rows.extend(mirrors.iter().flatten().flat_map(|(_, octet)| octet));
     for home in homes.iter().flatten() {
         match home {

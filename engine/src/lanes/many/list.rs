@@ -31,6 +31,19 @@ impl<T: Copy + Default> List<T> {
         self.length += added;
     }
 
+    /// Adds each of the last `count` entries again, changed.
+    #[inline(always)]
+    pub fn repeat(&mut self, count: usize, change: impl Fn(T) -> T) {
+        if self.room.len() < self.length + count {
+            self.room.resize(self.length + count, T::default());
+        }
+        let (old, new) = self.room[self.length - count..][..2 * count].split_at_mut(count);
+        new.iter_mut()
+            .zip(old)
+            .for_each(|(new, old)| *new = change(*old));
+        self.length += count;
+    }
+
     #[inline(always)]
     pub fn take(&mut self) -> &[T] {
         &self.room[..std::mem::take(&mut self.length)]

@@ -5,11 +5,11 @@
 
 use super::checked::Checked;
 use super::list::List;
-use super::planes::{Lane, ROWS_IN_A_WORD, Word, as_words, as_words_mut, blend, flat};
+use super::planes::{Lane, ROWS_IN_A_WORD, as_words, as_words_mut, blend, flat};
 use super::program::{Load, Ports, Read, Write};
 use super::slices::Slices;
 use super::state::{MOST_GROUPS, State};
-use super::view::{Source, View};
+use super::view::{Room, Source, View};
 
 /// From this many lanes on, a word is copied faster as a whole than lane by lane.
 const WORTH_A_BLEND: u32 = 6;
@@ -57,10 +57,11 @@ impl Default for Gathered {
 
 impl Gathered {
     #[inline(always)]
-    fn words<const WIDTH: usize>(&mut self) -> &mut [Word<WIDTH>; 3] {
-        as_words_mut(&mut self.0)
+    fn rooms<const WIDTH: usize>(&mut self) -> [Room<'_, WIDTH>; 3] {
+        let [a, b, c] = as_words_mut(&mut self.0)
             .first_chunk_mut()
-            .expect("no row is wider")
+            .expect("no row is wider");
+        [Room::new(a), Room::new(b), Room::new(c)]
     }
 }
 
@@ -74,7 +75,7 @@ impl Pending {
     ) {
         let (view, [addresses, ..]) = (
             View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present()),
-            self.gathered.words(),
+            &mut self.gathered.rooms(),
         );
         view.each_enabled(
             reads,
@@ -87,35 +88,41 @@ impl Pending {
              },
              lanes| {
                 let ram = &program.rams[*ram];
-                view.slices.gather(address, addresses);
-                let locator = view.locator(ram, address, addresses);
-                for (member, &word) in words.iter().enumerate() {
-                    let target = |lane| target::<WIDTH>(word, lane);
-                    self.stale.push(word);
-                    if ram.has_contents() {
-                        self.loaded_reads.add(
-                            lanes,
-                            #[inline(always)]
-                            |lane| {
-                                (
-                                    locator.index(lane),
-                                    target(lane),
-                                    ram.initial(locator.address(lane)),
-                                )
-                            },
-                        );
-                        continue;
-                    }
-                    let list = if *is_narrow {
-                        &mut self.byte_reads
-                    } else {
-                        &mut self.reads
-                    };
-                    list.add(
+                let locator = view.locator(ram, address, view.gather(address, addresses));
+                let first = |lane| target::<WIDTH>(words[0], lane);
+                self.stale.extend(words);
+                if ram.has_contents() {
+                    return self.loaded_reads.add(
                         lanes,
                         #[inline(always)]
-                        |lane| (locator.index(lane) + member, target(lane)),
+                        |lane| {
+                            (
+                                locator.index(lane),
+                                first(lane),
+                                ram.initial(locator.address(lane)),
+                            )
+                        },
                     );
+                }
+                let list = if *is_narrow {
+                    &mut self.byte_reads
+                } else {
+                    &mut self.reads
+                };
+                list.add(
+                    lanes,
+                    #[inline(always)]
+                    |lane| (locator.index(lane), first(lane)),
+                );
+                // The rest of a bank follow, in the RAM and among the words.
+                let count = lanes.iter().map(|it| it.count_ones() as usize).sum();
+                for _ in 1..words.len() {
+                    list.repeat(count, |(index, own)| {
+                        (
+                            index + 1,
+                            own + target::<WIDTH>(1, 0) - target::<WIDTH>(0, 0),
+                        )
+                    });
                 }
             },
         );
@@ -125,7 +132,7 @@ impl Pending {
     pub fn look_up_writes<const WIDTH: usize>(&mut self, program: &Checked, state: &State) {
         let (view, [addresses, values, masks]) = (
             View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present()),
-            self.gathered.words(),
+            &mut self.gathered.rooms(),
         );
         view.each_enabled(
             &program.writes,
@@ -138,12 +145,11 @@ impl Pending {
              },
              lanes| {
                 let ram = &program.rams[*ram];
-                view.slices.gather(address, addresses);
-                mask.iter().for_each(
+                let mask = mask.as_ref().map(
                     #[inline(always)]
-                    |mask| view.slices.gather(mask, masks),
+                    |mask| (view.gather(mask, masks), mask.mask),
                 );
-                let locator = view.locator(ram, address, addresses);
+                let locator = view.locator(ram, address, view.gather(address, addresses));
                 for (member, data) in data.iter().enumerate() {
                     view.each_source(
                         data,
@@ -166,9 +172,9 @@ impl Pending {
                                 |lane| {
                                     let mut change = change(lane);
                                     change.value ^= ram.initial(locator.address(lane));
-                                    if let Some(mask) = mask {
+                                    if let Some((masks, bits)) = mask {
                                         change.mask =
-                                            Lane::new(lane, WIDTH).get(flat(masks)) & mask.mask;
+                                            Lane::new(lane, WIDTH).get(flat(masks)) & bits;
                                     }
                                     change
                                 },
@@ -186,7 +192,7 @@ impl Pending {
         let view = View::<WIDTH>::of(program, &state.rows, &state.rams, *state.present());
         let (words, [_, values, _]) = (
             as_words_mut::<WIDTH>(&mut state.words),
-            self.gathered.words(),
+            &mut self.gathered.rooms(),
         );
         view.each_enabled(
             &program.loads,

@@ -59,14 +59,17 @@ pub(super) type Mirror = Vec<(usize, Octet)>;
 pub(super) struct Sliced {
     pub planes: [Octet; 4],
     pub mask: u32,
+    /// Values of the same rows have the same one.
+    pub number: usize,
 }
 
 impl Sliced {
-    pub fn new(rows: &[Row]) -> Self {
+    pub fn new(rows: &[Row], number: usize) -> Self {
         let row = |bit: usize| *rows.get(bit).unwrap_or(&Row::ZEROS);
         Self {
             planes: from_fn(|plane| from_fn(|bit| row(8 * plane + bit))),
             mask: mask(rows.len() as u32),
+            number,
         }
     }
 }

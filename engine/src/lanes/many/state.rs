@@ -14,6 +14,9 @@ pub(super) const MOST_GROUPS: usize = 8;
 /// An instance with RAMs this small soon writes to every page of them.
 const DENSE_WORDS: usize = 4096;
 
+/// So few in all cost little even if most are never written.
+const FEW_WORDS: usize = 2 << 20;
+
 pub(super) struct State {
     pub rows: Memory<u64>,
     /// Each takes [`ROWS_IN_A_WORD`].
@@ -49,7 +52,7 @@ impl State {
             .zip(Memory::several(
                 blocks,
                 ram_words,
-                program.ram_words <= DENSE_WORDS,
+                program.ram_words <= DENSE_WORDS || count * program.ram_words <= FEW_WORDS,
             ));
         let states = memories
             .enumerate()

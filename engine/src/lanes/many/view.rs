@@ -17,6 +17,22 @@ pub(super) struct View<'a, const WIDTH: usize> {
     rams: &'a [u32],
 }
 
+/// A place for a value from slices. It lasts only while no row changes.
+pub(super) struct Room<'a, const WIDTH: usize> {
+    word: &'a mut Word<WIDTH>,
+    holds: usize,
+}
+
+impl<'a, const WIDTH: usize> Room<'a, WIDTH> {
+    #[inline(always)]
+    pub fn new(word: &'a mut Word<WIDTH>) -> Self {
+        Self {
+            word,
+            holds: usize::MAX,
+        }
+    }
+}
+
 /// Where some lanes find their data.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a, const WIDTH: usize> {
@@ -125,13 +141,22 @@ impl<'a, const WIDTH: usize> View<'a, WIDTH> {
         }
     }
 
+    /// The ways of a cache, or the copies of a register file, follow each other with one value.
+    #[inline(always)]
+    pub fn gather<'b>(&self, value: &Sliced, room: &'b mut Room<WIDTH>) -> &'b Word<WIDTH> {
+        if std::mem::replace(&mut room.holds, value.number) != value.number {
+            self.slices.gather(value, room.word);
+        }
+        room.word
+    }
+
     /// Gives each source that any of `lanes` takes, with those lanes.
     #[inline(always)]
     pub fn each_source(
         &self,
         data: &Data,
         lanes: Bits<WIDTH>,
-        room: &mut Word<WIDTH>,
+        room: &mut Room<WIDTH>,
         mut visit: impl FnMut(Source<WIDTH>, Bits<WIDTH>),
     ) {
         let mut left = lanes;
@@ -143,8 +168,8 @@ impl<'a, const WIDTH: usize> View<'a, WIDTH> {
             }
         }
         if is_any(left) {
-            self.slices.gather(&data.otherwise, room);
-            visit(Source::Gathered(room, data.otherwise.mask), left);
+            let word = self.gather(&data.otherwise, room);
+            visit(Source::Gathered(word, data.otherwise.mask), left);
         }
     }
 

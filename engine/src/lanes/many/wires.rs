@@ -19,7 +19,8 @@ const MARGIN: usize = MOST_GROUPS;
 #[derive(Default)]
 pub(super) struct Exports {
     single: Vec<Row>,
-    wide: Vec<Vec<Row>>,
+    /// Each with whether its rows are neighbours, in order.
+    wide: Vec<(Vec<Row>, bool)>,
     /// For each output, its first row in [`Outputs`] and its bits.
     places: Vec<(usize, usize)>,
     rows: usize,
@@ -43,7 +44,8 @@ impl Exports {
                 [] => {}
                 [bit] => exports.single.push(bit),
                 _ => {
-                    exports.wide.push(bits.clone());
+                    let is_run = bits.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
+                    exports.wide.push((bits.clone(), is_run));
                     exports.rows += 1 + bits.len();
                 }
             }
@@ -77,9 +79,16 @@ impl Outputs {
         let mut rows = self.rows[MARGIN..].as_chunks_mut::<WIDTH>().0;
         let mut any = copy_rows(&program.exports.single, block, previous, rows);
         let mut done = program.exports.single.len();
-        for bits in &program.exports.wide {
+        for (bits, is_run) in &program.exports.wide {
             (rows, previous) = (&mut rows[done..], &previous[done..]);
-            rows[0] = copy_rows(bits, block, &previous[1..], &mut rows[1..]);
+            rows[0] = match WIDTH == 1 && *is_run {
+                true => copy_run(
+                    &block[bits[0].index()..][..bits.len()],
+                    &previous[1..],
+                    &mut rows[1..],
+                ),
+                false => copy_rows(bits, block, &previous[1..], &mut rows[1..]),
+            };
             (any, done) = (from_fn(|word| any[word] | rows[0][word]), 1 + bits.len());
         }
         self.has_changed = any != [0; WIDTH];
@@ -98,6 +107,21 @@ fn copy_rows<const WIDTH: usize>(
     for ((bit, old), copy) in bits.iter().zip(previous).zip(copies) {
         *copy = block[bit.index() / WIDTH];
         changed = from_fn(|word| changed[word] | copy[word] ^ old[word]);
+    }
+    changed
+}
+
+/// Likewise, for rows that need no looking up.
+#[inline(always)]
+fn copy_run<const WIDTH: usize>(
+    run: &[[u64; WIDTH]],
+    previous: &[[u64; WIDTH]],
+    copies: &mut [[u64; WIDTH]],
+) -> [u64; WIDTH] {
+    let mut changed = [0; WIDTH];
+    for ((row, old), copy) in run.iter().zip(previous).zip(copies) {
+        *copy = *row;
+        changed = from_fn(|word| changed[word] | row[word] ^ old[word]);
     }
     changed
 }
@@ -139,6 +163,9 @@ impl Wide {
     /// It gives zero only if no input has changed.
     #[inline(always)]
     fn carry<const WIDTH: usize>(&self, source: &[u64], block: &mut [u64]) -> u64 {
+        if WIDTH == 1 && self.from_width == 1 {
+            return self.carry_narrow(source, block);
+        }
         let (block, mut changed) = (block.as_chunks_mut::<WIDTH>().0, 0);
         for wire in &self.moves {
             let reached: [u64; WIDTH] = from_fn(|word| wire.reached[word]);
@@ -157,6 +184,28 @@ impl Wide {
             changed |= lanes;
         }
         changed
+    }
+
+    /// Where rows are one word, a vector takes several bits, and each row is written once for all moves.
+    #[inline(always)]
+    fn carry_narrow(&self, source: &[u64], block: &mut [u64]) -> u64 {
+        let is_new =
+            |wire: &&RowMove| source[wire.from].rotate_left(wire.turn) & wire.reached[0] != 0;
+        let Some(first) = self.moves.iter().position(|it| is_new(&it)) else {
+            return 0;
+        };
+        let (mut bits, mut reached) = ([0; u32::BITS as usize], 0);
+        let bits = &mut bits[..self.to_rows.len()];
+        for wire in self.moves[first..].iter().filter(is_new) {
+            for (bit, from) in bits.iter_mut().zip(&source[wire.from + 1..]) {
+                *bit |= from.rotate_left(wire.turn) & wire.reached[0];
+            }
+            reached |= wire.reached[0];
+        }
+        for (row, bit) in self.to_rows.iter().zip(bits) {
+            block[row.index()] = block[row.index()] & !reached | *bit;
+        }
+        reached
     }
 }
 

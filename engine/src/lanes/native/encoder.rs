@@ -21,6 +21,11 @@ pub(super) trait Encoder {
     /// Whether [`Self::gate`] can do this table.
     fn has(&self, table: u8) -> bool;
 
+    /// Whether an operand in memory, unlike a load, also reads the row after it.
+    fn operand_spans_two_rows(&self) -> bool {
+        false
+    }
+
     /// Starts a function, and gives its place.
     fn begin(&mut self) -> usize;
 

@@ -10,6 +10,9 @@ const NEVER: usize = usize::MAX;
 /// A row that is next needed more steps ahead than this would lose its register before then.
 const SOON: usize = 96;
 
+/// About as many as the processor has in flight.
+const STORE_STEPS: usize = 400;
+
 /// Encodes the stages, and gives where each starts.
 pub(super) fn allocate(tape: &Tape, encoder: &mut dyn Encoder) -> Vec<usize> {
     let (next_uses, mut now) = (next_uses(tape), 0);
@@ -18,6 +21,8 @@ pub(super) fn allocate(tape: &Tape, encoder: &mut dyn Encoder) -> Vec<usize> {
         encoder,
         state_end: tape.state_end,
         section_end: 0,
+        now: 0,
+        settled_at: vec![0; tape.end.index() + 1],
     };
     let entries = tape.stages.iter().map(|sections| {
         let entry = allocator.encoder.begin();
@@ -73,10 +78,14 @@ struct Allocator<'a> {
     held: Vec<Option<Held>>,
     state_end: Row,
     section_end: usize,
+    now: usize,
+    /// By row, the step from which its latest store has surely reached the cache.
+    settled_at: Vec<usize>,
 }
 
 impl Allocator<'_> {
     fn step(&mut self, step: &Step, next_uses: [usize; 4], now: usize) {
+        self.now = now;
         let mut inputs: Vec<(Row, usize)> = Vec::new();
         for place in (0..3).filter(|&place| step.operation.reads(place)) {
             if inputs.iter().all(|input| input.0 != step.inputs[place]) {
@@ -93,7 +102,7 @@ impl Allocator<'_> {
         let to = match step.operation {
             Operation::COPY => {
                 let register = self.load(a, now);
-                self.encoder.store(step.to, register);
+                self.store(step.to, register);
                 return self.move_on(&inputs);
             }
             Operation::Gate(table) => self.gate(table, step.inputs, inputs, now),
@@ -116,7 +125,7 @@ impl Allocator<'_> {
         };
         let is_state = step.to < self.state_end;
         if is_state {
-            self.encoder.store(step.to, to);
+            self.store(step.to, to);
         }
         self.held[to] = Some(Held {
             row: step.to,
@@ -169,15 +178,30 @@ impl Allocator<'_> {
         to
     }
 
-    fn operand(&self, row: Row) -> Operand {
+    fn store(&mut self, row: Row, register: Register) {
+        self.settled_at[row.index()] = self.now + STORE_STEPS;
+        self.encoder.store(row, register);
+    }
+
+    /// An operand that spans two rows would wait for a recent store to either, where a load would not.
+    fn operand(&mut self, row: Row) -> Operand {
+        let is_recent = |at: &usize| self.now < *at;
+        if self.encoder.operand_spans_two_rows()
+            && self.settled_at[row.index()..][..2].iter().any(is_recent)
+        {
+            return Operand::Register(self.load(row, self.now));
+        }
         self.find(row)
             .map_or(Operand::Memory(row), Operand::Register)
     }
 
     /// A free register, which may be one that held an input.
     fn for_result(&mut self, inputs: &[(Row, usize)]) -> Register {
+        let own = Vec::from_iter(inputs.iter().filter_map(|it| self.find(it.0)));
         self.move_on(inputs);
-        self.vacate()
+        // Some instructions are shorter in place.
+        let freed = own.into_iter().filter(|&it| self.held[it].is_none()).min();
+        freed.unwrap_or_else(|| self.vacate())
     }
 
     fn find(&self, row: Row) -> Option<Register> {
@@ -227,7 +251,8 @@ impl Allocator<'_> {
 
     fn vacate(&mut self) -> Register {
         let next_use = |&register: &usize| self.held[register].map_or(NEVER, |held| held.next_use);
-        let register = (0..self.held.len()).max_by_key(next_use);
+        // Among equals it is the lowest, which is the shortest to name.
+        let register = (0..self.held.len()).rev().max_by_key(next_use);
         let register = register.expect("there are registers");
         self.free(register);
         register
@@ -236,7 +261,7 @@ impl Allocator<'_> {
     fn free(&mut self, register: Register) {
         let held = self.held[register].take();
         if let Some(held) = held.filter(|held| held.is_unsaved && held.next_use != NEVER) {
-            self.encoder.store(held.row, register);
+            self.store(held.row, register);
         }
     }
 }

@@ -18,12 +18,18 @@ const COASTING_PERIOD: u64 = 8;
 /// The host returns after so many edges in any case, to tell of its progress.
 const MOST_EDGES: u32 = 4096;
 
+/// Looking costs as much as the host saves in a cycle, so where every edge wakes it, it looks ever less often.
+const LONGEST_PAUSE: u32 = 16;
+
 /// Watches the outputs by which the host would learn that it has something to do.
 pub(super) struct Lookout {
     /// Each with its words in a sample.
     outputs: Vec<(SignalId, Range<usize>)>,
     /// As the host last saw them, and as they are.
     samples: [Vec<u64>; 2],
+    /// The chances to idle that are passed over: from now, and after the next that lasts one edge.
+    pause: u32,
+    next_pause: u32,
 }
 
 impl Lookout {
@@ -46,6 +52,8 @@ impl Lookout {
         Self {
             outputs: outputs.collect(),
             samples: [vec![0; words], vec![0; words]],
+            pause: 0,
+            next_pause: 0,
         }
     }
 
@@ -84,7 +92,8 @@ impl Run<'_> {
         let until = self
             .idle_until(is_empty, engine)
             .min(observer.wanted_cycle());
-        if until <= self.cycle + 1 {
+        lookout.pause = lookout.pause.saturating_sub(1);
+        if until <= self.cycle + 1 || lookout.pause > 0 {
             return Ok(engine.clock()?);
         }
         lookout.begin(engine);
@@ -105,6 +114,13 @@ impl Run<'_> {
             let can_jump = may_coast && coasted == 0 && engine.is_quiescent() == Some(true);
             let is_due = until <= self.cycle + 1 || edges == MOST_EDGES;
             if is_due || can_jump || lookout.sees_a_change(engine) {
+                let is_wasted = edges == 1 && coasted == 0 && !can_jump;
+                lookout.next_pause = if is_wasted {
+                    LONGEST_PAUSE.min(lookout.next_pause + 1)
+                } else {
+                    0
+                };
+                lookout.pause = lookout.next_pause;
                 break;
             }
             self.count_activity();

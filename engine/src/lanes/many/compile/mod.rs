@@ -34,7 +34,8 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize, costs: Costs)
     // The host reads a one-bit output of all instances at once.
     let sliced = (outputs.iter().zip(exported))
         .flat_map(|(bits, &count)| &bits[..if bits.len() == 1 { 1 } else { count as usize }]);
-    let mut kept: Vec<Bit> = sliced.copied().collect();
+    let sliced: Vec<Bit> = sliced.copied().collect();
+    let mut kept = sliced.clone();
     let mut forms = Forms::choose(&mut slicer, part.drivers, &kept, width);
 
     let inputs = (0..module.inputs.len()).map(Place::Input);
@@ -65,7 +66,7 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize, costs: Costs)
     for goal in &forms.goals[..forms.ports.len()] {
         for_ports[goal.stage].extend(goal.bits.iter().chain([&goal.enable]));
     }
-    let (rows, tape) = Rows::assign(&order, &kept, &for_ports, width);
+    let (rows, tape) = Rows::assign(&order, [&sliced, &kept], &for_ports, width);
 
     let rows_of = |bits: &[Bit]| -> Vec<Row> { bits.iter().map(|&bit| rows.of(bit)).collect() };
     let home = |place: Place| match forms.words.iter().position(|&word| word == place) {

@@ -3,10 +3,10 @@
 use super::forms::{Access, Forms};
 use super::rows::Rows;
 use crate::lanes::many::program::{Data, Load, Ports, Read, Sliced, Write};
-use crate::lanes::rams::{Ram, work_together};
+use crate::lanes::rams::{Ram, are_read_together};
 use crate::lanes::tape::Row;
 use ocube_netlist::ir::Module;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// The reads of each stage but the registers', the writes and the loads.
 pub(super) fn ports(
@@ -17,11 +17,19 @@ pub(super) fn ports(
 ) -> (Vec<Ports<Read>>, Ports<Write>, Ports<Load>) {
     let mut reads = Vec::from_iter((0..=forms.edge_stage).map(|_| Vec::<(Row, Read)>::new()));
     let (mut writes, mut loads) = (Vec::<(Row, Write)>::new(), Vec::new());
+
+    let write_controls = |ram: usize| [module.rams[ram].write, module.rams[ram].write_address];
     let continues = |first: usize, members: usize, ram: usize| {
         members < rams[first].stride
+            && ram == first + members
             && rams[ram].first == rams[first].first + members
             && rams[ram].stride == rams[first].stride
-            && work_together(&module.rams[first], &module.rams[ram])
+            && are_read_together(&module.rams[first], &module.rams[ram])
+    };
+    let mut numbers = HashMap::new();
+    let mut sliced = |rows: &[Row]| {
+        let next = numbers.len();
+        Sliced::new(rows, *numbers.entry(rows.to_vec()).or_insert(next))
     };
     for (port, goal) in forms.ports.iter().zip(&forms.goals) {
         let bits: Vec<Row> = goal.bits.iter().map(|&bit| rows.of(bit)).collect();
@@ -41,9 +49,9 @@ pub(super) fn ports(
         let (conditions, value) = rest.split_at(port.fields.len());
         let data = Data {
             fields: (conditions.iter().copied().zip(port.fields.clone())).collect(),
-            otherwise: Sliced::new(value),
+            otherwise: sliced(value),
         };
-        let (enable, address) = (rows.of(goal.enable), Sliced::new(address));
+        let (enable, address) = (rows.of(goal.enable), sliced(address));
         match port.access {
             Access::Read { ram, word } => match reads[goal.stage].last_mut() {
                 Some((_, bank)) if continues(bank.ram, bank.words.len(), ram) => {
@@ -61,11 +69,14 @@ pub(super) fn ports(
                 )),
             },
             Access::Write { ram } => match writes.last_mut() {
-                Some((_, bank)) if continues(bank.ram, bank.data.len(), ram) => {
+                Some((_, bank))
+                    if continues(bank.ram, bank.data.len(), ram)
+                        && write_controls(bank.ram) == write_controls(ram) =>
+                {
                     bank.data.push(data)
                 }
                 _ => {
-                    let mask = (mask_bits > 0).then(|| Box::new(Sliced::new(mask)));
+                    let mask = (mask_bits > 0).then(|| Box::new(sliced(mask)));
                     writes.push((
                         enable,
                         Write {

@@ -14,9 +14,10 @@ pub(super) struct Rows {
 impl Rows {
     /// State gets rows in the order of its first use, which the processor can prefetch. `kept` is
     /// state that needs a row even if no gate touches it, and `for_ports` what the ports read after each stage.
+    /// Rows of one word are copied several at a time, so there the `exported` bits come first, in order.
     pub fn assign(
         order: &Order,
-        kept: &[Bit],
+        [exported, kept]: [&[Bit]; 2],
         for_ports: &[Vec<Bit>],
         width: usize,
     ) -> (Self, Tape) {
@@ -37,8 +38,12 @@ impl Rows {
             .chain(for_ports.iter().flatten())
             .map(|bit| bit.node());
         let mut uses = vec![0u32; order.gates.len()];
-        for node in
-            (actions.flat_map(reads).chain(others)).chain(sections().flat_map(|it| it.guard))
+        let first = exported.iter().map(|bit| bit.node()).filter(|_| width == 1);
+        let guards = sections().flat_map(|it| it.guard);
+        for node in first
+            .chain(actions.flat_map(reads))
+            .chain(others)
+            .chain(guards)
         {
             uses[node] += 1;
             if node < order.first_gate && rows.of_node[node].is_none() {

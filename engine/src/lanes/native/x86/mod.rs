@@ -1,22 +1,22 @@
-//! The bytes of the few x86-64 instructions that a tape needs, after Intel's manual, volume 2.
+//! The few x86-64 instructions that a tape needs.
 //!
 //! The assembler crates that know AVX-512 take longer to build than all of this crate.
 
-use super::Target;
+mod assembler;
+mod windows;
+
+pub(super) use assembler::X86;
+
 use super::encoder::{Encoder, Operand, Register};
 use crate::lanes::operation::{Arithmetic, Shift};
 use crate::lanes::table::INPUTS;
 use crate::lanes::tape::Row;
-
-/// A prefix (1 is 66, 2 is F3), a map (1 is 0F, 2 is 0F38, 3 is 0F3A) and a byte.
-#[derive(Clone, Copy)]
-struct Opcode(u8, u8, u8);
+use assembler::{BASES, Opcode, TERNARY_LOGIC};
 
 const LOAD: Opcode = Opcode(2, 1, 0x6f);
 const STORE: Opcode = Opcode(2, 1, 0x7f);
 const LOAD_WORD: Opcode = Opcode(2, 1, 0x7e);
 const STORE_WORD: Opcode = Opcode(1, 1, 0xd6);
-const TERNARY_LOGIC: Opcode = Opcode(1, 3, 0x25);
 const TEST_INTO_MASK: Opcode = Opcode(1, 2, 0x27);
 const TEST: Opcode = Opcode(1, 2, 0x17);
 const BLEND: Opcode = Opcode(1, 3, 0x4c);
@@ -31,77 +31,9 @@ const PAIR_LOGIC: [(u8, Opcode); 4] = [
     (B ^ C, Opcode(1, 1, 0xef)),
 ];
 
-/// The block's address arrives in `rdi`.
-const BLOCK: u8 = 7;
-
-/// The other registers that need no saving. Each points amid 256 rows, which a one-byte displacement
-/// then reaches; fetching the code is much of its cost.
-const BASES: [u8; 8] = [0, 1, 2, 6, 8, 9, 10, 11];
-
-pub(super) struct X86 {
-    bytes: Vec<u8>,
-    /// Or else AVX2.
-    is_avx512: bool,
-    /// The 64-bit words in a row.
-    width: usize,
-}
-
-impl X86 {
-    pub fn new(target: Target, width: usize) -> Self {
-        Self {
-            bytes: Vec::new(),
-            is_avx512: target == Target::Avx512,
-            width,
-        }
-    }
-
-    fn instruction(&mut self, opcode: Opcode, first: Register, second: Register, third: Operand) {
-        let Opcode(prefix, map, code) = opcode;
-        let (first, second) = (first as u8, second as u8);
-        let (mode, last, displacement) = self.address(third);
-        let length = self.width.max(2).ilog2() as u8 - 1;
-        let not = |register: u8, bit: u8| !register >> bit & 1;
-        let extensions = not(first, 3) << 7 | not(last, 4) << 6 | not(last, 3) << 5 | map;
-        let operands = (!second & 15) << 3 | prefix;
-        match self.is_avx512 {
-            true => {
-                // A row of one word is repeated to fill the shortest vector.
-                let repeats = self.width == 1 && code == TERNARY_LOGIC.2 && mode != 3;
-                self.bytes.extend([
-                    0x62,
-                    extensions | not(first, 4) << 4,
-                    0x84 | operands,
-                    length << 5 | u8::from(repeats) << 4 | not(second, 4) << 3,
-                ]);
-            }
-            // The short form, which implies the first map and a low `last`.
-            false if extensions & 0x7f == 0x61 => {
-                (self.bytes).extend([0xc5, extensions & 0x80 | operands | length << 2])
-            }
-            false => (self.bytes).extend([0xc4, extensions, operands | length << 2]),
-        }
-        (self.bytes).extend([code, mode << 6 | (first & 7) << 3 | last & 7]);
-        let displacement_bytes = [0, 1, 4, 0][usize::from(mode)];
-        (self.bytes).extend(&displacement.to_le_bytes()[..displacement_bytes]);
-    }
-
-    /// The mode, register and displacement of an operand.
-    fn address(&self, operand: Operand) -> (u8, u8, i32) {
-        let row = match operand {
-            Operand::Register(register) => return (3, register as u8, 0),
-            Operand::Memory(row) => row.index(),
-        };
-        let number = row / self.width;
-        // Only AVX-512 scales a short displacement by the size of a row.
-        match BASES.get(number / 256) {
-            Some(&base) if self.is_avx512 => (1, base, (number % 256) as i32 - 128),
-            _ => {
-                let bytes = i32::try_from(row * size_of::<u64>());
-                (2, BLOCK, bytes.expect("a block's rows are far smaller"))
-            }
-        }
-    }
-}
+/// Two of the [`BASES`] are the caller's.
+const PUSH_RBX_AND_RBP: [u8; 2] = [0x53, 0x55];
+const POP_RBP_AND_RBX: [u8; 2] = [0x5d, 0x5b];
 
 impl Encoder for X86 {
     fn bytes(&self) -> &[u8] {
@@ -116,18 +48,23 @@ impl Encoder for X86 {
         self.is_avx512 || PAIR_LOGIC.iter().any(|known| known.0 == table)
     }
 
+    fn operand_spans_two_rows(&self) -> bool {
+        !self.is_avx512 && self.width == 1
+    }
+
     fn begin(&mut self) -> usize {
         let entry = self.bytes.len();
-        for (index, base) in BASES.into_iter().enumerate() {
-            // lea base, [rdi + middle]
-            let middle = (256 * index + 128) * self.width * size_of::<u64>();
-            (self.bytes).extend([0x48 | base >> 3 << 2, 0x8d, 0x80 | (base & 7) << 3 | BLOCK]);
-            self.bytes.extend((middle as u32).to_le_bytes());
+        self.bytes.extend(PUSH_RBX_AND_RBP);
+        let bases = if self.is_avx512 { &BASES[..] } else { &[] };
+        for (index, &base) in bases.iter().enumerate() {
+            self.point(base, (256 * index + 128) * self.width * size_of::<u64>());
         }
         entry
     }
 
     fn end(&mut self) {
+        self.encode_waiting();
+        self.bytes.extend(POP_RBP_AND_RBX);
         // vzeroupper; ret
         self.bytes.extend([0xc5, 0xf8, 0x77, 0xc3]);
     }
@@ -145,16 +82,23 @@ impl Encoder for X86 {
     fn gate(&mut self, table: u8, to: Register, second: Register, third: Operand) {
         if self.is_avx512 {
             self.instruction(TERNARY_LOGIC, to, second, third);
-            return self.bytes.push(table);
+            return self.immediate(table);
         }
         let known = PAIR_LOGIC.iter().find(|known| known.0 == table);
-        self.instruction(known.expect("the tape is in pairs").1, to, second, third);
+        let opcode = known.expect("the tape is in pairs").1;
+        match third {
+            // The short form needs a low last register.
+            Operand::Register(high @ 8..) if table != !B & C => {
+                self.instruction(opcode, to, high, Operand::Register(second))
+            }
+            _ => self.instruction(opcode, to, second, third),
+        }
     }
 
     fn select(&mut self, to: Register, condition: Register, then: Operand, otherwise: Register) {
         assert!(!self.is_avx512, "words are computed with AVX2");
         self.instruction(BLEND, to, otherwise, then);
-        self.bytes.push((condition as u8) << 4);
+        self.immediate((condition as u8) << 4);
     }
 
     fn arithmetic(&mut self, operation: Arithmetic, to: Register, a: Register, b: Operand) {
@@ -179,7 +123,7 @@ impl Encoder for X86 {
             Shift::SignedRight => 4,
         };
         self.instruction(SHIFT, direction, to, Operand::Register(from));
-        self.bytes.push(places);
+        self.immediate(places);
     }
 
     fn jump_if_zero(&mut self, row: Row) -> usize {
@@ -191,10 +135,13 @@ impl Encoder for X86 {
                 // From memory, its displacement would be scaled by a whole vector.
                 self.load(1, ones);
                 self.instruction(TEST_INTO_MASK, 1, 0, Operand::Register(1));
-                // kortestw k1, k1
-                self.bytes.extend([0xc5, 0xf8, 0x98, 0xc9]);
             }
             false => self.instruction(TEST, 0, 0, ones),
+        }
+        self.encode_waiting();
+        if self.is_avx512 {
+            // kortestw k1, k1
+            self.bytes.extend([0xc5, 0xf8, 0x98, 0xc9]);
         }
         // jz
         self.bytes.extend([0x0f, 0x84, 0, 0, 0, 0]);
@@ -202,6 +149,7 @@ impl Encoder for X86 {
     }
 
     fn land(&mut self, jump: usize) {
+        self.encode_waiting();
         let distance = (self.bytes.len() - jump) as u32;
         self.bytes[jump - 4..jump].copy_from_slice(&distance.to_le_bytes());
     }
