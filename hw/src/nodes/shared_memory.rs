@@ -6,7 +6,8 @@ use std::sync::Arc;
 /// What a [`Multicore`](crate::multicore::Multicore) has built.
 #[derive(Clone)]
 pub struct MulticoreKinds {
-    /// A block for each core, node by node, with a [`Hart`](crate::multicore::Hart) named `hart`.
+    /// A block for each core, with a [`Hart`](crate::multicore::Hart) named `hart`.
+    /// Core k of node n is instance k × nodes + n, so that an engine can copy the wires to the hubs in runs.
     pub cores: KindId,
     /// A block for each node, with its [`SharedDevices`](crate::multicore::SharedDevices) named `devices`.
     pub hub: KindId,

@@ -128,24 +128,29 @@ pub fn build(
     let cores = design.add_kind(CORE, nodes * shape.cores, move || {
         CachedCore::new(&for_cores, shape)
     })?;
-    join_bus(design, [cores, hub], shape.cores)?;
-    let memory = Arc::new(CacheView::new(design, [cores, hub], shape));
+    join_bus(design, [cores, hub], shape, nodes)?;
+    let memory = Arc::new(CacheView::new(design, [cores, hub], shape, nodes));
     Ok(MulticoreKinds { cores, hub, memory })
 }
 
-/// Joins each hub to the `count` cores of its cluster.
-pub fn join_bus(design: &mut Design, [cores, hub]: [KindId; 2], count: u32) -> Result<(), Error> {
+/// Joins each hub to the cores of its cluster.
+pub fn join_bus(
+    design: &mut Design,
+    [cores, hub]: [KindId; 2],
+    shape: Shape,
+    nodes: u32,
+) -> Result<(), Error> {
     for wire in BROADCAST_WIRES.map(|it| format!("bus_{it}")) {
-        design.connect((hub, &wire), (cores, &wire), |core| Some(core / count))?;
+        design.connect((hub, &wire), (cores, &wire), |core| Some(core % nodes))?;
     }
-    for slot in 0..count {
+    for slot in 0..shape.cores {
         for wire in MASTER_WIRES {
             let (from, to) = (format!("master_{wire}"), format!("core_{slot}_{wire}"));
-            design.connect((cores, &from), (hub, &to), |node| Some(node * count + slot))?;
+            design.connect((cores, &from), (hub, &to), |node| Some(slot * nodes + node))?;
         }
         let grant = format!("core_{slot}_is_granted");
         design.connect((hub, &grant), (cores, "master_is_granted"), |core| {
-            (core % count == slot).then_some(core / count)
+            (core / nodes == slot).then_some(core % nodes)
         })?;
     }
     Ok(())

@@ -15,6 +15,7 @@ struct Way {
 
 pub struct CacheView {
     shape: Shape,
+    nodes: u32,
     memory: RamId,
     data: Vec<Way>,
     instructions: Way,
@@ -23,7 +24,7 @@ pub struct CacheView {
 }
 
 impl CacheView {
-    pub fn new(design: &Design, [cores, hub]: [KindId; 2], shape: Shape) -> Self {
+    pub fn new(design: &Design, [cores, hub]: [KindId; 2], shape: Shape, nodes: u32) -> Self {
         let ram = |kind, path: &str| design.ram(kind, path).expect("a cluster has this RAM");
         let signal = |path| design.signal(hub, path).expect("a hub has this output");
         let way = |way| Way {
@@ -34,6 +35,7 @@ impl CacheView {
         };
         Self {
             shape,
+            nodes,
             memory: ram(hub, "backplane.sequencer.memory"),
             data: (0..shape.ways).map(way).collect(),
             instructions: Way {
@@ -72,7 +74,8 @@ impl CacheView {
                 )
             })
         };
-        (node * cores..(node + 1) * cores)
+        (0..cores)
+            .map(move |core| core * self.nodes + node)
             .flat_map(move |core| ways.iter().filter_map(move |way| look(core, way)))
     }
 

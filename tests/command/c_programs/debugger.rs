@@ -175,8 +175,8 @@ fn gdb_sees_every_core_of_a_cluster_and_its_memory_through_the_caches() {
             if (ocube_core() == 1) printf(\"%d\\n\", words[0] + words[3]);
         }";
     sandbox.write("it.c", text);
-    let commands = "break here thread 7; continue; print words; info threads; set var words[3] = 1000; \
-        thread 1; print words[3]; thread 7; stepi; delete; continue";
+    let commands = "break here thread 6; continue; print words; info threads; set var words[3] = 1000; \
+        thread 1; print words[3]; thread 6; stepi; delete; continue";
     let (gdb, run) = debug(
         &sandbox,
         "--machine cluster --set network.nodes=2",
@@ -184,7 +184,7 @@ fn gdb_sees_every_core_of_a_cluster_and_its_memory_through_the_caches() {
     );
     gdb.prints(&[
         "$1 = {10, 11, 12, 13}",
-        "* 7 Thread 1.7 (core 1.2)",
+        "* 6 Thread 1.6 (core 1.2)",
         "1.8 (core 1.3)",
         "$2 = 13",
         "exited normally",

@@ -71,6 +71,8 @@ pub struct Arrays {
     way_bits: Constant<Bits<5>>,
     way_mask: Constant<Bits<32>>,
     memory_mask: Constant<Bits<32>>,
+    /// The bits of a tag that are in use. The RAMs are trimmed to them.
+    tag_mask: Constant<Bits<32>>,
     origin: Origin,
 }
 
@@ -90,6 +92,7 @@ impl Arrays {
             way_bits: constant(shape.way_words().ilog2()),
             way_mask: constant(shape.way_words() - 1),
             memory_mask: constant(shape.memory_words - 1),
+            tag_mask: constant((shape.memory_words - 1) / shape.way_words() * 8 + 7),
             origin: Origin::documented::<Self>("The tags and words of a data cache."),
             ..clock, look, look_address, address, hit_way, hit_state, victim_way, is_victim_dirty,
             victim_address, touch, snoop, bus_address, snooped_way, snooped_state, supply,
@@ -121,7 +124,7 @@ impl Logic for Arrays {
             self.tags[w].write.next = self.tag_ways.val().get_bit(w);
             self.tags[w].write_address.next = self.write_address.val() >> self.offset_bits.val();
             self.tags[w].write_data.next = self.written.val();
-            if (self.tags[w].read_data.val() | 6) == self.wanted.val() {
+            if ((self.tags[w].read_data.val() & self.tag_mask.val()) | 6) == self.wanted.val() {
                 self.hit_way.next = self.hit_way.val().replace_bit(w, true);
                 self.hit_tag.next = self.hit_tag.val() | self.tags[w].read_data.val();
             }
@@ -137,7 +140,9 @@ impl Logic for Arrays {
             self.snoop_tags[w].write_address.next =
                 self.write_address.val() >> self.offset_bits.val();
             self.snoop_tags[w].write_data.next = self.written.val();
-            if (self.snoop_tags[w].read_data.val() | 6) == self.snooped.val() {
+            if ((self.snoop_tags[w].read_data.val() & self.tag_mask.val()) | 6)
+                == self.snooped.val()
+            {
                 self.snooped_way.next = self.snooped_way.val().replace_bit(w, true);
                 self.snooped_tag.next = self.snooped_tag.val() | self.snoop_tags[w].read_data.val();
             }

@@ -43,6 +43,7 @@ pub struct InstructionCache {
     peek: Constant<Bits<4>>,
     offset_bits: Constant<Bits<5>>,
     size_bits: Constant<Bits<5>>,
+    tag_mask: Constant<Bits<32>>,
     origin: Origin,
 }
 
@@ -57,6 +58,7 @@ impl InstructionCache {
             peek: Command::Peek.constant(),
             offset_bits: shape.offset_bits(),
             size_bits: constant(shape.instruction_words.ilog2()),
+            tag_mask: constant((shape.memory_words - 1) / shape.instruction_words * 2 + 1),
             origin: Origin::documented::<Self>("A direct-mapped instruction cache."),
             ..clock, port, bus, request, is_granted, command, word, step, is_fresh, tag, looks,
         }
@@ -83,8 +85,8 @@ impl Logic for InstructionCache {
         self.words.read.next = self.looks.val();
         self.words.read_address.next = self.address.d.val();
         self.tag.next = ((self.address.q.val() >> self.size_bits.val()) << 1) | 1;
-        self.port.is_ready.next =
-            self.is_fresh.q.val() && self.tags.read_data.val() == self.tag.val();
+        self.port.is_ready.next = self.is_fresh.q.val()
+            && (self.tags.read_data.val() & self.tag_mask.val()) == self.tag.val();
         self.port.word.next = self.words.read_data.val();
 
         self.command.next = 0.into();

@@ -156,7 +156,7 @@ impl Trial {
         Self {
             shape,
             engine: engine.start(&design).unwrap(),
-            view: CacheView::new(&design, kinds, shape),
+            view: CacheView::new(&design, kinds, shape, 1),
             core: of_core.map(|it| design.signal(cores, it).unwrap()),
             dma: of_dma.map(|it| design.signal(hub, it).unwrap()),
             flat: FlatMemory {

@@ -138,7 +138,7 @@ pub fn rig(shape: Shape) -> (Design, [KindId; 2]) {
     let cores = design.add_kind("core", shape.cores, move || Requester::new(shape));
     let hub = design.add_kind("hub", 1, move || Centre::new(shape));
     let kinds = [cores.unwrap(), hub.unwrap()];
-    join_bus(&mut design, kinds, shape.cores).unwrap();
+    join_bus(&mut design, kinds, shape, 1).unwrap();
     (design, kinds)
 }
 

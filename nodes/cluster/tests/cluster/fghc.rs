@@ -34,9 +34,9 @@ fn answers_agree_on_any_number_of_cores_with_the_bit_on_or_off() {
 fn the_global_collector_runs_on_several_cores_and_less_often_with_the_bit() {
     let collections = |mrb| {
         let keys = format!(
-            "fghc.heap=24KiB; fghc.cache_commands=true; fghc.mrb={mrb}; traffic.arguments=4 6"
+            "fghc.heap=24KiB; fghc.cache_commands=true; fghc.mrb={mrb}; traffic.arguments=16 5"
         );
-        figures("bup", &keys, "[42,42,42,42]")["global_collections"]
+        figures("bup", &keys, &format!("[{}]", ["14"; 16].join(",")))["global_collections"]
     };
     let [on, off] = [true, false].map(collections);
     assert!(0.0 < on && on < off, "{on} and {off}");

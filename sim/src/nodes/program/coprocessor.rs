@@ -76,7 +76,7 @@ impl<'a> ProgramView<'a> {
 
     /// The word at an address in bytes, which wraps at the end of memory.
     pub fn word(&self, node: u32, address: u32) -> u32 {
-        self.cpus.word(self.engine, node * self.cpus.cores, address)
+        self.cpus.word(self.engine, node, address)
     }
 
     /// The function or the variable at an address, such as `table+12`.
@@ -86,6 +86,6 @@ impl<'a> ProgramView<'a> {
 
     /// Where a node's first core is, such as "in main (ring.c:12)".
     pub fn place(&self, node: u32) -> String {
-        self.scene.place(node * self.cpus.cores)
+        self.scene.place(node)
     }
 }

@@ -33,6 +33,7 @@ const USUAL_SIGNALS: [&str; 5] = [
 ];
 
 /// Its methods take a core's number, which is that of its node unless nodes have several.
+/// Then each node's first core has the node's number, and the second cores follow.
 #[derive(Clone, Copy)]
 pub(crate) struct Cpus<'a> {
     design: &'a Design,
@@ -105,8 +106,14 @@ impl<'a> Cpus<'a> {
         matches!(self.memory, Memory::Shared(_))
     }
 
+    pub fn node_of(&self, core: u32) -> u32 {
+        core % (self.count / self.cores)
+    }
+
     pub fn naming(&self) -> Naming {
-        Naming { cores: self.cores }
+        Naming {
+            nodes: (self.cores > 1).then(|| self.count / self.cores),
+        }
     }
 
     /// `path` is the signal's in a processor of one core. Cores that share memory have it in their
@@ -128,7 +135,7 @@ impl<'a> Cpus<'a> {
     pub fn read(&self, engine: &dyn Engine, core: u32, path: &str) -> u32 {
         let signal = self.signal(path);
         let is_own = signal.kind == self.kind;
-        engine.read(signal, if is_own { core } else { core / self.cores })
+        engine.read(signal, if is_own { core } else { self.node_of(core) })
     }
 
     /// By core, or by node if its cores share the signal.
@@ -224,7 +231,7 @@ impl<'a> Cpus<'a> {
             Memory::Private(ram) => engine.read_ram(ram, core, address),
             Memory::Shared(kinds) => {
                 let read = |it: RamWord| engine.read_ram(it.ram, it.instance, it.address);
-                let node = core / self.cores;
+                let node = self.node_of(core);
                 // Asking every cache for each instruction would slow a profile severalfold.
                 read(match 4 * address < self.processor.read_only {
                     true => kinds.memory.home(node, address),
@@ -238,7 +245,7 @@ impl<'a> Cpus<'a> {
     pub fn is_moving(&self, engine: &dyn Engine, core: u32, address: u32) -> bool {
         let read = |signal, instance| engine.read(signal, instance);
         matches!(self.memory, Memory::Shared(kinds)
-            if kinds.memory.is_moving(&read, core / self.cores, address % self.bytes / 4))
+            if kinds.memory.is_moving(&read, self.node_of(core), address % self.bytes / 4))
     }
 
     pub fn set_word(&self, engine: &mut dyn Engine, core: u32, address: u32, value: u32) {
@@ -247,7 +254,7 @@ impl<'a> Cpus<'a> {
             Memory::Private(ram) => engine.write_ram(ram, core, address, value),
             Memory::Shared(kinds) => {
                 let read = |it: RamWord| engine.read_ram(it.ram, it.instance, it.address);
-                let node = core / self.cores;
+                let node = self.node_of(core);
                 let cached = kinds.memory.copies(&read, node, address);
                 for it in cached.into_iter().chain([kinds.memory.home(node, address)]) {
                     engine.write_ram(it.ram, it.instance, it.address, value);

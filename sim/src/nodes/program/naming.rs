@@ -2,21 +2,21 @@
 
 #[derive(Clone, Copy)]
 pub(crate) struct Naming {
-    /// On each node.
-    pub cores: u32,
+    /// Their number, if each has several cores.
+    pub nodes: Option<u32>,
 }
 
 impl Naming {
-    pub const NODES: Self = Self { cores: 1 };
+    pub const NODES: Self = Self { nodes: None };
 
     pub fn noun(self) -> &'static str {
-        if self.cores == 1 { "node" } else { "core" }
+        if self.nodes.is_none() { "node" } else { "core" }
     }
 
     pub fn number(self, core: u32) -> String {
-        match self.cores {
-            1 => core.to_string(),
-            cores => format!("{}.{}", core / cores, core % cores),
+        match self.nodes {
+            None => core.to_string(),
+            Some(nodes) => format!("{}.{}", core % nodes, core / nodes),
         }
     }
 

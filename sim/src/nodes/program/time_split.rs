@@ -73,7 +73,7 @@ impl TimeSplit {
 pub fn section(settings: &Settings, report: &Report) -> Vec<String> {
     const SHOWN: usize = 16;
     let naming = Naming {
-        cores: report.processors.len() as u32 / settings.count(&NODES),
+        nodes: Some(settings.count(&NODES)).filter(|&it| (it as usize) < report.processors.len()),
     };
     let row = |(node, time): (usize, &ProcessorTime)| {
         let shares = [

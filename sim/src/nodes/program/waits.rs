@@ -19,7 +19,7 @@ const EVENTS: [(u32, &str); 5] = [
 pub(super) fn describe(cpus: Cpus, engine: &dyn Engine, node: u32) -> Option<String> {
     let read = |path: &str| cpus.read(engine, node, path);
     // A node has one note, which its first core writes as it waits.
-    let is_first = node.is_multiple_of(cpus.cores);
+    let is_first = node == cpus.node_of(node);
     let mut clauses = if is_first {
         cpus.notes(engine, node)
     } else {
@@ -64,11 +64,10 @@ fn blocked_send(cpus: Cpus, engine: &dyn Engine, node: u32, class: u32) -> Optio
         return None;
     }
     let to = cpus.read(engine, node, &format!("class_{class}_out_tdest"));
-    let far = to * cpus.cores;
-    let filled = || dma(far, "head").wrapping_sub(dma(far, "tail")) % 256 + dma(far, "words");
+    let filled = || dma(to, "head").wrapping_sub(dma(to, "tail")) % 256 + dma(to, "words");
     let cause = match () {
         () if !cpus.are_all_nodes => "",
-        () if has_no_ring(cpus, engine, far, class) => ", which has placed no ring",
+        () if has_no_ring(cpus, engine, to, class) => ", which has placed no ring",
         () if filled() > RING_ROOM => ", whose ring is full",
         () => ", behind other traffic",
     };

@@ -41,16 +41,17 @@ pub fn build(
     socket: &mut Socket,
     processor: &Processor,
 ) -> Result<(), Error> {
-    let (site, cores) = (socket.site(), multicore.cores());
+    let site = socket.site();
+    let nodes = site.fabric.nodes();
     let kinds = multicore.build(socket, processor)?;
     join_dma(socket, kinds.hub, "devices.", site.fabric.classes())?;
     socket.join_signal_tree(kinds.hub, "pins_")?;
     let design = socket.design();
-    design.tie(kinds.cores, "pins_node", |core| core / cores)?;
-    design.tie(kinds.cores, "pins_hart_id", |core| core % cores)?;
+    design.tie(kinds.cores, "pins_node", |core| core % nodes)?;
+    design.tie(kinds.cores, "pins_hart_id", |core| core / nodes)?;
     for wire in ["pins_events", "pins_rings", "pins_wakes"] {
         design.connect((kinds.hub, wire), (kinds.cores, wire), |core| {
-            Some(core / cores)
+            Some(core % nodes)
         })?;
     }
     let console = add_console(design)?;
