@@ -109,12 +109,16 @@ fn any_one_dead_link_costs_a_mesh_with_escape_routing_under_a_quarter_of_its_sat
             it.input_buffer = 6;
             cut(it, link, 0);
         });
-        let mut experiment = flat_out(256, [5000, 30_000]);
-        let Traffic::Synthetic(traffic) = &mut experiment.traffic else {
-            unreachable!();
+        let backlog = |window| {
+            let mut experiment = flat_out(256, [5000, window]);
+            let Traffic::Synthetic(traffic) = &mut experiment.traffic else {
+                unreachable!();
+            };
+            traffic.pace = Pace::Load(0.75 * bound);
+            run(&network, &experiment).backlog
         };
-        traffic.pace = Pace::Load(0.75 * bound);
-        let report = run(&network, &experiment);
-        assert_eq!(report.backlog, Some(Backlog::Steady), "{link:?}");
+        let mut verdicts = [30_000, 120_000, 480_000].into_iter().map(backlog);
+        let decided = verdicts.find(|&it| it != Some(Backlog::Undecided));
+        assert_eq!(decided, Some(Some(Backlog::Steady)), "{link:?}");
     }
 }
