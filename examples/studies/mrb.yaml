@@ -2,7 +2,7 @@
 title: Bus traffic of the heap, with and without the MRB
 base: cluster
 set:
-  traffic.pattern: fghc
+  
   traffic.file: ../fghc/bup.ghc
 series:
   MRB on, 4-word blocks: {fghc.mrb: true}

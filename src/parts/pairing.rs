@@ -3,15 +3,20 @@
 use super::Parts;
 use ocube_config::{Diagnostic, Result, Settings, one_of};
 use ocube_sim::built_in::{PORT, PROGRAM};
-use ocube_sim::keys::{NODE_KIND, PATTERN};
+use ocube_sim::keys::{FILE, NODE_KIND, PATTERN};
 
 impl Parts {
-    /// Lets either of `node.kind` and `traffic.pattern` choose the other, by the first that suits it.
+    /// Lets either of `node.kind` and `traffic.pattern` choose the other, by the first that suits it
+    /// or its program.
     pub(super) fn pair_node_and_traffic(&self, settings: &mut Settings) -> Result<()> {
         let kind = settings.word(&NODE_KIND);
         let patterns = self.patterns_for(kind);
         if kind != PORT.name {
-            settings.imply(&PATTERN, patterns[0])?;
+            let by_extension = settings.file(&FILE).and_then(|it| self.traffic_for(it));
+            let suited = by_extension
+                .map(|it| it.name)
+                .filter(|it| patterns.contains(it));
+            settings.imply(&PATTERN, suited.unwrap_or(patterns[0]))?;
         }
         let pattern = settings.word(&PATTERN);
         if patterns.contains(&pattern) {

@@ -36,6 +36,10 @@ fn run_chooses_one_cluster_for_fghc() {
     sandbox
         .run("run squares.ghc -- ten")
         .fails(3, &["the goal `squares(ten, _)` fails", "squares.ghc:2"]);
+    sandbox.write("it.ghc", "main :- p(Result), print(Reslt).\np(done).");
+    sandbox
+        .run("run it.ghc")
+        .fails(3, &["`Reslt` occurs only once", "a head never binds"]);
     sandbox.write("it.ghc", "main :-\n  X is 1.");
     sandbox.run("run it.ghc").fails(2, &["it.ghc:2", ":="]);
 }

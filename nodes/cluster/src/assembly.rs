@@ -27,6 +27,8 @@ struct CachedCore {
     pub master: Master,
     /// For a simulator: a count of the accesses to data, which wraps.
     pub accesses: Signal<Out, Bits<16>>,
+    /// For a simulator: a count of the cycles in which it waits for the bus or has it, which wraps.
+    pub stalls: Signal<Out, Bits<16>>,
     hart: Hart,
     caches: Caches,
     origin: Origin,
@@ -40,7 +42,7 @@ impl CachedCore {
             hart: blueprint.hart(),
             caches: Caches::new(shape),
             origin: Origin::documented::<Self>("One core of a cluster, with its caches."),
-            ..clock, pins, bus, master, accesses,
+            ..clock, pins, bus, master, accesses, stalls,
         }
     }
 }
@@ -55,6 +57,7 @@ impl Logic for CachedCore {
         Snoop::link(&mut self.bus, &mut self.caches.bus);
         Master::link(&mut self.master, &mut self.caches.master);
         self.accesses.next = self.caches.accesses.val();
+        self.stalls.next = self.caches.stalls.val();
     }
 }
 

@@ -52,7 +52,9 @@ fn compile(settings: &mut Settings) -> Result<()> {
             .help("raise `node.cores` for more processors"));
     }
     if let Some(path) = ocube_sim::keys::program(settings) {
-        settings.keep(ocube_fghc::compile(&path)?);
+        let program = ocube_fghc::compile(&path)?;
+        settings.warn(program.warnings.clone());
+        settings.keep(program);
     }
     Ok(())
 }

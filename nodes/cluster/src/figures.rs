@@ -4,6 +4,7 @@ use ocube_sim::{Figure, Report};
 
 pub const ACCESSES: Figure = Figure::new("accesses", "Accesses to data", "");
 pub const HITS: Figure = Figure::new("hits", "Hits", "");
+pub const STALLS: Figure = Figure::new("stall_cycles", "Stalled for the bus", "cycles");
 pub const CLAIMS: Figure = Figure::new("claims", "Blocks claimed", "");
 pub const INSTRUCTION_MISSES: Figure = Figure::new("instruction_misses", "Instruction misses", "");
 pub const DMA_TRANSACTIONS: Figure = Figure::new("dma_transactions", "DMA transactions", "");
@@ -55,6 +56,7 @@ pub const ALL: &[Figure] = &[
     INSTRUCTION_MISSES,
     DMA_TRANSACTIONS,
     BUS_UTILISATION,
+    STALLS,
     OF_RANGE.swap_ins,
     OF_RANGE.swap_outs,
     OF_RANGE.transfers,

@@ -10,8 +10,8 @@ use ocube_netlist::SignalId;
 use ocube_sim::{Monitor, ProgramView, Report, Standing};
 use std::ops::Range;
 
-/// No core's count of accesses wraps within so many cycles.
-const PERIOD: u64 = 1 << 17;
+/// No counter of a core wraps within so many cycles.
+const PERIOD: u64 = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Transaction {
@@ -62,6 +62,23 @@ impl Tally {
     }
 }
 
+/// Sums an output of every core that wraps.
+struct Counter {
+    output: SignalId,
+    /// By core, at the last sample.
+    seen: Vec<u16>,
+    total: u64,
+}
+
+impl Counter {
+    fn sample(&mut self, engine: &dyn Engine) {
+        for (core, seen) in (0..).zip(&mut self.seen) {
+            let count = engine.read(self.output, core) as u16;
+            self.total += u64::from(count.wrapping_sub(std::mem::replace(seen, count)));
+        }
+    }
+}
+
 pub struct BusMonitor {
     is_done: SignalId,
     command: SignalId,
@@ -69,7 +86,7 @@ pub struct BusMonitor {
     is_shared: SignalId,
     grant: SignalId,
     length: SignalId,
-    access_count: SignalId,
+
     nodes: u32,
     classes: u32,
     block_bytes: u32,
@@ -78,15 +95,22 @@ pub struct BusMonitor {
     all: Tally,
     /// Of the blocks that reach into these bytes.
     range: Option<(Range<u32>, Tally)>,
-    /// By core, at the last sample.
-    seen: Vec<u16>,
-    accesses: u64,
+    accesses: Counter,
+    stalls: Counter,
     due: u64,
 }
 
 impl BusMonitor {
     pub fn new(machine: &Machine, shape: Shape, range: Option<Range<u32>>) -> Result<Self, Error> {
         let (nodes, hub) = (machine.network().nodes, |path| machine.probe(HUB, path));
+        let counter = |path| {
+            let seen = vec![0; (nodes * shape.cores) as usize];
+            (machine.probe(CORE, path)).map(|output| Counter {
+                output,
+                seen,
+                total: 0,
+            })
+        };
         Ok(Self {
             is_done: hub("bus_is_done")?,
             command: hub("bus_command")?,
@@ -94,15 +118,15 @@ impl BusMonitor {
             is_shared: hub("bus_is_shared")?,
             grant: hub("grant")?,
             length: hub("length")?,
-            access_count: machine.probe(CORE, "accesses")?,
+
             nodes,
             classes: machine.network().classes,
             block_bytes: 4 * shape.block_words,
             done: vec![0; nodes.div_ceil(64) as usize],
             all: Tally::default(),
             range: range.map(|it| (it, Tally::default())),
-            seen: vec![0; (nodes * shape.cores) as usize],
-            accesses: 0,
+            accesses: counter("accesses")?,
+            stalls: counter("stalls")?,
             due: PERIOD,
         })
     }
@@ -131,11 +155,9 @@ impl BusMonitor {
         }
     }
 
-    fn sample_accesses(&mut self, engine: &dyn Engine) {
-        for (core, seen) in (0..).zip(&mut self.seen) {
-            let count = engine.read(self.access_count, core) as u16;
-            self.accesses += u64::from(count.wrapping_sub(std::mem::replace(seen, count)));
-        }
+    fn sample_counters(&mut self, engine: &dyn Engine) {
+        self.accesses.sample(engine);
+        self.stalls.sample(engine);
     }
 }
 
@@ -149,7 +171,7 @@ impl Monitor for BusMonitor {
             }
         }
         if cycle >= self.due {
-            self.sample_accesses(engine);
+            self.sample_counters(engine);
             self.due = cycle + PERIOD;
         }
         Standing::Idle
@@ -164,7 +186,7 @@ impl Monitor for BusMonitor {
     }
 
     fn conclude(&mut self, program: &ProgramView) {
-        self.sample_accesses(program.engine());
+        self.sample_counters(program.engine());
     }
 
     fn add_to(&self, report: &mut Report) {
@@ -172,8 +194,9 @@ impl Monitor for BusMonitor {
         // An access that misses ends with one transaction, and a swap-out may come before that.
         let misses = OF_DATA.map(count).iter().sum::<u64>() - count(Transaction::SwapOut);
         let counts = [
-            (figures::ACCESSES, self.accesses),
-            (figures::HITS, self.accesses.saturating_sub(misses)),
+            (figures::ACCESSES, self.accesses.total),
+            (figures::STALLS, self.stalls.total),
+            (figures::HITS, self.accesses.total.saturating_sub(misses)),
             (figures::CLAIMS, count(Transaction::Claim)),
             (
                 figures::INSTRUCTION_MISSES,

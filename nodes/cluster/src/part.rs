@@ -115,25 +115,22 @@ impl Cluster {
     /// `text` is two hexadecimal addresses, or the name of a C variable or of a region of FGHC's memory.
     fn bytes_of(&self, machine: &Machine, text: &str) -> Result<Range<u32>, Error> {
         let address = |text: &str| u32::from_str_radix(text.trim().strip_prefix("0x")?, 16).ok();
-        let regions = self.interpreter.as_ref().map(Interpreter::regions);
-        let range = match (text.split_once(".."), regions) {
-            (Some((start, end)), _) => address(start).zip(address(end)).map(|it| it.0..it.1),
-            (None, Some(regions)) => regions
-                .iter()
-                .find(|it| it.0 == text)
-                .map(|it| it.1.clone()),
-            (None, None) => ocube_sim::variable(machine, text),
+        let memory = 4 * self.shape.memory_words;
+        let found = match (text.split_once(".."), self.interpreter.as_ref().map(Interpreter::regions)) {
+            (Some((start, end)), _) => match address(start).zip(address(end)) {
+                None => Err("of hexadecimal addresses, like `0x1000..0x2000`".into()),
+                Some((start, end)) if start >= end => Err("that ends after it starts".into()),
+                Some((start, _)) if start >= memory => Err(format!("that starts in memory, below {memory:#x}")),
+                Some((start, end)) => Ok(start..end),
+            },
+            (None, Some(regions)) => (regions.iter().find(|it| it.0 == text).map(|it| it.1.clone()))
+                .ok_or_else(|| format!("that is {}, or two addresses", one_of(regions.iter().map(|it| it.0)))),
+            (None, None) => (ocube_sim::variable(machine, text).filter(|it| !it.is_empty())).ok_or_else(|| {
+                "that is two addresses, or one whole variable of the program which is neither local nor thread-local".into()
+            }),
         };
-        range.filter(|it| !it.is_empty()).ok_or_else(|| {
-            let names = regions.map_or("a global variable of the program".into(), |regions| {
-                one_of(regions.iter().map(|it| it.0))
-            });
-            let (key, text) = (BUS_RANGE.path, quoted(text));
-            Error::Misfit {
-                needs: format!(
-                    "a `{key}` that is {names}, or is like `0x1000..0x2000`; {text} is not"
-                ),
-            }
+        found.map_err(|wanted: String| Error::Misfit {
+            needs: format!("a `{}` {wanted}, not {}", BUS_RANGE.path, quoted(text)),
         })
     }
 }

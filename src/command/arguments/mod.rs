@@ -102,7 +102,7 @@ pub enum Command {
     Sweep(Sweep),
     /// Find the highest open-loop load that a machine sustains
     Saturation(Saturation),
-    /// Run a C, RV32, Simula or dataflow program; stdout is its output
+    /// Run a C, RV32, Simula, dataflow or FGHC program; stdout is its output
     #[command(after_help = RUN_EXAMPLES)]
     Run(Run),
     /// Compile C for the nodes: GCC, with their headers, start-up code, C library and MPI

@@ -21,8 +21,10 @@ REPLACEABLE void ocube_acquire(ocube_lock *lock) {
 }
 
 REPLACEABLE void ocube_release(ocube_lock *lock) {
-    OCUBE_BARRIER();
-    lock->serving++;
+        OCUBE_BARRIER();
+    uint32_t ticket = lock->serving;
+    if (ticket == lock->next) __ocube_fail("released a lock that nothing holds", 0, 0, 0);
+    lock->serving = ticket + 1;
 }
 
 /* Every program links this file, and one that does not include cluster.h may have functions of those

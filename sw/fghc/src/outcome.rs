@@ -206,8 +206,9 @@ impl Run<'_> {
     fn out_of_memory(&self, fault: Fault, live: u32) -> Diagnostic {
         let title = match (fault, self.image.has_fixed_heap) {
             (Fault::HeapFull, is_fixed) => format!(
-                "the heap is full, with {} of live terms in a semispace of {}: raise {}",
+                "the heap is full, with {} of live terms and {} in reserve for the cores in a semispace of {}: raise {}",
                 bytes(live.into()),
+                bytes(self.image.boot(boot::HEAP_RESERVE).into()),
                 bytes(self.image.boot(boot::SEMISPACE_BYTES).into()),
                 if is_fixed {
                     "`fghc.heap`, and `node.memory` if need be"
@@ -267,6 +268,6 @@ impl Run<'_> {
             let line = self.program.source.part(origin.span.clone()).line();
             problem = problem.note(format!("{goal} also waits, at line {line}"));
         }
-        Some(problem)
+        Some(problem.help("a head never binds a variable, so give a result in the body, as in `p(X) :- X = done.`"))
     }
 }

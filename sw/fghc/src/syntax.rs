@@ -147,3 +147,22 @@ pub struct Clause {
     pub guard: Vec<Goal>,
     pub body: Vec<Goal>,
 }
+
+impl Goal {
+    pub fn terms(&self) -> &[Term] {
+        match self {
+            Self::Call(call) => &call.arguments,
+            Self::Relation(_, sides, _) => &sides[..],
+        }
+    }
+}
+
+impl Clause {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let goals = self.guard.iter().chain(&self.body);
+        self.head
+            .arguments
+            .iter()
+            .chain(goals.flat_map(Goal::terms))
+    }
+}

@@ -31,13 +31,16 @@ pub struct Caches {
     pub master: Master,
     /// For a simulator: a count of the accesses to data, which wraps.
     pub accesses: Signal<Out, Bits<16>>,
+    /// For a simulator: a count of the cycles in which the core waits for the bus or has it, which wraps.
+    pub stalls: Signal<Out, Bits<16>>,
     instructions: InstructionCache,
     data: DataCache,
     request: Register<Bit>,
     command: Register<Bits<4>>,
     word: Register<Bits<32>>,
     has_word: Register<Bit>,
-    count: Register<Bits<16>>,
+    access_count: Register<Bits<16>>,
+    stall_count: Register<Bits<16>>,
     origin: Origin,
 }
 
@@ -47,7 +50,7 @@ impl Caches {
             instructions: InstructionCache::new(shape),
             data: DataCache::new(shape),
             origin: Origin::documented::<Self>("A core's instruction cache and data cache."),
-            ..clock, fetch, port, bus, master, accesses, request, command, word, has_word, count,
+            ..clock, fetch, port, bus, master, accesses, stalls, request, command, word, has_word, access_count, stall_count,
         }
     }
 }
@@ -55,7 +58,16 @@ impl Caches {
 impl Logic for Caches {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, request, command, word, has_word, count);
+        dff_setup!(
+            self,
+            clock,
+            request,
+            command,
+            word,
+            has_word,
+            access_count,
+            stall_count
+        );
         clock!(self, clock, instructions, data);
         FetchServer::link(&mut self.fetch, &mut self.instructions.port);
         DataServer::link(&mut self.port, &mut self.data.port);
@@ -74,8 +86,12 @@ impl Logic for Caches {
         self.master.defers.next = self.data.master.defers.val();
         self.master.holds.next = self.data.master.holds.val();
         if self.data.completes.val() {
-            self.count.d.next = self.count.q.val() + 1;
+            self.access_count.d.next = self.access_count.q.val() + 1;
         }
-        self.accesses.next = self.count.q.val();
+        if self.request.q.val() || self.master.is_granted.val() {
+            self.stall_count.d.next = self.stall_count.q.val() + 1;
+        }
+        self.accesses.next = self.access_count.q.val();
+        self.stalls.next = self.stall_count.q.val();
     }
 }

@@ -95,6 +95,11 @@ fn each_fresh_word_is_swapped_in_once_unless_it_is_written_directly() {
     assert_eq!(plain["range_swap_ins"], plain["storage_words"]);
     // Eleven cycles of the protocol with a block of four, three fewer with one, and memory's eight.
     assert_eq!(plain["range_bus_cycles"], 16.0 * plain["range_swap_ins"]);
+    // One core waits only for its own transactions, and for a cycle before each.
+    assert!(plain["stall_cycles"] > plain["bus_cycles"] + plain["swap_ins"]);
+    assert!(
+        plain["stall_cycles"] < 17.0 * (plain["swap_ins"] + plain["instruction_misses"]) + 100.0
+    );
     let direct = figures("bup", &format!("{keys}; fghc.cache_commands=true"), "[14]");
     assert_eq!(direct["range_swap_ins"], 0.0);
     assert!(direct["claims"] >= direct["storage_words"]);

@@ -56,18 +56,18 @@ fn a_variable_or_two_addresses_choose_the_range() {
     assert_eq!(all["range_bus_cycles"], all["bus_cycles"]);
     assert!(all["hits"] >= 300.0 && all["hits"] + all["swap_ins"] == all["accesses"]);
 
-    for range in ["tabel", "0x10..0x10", "16..32"] {
+    for (range, phrase) in [
+        ("tabel", "whole variable"),
+        ("0x10..0x10", "ends after"),
+        ("16..32", "hexadecimal"),
+        ("0x1000000..0x2000000", "in memory"),
+    ] {
         let config = c(text, &format!("node.bus_range={range}")).unwrap();
         let refusal = config.simulate_on(
             Default::default(),
             std::num::NonZeroUsize::MIN,
             &mut Printed::default(),
         );
-        assert!(
-            refusal
-                .unwrap_err()
-                .to_string()
-                .contains("`node.bus_range`")
-        );
+        assert!(refusal.unwrap_err().to_string().contains(phrase));
     }
 }

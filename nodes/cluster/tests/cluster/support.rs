@@ -9,12 +9,13 @@ pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples"
 
 /// `keys` are assignments, with semicolons between them.
 fn machine(file: &str, keys: &str) -> Result<Config> {
-    let pattern = if file.ends_with(".ghc") {
-        "fghc"
+    // A processor runs objects unless it is told otherwise.
+    let pattern = if keys.contains("node.kind=processor") {
+        "traffic.pattern=program"
     } else {
-        "program"
+        ""
     };
-    let keys = format!("traffic.file={file}; traffic.pattern={pattern}; {keys}");
+    let keys = format!("traffic.file={file}; {pattern}; {keys}");
     let mut assignments = keys.split("; ").filter(|it| !it.is_empty());
     let draft = Parts::built_in().preset("cluster")?;
     assignments

@@ -162,7 +162,7 @@ impl<'a> Scene<'a> {
             ),
             3 => "met `ebreak`".into(),
             5 | 7 if has_overflowed && cpus.cores > 1 => {
-                "had a stack overflow; each core's stack grows with `node.memory`".into()
+                "had a stack overflow (raise `ocube_stack_bytes` if the program defines it, and otherwise `node.memory`)".into()
             }
             5 | 7 if has_overflowed => format!(
                 "had a stack overflow, with {} of `node.memory` above its heap",
@@ -182,6 +182,9 @@ impl<'a> Scene<'a> {
             }
             6 | 7 if address < NULL_BYTES.min(code_end) => {
                 format!("stored through a null pointer, to {address:#010x}")
+            }
+            4 | 6 if cpus.instruction(engine, node).is_atomic() => {
+                format!("used an atomic instruction on the misaligned address {address:#010x}")
             }
             4 => format!("loaded from the misaligned address {address:#010x}"),
             5 => format!("loaded from the bad address {address:#010x}"),

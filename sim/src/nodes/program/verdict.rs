@@ -39,7 +39,7 @@ pub(super) fn judge(
         ),
         ([first, ..], ..) => (
             Outcome::Fault,
-            naming.list(&trapped, describe) + &scene.details(*first),
+            naming.list(&[&trapped[..], &failed].concat(), describe) + &scene.details(*first),
         ),
     };
     Some(Ending::new(outcome, problem))

@@ -17,7 +17,7 @@ use ocube_fghc_machine::layout::MOST_WAITS;
 pub fn generate(predicates: &Predicates) -> Checked<Code> {
     let mut code = Code::default();
     code.atom("[]");
-    for term in predicates.values().flatten().flat_map(terms) {
+    for term in predicates.values().flatten().flat_map(Clause::terms) {
         term.visit(&mut |term| {
             if let Form::Structure(name, _) = &term.form {
                 code.atom(name);
@@ -62,18 +62,6 @@ pub fn generate(predicates: &Predicates) -> Checked<Code> {
         code.patch(address, code.predicates[&callee].entry);
     }
     Ok(code)
-}
-
-fn terms(clause: &Clause) -> impl Iterator<Item = &Term> {
-    let goals = clause.guard.iter().chain(&clause.body);
-    clause
-        .head
-        .arguments
-        .iter()
-        .chain(goals.flat_map(|goal| match goal {
-            Goal::Call(call) => &call.arguments[..],
-            Goal::Relation(_, sides, _) => &sides[..],
-        }))
 }
 
 /// A clause stops at the first test that must wait, but a comparison of terms may wait for two variables.

@@ -86,6 +86,7 @@ error: perpetual suspension of 3 goals, among them `p([1|_], _)`, in `main/0` at
   |
   = note: `Z := Y + 1` with Y = _ also waits, at line 3
   = note: `print(_)` also waits, at line 1
+  = help: a head never binds a variable, so give a result in the body, as in `p(X) :- X = done.`
 ";
     for cores in [1, 2, 16] {
         assert_eq!(cluster(cores).run_text(text).rendered_problem(), expected);

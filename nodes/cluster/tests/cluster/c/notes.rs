@@ -80,6 +80,40 @@ fn a_barrier_names_the_core_that_will_never_come() {
 }
 
 #[test]
+fn a_barrier_does_not_hide_the_status_of_the_core_that_has_ended() {
+    let statements = "if (core == 2) return 7; ocube_sync_cores();";
+    ends(
+        statements,
+        Fault,
+        &["which has ended", "core 0.2 halted with status 7"],
+    );
+}
+
+#[test]
+fn misuse_of_locks_atomics_and_stacks_is_named() {
+    for (statements, phrase) in [
+        (
+            "static ocube_lock lock; ocube_release(&lock);",
+            "released a lock that nothing holds",
+        ),
+        (
+            "static int words[2]; __sync_fetch_and_add((int *)((char *)words + 2), 1);",
+            "an atomic instruction on the misaligned address",
+        ),
+        (
+            "volatile char large[1 << 19]; large[0] = 1;",
+            "raise `ocube_stack_bytes`",
+        ),
+    ] {
+        ends(
+            &format!("if (core == 1) {{ {statements} }}"),
+            Fault,
+            &["core 0.1", phrase],
+        );
+    }
+}
+
+#[test]
 fn a_deadlock_says_what_core_0_waits_for() {
     ends(
         "ocube_await_wake();",
