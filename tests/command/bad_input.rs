@@ -46,7 +46,7 @@ fn a_key_in_the_wrong_section_is_sent_to_the_right_one() {
     refused(
         "colour: red\n",
         &[
-            "expected `network`, `node`, `ports`, `axi`, `generator`, `traffic`, `objects`, `storage`, `faults`, `collector`, `run` or `energy`",
+            "expected `network`, `node`, `ports`, `axi`, `generator`, `traffic`, `objects`, `storage`, `faults`, `collector`, `run`, `fghc` or `energy`",
         ],
     );
 }
