@@ -3,7 +3,7 @@
 //! Each island's root is its lowest router that has a dead link. From there the detours on both
 //! sides of that link are legal, where a distant root would crowd them all on one side.
 
-use crate::topology::up_then_down;
+use crate::topology::{Ties, up_then_down};
 use crate::{End, Graph};
 
 /// For each router, a mask of its links that are down.
@@ -41,9 +41,7 @@ impl Detours {
         let damaged = (0..neighbours.len()).filter(|&router| down.0[router] != 0);
         let (ranked, islands) = search(&neighbours, damaged);
         let toward = |destination: usize| {
-            // Parity divides even the nodes of one row or column between two detours.
-            let mirrored = destination.count_ones() % 2 == 1;
-            let mut links = up_then_down((destination, mirrored), &ranked, &neighbours);
+            let mut links = up_then_down(destination, Ties::ByLength, &ranked, &neighbours);
             for (router, link) in links.iter_mut().enumerate() {
                 if islands[router] != islands[destination] {
                     *link = (down.0[router].trailing_zeros() % u32::BITS) as u8;

@@ -3,7 +3,7 @@
 //! Nodes are ranked by their distance from a central one.
 
 use super::MAX_CHANNELS;
-use super::up_down::{UNREACHED, up_then_down};
+use super::up_down::{Ties, UNREACHED, up_then_down};
 use super::{End, Formula, Graph, MAX_TABLE_NODES, Step};
 use crate::Error;
 use crate::error::require;
@@ -50,7 +50,7 @@ impl Irregular {
         ranked.sort_by_key(|&node| depths[node]);
         Ok(Self {
             ordered_links: (0..neighbours.len())
-                .map(|to| up_then_down((to, false), &ranked, &neighbours))
+                .map(|to| up_then_down(to, Ties::ByDestination, &ranked, &neighbours))
                 .collect(),
             most_links: neighbours.iter().map(Vec::len).max().unwrap_or(0) as u32,
             diameter: distances.iter().map(farthest).max().unwrap_or(0).into(),

@@ -29,7 +29,7 @@ pub use graph::{End, Graph, Step};
 pub use own_link::OwnLink;
 pub use part::TopologyPart;
 pub use terminals::Terminals;
-pub(crate) use up_down::up_then_down;
+pub(crate) use up_down::{Ties, up_then_down};
 pub(crate) use {dragonfly::Dragonfly, fat_tree::FatTree, flattened::Flattened};
 pub(crate) use {geometry::Geometry, lattice::Lattice, sides::Sides, terminals::Attached};
 

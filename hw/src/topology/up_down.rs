@@ -5,11 +5,19 @@
 
 pub(super) const UNREACHED: u16 = u16::MAX;
 
-/// Each router's link toward `destination`. In `ranked`, every router but a root follows a neighbour.
-/// `mirrored` breaks ties between links the other way.
-pub(crate) fn up_then_down(
-    (destination, mirrored): (usize, bool),
+/// Which of several equally short links a router takes.
+#[derive(Clone, Copy)]
+pub(crate) enum Ties {
+    /// The first, counting on from the destination's number.
+    ByDestination,
+    /// Each in turn as the path gets longer, so that the nodes along a line share the ways to it.
+    ByLength,
+}
 
+/// Each router's link toward `destination`. In `ranked`, every router but a root follows a neighbour.
+pub(crate) fn up_then_down(
+    destination: usize,
+    ties: Ties,
     ranked: &[usize],
     neighbours: &[Vec<u32>],
 ) -> Vec<u8> {
@@ -25,20 +33,25 @@ pub(crate) fn up_then_down(
             continue;
         }
         let list = &neighbours[node];
-        // Starting at another link for each destination spreads the ties.
-        for turn in 0..list.len() {
-            let turn = if mirrored {
-                list.len() - 1 - turn
-            } else {
-                turn
-            };
-            let link = (turn + destination) % list.len();
-
+        let beyond = |link: usize| {
             let next = list[link] as usize;
-            if (ranks[next] > ranks[node]) == down && lengths[next] < lengths[node] - 1 {
-                (lengths[node], links[node]) = (lengths[next] + 1, link as u8);
+            let is_legal = (ranks[next] > ranks[node]) == down;
+            if is_legal { lengths[next] } else { UNREACHED }
+        };
+        let least = (0..list.len()).map(beyond).min();
+        let Some(least) = least.filter(|&it| it != UNREACHED) else {
+            continue;
+        };
+        let shortest = (0..list.len()).filter(|&link| beyond(link) == least);
+        let skipped = match ties {
+            Ties::ByDestination => {
+                let first = destination % list.len();
+                shortest.clone().filter(|&link| link < first).count()
             }
-        }
+            Ties::ByLength => least.into(),
+        };
+        let link = shortest.clone().nth(skipped % shortest.count());
+        (lengths[node], links[node]) = (least + 1, link.expect("one is shortest") as u8);
     }
     links
 }

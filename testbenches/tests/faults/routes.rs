@@ -1,10 +1,12 @@
-//! The routes round a dead link or node of a 6-cube, and what the check for deadlock says of them.
+//! The routes round a dead link or node, mostly of a 6-cube, and what the check for deadlock says of them.
 
 use crate::support::{cut, reliable};
-use ocube_hw::{Channel, Channels, Death, Network, Plan, Routing, RoutingRelation, Verdict};
+use ocube_hw::survival::{Detours, DownLinks};
+use ocube_hw::{Channel, Channels, Death, End, Network, Plan, Routing, RoutingRelation, Verdict};
 use ocube_sim::{Experiment, Stepper, Traffic};
-use ocube_testbenches::{network, short_or_long};
+use ocube_testbenches::{lattice, network, short_or_long};
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 use std::sync::Arc;
 
 const NODES: u32 = 64;
@@ -167,4 +169,38 @@ fn the_hardware_takes_as_many_hops_as_the_relation() {
         "{:?}",
         report.mean_hops
     );
+}
+
+#[test]
+fn the_nodes_behind_a_dead_link_of_a_mesh_share_its_two_detours_evenly() {
+    let mesh = reliable(NODES, 32, |it| it.topology = lattice(&[8, 8], false).0);
+    let plan = mesh.plan().unwrap();
+    let graph = &**plan.fabric().graph();
+    let ends = (0..NODES).flat_map(|router| (0..4).map(move |link| End { router, link }));
+    let beyond = |end: &End| graph.far_end(end.router, end.link);
+    let mut tried = 0;
+    for (end, far) in ends.filter_map(|end| Some((end, beyond(&end)?))) {
+        let aside = (0..4).filter(|&link| ![end.link, far.link].contains(&link));
+        if aside
+            .clone()
+            .any(|link| beyond(&End { link, ..end }).is_none())
+        {
+            continue;
+        }
+        let mut down = DownLinks::none(graph);
+        down.add(end);
+        down.add(far);
+        let detours = Detours::new(graph, &down);
+        let line = successors(Some(far.router), |&router| {
+            Some(beyond(&End { router, ..end })?.router)
+        });
+        let taken = Vec::from_iter(line.map(|node| detours.link(end.router, node)));
+        let shares = aside.map(|link| taken.iter().filter(|&&it| it == link).count());
+        let shares = Vec::from_iter(shares);
+        assert_eq!(shares[0] + shares[1], taken.len());
+        assert!(shares[0].abs_diff(shares[1]) <= 1, "{end:?}: {taken:?}");
+        tried += 1;
+    }
+    // Each way along the seven links of the six inner rows and columns.
+    assert_eq!(tried, 2 * 7 * 12);
 }

@@ -53,7 +53,6 @@ pub struct Route {
     urgent_: Vec<Narrow>,
     /// The outputs of each link whose number is that of a dead one.
     damaged: Vec<Signal<Local, Bits<32>>>,
-
     destination: Signal<Local, Bits<16>>,
     allowed: Vec<Signal<Local, Bits<32>>>,
     /// Those of one virtual channel.
