@@ -222,3 +222,66 @@ pub fn mortal_case() -> impl Strategy<Value = Case> {
         case
     })
 }
+
+/// Each idle step takes its node one cycle on, so a back-off lasts about 60,000 ticks.
+#[test]
+fn a_letter_whose_sender_is_still_backing_off_is_not_lost() {
+    let temper = Temper {
+        references: 1,
+        data_words: 0,
+        has_hub: false,
+        create: 0.4089651476715175,
+        call: 0.45409826649610335,
+        serve: 0.8121910513106112,
+        forget: 0.08796226670372188,
+        give: 0.0,
+        migrate: 0.0,
+        finish: 0.05,
+        evict: 0.1,
+    };
+    let case = Case {
+        load: Load::Adversary(temper),
+        nodes: 6,
+        limits: Limits {
+            objects: 4,
+            first_slots: 0,
+            creation: 1,
+            heap_words: 16,
+            letter_words: 50,
+            letters: 10,
+            queue: 2,
+            packet_words: 15,
+        },
+        schedule: Schedule {
+            slice: Spread { mean: 1, sd: 0 },
+            collector: Chance::new(1.0),
+            touches: None,
+            response: Response::Interrupt,
+            backoff: 5000,
+        },
+        policies: Policies {
+            locality: Some(Locality {
+                rate: 40,
+                threshold: 0,
+            }),
+            balance: None,
+            inertia: 0,
+            locate: Locate::Broadcast,
+            table: 16,
+            disk_every: Some(8),
+            survival: None,
+        },
+        climate: Climate {
+            spell: 5,
+            pause: 30,
+            severity: 0.5,
+            has_buffers: true,
+        },
+        gaps: [0; 3],
+        seed: 7282891577140114622,
+    };
+    let mut tally = Tally::default();
+    case.run(None, &mut tally).unwrap();
+    assert_eq!(tally.standstills, 0);
+    assert!(tally.longest_wait > crate::storm::SILENCE, "{tally:?}");
+}

@@ -65,6 +65,7 @@ pub struct Machine {
     /// What the checker has been told, until the owner takes it.
     pub records: Vec<(Node, Record)>,
     limits: Limits,
+    backoff: u64,
     checker: Checker,
     steps: u64,
     parcels: u64,
@@ -98,6 +99,7 @@ impl Machine {
             announced: None,
             records: Vec::new(),
             limits,
+            backoff: settings.schedule.backoff.into(),
             checker: Checker::default(),
             steps: 0,
             parcels: 0,
@@ -112,6 +114,16 @@ impl Machine {
 
     pub fn nodes(&self) -> Range<Node> {
         0..self.runtimes.len() as Node
+    }
+
+    pub fn clocks(&self) -> impl Iterator<Item = u64> {
+        self.runtimes.iter().map(|it| it.platform.now)
+    }
+
+    /// Each living node has had time to try a refused letter again, and again, since its clock read so.
+    pub fn has_backed_off_since(&self, clocks: &[u64]) -> bool {
+        (self.nodes().zip(self.clocks()).zip(clocks))
+            .all(|((node, now), then)| self.dead.contains(&node) || now > then + 2 * self.backoff)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = (Node, ObjectView<'_>)> {

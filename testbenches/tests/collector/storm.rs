@@ -12,7 +12,7 @@ use std::collections::{BTreeSet, VecDeque};
 const PATIENCE: u64 = 2_000_000;
 
 /// The ticks without any news of a letter after which the checker is asked why.
-const SILENCE: u64 = 50_000;
+pub const SILENCE: u64 = 50_000;
 
 /// The most ticks from a death until the manager hears of it.
 const DETECTION: u64 = 300;
@@ -84,8 +84,9 @@ pub struct Storm<'a> {
     pause_ends: u64,
     /// The entries at their homes that objects have had.
     entries: BTreeSet<(Node, usize)>,
-    /// The latest news of a letter.
+    /// The latest news of a letter, in ticks and by each node's clock.
     heard_at: u64,
+    heard_by_clocks: Vec<u64>,
     is_running: bool,
     /// The deaths that are to come, soonest first, and those of which the manager will hear. With ticks.
     doomed: VecDeque<(u64, Node)>,
@@ -147,6 +148,7 @@ impl<'a> Storm<'a> {
             pause_ends: 0,
             entries: BTreeSet::new(),
             heard_at: 0,
+            heard_by_clocks: Vec::new(),
             is_running: true,
             doomed: VecDeque::new(),
             unheard: Vec::new(),
@@ -176,7 +178,8 @@ impl<'a> Storm<'a> {
             self.tally.collections += 1;
         }
         self.cast.end();
-        (self.is_running, self.heard_at) = (false, self.tick);
+        self.is_running = false;
+        self.break_silence();
         self.wait("the machine to go quiet", |storm| {
             storm.has_stood_still()
                 || storm.machine.is_quiet()
@@ -198,15 +201,24 @@ impl<'a> Storm<'a> {
         self.reuse_entries()
     }
 
+    /// With short slices and in bad weather, one back-off can outlast the silence.
     fn has_stood_still(&self) -> bool {
-        self.tick > self.heard_at + SILENCE && self.machine.has_letters_in_flight()
+        self.tick > self.heard_at + SILENCE
+            && self.machine.has_letters_in_flight()
+            && self.machine.has_backed_off_since(&self.heard_by_clocks)
+    }
+
+    fn break_silence(&mut self) {
+        self.heard_at = self.tick;
+        self.heard_by_clocks.clear();
+        self.heard_by_clocks.extend(self.machine.clocks());
     }
 
     fn take_records(&mut self) {
+        if (self.machine.records.iter()).any(|it| matches!(it.1, Record::Letter(..))) {
+            self.break_silence();
+        }
         for (_, record) in self.machine.records.drain(..) {
-            if let Record::Letter(..) = record {
-                self.heard_at = self.tick;
-            }
             if self.is_running {
                 self.tally.count(&record);
                 if let Record::Event(Event::Created(id)) = record {
