@@ -54,6 +54,13 @@ impl Cache {
         Ok(entry)
     }
 
+    /// The name that an entry was given, if `folder` is called as entries are.
+    #[doc(hidden)]
+    pub fn name_of(folder: &str) -> Option<&str> {
+        let (hash, name) = folder.split_once('-')?;
+        (hash.len() == 32 && u128::from_str_radix(hash, 16).is_ok()).then_some(name)
+    }
+
     /// Waits for whoever else is building `name`. The system releases a killed process's lock.
     fn lock(&self, name: &str) -> io::Result<fs::File> {
         let file = fs::File::create(self.folder.join(format!("{name}.lock")))?;

@@ -42,13 +42,14 @@ const LIBRARY_FLAGS: &str = "-c -I. -fno-strict-aliasing";
 /// The debugging tables of a function that was dropped would claim the code at address 0.
 const LIBRARIES: &str = "-nostartfiles -Wl,--no-gc-sections,--wrap=vfprintf,--wrap=exit -Wl,--start-group -locube -lc -lgcc -Wl,--end-group";
 
+/// Entries of the cache.
+const LIBRARY: &str = "library";
 const HEADERS: &str = "ocube-headers";
 
 /// Whether a file that a program's debugging tables name is a header of ocube's or of a part's.
 pub fn is_provided(file: &str) -> bool {
-    let mut names = file.rsplit(['/', '\\']);
-    matches!(names.next(), Some("ocube.h" | "cluster.h"))
-        || names.next().is_some_and(|it| it.ends_with(HEADERS))
+    let folder = file.rsplit(['/', '\\']).nth(1);
+    matches!(folder.and_then(Cache::name_of), Some(LIBRARY | HEADERS))
 }
 
 pub struct Compiler {
@@ -89,7 +90,7 @@ impl Compiler {
         let build = |scratch: &Path| build_library(&gcc, scratch.join("ocube"));
         let cache = Cache::open("c")?;
         let library = cache.entry(
-            "library",
+            LIBRARY,
             &identity,
             &sources::within("ocube", sources::SOURCES),
             build,

@@ -16,7 +16,7 @@ pub const SOURCES: &[(&str, &str)] = embedded! {
     "cluster.h"
     "cluster/barrier.c" "cluster/cores.h" "cluster/lock.c" "cluster/stacks.c" "cluster/waiting.c"
     "cluster/wake_up.c"
-     "atomics/helpers.c" "atomics/rv32a.specs"
+    "atomics/helpers.c" "atomics/rv32a.specs"
     "mpi.h"
     "mpi/collectives.c" "mpi/communicators.c" "mpi/environment.c" "mpi/groups.c" "mpi/internal.h"
     "mpi/operations.c" "mpi/point_to_point.c" "mpi/protocol.c" "mpi/reductions.c" "mpi/requests.c"

@@ -24,6 +24,21 @@ fn a_trap_gives_its_line_its_callers_its_registers_and_every_unfinished_line() {
 }
 
 #[test]
+fn a_header_is_the_program_s_own_whatever_it_is_called() {
+    let sandbox = with_source(
+        "#include \"my-library/cluster.h\"
+        int main(void) { clear(); }",
+    );
+    sandbox.write(
+        "my-library/cluster.h",
+        "int *volatile null; static inline void clear(void) { *null = 0; }",
+    );
+    let run = sandbox.run("run it.c --set network.nodes=2");
+    let run = run.ends(3, &["in clear (cluster.h:1)"]);
+    assert!(!run.stderr.contains("called from"), "{}", run.stderr);
+}
+
+#[test]
 fn each_common_fault_stops_where_it_happens() {
     let source = r#"char *volatile null, *volatile literal = "text";
         int deeper(volatile int depth) { return deeper(depth + 1) + depth; }
