@@ -21,8 +21,16 @@ pub struct DeviceMap {
     pub rings: Signal<In, Bits<32>>,
     /// The address is a device's, other than the timer's and the guard's.
     pub is_addressed: Signal<Out, Bit>,
-    /// Its offset among the devices, in words, or else 63.
-    pub word: Signal<Out, Bits<6>>,
+    /// A store there prints a character.
+    pub is_console: Signal<Out, Bit>,
+    /// A store there halts the core.
+    pub is_halt: Signal<Out, Bit>,
+    /// A store there sets the interrupt mask.
+    pub is_mask: Signal<Out, Bit>,
+    /// A store there lowers the event that another core raised.
+    pub is_acknowledgement: Signal<Out, Bit>,
+    /// A program that waits loads from there: it is the events' word, or a ring's head.
+    pub is_polled: Signal<Out, Bit>,
     /// A store there goes to the node's shared devices.
     pub is_shared: Signal<Out, Bit>,
     /// What a load gives.
@@ -31,6 +39,8 @@ pub struct DeviceMap {
     pub refuses: Signal<Out, Bit>,
     /// A store must wait for a message to leave.
     pub is_busy: Signal<Out, Bit>,
+    /// The offset among the devices, in words, or else 63.
+    word: Signal<Local, Bits<6>>,
     /// Of a DMA engine's eight words.
     field: Signal<Local, Bits<3>>,
     is_dma: Signal<Local, Bit>,
@@ -55,8 +65,9 @@ impl DeviceMap {
             dma_end: constant(8 + 8 * blueprint.reach.classes),
             beyond: constant(!(blueprint.processor.memory - 1)),
             origin: Origin::documented::<Self>("Decodes the addresses of a hart's devices."),
-            ..address, value, node, events, mask, rings, is_addressed, word, is_shared, contents,
-            refuses, is_busy, field, is_dma, is_sending, ring,
+            ..address, value, node, events, mask, rings, is_addressed, is_console, is_halt, is_mask,
+            is_acknowledgement, is_polled, is_shared, contents, refuses, is_busy, word, field,
+            is_dma, is_sending, ring,
         }
     }
 }
@@ -74,6 +85,11 @@ impl Logic for DeviceMap {
             self.word.val() < self.dma_end.val() || (self.word.val() & 0x3c) == 0x20;
         self.is_dma.next = self.word.val() >= 8 && self.word.val() < self.dma_end.val();
         self.is_shared.next = self.is_dma.val() || self.word.val() == 6 || self.word.val() == 0x21;
+        self.is_console.next = self.word.val() == 0;
+        self.is_halt.next = self.word.val() == 1;
+        self.is_mask.next = self.word.val() == 5;
+        self.is_acknowledgement.next = self.word.val() == 0x22;
+        self.is_polled.next = self.word.val().get_bits::<3>(0) == 4;
 
         self.ring.next = self.rings.val().get_bits::<16>(0);
         self.is_sending.next = !self.events.val().get_bit(2);

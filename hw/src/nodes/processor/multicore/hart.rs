@@ -164,15 +164,15 @@ impl Logic for Hart {
             || self.is_atomic.val()
             || self.core.address.val().get_bits::<2>(0).any();
         self.core.device_is_busy.next =
-            self.map.is_busy.val() || (self.map.word.val() == 0 && self.printer.is_busy.val());
+            self.map.is_busy.val() || (self.map.is_console.val() && self.printer.is_busy.val());
 
         if self.core.device_write.val() {
-            if self.map.word.val() == 1 {
+            if self.map.is_halt.val() {
                 self.is_halted.d.next = true;
                 self.halt_status.d.next = self.core.device_value.val();
-            } else if self.map.word.val() == 5 {
+            } else if self.map.is_mask.val() {
                 self.interrupt_mask.d.next = self.core.device_value.val().get_bits::<8>(0);
-            } else if self.map.word.val() == 0x22 {
+            } else if self.map.is_acknowledgement.val() {
                 self.is_woken.d.next = false;
             }
         }
@@ -180,7 +180,7 @@ impl Logic for Hart {
             self.is_woken.d.next = true;
         }
 
-        self.printer.print.next = self.core.device_write.val() && self.map.word.val() == 0;
+        self.printer.print.next = self.core.device_write.val() && self.map.is_console.val();
         self.printer.character.next = self.core.device_value.val().get_bits::<8>(0);
         self.printer.is_stopped.next = self.is_stopped.q.val();
         self.printer.has_failed.next =
@@ -200,9 +200,7 @@ impl Logic for Hart {
         self.activity.expects_event.next = (self.interrupt_mask.q.val() & 0xbf).any();
         self.activity.is_stopped.next = self.core.is_stopped.val();
         self.activity.is_stalled.next = self.core.is_stalled.val();
-        // The events' word and each ring's head have the same place in their groups of eight.
-        self.activity.polls.next =
-            self.core.device_read.val() && self.map.word.val().get_bits::<3>(0) == 4;
+        self.activity.polls.next = self.core.device_read.val() && self.map.is_polled.val();
         self.activity.stores.next = self.core.write.val() || self.core.device_write.val();
         self.activity.events.next = self.events.val().get_bits::<7>(0);
         self.pins.waiting.next = self.activity.waiting.val();
