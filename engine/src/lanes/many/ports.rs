@@ -89,8 +89,8 @@ impl Pending {
              lanes| {
                 let ram = &program.rams[*ram];
                 let locator = view.locator(ram, address, view.gather(address, addresses));
-                let first = |lane| target::<WIDTH>(words[0], lane);
-                self.stale.extend(words);
+                let first = |lane| target::<WIDTH>(words.start, lane);
+                self.stale.extend(words.clone());
                 if ram.has_contents() {
                     return self.loaded_reads.add(
                         lanes,

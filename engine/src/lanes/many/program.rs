@@ -8,6 +8,7 @@ use crate::lanes::tape::{Row, Tape};
 use ocube_netlist::Place;
 use ocube_netlist::ir::mask;
 use std::array::from_fn;
+use std::ops::Range;
 
 pub(super) struct Program {
     pub tape: Tape,
@@ -94,7 +95,7 @@ pub(super) struct Read {
     pub ram: usize,
     pub address: Sliced,
     /// The read register of each.
-    pub words: Vec<usize>,
+    pub words: Range<usize>,
     /// None has more than eight bits.
     pub is_narrow: bool,
 }

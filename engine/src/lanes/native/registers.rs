@@ -15,7 +15,7 @@ const STORE_STEPS: usize = 400;
 
 /// Encodes the stages, and gives where each starts.
 pub(super) fn allocate(tape: &Tape, encoder: &mut dyn Encoder) -> Vec<usize> {
-    let (next_uses, mut now) = (next_uses(tape), 0);
+    let next_uses = next_uses(tape);
     let mut allocator = Allocator {
         held: vec![None; encoder.registers()],
         encoder,
@@ -29,10 +29,10 @@ pub(super) fn allocate(tape: &Tape, encoder: &mut dyn Encoder) -> Vec<usize> {
         for section in sections {
             // No register is held across the edge of a section, so it can be skipped.
             let jump = section.guard.map(|row| allocator.encoder.jump_if_zero(row));
-            allocator.section_end = now + section.steps.len();
+            allocator.section_end = allocator.now + section.steps.len();
             for step in &section.steps {
-                allocator.step(step, next_uses[now], now);
-                now += 1;
+                allocator.step(step, next_uses[allocator.now]);
+                allocator.now += 1;
             }
             jump.into_iter().for_each(|it| allocator.encoder.land(it));
         }
@@ -78,47 +78,47 @@ struct Allocator<'a> {
     held: Vec<Option<Held>>,
     state_end: Row,
     section_end: usize,
+    /// The step that is being encoded.
     now: usize,
     /// By row, the step from which its latest store has surely reached the cache.
     settled_at: Vec<usize>,
 }
 
 impl Allocator<'_> {
-    fn step(&mut self, step: &Step, next_uses: [usize; 4], now: usize) {
-        self.now = now;
+    fn step(&mut self, step: &Step, next_uses: [usize; 4]) {
         let mut inputs: Vec<(Row, usize)> = Vec::new();
         for place in (0..3).filter(|&place| step.operation.reads(place)) {
             if inputs.iter().all(|input| input.0 != step.inputs[place]) {
                 inputs.push((step.inputs[place], next_uses[place]));
             }
         }
-        let soon = self.section_end.min(now + SOON);
+        let soon = self.section_end.min(self.now + SOON);
         for &(row, next_use) in &inputs {
             if next_use < soon {
-                self.load(row, now);
+                self.load(row);
             }
         }
         let [a, b, c] = step.inputs;
         let to = match step.operation {
             Operation::COPY => {
-                let register = self.load(a, now);
+                let register = self.load(a);
                 self.store(step.to, register);
                 return self.move_on(&inputs);
             }
-            Operation::Gate(table) => self.gate(table, step.inputs, inputs, now),
+            Operation::Gate(table) => self.gate(table, step.inputs, inputs),
             Operation::Select => {
-                let (condition, otherwise) = (self.load(a, now), self.load(c, now));
+                let (condition, otherwise) = (self.load(a), self.load(c));
                 let (then, to) = (self.operand(b), self.for_result(&inputs));
                 self.encoder.select(to, condition, then, otherwise);
                 to
             }
             Operation::Arithmetic(operation) => {
-                let (a, b, to) = (self.load(a, now), self.operand(b), self.for_result(&inputs));
+                let (a, b, to) = (self.load(a), self.operand(b), self.for_result(&inputs));
                 self.encoder.arithmetic(operation, to, a, b);
                 to
             }
             Operation::Shift(shift, places) => {
-                let (from, to) = (self.load(a, now), self.for_result(&inputs));
+                let (from, to) = (self.load(a), self.for_result(&inputs));
                 self.encoder.shift(shift, places, to, from);
                 to
             }
@@ -129,20 +129,14 @@ impl Allocator<'_> {
         }
         self.held[to] = Some(Held {
             row: step.to,
-            next_use: now,
+            next_use: self.now,
             is_unsaved: !is_state,
         });
         self.move_on(&[(step.to, next_uses[3])]);
     }
 
     /// `inputs` are the distinct ones of `rows`, with their next uses. It gives the result's register.
-    fn gate(
-        &mut self,
-        table: u8,
-        rows: [Row; 3],
-        mut inputs: Vec<(Row, usize)>,
-        now: usize,
-    ) -> Register {
+    fn gate(&mut self, table: u8, rows: [Row; 3], mut inputs: Vec<(Row, usize)>) -> Register {
         // The first is overwritten if there are three, and the last may be read from memory.
         inputs.sort_by_key(|&(row, next_use)| match self.find(row) {
             Some(_) if next_use >= self.section_end => 0,
@@ -164,7 +158,7 @@ impl Allocator<'_> {
         if !self.encoder.has(table(&pair)) {
             pair.reverse();
         }
-        let second = self.load(pair[0].0, now);
+        let second = self.load(pair[0].0);
         let third = self.operand(pair[1].0);
 
         let to = match first {
@@ -189,7 +183,7 @@ impl Allocator<'_> {
         if self.encoder.operand_spans_two_rows()
             && self.settled_at[row.index()..][..2].iter().any(is_recent)
         {
-            return Operand::Register(self.load(row, self.now));
+            return Operand::Register(self.load(row));
         }
         self.find(row)
             .map_or(Operand::Memory(row), Operand::Register)
@@ -208,13 +202,13 @@ impl Allocator<'_> {
         (self.held.iter()).position(|held| held.is_some_and(|held| held.row == row))
     }
 
-    fn load(&mut self, row: Row, now: usize) -> Register {
+    fn load(&mut self, row: Row) -> Register {
         self.find(row).unwrap_or_else(|| {
             let register = self.vacate();
             self.encoder.load(register, Operand::Memory(row));
             self.held[register] = Some(Held {
                 row,
-                next_use: now,
+                next_use: self.now,
                 is_unsaved: false,
             });
             register

@@ -66,7 +66,7 @@ pub(super) fn compile(part: &Part, exported: &[u32], width: usize, costs: Costs)
     for goal in &forms.goals[..forms.ports.len()] {
         for_ports[goal.stage].extend(goal.bits.iter().chain([&goal.enable]));
     }
-    let (rows, tape) = Rows::assign(&order, [&sliced, &kept], &for_ports, width);
+    let (rows, tape) = Rows::assign(&order, &sliced, &kept, &for_ports, width);
 
     let rows_of = |bits: &[Bit]| -> Vec<Row> { bits.iter().map(|&bit| rows.of(bit)).collect() };
     let home = |place: Place| match forms.words.iter().position(|&word| word == place) {

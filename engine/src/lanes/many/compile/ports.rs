@@ -54,8 +54,10 @@ pub(super) fn ports(
         let (enable, address) = (rows.of(goal.enable), sliced(address));
         match port.access {
             Access::Read { ram, word } => match reads[goal.stage].last_mut() {
-                Some((_, bank)) if continues(bank.ram, bank.words.len(), ram) => {
-                    bank.words.push(word);
+                Some((_, bank))
+                    if continues(bank.ram, bank.words.len(), ram) && word == bank.words.end =>
+                {
+                    bank.words.end += 1;
                     bank.is_narrow &= module.rams[ram].width <= u8::BITS;
                 }
                 _ => reads[goal.stage].push((
@@ -63,7 +65,7 @@ pub(super) fn ports(
                     Read {
                         ram,
                         address,
-                        words: vec![word],
+                        words: word..word + 1,
                         is_narrow: module.rams[ram].width <= u8::BITS,
                     },
                 )),

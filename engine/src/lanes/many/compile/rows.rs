@@ -17,7 +17,8 @@ impl Rows {
     /// Rows of one word are copied several at a time, so there the `exported` bits come first, in order.
     pub fn assign(
         order: &Order,
-        [exported, kept]: [&[Bit]; 2],
+        exported: &[Bit],
+        kept: &[Bit],
         for_ports: &[Vec<Bit>],
         width: usize,
     ) -> (Self, Tape) {
