@@ -154,8 +154,7 @@ impl Logic for DataCache {
         self.reservation.is_deferring.next = self.snooper.defers.val();
         self.reservation.unguards.next = self.completes.val() || self.misses.val();
         self.reservation.cancels.next = self.commands.val()
-            || (self.completes.val()
-                && (self.port.is_conditional.val() || self.access.purges.val()));
+            || (self.completes.val() && (self.port.stores.val() || self.access.purges.val()));
         self.reservation.is_snooped.next = self.snooper.claims.val();
 
         // The bus.

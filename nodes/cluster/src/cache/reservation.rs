@@ -20,7 +20,7 @@ pub struct Reservation {
     pub is_deferring: Signal<In, Bit>,
     /// Another access ends or misses, so the core is not in a loop that must succeed.
     pub unguards: Signal<In, Bit>,
-    /// An `sc.w` ends, or the cache may lose a block by its own doing.
+    /// A store ends, which may be an interrupt handler's, or the cache may lose a block by its own doing.
     pub cancels: Signal<In, Bit>,
     /// A snoop has found its block here.
     pub is_snooped: Signal<In, Bit>,

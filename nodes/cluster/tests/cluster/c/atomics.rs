@@ -80,3 +80,10 @@ fn a_processor_says_that_it_lacks_rv32a() {
         &["met an atomic instruction", "--machine cluster"],
     );
 }
+
+#[test]
+fn a_compare_and_swap_loses_no_update_of_an_interrupt_handler() {
+    for keys in ["node.cores=1", "node.kind=processor"] {
+        assert_eq!(lines_of(include_str!("interrupted.c"), keys), ["0 lost"]);
+    }
+}
