@@ -114,6 +114,7 @@ pub struct Run<'a> {
     pub bus: BusMonitor,
     /// Known once the run has ended.
     pub counts: Vec<(Figure, u64)>,
+    pub warning: Option<String>,
 }
 
 impl Monitor for Run<'_> {
@@ -157,6 +158,7 @@ impl Monitor for Run<'_> {
     fn conclude(&mut self, view: &ProgramView) {
         self.bus.conclude(view);
         let outcome = self.interpreter.outcome(view);
+        self.warning = outcome.warning;
         self.counts = vec![
             (REDUCTIONS, outcome.reductions),
             (SUSPENSIONS, outcome.suspensions),
@@ -171,5 +173,6 @@ impl Monitor for Run<'_> {
     fn add_to(&self, report: &mut Report) {
         self.bus.add_to(report);
         figures::add(report, self.counts.iter().copied());
+        report.warnings.extend(self.warning.clone());
     }
 }

@@ -97,6 +97,7 @@ impl MonitoredCores for Cluster {
                 interpreter,
                 bus,
                 counts: Vec::new(),
+                warning: None,
             }),
             None => Box::new(bus),
         })
@@ -126,7 +127,7 @@ impl Cluster {
             (None, Some(regions)) => (regions.iter().find(|it| it.0 == text).map(|it| it.1.clone()))
                 .ok_or_else(|| format!("that is {}, or two addresses", one_of(regions.iter().map(|it| it.0)))),
             (None, None) => (ocube_sim::variable(machine, text).filter(|it| !it.is_empty())).ok_or_else(|| {
-                "that is two addresses, or one whole variable of the program which is neither local nor thread-local".into()
+                "that is two addresses, or a whole variable of the program which is neither local nor thread-local, and shares its name with no other".into()
             }),
         };
         found.map_err(|wanted: String| Error::Misfit {

@@ -26,6 +26,7 @@ _Thread_local int __ocube_cores = 1;
 _Thread_local bool __ocube_needs_locks;
 
 static char *heap_end, *lowest_stack;
+static bool has_started_cores;
 
 static inline __attribute__((always_inline)) _Noreturn void run_main(void) {
     exit(main(__ocube_boot.argc, __ocube_boot.argv, &no_arguments[1]));
@@ -35,6 +36,7 @@ static __attribute__((noinline)) void start_cluster(void) {
     __ocube_needs_locks = true;
     lowest_stack = __ocube_place_stacks();
     __libc_init_array();
+    has_started_cores = true;
     __ocube_start_cores();
 }
 
@@ -64,8 +66,9 @@ _Noreturn void __real_exit(int status);
    failure the other cores may never end, so core 0 does not wait for them. */
 _Noreturn void __wrap_exit(int status) {
     if (has_other_cores()) {
+        if (!has_started_cores) __ocube_cancel_cores();
         if (ocube_core() != 0 || status != 0) _exit(status);
-        __ocube_join_cores();
+        if (has_started_cores) __ocube_join_cores();
     }
     __real_exit(status);
 }

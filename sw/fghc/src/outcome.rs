@@ -6,7 +6,7 @@ use crate::{Image, Program, parser};
 use ocube_config::text::bytes;
 use ocube_config::{Diagnostic, Status};
 use ocube_fghc_machine::Fault;
-use ocube_fghc_machine::layout::{MOST_WAITS, boot, private, record, shared};
+use ocube_fghc_machine::layout::{MOST_WAITS, PAGE_BYTES, boot, private, record, shared};
 
 /// A perpetual suspension is shown at so many places in the source.
 const MOST_SHOWN: usize = 4;
@@ -23,6 +23,8 @@ pub enum Trouble {
 pub struct Outcome {
     /// Its title names the goal, the file and the line, and rendering it adds the source and a remedy.
     pub problem: Option<(Trouble, Diagnostic)>,
+    /// The heap was too small for so many cores, which distorts the figures.
+    pub warning: Option<String>,
     /// Whether the run came to its end, with or without a problem.
     pub is_finished: bool,
     /// Commitments to the program's own clauses.
@@ -72,7 +74,11 @@ impl Image {
                 .map(|it| (Trouble::PerpetualSuspension, it)),
             None => None,
         };
+        let collections = read(shared::COLLECTIONS).into();
+        let copied_words =
+            u64::from(read(shared::COPIED_WORDS)) | u64::from(read(shared::COPIED_WORDS + 4)) << 32;
         Outcome {
+            warning: (self.thrashing(collections, copied_words)).filter(|_| problem.is_none()),
             problem,
             is_finished,
             reductions: total(private::REDUCTIONS),
@@ -80,9 +86,32 @@ impl Image {
             steals: total(private::STEALS),
             storage_words: total(private::STORAGE_WORDS),
             freed_words: total(private::FREED_WORDS),
-            collections: read(shared::COLLECTIONS).into(),
-            copied_words: u64::from(read(shared::COPIED_WORDS))
-                | u64::from(read(shared::COPIED_WORDS + 4)) << 32,
+            collections,
+            copied_words,
+        }
+    }
+
+    /// Each core takes a fresh page after a collection, however little of it the core will use.
+    fn thrashing(&self, collections: u64, copied_words: u64) -> Option<String> {
+        let live = (4 * copied_words).checked_div(collections)?;
+        let pages = u64::from(self.usable_heap()).saturating_sub(live) / u64::from(PAGE_BYTES);
+        let cores = self.boot(boot::CORES);
+        (collections > 1 && pages < cores.into()).then(|| {
+            format!(
+                "a collection left about {pages} free pages for {cores} cores, so the next came before the heap was full: raise {}",
+                self.heap_keys()
+            )
+        })
+    }
+
+    fn usable_heap(&self) -> u32 {
+        self.boot(boot::SEMISPACE_BYTES) - self.boot(boot::HEAP_RESERVE)
+    }
+
+    fn heap_keys(&self) -> &'static str {
+        match self.has_fixed_heap {
+            true => "`fghc.heap`, and `node.memory` if need be",
+            false => "`node.memory`",
         }
     }
 
@@ -204,17 +233,14 @@ impl Run<'_> {
     }
 
     fn out_of_memory(&self, fault: Fault, live: u32) -> Diagnostic {
-        let title = match (fault, self.image.has_fixed_heap) {
-            (Fault::HeapFull, is_fixed) => format!(
-                "the heap is full, with {} of live terms and {} in reserve for the cores in a semispace of {}: raise {}",
+        let usable = self.image.usable_heap();
+        let title = match fault {
+            Fault::HeapFull => format!(
+                "the heap is full, with {} of live terms in a semispace of {}, of which they may take {}: raise {}",
                 bytes(live.into()),
-                bytes(self.image.boot(boot::HEAP_RESERVE).into()),
                 bytes(self.image.boot(boot::SEMISPACE_BYTES).into()),
-                if is_fixed {
-                    "`fghc.heap`, and `node.memory` if need be"
-                } else {
-                    "`node.memory`"
-                },
+                bytes((usable - usable / 8 - PAGE_BYTES).into()),
+                self.image.heap_keys(),
             ),
             _ => format!(
                 "there is no room for more goals, with {live} records in use: raise `node.memory`"

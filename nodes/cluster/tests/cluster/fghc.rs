@@ -160,3 +160,16 @@ fn verilator_gives_the_same_report() {
         run_on(EngineKind::Lanes, &config)
     );
 }
+
+#[test]
+fn a_heap_with_fewer_free_pages_than_cores_is_warned_of() {
+    let warnings = |heap, queens| {
+        let keys =
+            format!("node.cores=8; fghc.heap={heap}; fghc.mrb=false; traffic.arguments={queens}");
+        let (_, report) = succeeds(&example("fghc/queens.ghc", &keys));
+        assert!(report.figures["global_collections"] > 1.0, "{heap}");
+        report.warnings.concat()
+    };
+    assert!(warnings("14KiB", 5).contains("free pages for 8 cores"));
+    assert_eq!(warnings("24KiB", 6), "");
+}

@@ -46,18 +46,29 @@ fn a_cache_may_be_larger_than_memory() {
 
 #[test]
 fn a_variable_or_two_addresses_choose_the_range() {
-    let text = "_Alignas(16) volatile int table[400]; int main(void) { for (int i = 0; i < 400; i++) table[i]; }";
+    // The library has static variables called `cores`, `heap_end` and `lowest_stack`.
+    let text = "_Alignas(16) volatile int table[400], cores[40];
+        static _Alignas(16) volatile int heap_end[80], twice;
+        int main(void) {
+            for (int i = 0; i < 400; i++) table[i], cores[i / 10], heap_end[i / 5], twice;
+            static volatile int twice;
+            return twice;
+        }";
     let figures = |range| {
         let keys = format!("node.cores=1; node.memory=64KiB; node.bus_range={range}");
         succeeds(&c(text, &keys).unwrap()).1.figures
     };
-    assert_eq!(figures("table")["range_swap_ins"], 100.0);
+    for (variable, blocks) in [("table", 100.0), ("cores", 10.0), ("heap_end", 20.0)] {
+        assert_eq!(figures(variable)["range_swap_ins"], blocks, "{variable}");
+    }
     let all = figures("0x0..0x10000");
     assert_eq!(all["range_bus_cycles"], all["bus_cycles"]);
     assert!(all["hits"] >= 300.0 && all["hits"] + all["swap_ins"] == all["accesses"]);
 
     for (range, phrase) in [
         ("tabel", "whole variable"),
+        ("lowest_stack", "variable of the program"),
+        ("twice", "shares its name"),
         ("0x10..0x10", "ends after"),
         ("16..32", "hexadecimal"),
         ("0x1000000..0x2000000", "in memory"),

@@ -38,3 +38,27 @@ fn a_core_that_waits_for_its_instruction_cache_to_be_emptied_is_not_stuck() {
     let keys = "node.cores=1; node.block_words=1; node.instruction_cache=64KiB";
     assert!(succeeds(&c(&text, keys).unwrap()).1.cycles > 5 << 14);
 }
+
+/// Both find the engine free. The second store is refused on the bus, and not by the core's own map.
+#[test]
+fn cores_that_send_at_once_to_a_node_without_a_ring_are_a_deadlock() {
+    let text = format!(
+        "{HEADING}if (OCUBE_NODE) return 0;
+        OCUBE_SEND_ADDRESS(0) = 0x1000, OCUBE_SEND_DESTINATION(0) = 1;
+        for (int i = 0; i < 2; i++) {{
+            while (ocube_cycles() < 20000 + i * 5000) {{}}
+            if (i) OCUBE_SEND_COUNT(0) = 2000; else __asm__ volatile(\"nop\");
+        }} }}"
+    );
+    let keys = "network.nodes=2; run.limit=300000 cycles";
+    let phrase = "is sending to node 1, which has placed no ring";
+    fails(c(&text, keys), Outcome::Deadlock, &[phrase]);
+}
+
+#[test]
+fn a_constructor_that_exits_waits_for_no_core() {
+    let text = "#include <stdio.h>\n#include <stdlib.h>
+        __attribute__((constructor)) static void leave(void) { puts(\"left\"), exit(0); }
+        int main(void) { puts(\"ran\"); }";
+    assert_eq!(succeeds(&c(text, "node.cores=3").unwrap()).0, "left");
+}

@@ -11,6 +11,9 @@ use ocube_netlist::{Design, KindId, RamId, SignalId};
 
 pub(super) const DEVICES: u32 = 0xf000_0000;
 
+/// The offset of the first class's three, and the distance to the second's.
+const SEND_REGISTERS: u32 = 0x20;
+
 /// Registers.
 pub(super) const RA: usize = 1;
 pub(super) const SP: usize = 2;
@@ -154,6 +157,16 @@ impl<'a> Cpus<'a> {
     /// It will go on by itself, however long that takes.
     pub fn awaits_cache(&self, engine: &dyn Engine, node: u32) -> bool {
         [ACCESS, REFILL].contains(&engine.read(self.stage, node))
+            && !(0..self.classes).any(|class| self.is_refused_a_send(engine, node, class))
+    }
+
+    /// It found the DMA engine free, but another core's store got there first. So the bus retries its own.
+    pub(super) fn is_refused_a_send(&self, engine: &dyn Engine, core: u32, class: u32) -> bool {
+        let first = DEVICES + SEND_REGISTERS * (class + 1);
+        let starts_send = |it: Access| it.is_store && (first..first + 12).contains(&it.bytes.start);
+        engine.read(self.stage, core) == ACCESS
+            && self.access(engine, core).is_some_and(starts_send)
+            && self.read(engine, core, &format!("dma_{class}.valid")) == 1
     }
 
     pub fn has_stopped(&self, engine: &dyn Engine, node: u32) -> bool {

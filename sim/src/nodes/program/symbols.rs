@@ -79,6 +79,13 @@ impl<'a> Symbols<'a> {
         })
     }
 
+    /// The last names of the source files that have functions from `start` on.
+    fn files_from(&self, start: u32) -> Vec<String> {
+        let functions = self.functions.iter().filter(|it| it.0 >= start);
+        let file = |it: &(u32, &str)| Some(self.frames_at(it.0).pop()?.line?.0);
+        functions.filter_map(file).collect()
+    }
+
     /// At least one, and the innermost first.
     pub fn frames_at(&self, address: u32) -> Vec<Frame> {
         let found = self.lines.as_ref().map(|it| it.find_frames(address.into()));
@@ -106,15 +113,31 @@ impl<'a> Symbols<'a> {
     }
 }
 
-/// The addresses of a variable in the program that a machine's processors hold.
+/// The addresses of a variable in the program that a machine's processors hold, if just one has that name.
+/// The C library's static variables do not count.
 pub fn variable(machine: &Machine, name: &str) -> Option<Range<u32>> {
     let NodeKind::Processor(processor) = &machine.network().node else {
         return None;
     };
-    let mut variables = Symbols::of(&processor.file).variables.into_iter();
-    variables
-        .find(|it| it.1.split('.').next() == Some(name))
-        .map(|it| it.0)
+    let elf = ElfFile32::<object::LittleEndian>::parse(&processor.file[..]).ok()?;
+    let library_end = elf.symbol_by_name("__ocube_library_end");
+    let own_files =
+        Symbols::of(&processor.file).files_from(library_end.map_or(0, |it| it.address() as u32));
+    let (mut is_own_file, mut found) = (false, Vec::new());
+    // Each file's name comes before its static symbols.
+    for symbol in elf.symbols() {
+        let text = symbol.name().unwrap_or_default();
+        match symbol.kind() {
+            SymbolKind::File => is_own_file = own_files.iter().any(|it| it == text),
+            SymbolKind::Data
+                if text.split('.').next() == Some(name) && (symbol.is_global() || is_own_file) =>
+            {
+                found.push(symbol.address() as u32..(symbol.address() + symbol.size()) as u32)
+            }
+            _ => {}
+        }
+    }
+    found.pop().filter(|_| found.is_empty())
 }
 
 fn variables<'a>(elf: &ElfFile32<'a, object::LittleEndian>) -> Vec<(Range<u32>, &'a str)> {

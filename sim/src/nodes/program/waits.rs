@@ -60,7 +60,9 @@ fn has_no_ring(cpus: Cpus, engine: &dyn Engine, node: u32, class: u32) -> bool {
 /// Only where every node is a processor are instances addresses.
 fn blocked_send(cpus: Cpus, engine: &dyn Engine, node: u32, class: u32) -> Option<String> {
     let dma = |node, name| cpus.read(engine, node, &format!("dma_{class}.{name}"));
-    if dma(node, "valid") == 0 || cpus.read(engine, node, "waiting") == 0 {
+    let waits =
+        cpus.read(engine, node, "waiting") == 1 || cpus.is_refused_a_send(engine, node, class);
+    if dma(node, "valid") == 0 || !waits {
         return None;
     }
     let to = cpus.read(engine, node, &format!("class_{class}_out_tdest"));
