@@ -39,6 +39,23 @@ fn a_header_is_the_program_s_own_whatever_it_is_called() {
 }
 
 #[test]
+fn a_stack_that_overflows_in_the_library_s_prologue_keeps_its_callers() {
+    let source = r#"int walk(int n) { __asm__ volatile(""); return walk(n + 1) / n; }
+        int main(void) { return walk(0); }"#;
+    let sandbox = with_source(source);
+    // picolibc is built with this flag.
+    sandbox.run("cc -msave-restore it.c -o it.elf").succeeds();
+    let run = sandbox.run("run it.elf --set network.nodes=1");
+    let phrases = [
+        "stack overflow",
+        "in __riscv_save_",
+        "called from walk (it.c:1)",
+        " times",
+    ];
+    run.ends(3, &phrases);
+}
+
+#[test]
 fn each_common_fault_stops_where_it_happens() {
     let source = r#"char *volatile null, *volatile literal = "text";
         int deeper(volatile int depth) { return deeper(depth + 1) + depth; }

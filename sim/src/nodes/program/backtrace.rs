@@ -11,6 +11,8 @@ use std::fmt::{self, Display};
 /// A runaway recursion has tens of thousands.
 const MOST_CALLS: usize = 24;
 
+const T0: usize = 5;
+
 pub(super) struct Backtrace {
     /// The innermost first, and none beyond `main`.
     frames: Vec<Frame>,
@@ -102,6 +104,18 @@ fn caller(
     registers: &mut [u32; 32],
     word: impl Fn(u32) -> u32,
 ) -> Option<u32> {
+    // libgcc's routines that save registers have no tables. Each first lowers `sp`, and returns by `t0`.
+    if let Some((start, name)) = symbols.function_at(pc).map(|it| symbols.functions[it])
+        && name.starts_with("__riscv_save_")
+    {
+        let lowered = if pc > start {
+            word(start) as i32 >> 20
+        } else {
+            0
+        };
+        registers[SP] = registers[SP].wrapping_sub(lowered as u32);
+        return registers[T0].checked_sub(4);
+    }
     let (section, bases) = (&symbols.unwinding, BaseAddresses::default());
     let entry = (section.fde_for_address(&bases, pc.into(), DebugFrame::cie_from_offset)).ok()?;
     let mut context = UnwindContext::new();
