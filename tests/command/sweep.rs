@@ -316,5 +316,7 @@ fn only_its_own_files_are_replaced_or_removed() {
     assert_eq!(sandbox.files(), before);
     sandbox.write("study.yaml", format!("{STUDY}plots: {{y: throughput}}"));
     sweep(&sandbox).prints(&["Ran 0 of 12", "1 plot and"]);
+    sandbox.write("study.yaml", format!("{STUDY}plots: {{y: mean_hops}}"));
+    sweep(&sandbox).prints(&["Mean hops"]);
     assert!(!sandbox.path(plot).exists() && sandbox.path("out/copy.svg").exists());
 }

@@ -54,11 +54,13 @@ pub fn frame_measures(report: &Report) -> Vec<String> {
 
 /// What the node and the traffic have declared and measured.
 pub fn of_parts(config: &Config, report: &Report) -> Vec<String> {
+    let is_counted = |it: Figure| ["", "cycles", "words"].contains(&it.unit);
     let row = |it: Figure| match *report.figures.get(it.key)? {
-        count if it.unit.is_empty() && count >= 0.0 && count.fract() == 0.0 => Some(format!(
-            "{:<20}{:>10}",
+        count if is_counted(it) && count >= 0.0 && count.fract() == 0.0 => Some(format!(
+            "{:<20}{:>10} {}",
             it.name,
-            Grouped(count as u64).to_string()
+            Grouped(count as u64).to_string(),
+            it.unit
         )),
         value => measure(it.name, Some(value), it.unit),
     };

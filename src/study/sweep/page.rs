@@ -35,12 +35,7 @@ pub fn page(results: &Results, plots: &[(String, String)]) -> String {
 }
 
 fn table(results: &Results) -> Markup {
-    let (study, mut figures) = (results.study, results.leading_figures());
-    for request in &study.plots {
-        if figures.iter().all(|it| it.key != request.y.key) {
-            figures.extend(results.figure(request.y.key));
-        }
-    }
+    let (study, figures) = (results.study, results.tabled_figures());
     let has_series = study.series.iter().any(|series| !series.name.is_empty());
     let row = |row: &Row| {
         let (point, outcome) = (

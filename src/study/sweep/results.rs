@@ -65,6 +65,17 @@ impl<'a> Results<'a> {
         self.figures.iter().copied().find(|it| it.key == key)
     }
 
+    /// The leading ones, and those that the study plots.
+    pub fn tabled_figures(&self) -> Vec<Figure> {
+        let mut figures = self.leading_figures();
+        for request in &self.study.plots {
+            if figures.iter().all(|it| it.key != request.y.key) {
+                figures.extend(self.figure(request.y.key));
+            }
+        }
+        figures
+    }
+
     /// The few that say most about this kind of study.
     pub fn leading_figures(&self) -> Vec<Figure> {
         let is_set =

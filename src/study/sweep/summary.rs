@@ -44,7 +44,7 @@ pub fn sweep(results: &Results, tally: &Tally, published: &Published) -> String 
 }
 
 fn table(results: &Results) -> Vec<String> {
-    let figures = results.leading_figures();
+    let figures = results.tabled_figures();
     let mut headings = vec!["Point".to_owned(), "Outcome".into()];
     headings.extend(figures.iter().map(figures::terse_heading));
     let cells = |row: &Row| {

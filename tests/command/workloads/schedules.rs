@@ -206,7 +206,7 @@ fn the_page_has_a_bar_for_each_task_whose_name_stays_text() {
     );
     let run = sandbox.run(&format!("sim ecube {keys} --html run.html"));
     run.succeeds()
-        .prints(&["ended after 1,100 cycles", "Critical path 1100 cycles"]);
+        .prints(&["ended after 1,100 cycles", "Critical path 1,100 cycles"]);
     let page = crate::pages::rendered(&sandbox, "run.html");
     for text in [
         "&lt;b&gt;&amp; on node 1: 0 to 100",
