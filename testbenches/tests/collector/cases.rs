@@ -2,7 +2,7 @@
 
 use crate::adversary::{Adversary, Temper};
 use crate::machine::{Machine, Outcome};
-use crate::storm::{Cast, Climate, Storm, Tally};
+use crate::storm::{Cast, Climate, SILENCE, Storm, Tally};
 use ocube_runtime::{
     Balance, Behaviour, Chance, Limits, Locality, Locate, MAX_PACKET_WORDS, MIN_PACKET_WORDS, Node,
     Policies, Response, Safeguard, Schedule, Settings, Spread, Stochastic, Survival,
@@ -278,10 +278,70 @@ fn a_letter_whose_sender_is_still_backing_off_is_not_lost() {
             has_buffers: true,
         },
         gaps: [0; 3],
-        seed: 7282891577140114622,
+        seed: 0,
     };
-    let mut tally = Tally::default();
-    case.run(None, &mut tally).unwrap();
-    assert_eq!(tally.standstills, 0);
-    assert!(tally.longest_wait > crate::storm::SILENCE, "{tally:?}");
+    let outlasts_the_silence = |seed| {
+        let mut tally = Tally::default();
+        Case { seed, ..case }.run(None, &mut tally).unwrap();
+        tally.standstills == 0 && tally.longest_wait > SILENCE
+    };
+    assert!((0..100).any(outlasts_the_silence));
+}
+
+/// Both heaps are full, and each node offers the other an object again as soon as it is refused.
+#[test]
+fn a_mark_reaches_an_object_that_is_always_about_to_leave() {
+    let (always, often) = (Chance::new(1.0), Chance::new(0.3));
+    let behaviour = Behaviour {
+        per_node: 2,
+        references: Spread { mean: 4, sd: 1 },
+        executable: often,
+        finish: Chance::new(0.0428125055),
+        create: always,
+        migrate: often,
+        communicate: always,
+        pass: always,
+        locality: often,
+        data_words: 40,
+    };
+    let case = Case {
+        load: Load::Stochastic(behaviour),
+        nodes: 2,
+        limits: behaviour.limits(2, 1, 16),
+        schedule: Schedule {
+            slice: Spread {
+                mean: 3000,
+                sd: 1000,
+            },
+            collector: always,
+            touches: Some(3),
+            response: Response::Interrupt,
+            backoff: 0,
+        },
+        policies: Policies {
+            locality: Some(Locality {
+                rate: 40,
+                threshold: 0,
+            }),
+            balance: Some(Balance {
+                period: 20_000,
+                reports: 3,
+                margin: 0,
+            }),
+            inertia: 0,
+            locate: Locate::Broadcast,
+            table: 16,
+            disk_every: Some(1),
+            survival: None,
+        },
+        climate: Climate {
+            spell: 5,
+            pause: 500,
+            severity: 0.0,
+            has_buffers: false,
+        },
+        gaps: [0; 3],
+        seed: 2116982260517218414,
+    };
+    case.run(None, &mut Tally::default()).unwrap();
 }

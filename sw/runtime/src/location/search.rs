@@ -4,7 +4,6 @@
 //! An object can slip past a search, and a node that is relaying too many cuts one short. So
 //! finding nothing proves nothing: the letter or the mark rests, and another search follows.
 
-use crate::heap::Place;
 use crate::packet::{Header, Kind, Packet, Verdict};
 use crate::{Class, Event, Id, Node, Platform, Runtime};
 
@@ -51,8 +50,8 @@ impl<P: Platform> Runtime<P> {
     /// Begins a search, unless there is one or no room for one. The caller must ask again later.
     pub(crate) fn seek(&mut self, id: Id) {
         assert!(P::HAS_POLICIES, "with homes, no object is lost");
-        if let Some(node) = self.whereabouts(id) {
-            return self.locator.remember(id, node);
+        if self.answers_for(id) {
+            return self.locator.remember(id, self.node);
         }
         let own = &self.searches.0[..OWN];
         if !own.iter().flatten().any(|relay| relay.id == id)
@@ -71,8 +70,8 @@ impl<P: Platform> Runtime<P> {
         id: Id,
     ) -> Option<Verdict> {
         let bound = u32::from(header.references >> 8);
-        if let Some(node) = self.whereabouts(id) {
-            return Some(Verdict::Try(node));
+        if self.answers_for(id) {
+            return Some(Verdict::Try(self.node));
         }
         let free = (OWN..RELAYS).find(|&place| self.searches.0[place].is_none());
         let asker = Some((source, header.word()));
@@ -141,13 +140,10 @@ impl<P: Platform> Runtime<P> {
         self.searches.0[place].take_if(|it| (it.asker, it.unsent, it.awaited) == (None, 0, 0));
     }
 
-    /// Both ends of a move answer for the object.
-    fn whereabouts(&mut self, id: Id) -> Option<Node> {
-        match self.find(id).map(|slot| self.heap.objects[slot].place) {
-            Some(Place::Leaving(node)) => Some(node),
-            Some(_) => Some(self.node),
-            None => self.find_stored(id).map(|_| self.node),
-        }
+    /// Both ends of a move do. The old one names itself, since the new one may refuse the object
+    /// again and again, and a mark that is always sent there would never arrive.
+    fn answers_for(&mut self, id: Id) -> bool {
+        self.find(id).is_some() || self.find_stored(id).is_some()
     }
 }
 
