@@ -26,10 +26,14 @@ struct __mpi_communicator {
 /* The tags of a collective's messages. Ranks that call different ones wait, and do not mix data. */
 enum { BARRIER, BROADCAST, GATHER, SCATTER, ALLGATHER, ALLTOALL, REDUCE, ALLREDUCE, SCAN };
 
+/* A request waits in queues for its match, and for the answer to its announcement or grant.
+   A message that is being buffered waits for both at once, so each wait has its own link. */
+enum wait { FOR_MATCH, FOR_ANSWER, WAITS };
+
 /* A send, a receive, or a message that has come before its receive. */
 struct __mpi_request {
     struct transfer transfer;
-    struct __mpi_request *next;
+    struct __mpi_request *next[WAITS];
     /* The receive that has matched an early message while its data was still arriving. */
     struct __mpi_request *heir;
     enum { SEND, RECEIVE, EARLY } role : 8;

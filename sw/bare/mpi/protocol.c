@@ -13,11 +13,12 @@ enum { LEAST_ALLOWANCE = 1024, MOST_ALLOWANCE = 32768, LONGEST_BUFFERED = 65536,
 
 struct queue {
     MPI_Request first, *end;
+    enum wait wait;
 };
 
 /* Receives without a message, messages without a receive, and each end's wait for the other. */
-static struct queue posted = {NULL, &posted.first}, early = {NULL, &early.first};
-static struct queue announced = {NULL, &announced.first}, granted = {NULL, &granted.first};
+static struct queue posted = {NULL, &posted.first, FOR_MATCH}, early = {NULL, &early.first, FOR_MATCH};
+static struct queue announced = {NULL, &announced.first, FOR_ANSWER}, granted = {NULL, &granted.first, FOR_ANSWER};
 static uint32_t allowance, spare_buffer;
 
 void __mpi_open_protocol(void) {
@@ -42,26 +43,26 @@ void __mpi_close_protocol(void) {
 }
 
 void __mpi_mark_posted(uint32_t *communicators) {
-    for (MPI_Request it = posted.first; it; it = it->next) {
+    for (MPI_Request it = posted.first; it; it = it->next[FOR_MATCH]) {
         communicators[it->context / 64] |= 1u << it->context / 2 % 32;
     }
 }
 
 static void append(struct queue *queue, MPI_Request request) {
-    request->next = NULL;
     *queue->end = request;
-    queue->end = &request->next;
+    queue->end = &request->next[queue->wait];
+    *queue->end = NULL;
 }
 
 static MPI_Request unlink_at(struct queue *queue, MPI_Request *link) {
     MPI_Request request = *link;
-    if (request && !(*link = request->next)) queue->end = link;
+    if (request && !(*link = request->next[queue->wait])) queue->end = link;
     return request;
 }
 
 static MPI_Request take_ticket(struct queue *queue, int node, uint32_t ticket) {
     MPI_Request *link = &queue->first;
-    while ((*link)->node != node || (*link)->ticket != ticket) link = &(*link)->next;
+    while ((*link)->node != node || (*link)->ticket != ticket) link = &(*link)->next[FOR_ANSWER];
     return unlink_at(queue, link);
 }
 
@@ -72,7 +73,9 @@ static bool matches(const struct __mpi_request *receive, int node, int tag, uint
 
 static MPI_Request *find_early(const struct __mpi_request *receive) {
     MPI_Request *link = &early.first;
-    while (*link && !matches(receive, (*link)->node, (*link)->tag, (*link)->context)) link = &(*link)->next;
+    while (*link && !matches(receive, (*link)->node, (*link)->tag, (*link)->context)) {
+        link = &(*link)->next[FOR_MATCH];
+    }
     return link;
 }
 
@@ -139,7 +142,7 @@ static MPI_Request keep_early(int node, const struct header *header) {
 
 static MPI_Request hear_envelope(struct peer *peer, const struct header *header) {
     MPI_Request *link = &posted.first;
-    while (*link && !matches(*link, peer->node, header->second, header->first >> 16)) link = &(*link)->next;
+    while (*link && !matches(*link, peer->node, header->second, header->first >> 16)) link = &(*link)->next[FOR_MATCH];
     MPI_Request request = unlink_at(&posted, link);
     if (request) {
         pair(request, peer->node, (uint16_t)header->first, header->second, header->bytes);
@@ -252,7 +255,7 @@ void __mpi_await_news(const struct __mpi_request *request) {
     if (!(OCUBE_EVENTS & OCUBE_HAS_PART(0))) {
         struct note note = describe(request), unmatched;
         MPI_Request message = early.first;
-        while (message && message->context % 2) message = message->next;
+        while (message && message->context % 2) message = message->next[FOR_MATCH];
         if (message) {
             unmatched = (struct note){"holds an unmatched message from rank %d with tag %d", {message->rank, message->tag}, NULL};
             if (message->context != (request->context & ~1)) unmatched.text = "holds a message of another communicator";

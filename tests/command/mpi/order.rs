@@ -8,6 +8,8 @@ use proptest::test_runner::TestRunner;
 
 const NODES: i32 = 4;
 const ANY: i32 = -1;
+/// A message this long is always announced, since four nodes of 256 KiB allow each other 8 KiB.
+const PAST_ALLOWANCE: i32 = 8200;
 
 /// The script's actions.
 const SENDS: [i32; 4] = [2, 3, 0, 1];
@@ -67,9 +69,7 @@ fn style() -> impl Strategy<Value = Style> {
     prop_oneof![1 => Just(Style::InStep), 3 => loose]
 }
 
-fn script() -> impl Strategy<Value = Vec<Step>> {
-    // Some cross a frame's end, and two of the longest use up a sender's allowance.
-    let bytes = prop_oneof![2 => Just(0), 12 => 1..40, 5 => 990..1100, 1 => 4100..4200];
+fn script(bytes: impl Strategy<Value = i32>, most: usize) -> impl Strategy<Value = Vec<Step>> {
     let ends = (
         0..NODES,
         prop_oneof![Just(0), 0..NODES],
@@ -77,7 +77,8 @@ fn script() -> impl Strategy<Value = Vec<Step>> {
     );
     let message = (ends, 0..2, bytes, [0..4_usize, 0..4], 0..12_usize, 0..300);
     let styles = prop::collection::vec(style(), 2 * NODES as usize);
-    (styles, prop::collection::vec(message, 1..30), 0..3).prop_map(|(styles, messages, wait)| {
+    let messages = prop::collection::vec(message, 1..=most);
+    (styles, messages, 0..3).prop_map(|(styles, messages, wait)| {
         let longest = messages.iter().map(|it| it.2).max().unwrap();
         let mut timed = Vec::new();
         for (turn, &((from, to, communicator), tag, bytes, [send, receive], delay, pause)) in
@@ -194,15 +195,60 @@ fn follow(sandbox: &Sandbox, script: &[Step], (preset, keys): (&str, &str)) -> S
     run.ends(0, &[]).stdout
 }
 
-#[test]
-fn random_patterns_match_in_the_standard_s_order_on_every_kind_of_network() {
+fn check_on_every_kind_of_network(scripts: impl Strategy<Value = Vec<Step>>) {
     let (sandbox, turn) = (built(), std::cell::Cell::new(0));
-    let result = TestRunner::new(seeded(MACHINES.len() as u32)).run(&script(), |script| {
+    let result = TestRunner::new(seeded(MACHINES.len() as u32)).run(&scripts, |script| {
         let machine = MACHINES[turn.replace(turn.get() + 1) % MACHINES.len()];
         check(&script, &follow(&sandbox, &script, machine))
             .map_err(|it| TestCaseError::fail(format!("{machine:?}: {it}")))
     });
     result.unwrap();
+}
+
+#[test]
+fn random_patterns_match_in_the_standard_s_order_on_every_kind_of_network() {
+    // Some cross a frame's end, and two of the longest use up a sender's allowance.
+    let bytes = prop_oneof![2 => Just(0), 12 => 1..40, 5 => 990..1100, 1 => 4100..4200];
+    check_on_every_kind_of_network(script(bytes, 29));
+}
+
+#[test]
+fn random_patterns_of_announced_messages_match_in_that_order_too() {
+    check_on_every_kind_of_network(script(
+        prop_oneof![1 => 0..40, 2 => Just(PAST_ALLOWANCE)],
+        8,
+    ));
+}
+
+#[test]
+fn a_message_may_be_announced_while_another_is_being_buffered() {
+    let [start_send, start_synchronous_send, ..] = SENDS;
+    let [receive, _, probe_and_receive, _] = RECEIVES;
+    let step = |rank, action, bytes| Step {
+        rank,
+        action,
+        other: 1 - rank,
+        tag: 0,
+        bytes,
+        number: 0,
+        communicator: 0,
+    };
+    // After the pause, the probe hears both announcements before any receive is posted.
+    let script = [
+        step(1, start_send, PAST_ALLOWANCE),
+        step(1, start_synchronous_send, 8),
+        Step {
+            number: 20_000,
+            ..step(0, PAUSE, 0)
+        },
+        step(0, probe_and_receive, PAST_ALLOWANCE),
+        step(0, receive, 8),
+    ];
+    let sandbox = built();
+    for machine in MACHINES {
+        let printed = follow(&sandbox, &script, machine);
+        assert_eq!(check(&script, &printed), Ok(()), "{machine:?}");
+    }
 }
 
 #[test]
